@@ -1,0 +1,37 @@
+"""The class that bots extend."""
+
+import random
+from functools import cached_property
+
+from avinas_cli.game.actions import FaceDown, Stop
+from avinas_cli.game.cards import Card, Suit
+from avinas_cli.game.view import View
+
+
+class Bot:
+    """One seat for one match. Only `play` is required.
+
+    An entrant's options arrive as keyword arguments of `__init__`.
+    """
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Seeded for this seat and match before `__init__` runs; with 0 outside a match."""
+        return random.Random(0)
+
+    def play(self, view: View) -> Card | FaceDown | Stop:
+        """Choose one of `view.legal_cards`, a face-down lead, or `STOP`."""
+        raise NotImplementedError(f"{type(self).__name__} must define play(self, view)")
+
+    def bid(self, view: View) -> int | None:
+        """A length, or None to pass. By default the longest permitted one, if it is 4 or more."""
+        length = max(map(view.length, view.legal_suits))
+        return length if length >= 4 and length in view.legal_bids else None
+
+    def choose_trump(self, view: View) -> Suit:
+        """By default the longest permitted suit; of equals, the first of C, S, H and D."""
+        return max(view.legal_suits, key=view.length)
+
+    def knock(self, view: View) -> bool:
+        """Whether to knock or, as a defender, to knock back. By default, never."""
+        return False

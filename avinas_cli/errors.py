@@ -1,0 +1,37 @@
+"""The error that users see, and help with wording it."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """Bad usage or unreadable input. The message is one line: the file, the place and the fix."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """The user's own Ctrl-C, as against a KeyboardInterrupt that a bot raises."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The fix for an unknown word: its nearest neighbour, or else the choices."""
+    known = sorted(choices)
+    if nearest := difflib.get_close_matches(word[:100].casefold(), known, n=1):
+        return f"did you mean {nearest[0]!r}?"
+    if not known:
+        return "remove it, as there are none"
+    return f"choose from {', '.join(known[:20])}{', ...' if len(known) > 20 else ''}"
+
+
+def clip(text: str, limit: int = 80) -> str:
+    """Text from outside, made fit for a one-line message or a log."""
+    return printable(text if len(text) <= limit else text[:limit] + "...")
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelled out, so that a terminal obeys none of them."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
+
+
+_JOINERS = "\u200c\u200d"  # part of ordinary spelling in Persian and in Indic scripts

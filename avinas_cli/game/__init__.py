@@ -1,0 +1,1 @@
+"""The rules of Avinas, as pure state machines. No I/O."""

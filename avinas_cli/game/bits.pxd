@@ -1,0 +1,26 @@
+cimport cython
+
+cdef tuple PACK
+cdef unsigned int[32] _BIT
+cdef int[32] _POINTS, _LOWEST
+cdef unsigned int[4] _TRUMPS, _PLAIN
+cdef int[132] _STRENGTH
+cdef unsigned long long _DE_BRUIJN, _ALL
+
+cpdef unsigned int bit(int card) noexcept
+cpdef int count(unsigned int mask) noexcept
+cpdef int lowest(unsigned int mask) noexcept
+
+@cython.locals(mask=cython.uint, place=int, card=int)
+cpdef unsigned int mask_of(bytes cards, int start, int stop) except? 0
+
+cpdef tuple cards_in(unsigned int mask)
+cpdef int points_of(int card) noexcept
+cpdef unsigned int trumps(int trump) noexcept
+cpdef unsigned int plain(int suit) noexcept
+cpdef int strength_of(int card, int trump) noexcept
+cpdef unsigned int suit_to_follow(int lead, int trick_index, int trump) noexcept
+cpdef unsigned int playable(unsigned int hand, int lead, int trick_index, int trump) noexcept
+
+@cython.locals(place=int, card=int)
+cpdef int best_place(bytes played, int start, int stop, int trump) except -1

@@ -1,0 +1,52 @@
+cimport cython
+
+from avinas_cli.game.bids cimport held_count, permitted_suits
+from avinas_cli.game.bits cimport best_place, bit, lowest, mask_of, playable, points_of, trumps
+from avinas_cli.game.dealing cimport checked_cards, dealer_of, is_seven
+from avinas_cli.game.scoring cimport Sheet, pips_for, rams_for
+from avinas_cli.game.view cimport View
+
+cdef object BID, KNOCK, OVER, PLAY, TRUMP, _PAGAT
+cdef tuple _BYTE
+cdef int _STOP
+
+@cython.final
+cdef class Deal:
+    cdef readonly object terms, phase
+    cdef readonly Sheet sheet
+    cdef readonly bytes cards, bids, knocks, played
+    cdef readonly list checked
+    cdef readonly unsigned int[4] hands
+    cdef readonly unsigned int legal
+    cdef readonly int[2] points
+    cdef readonly int number, dealer, turn, declarer, trump, signal, stopped_by, high_bid, sevens
+    cdef readonly bint pagat, can_stop, can_lead_face_down, defenders_won_a_trick
+
+    cpdef list legal_actions(self)
+    cpdef int forced_action(self) except -2
+    cpdef void act(self, int action)
+
+    @cython.locals(view=View)
+    cpdef View view(self)
+
+    cpdef bytes visible_cards(self)
+    cpdef unsigned int dealt(self, int seat) except? 1
+    cpdef int bidder(self, int turn) noexcept
+    cpdef int named_by(self, int seat) noexcept
+    cpdef int held(self, int seat) except -1
+    cpdef int cheat(self) except -2
+    cpdef int losers(self) except -1
+    cpdef int penalty(self) except -1
+    cdef void _refuse(self, int action, str why)
+    cdef void _knock(self, int action)
+    cdef void _bid(self, int action)
+    cdef void _name_trump(self, int action)
+    cdef void _play(self, int action)
+
+    @cython.locals(place=int)
+    cdef void _finish_trick(self)
+
+    @cython.locals(lead=int)
+    cdef void _give_turn(self, int seat)
+
+    cdef void _end(self) noexcept

@@ -1,0 +1,15 @@
+cimport cython
+
+from avinas_cli.game.deal cimport Deal
+from avinas_cli.game.scoring cimport Sheet
+
+@cython.final
+cdef class Match:
+    cdef readonly object terms
+    cdef public object ending
+    cdef public Sheet sheet
+    cdef public int deals
+
+    cpdef Deal next_deal(self, bytes cards)
+    cpdef bint settle(self, Deal deal) except -1
+    cdef bint _punish_false_bid(self, Deal deal) except -1

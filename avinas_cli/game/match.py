@@ -1,0 +1,70 @@
+"""A match: its deals in turn, the score sheet, and how it ends."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.rules import FalseBids, Terms
+from avinas_cli.game.scoring import Sheet
+from avinas_cli.game.seats import SEATS, Seat, Side
+
+_FORFEIT = FalseBids.FORFEIT
+
+
+class Reason(StrEnum):
+    CATS = "cats"
+    RAMS = "rams"
+    PIPS = "pips"
+    DEAL_LIMIT = "deal-limit"
+    FALSE_BID = "false-bid"
+    ILLEGAL_MOVE = "illegal-move"
+    TIMEOUT = "timeout"
+    CRASH = "crash"
+
+
+# The endings that cut a deal short.
+FAULTS = (Reason.ILLEGAL_MOVE, Reason.TIMEOUT, Reason.CRASH)
+
+
+class Ending(NamedTuple):
+    winner: Side | None
+    reason: Reason
+    offender: Seat | None = None
+    detail: str | None = None
+
+
+class Match:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.sheet = Sheet()
+        self.deals = 0
+        self.ending: Ending | None = None
+
+    def next_deal(self, cards: bytes) -> Deal:
+        self.deals += 1
+        return Deal(self.terms, self.sheet, self.deals, cards)
+
+    def settle(self, deal: Deal) -> bool:
+        """Enter a finished deal, and say whether it was scored."""
+        if self._punish_false_bid(deal):
+            return False
+        if deal.declarer >= 0:
+            self.sheet = self.sheet._add(deal.losers(), deal.penalty(), deal.sevens > 0)
+        if self.sheet.is_final:
+            winner, reason = self.sheet._verdict()
+            self.ending = Ending(winner, Reason(reason))
+        elif self.deals >= self.terms.max_deals:
+            self.ending = Ending(self.sheet.leader, Reason.DEAL_LIMIT)
+        return deal.declarer >= 0
+
+    def forfeit(self, deal: Deal | None, seat: int, reason: Reason, detail: str | None) -> None:
+        """End the match on a fault, unless a false bid in the unfinished deal came first."""
+        if deal is None or not self._punish_false_bid(deal):
+            self.ending = Ending(SEATS[seat].side.other, reason, SEATS[seat], detail)
+
+    def _punish_false_bid(self, deal: Deal) -> bool:
+        cheat = deal.cheat()
+        if cheat < 0 or self.terms.false_bids is not _FORFEIT:
+            return False
+        self.ending = Ending(SEATS[cheat].side.other, Reason.FALSE_BID, SEATS[cheat])
+        return True

@@ -1,0 +1,28 @@
+cimport cython
+
+from avinas_cli.game.bits cimport (
+    best_place, bit, cards_in, count, lowest, playable, points_of, strength_of, trumps,
+)
+from avinas_cli.solver.search cimport Search
+
+cdef int[128] _SEARCH_BIT
+
+@cython.final
+cdef class Position:
+    cdef list _hands
+    cdef bytes _table
+    cdef int _trump, _declarer, _leader, _points, _turn, _tricks
+    cdef Search _search
+
+    cdef void _set(self, list hands, int trump, int declarer, int leader, bytes table, int points)
+    cdef unsigned int _legal(self) except? 0
+    cdef int _require_legal(self, card) except -2
+    cdef int _seat(self) noexcept
+    cdef list _line(self, int card)
+    cdef Search _solver(self)
+
+    @cython.locals(offset=int, cards=cython.uint, hand=cython.uint)
+    cdef Search _new_search(self, bint count_cards)
+
+@cython.locals(position=Position)
+cpdef Position make_position(list hands, int trump, int declarer, int leader, bytes table, int points)

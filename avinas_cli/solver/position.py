@@ -1,0 +1,192 @@
+"""A deal with all cards open, and exact answers about it."""
+
+from collections.abc import Iterable, Mapping
+
+from avinas_cli.game.bits import (
+    best_place,
+    bit,
+    cards_in,
+    count,
+    lowest,
+    playable,
+    points_of,
+    strength_of,
+    trumps,
+)
+from avinas_cli.game.cards import PACK, SUITS, Card, Suit
+from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, Seat, Side
+from avinas_cli.solver.search import Search
+
+
+def _search_bit(card: int, trump: int) -> int:
+    if trumps(trump) & bit(card):
+        return 20 - strength_of(card, trump)
+    return 20 + 6 * ((card >> 3) - (card >> 3 > trump)) - strength_of(card, trump)
+
+
+_SEARCH_BIT = [_search_bit(card, trump) for trump in range(4) for card in range(32)]
+
+
+class Position:
+    """The cards still in each hand, and the trick on the table.
+
+    `leader` led, or is to lead, this trick: by default the declarer. `points` are those that the
+    declarers have in completed tricks, and every answer includes them. Hands of eight or seven
+    cards mean the first or second trick, with its forced trump lead.
+    """
+
+    def __init__(
+        self,
+        hands: Mapping[Seat, Iterable[Card]],
+        trump: Suit,
+        declarer: Seat,
+        *,
+        leader: Seat | None = None,
+        table: Iterable[Card] = (),
+        points: int = 0,
+    ) -> None:
+        held = [[card.index for card in hands[seat]] for seat in SEATS]
+        played = bytes([card.index for card in table])
+        first = SEAT_NUMBER[Seat(leader or declarer)]
+        everything = [*held[0], *held[1], *held[2], *held[3], *played]
+        if len(set(everything)) < len(everything):
+            raise ValueError("a card is in the position twice")
+        sizes = {len(held[(first + place) & 3]) + (place < len(played)) for place in range(4)}
+        if len(sizes) > 1 or len(played) > 3:
+            raise ValueError("the hands must be of one size, less any card now on the table")
+        masks = [sum([1 << index for index in hand]) for hand in held]
+        suit, seat = SUITS.index(Suit(trump)), SEAT_NUMBER[Seat(declarer)]
+        self._set(masks, suit, seat, first, played, points)
+
+    def _set(
+        self, hands: list[int], trump: int, declarer: int, leader: int, table: bytes, points: int
+    ) -> None:
+        self._hands = hands
+        self._trump = trump
+        self._declarer = declarer
+        self._leader = leader
+        self._table = table
+        self._points = points
+        self._turn = (leader + len(table)) & 3
+        self._tricks = count(hands[self._turn])
+        self._search: Search | None = None
+
+    @property
+    def hands(self) -> dict[Seat, tuple[Card, ...]]:
+        return {SEATS[seat]: cards_in(self._hands[seat]) for seat in range(4)}
+
+    @property
+    def table(self) -> tuple[Card, ...]:
+        return tuple([PACK[card] for card in self._table])
+
+    @property
+    def turn(self) -> Seat:
+        return SEATS[self._turn]
+
+    @property
+    def points(self) -> int:
+        return self._points
+
+    @property
+    def legal_cards(self) -> tuple[Card, ...]:
+        """Empty once the last trick is over."""
+        return cards_in(self._legal())
+
+    def play(self, card: Card) -> "Position":
+        """The position after the seat whose turn it is plays `card`."""
+        self._require_legal(card)
+        hands = list(self._hands)
+        hands[self._turn] ^= bit(card.index)
+        table, leader, points = self._table + bytes([card.index]), self._leader, self._points
+        if len(table) == 4:
+            start = 4 * (8 - self._tricks)  # the rules tell the forced tricks by their place
+            leader = (leader + best_place(bytes(start) + table, start, start + 4, self._trump)) & 3
+            if (leader ^ self._declarer) & 1 == 0:
+                points += sum([points_of(index) for index in table])
+            table = b""
+        return make_position(hands, self._trump, self._declarer, leader, table, points)
+
+    def best_points(self) -> int:
+        """The declarers' final card points when both sides play their best."""
+        return self._points + self._solver().best(self._seat(), self._line(-1), -1)
+
+    def card_values(self) -> dict[Card, int]:
+        """For each legal card, the declarers' final card points with best play after it."""
+        values = {}
+        taken = -1
+        for card in self.legal_cards:
+            taken = self._solver().best(self._seat(), self._line(card.index), taken)
+            values[card] = self._points + taken
+        return values
+
+    def can_reach(self, points: int, *, after: Card | None = None) -> bool:
+        """Whether the declarers can force that many points, if given `after` that card is played.
+
+        Much quicker than `best_points`. Questions to one position share their work.
+        """
+        line = self._line(self._require_legal(after))
+        return self._solver().reaches(self._seat(), line, max(min(points - self._points, 121), 0))
+
+    def can_take_all(self, side: Side | None = None, *, after: Card | None = None) -> bool:
+        """Whether `side`, by default the declarers, can force every trick not yet complete."""
+        search = self._new_search(True)
+        line = self._line(self._require_legal(after))
+        if side is None or SIDE_NUMBER[side] == self._declarer & 1:
+            return search.reaches(self._seat(), line, search.left)
+        return not search.reaches(self._seat(), line, 1)
+
+    def _legal(self) -> int:
+        lead = self._table[0] if self._table else -1
+        return playable(self._hands[self._turn], lead, 8 - self._tricks, self._trump)
+
+    def _require_legal(self, card: Card | None) -> int:
+        if card is None:
+            return -1
+        if not self._legal() & bit(card.index):
+            raise ValueError(f"{self.turn} may not play {card}")
+        return card.index
+
+    def _seat(self) -> int:
+        """The leader, as the search numbers seats."""
+        return (self._leader - self._declarer) & 3
+
+    def _line(self, card: int) -> list[int]:
+        cards = self._table if card < 0 else self._table + bytes([card])
+        return [_SEARCH_BIT[32 * self._trump + index] for index in cards]
+
+    def _solver(self) -> Search:
+        if self._search is None:
+            self._search = self._new_search(False)
+        return self._search
+
+    def _new_search(self, count_cards: bool) -> Search:
+        hands = []
+        for offset in range(4):
+            seat = (self._declarer + offset) & 3
+            place = (seat - self._leader) & 3
+            cards = self._hands[seat]
+            if place < len(self._table):
+                cards |= bit(self._table[place])
+            hand = 0
+            while cards:
+                hand |= bit(_SEARCH_BIT[32 * self._trump + lowest(cards)])
+                cards &= cards - 1
+            hands.append(hand)
+        return Search(hands, self._tricks, count_cards)
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        state = (self._hands, self._trump, self._declarer, self._leader, self._table, self._points)
+        return make_position, state
+
+    def __repr__(self) -> str:
+        hands = ", ".join([f"{s} {' '.join(map(str, h))}" for s, h in self.hands.items()])
+        return f"<Position {hands}; trumps {SUITS[self._trump]}, {self.turn} to play>"
+
+
+def make_position(
+    hands: list[int], trump: int, declarer: int, leader: int, table: bytes, points: int
+) -> Position:
+    """A position from the engine's numbers, unchecked."""
+    position = Position.__new__(Position)
+    position._set(hands, trump, declarer, leader, table, points)
+    return position

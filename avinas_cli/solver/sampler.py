@@ -1,0 +1,160 @@
+"""Draws the hidden hands that fit a view, each with its true probability."""
+
+from bisect import bisect_right
+from itertools import accumulate, combinations
+from random import Random
+
+from avinas_cli.game.bids import held_count, permitted_suits
+from avinas_cli.game.bits import bit, cards_in, count, lowest, mask_of
+from avinas_cli.game.cards import SUITS, Card, Suit
+from avinas_cli.game.dealing import HIDDEN
+from avinas_cli.game.rules import Rules
+from avinas_cli.game.seats import SEAT_NUMBER, SEATS, Seat
+from avinas_cli.game.tricks import voids_of
+from avinas_cli.game.view import View
+from avinas_cli.solver.position import Position, make_position
+from avinas_cli.solver.shapes import (
+    example,
+    fits,
+    group_cards,
+    group_size,
+    shape_of,
+    shapes,
+    ways,
+)
+
+_SEVENS = 0x01010101
+
+
+class Sampler:
+    """Deals the unseen cards as a fair pack could have, given all that the view shows.
+
+    A bid is believed to be no higher than the length held, unless no deal allows that. Nothing is
+    read into passes, knocks, signals or the choice of cards.
+    """
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._others = [(view._seat + offset) & 3 for offset in range(1, 4)]
+        self._known = [view._dealt(seat) for seat in range(4)]
+        self._pool = view._outstanding() & ~mask_of(view._checked, 0, 8)
+        self._whole = shape_of(self._pool)
+        self._second_choices: dict[int, tuple[list[int], list[int]]] = {}
+        # Believe as many bidders as can be believed together. With none, the real deal fits.
+        bidders = [seat for seat in self._others if view.bids.get(SEATS[seat])]
+        for believed in [c for n in (3, 2, 1, 0) for c in combinations(bidders, n)]:
+            if self._count_deals(believed):
+                break
+
+    def hands(self, rng: Random) -> dict[Seat, tuple[Card, ...]]:
+        """The cards that each seat holds now, in one possible world."""
+        hands = self._draw(rng)[0]
+        return {SEATS[seat]: cards_in(hands[seat]) for seat in range(4)}
+
+    def position(
+        self, rng: Random, *, trump: Suit | None = None, declarer: Seat | None = None
+    ) -> Position:
+        """One possible world, ready to solve. In the auction, say which game to suppose."""
+        view = self._view
+        suit = view._trump if trump is None else SUITS.index(trump)
+        seat = view._declarer if declarer is None else SEAT_NUMBER[declarer]
+        if suit < 0 or seat < 0:
+            raise ValueError("the game is not settled yet: give trump= and declarer=")
+        hands, table = self._draw(rng)
+        leader = (view._seat - len(table)) & 3 if view._played else seat
+        points = view._ew_points if seat & 1 else view._ns_points
+        return make_position(hands, suit, seat, leader, table, points)
+
+    def _allowed_shapes(self, seat: int, believed: bool) -> list[int]:
+        view = self._view
+        pagat = view.rules is Rules.PAGAT
+        known = self._known[seat]
+        cards = self._pool & ~voids_of(seat, view._played, view._declarer, view._trump)
+        named = view._trump if seat == view._declarer and view._bids else -1
+        bid = (view.bids.get(SEATS[seat]) or 0) if believed else 0
+        allowed = []
+        for shape in shapes(cards, 8 - count(known)):
+            hand = known | example(shape, cards)
+            if named >= 0 and not permitted_suits(hand, pagat) >> named & 1:
+                continue
+            if not bid or held_count(hand, named, pagat) >= bid:
+                allowed.append(shape)
+        return allowed
+
+    def _count_deals(self, believed: tuple[int, ...]) -> bool:
+        """Weigh each shape of the first hidden hand by the deals that it leaves possible."""
+        allowed = [self._allowed_shapes(seat, seat in believed) for seat in self._others]
+        self._firsts, self._seconds, self._thirds = allowed[0], allowed[1], set(allowed[2])
+        weights = []
+        for first in self._firsts:
+            completions = 0
+            for second in self._seconds:
+                completions += self._completions(first, second)
+            weights.append(ways(first, self._whole) * completions)
+        self._first_totals = list(accumulate(weights))
+        return any(weights)
+
+    def _completions(self, first: int, second: int) -> int:
+        rest = self._whole - first
+        return ways(second, rest) if fits(second, rest) and rest - second in self._thirds else 0
+
+    def _draw_shapes(self, rng: Random) -> list[int]:
+        first = _pick(rng, self._firsts, self._first_totals)
+        if first not in self._second_choices:
+            seconds = [second for second in self._seconds if self._completions(first, second)]
+            totals = list(accumulate([self._completions(first, second) for second in seconds]))
+            self._second_choices[first] = seconds, totals
+        seconds, totals = self._second_choices[first]
+        second = _pick(rng, seconds, totals)
+        return [first, second, self._whole - first - second]
+
+    def _draw_dealt(self, rng: Random) -> list[int]:
+        dealt = list(self._known)
+        pool = self._pool
+        drawn = self._draw_shapes(rng)
+        for place in range(3):
+            hand = 0
+            for group in range(5):
+                for _ in range(group_size(drawn[place], group)):
+                    hand |= bit(_any_card(rng, group_cards(pool & ~hand, group)))
+            pool &= ~hand
+            dealt[self._others[place]] |= hand
+        return dealt
+
+    def _chance_of_checks(self, dealt: list[int]) -> float:
+        """The chance that these hands' unshown checked cards were, as they must be, no sevens."""
+        checked = self._view._checked
+        chance = 1.0
+        for seat in self._others:
+            cards = dealt[seat] & ~mask_of(checked, 2 * seat, 2 * seat + 2)
+            for earlier in range(checked[2 * seat : 2 * seat + 2].count(HIDDEN)):
+                chance *= (count(cards & ~_SEVENS) - earlier) * 1.0 / (count(cards) - earlier)
+        return chance
+
+    def _draw(self, rng: Random) -> tuple[list[int], bytes]:
+        dealt = self._draw_dealt(rng)
+        while rng.random() >= self._chance_of_checks(dealt):
+            dealt = self._draw_dealt(rng)
+        played = self._view._played
+        gone = mask_of(played, 0, len(played))
+        hands = [hand & ~gone for hand in dealt]
+        table = played[len(played) & ~3 :]
+        if table and table[0] == HIDDEN:
+            leader = (self._view._seat - len(table)) & 3
+            card = _any_card(rng, hands[leader])
+            hands[leader] ^= bit(card)
+            table = bytes([card]) + table[1:]
+        return hands, table
+
+
+# Only `random()` gives the same sequence in every version of Python.
+
+
+def _pick(rng: Random, choices: list[int], totals: list[int]) -> int:
+    return choices[bisect_right(totals, int(rng.random() * totals[-1]))]
+
+
+def _any_card(rng: Random, cards: int) -> int:
+    for _ in range(int(rng.random() * count(cards))):
+        cards &= cards - 1
+    return lowest(cards)
