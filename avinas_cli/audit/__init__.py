@@ -1,0 +1,1 @@
+"""Checks logs against the rules, and gathers the evidence for what it finds."""

@@ -1,0 +1,116 @@
+"""Audits logs and league folders, in memory that does not grow with the findings."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from avinas_cli.audit.findings import NOTES, Finding, Kind
+from avinas_cli.audit.league_audit import LeagueAudit
+from avinas_cli.audit.match_audit import MatchAudit
+from avinas_cli.errors import InputError
+from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.logs.reading import Damage, Entry, OnDamage, read_logs
+
+
+class Spool:
+    """A list of findings that spills to a temporary file. Fill it first, then read it."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(max_size=2**22)  # noqa: SIM115
+        self._count = 0
+
+    def append(self, finding: Finding) -> None:
+        self._file.write(msgspec.json.encode(finding) + b"\n")
+        self._count += 1
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Finding]:
+        self._file.seek(0)
+        return map(msgspec.json.Decoder(Finding).decode, self._file)
+
+
+@dataclass
+class Conduct:
+    matches: int = 0
+    bids: int = 0
+    false_bids: int = 0
+    understated_bids: int = 0
+
+
+class Auditor:
+    def __init__(self, on_damage: OnDamage, peeking: bool = False) -> None:
+        self._on_damage = on_damage
+        self._test_peeking = peeking
+        self.peeking: list[dict[str, Any]] | None = None
+        self.matches = self.deals = self.bids = self.unreadable = 0
+        self.findings = Spool()
+        self.notes = Spool()
+        self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
+        self.unfinished: list[str] = []
+
+    def audit(self, paths: Iterable[Path]) -> Iterator[tuple[Entry, list[Finding]]]:
+        """Audit as the caller iterates, and give it each match with its findings and notes."""
+        if self._test_peeking:
+            from avinas_cli.audit.peeking import PeekingTest, suspicions  # NumPy is slow to import
+
+            peeking = PeekingTest()
+        for path in paths:
+            league = self._league_in(path)
+            for entry in read_logs([path], self._damaged):
+                found = [*league.check(entry)] if league else []
+                found += self._audit_match(entry)
+                self._add(found)
+                if self._test_peeking:
+                    peeking.add(entry.record)
+                yield entry, found
+            if league:
+                self._add(league.finish())
+        if self._test_peeking:
+            self.peeking = peeking.rows()
+            self._add(suspicions(self.peeking))
+
+    def _add(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            (self.notes if finding.kind in NOTES else self.findings).append(finding)
+            if finding.player is not None:
+                conduct = self.entrants[finding.player]
+                conduct.false_bids += finding.kind is Kind.FALSE_BID
+                conduct.understated_bids += finding.kind is Kind.UNDERSTATED_BID
+
+    def fails(self, strict: bool) -> bool:
+        understated = any(conduct.understated_bids for conduct in self.entrants.values())
+        return bool(self.findings) or (strict and understated)
+
+    def _damaged(self, damage: Damage) -> None:
+        self.unreadable += 1
+        self._on_damage(damage)
+
+    def _league_in(self, path: Path) -> LeagueAudit | None:
+        try:
+            manifest = read_manifest(path / MANIFEST_NAME)
+        except InputError as error:
+            file = path / MANIFEST_NAME
+            self._damaged(Damage(file, 0, str(error).removeprefix(f"{file}: ")))
+            return None
+        if manifest and not manifest.finished:
+            self.unfinished.append(str(path))
+        return LeagueAudit(path, manifest) if manifest else None
+
+    def _audit_match(self, entry: Entry) -> list[Finding]:
+        audit = MatchAudit(entry)
+        players = entry.record.players.in_order()
+        self.matches += 1
+        self.deals += len(entry.record.deals)
+        self.bids += sum(audit.bids)
+        for name in dict.fromkeys(players):
+            self.entrants[name].matches += 1
+        for name, bids in zip(players, audit.bids, strict=True):
+            self.entrants[name].bids += bids
+        return audit.findings

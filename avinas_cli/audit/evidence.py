@@ -1,0 +1,39 @@
+"""What an organiser needs in order to show that a bid was false."""
+
+import shlex
+
+from avinas_cli.audit.findings import Evidence
+from avinas_cli.audit.proof import provable_after
+from avinas_cli.game.bids import counted_suit
+from avinas_cli.game.bits import cards_in, strength_of, trumps
+from avinas_cli.game.cards import SUITS
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.notation import write_cards
+from avinas_cli.game.seats import SIDES
+from avinas_cli.logs.reading import STDIN, Entry
+from avinas_cli.logs.schema import BySide
+
+
+def gather_evidence(entry: Entry, deal: Deal, seat: int, bid: int) -> Evidence:
+    hand = deal.dealt(seat)
+    suit = counted_suit(hand, deal.named_by(seat), deal.pagat)
+    counted = sorted(cards_in(hand & trumps(suit)), key=lambda card: -strength_of(card.index, suit))
+    return Evidence(
+        hand=write_cards(deal.cards, 8 * seat, 8 * seat + 8),
+        suit=SUITS[suit].value,
+        counted=" ".join(map(str, counted)),
+        provable_after_trick=provable_after(deal, seat, bid),
+        pips=BySide(*map(deal.sheet.pips, SIDES)),
+        rams=BySide(*map(deal.sheet.rams, SIDES)),
+        replay=replay_command(entry, deal.number),
+    )
+
+
+def replay_command(entry: Entry, deal_number: int) -> str:
+    file = str(entry.file)
+    if file.startswith("-") and entry.file != STDIN:
+        file = f"./{file}"
+    # Ids repeat in logs that were joined, so the line goes with the id.
+    which = ["--match", entry.record.id] if entry.record.id.isprintable() else []
+    which += ["--line", str(entry.line), "--deal", str(deal_number)]
+    return shlex.join(["avinas", "replay", file, *which])

@@ -1,0 +1,48 @@
+"""What an audit reports."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from avinas_cli.game.seats import Seat
+from avinas_cli.logs.schema import BySide
+
+
+class Kind(StrEnum):
+    FALSE_BID = "false-bid"
+    ILLEGAL_MOVE = "illegal-move"
+    WRONG_DEAL = "wrong-deal"
+    WRONG_SCORE = "wrong-score"
+    WRONG_MATCH = "wrong-match"
+    MISSING_MATCH = "missing-match"
+    REPEATED_MATCH = "repeated-match"
+    UNDERSTATED_BID = "understated-bid"
+    PEEKING = "peeking"
+
+
+NOTES = (Kind.UNDERSTATED_BID, Kind.PEEKING)
+
+
+class Evidence(Struct):
+    hand: str
+    suit: str  # the one named, or for another bidder its longest permitted suit
+    counted: str  # the cards that make up `held`
+    provable_after_trick: int | None  # 0 is before the first lead; None is never
+    pips: BySide  # the score sheet when the bid was made
+    rams: BySide
+    replay: str
+
+
+class Finding(Struct, kw_only=True, omit_defaults=True):
+    kind: Kind
+    file: str | None = None
+    line: int | None = None
+    match: str | None = None
+    deal: int | None = None
+    seat: Seat | None = None
+    player: str | None = None
+    bid: int | None = None
+    held: int | None = None
+    p_value: float | None = None
+    message: str
+    evidence: Evidence | None = None

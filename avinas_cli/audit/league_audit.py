@@ -1,0 +1,67 @@
+"""Checks a league folder's log against its league.json."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.game.seeds import sha256
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
+from avinas_cli.logs.reading import Entry, log_in
+from avinas_cli.logs.schedule import parse_id
+
+_MOST_MISSING = 100_000  # named one by one; the rest are counted
+
+
+class LeagueAudit:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder = folder
+        self.manifest = manifest
+        self.schedule = manifest.scheduled()
+        self.lines: dict[int, int] = {}  # by a match's place in the schedule
+
+    def check(self, entry: Entry) -> Iterator[Finding]:
+        file, match_id = str(entry.file), entry.record.id
+        for kind, message in self._problems(entry):
+            yield Finding(kind=kind, file=file, line=entry.line, match=match_id, message=message)
+
+    def _problems(self, entry: Entry) -> Iterator[tuple[Kind, str]]:
+        record, seed = entry.record, self.manifest.seed
+        parsed = parse_id(record.id)
+        position = self.schedule.position(parsed[0]) if parsed else None
+        if parsed is None or position is None:
+            yield Kind.WRONG_MATCH, "the league's schedule has no such match"
+            return
+        round_, leg = parsed
+        place = 2 * position + leg - 1
+        if place in self.lines:
+            yield Kind.REPEATED_MATCH, f"the match is on line {self.lines[place]} too"
+        self.lines.setdefault(place, entry.line)
+        if record.terms != self.manifest.terms:
+            yield Kind.WRONG_MATCH, "rules, false_bids or max_deals is not the league's"
+        if seed is not None and record.seed != round_.seed(seed):
+            yield Kind.WRONG_DEAL, "the match seed does not follow from the league's"
+
+    def finish(self) -> Iterator[Finding]:
+        manifest = self.manifest
+        file = str(self.folder / MANIFEST_NAME)
+        if manifest.seed is None:
+            if manifest.finished:
+                message = "the league is finished, but its seed is not revealed"
+                yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+        elif manifest.seed_sha256 not in (None, sha256(manifest.seed)):
+            message = "the revealed seed is not the one whose SHA-256 was given before play"
+            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+        if manifest.finished:
+            yield from self._missing()
+
+    def _missing(self) -> Iterator[Finding]:
+        file, total = str(log_in(self.folder)), 2 * len(self.schedule)
+        absent = (place for place in range(total) if place not in self.lines)
+        for named, place in enumerate(absent):
+            if named == _MOST_MISSING:
+                message = f"{total - len(self.lines) - named:,} more matches are not in the log"
+                yield Finding(kind=Kind.MISSING_MATCH, file=file, message=message)
+                return
+            match_id = self.schedule[place // 2].match_id(place % 2 + 1)
+            message = "the match is in the schedule, but not in the log"
+            yield Finding(kind=Kind.MISSING_MATCH, file=file, match=match_id, message=message)

@@ -1,0 +1,22 @@
+cimport cython
+
+from avinas_cli.game.bids cimport is_exact
+from avinas_cli.game.deal cimport Deal
+from avinas_cli.game.dealing cimport deal_cards, dealer_of
+from avinas_cli.game.match cimport Match
+from avinas_cli.logs.recording cimport record_deal, record_result
+from avinas_cli.logs.replaying cimport dealt_cards, replay_deal
+
+@cython.final
+cdef class MatchAudit:
+    cdef object entry, record
+    cdef Match match
+    cdef readonly list findings, bids
+    cdef bint followed
+
+    cdef void _check_deal(self, recorded)
+
+    @cython.locals(turn=int, bid=int)
+    cdef void _check_bids(self, Deal deal)
+
+    cdef void _compare(self, recorded, expected, int deal)

@@ -1,0 +1,146 @@
+"""Re-derives every deal, move and score of one match."""
+
+from typing import Any
+
+import msgspec
+
+from avinas_cli.audit.evidence import gather_evidence
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.game.actions import KNOCK, OVER, IllegalMove
+from avinas_cli.game.bids import is_exact
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import deal_cards, dealer_of
+from avinas_cli.game.match import FAULTS, Match, Reason
+from avinas_cli.game.seats import SEAT_NUMBER, SEATS
+from avinas_cli.logs.history import after_penalty
+from avinas_cli.logs.reading import Entry
+from avinas_cli.logs.recording import record_deal, record_result
+from avinas_cli.logs.replaying import dealt_cards, replay_deal
+from avinas_cli.logs.schedule import parse_id
+from avinas_cli.logs.schema import DealRecord
+
+
+class MatchAudit:
+    """Construct it, then read `findings`, which holds the notes too, and `bids`, by seat."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.record = entry.record
+        self.match = Match(entry.record.terms)
+        self.findings: list[Finding] = []
+        self.bids = [0, 0, 0, 0]
+        self.followed = True  # whether every deal could be replayed, so that the result is known
+        self._check_players()
+        for recorded in self.record.deals:
+            self._check_deal(recorded)
+        if self.followed:
+            self._check_result()
+
+    def report(self, kind: Kind, message: str, deal: int = 0, seat: int = -1, **more: Any) -> None:
+        self.findings.append(
+            Finding(
+                kind=kind,
+                file=str(self.entry.file),
+                line=self.entry.line,
+                match=self.record.id,
+                deal=deal or None,
+                seat=SEATS[seat] if seat >= 0 else None,
+                player=self.record.player(SEATS[seat]) if seat >= 0 else None,
+                message=message,
+                **more,
+            )
+        )
+
+    def _check_players(self) -> None:
+        parsed = parse_id(self.record.id)
+        if parsed and parsed[0].players(parsed[1]) != self.record.players.in_order():
+            self.report(Kind.WRONG_MATCH, "the players are not seated as the id says")
+
+    def _check_deal(self, recorded: DealRecord) -> None:
+        match = self.match
+        number = match.deals + 1
+        if match.ending is not None and self.followed:
+            self.report(Kind.WRONG_SCORE, "the match was over before this deal", number)
+            self.followed = False
+        cards = dealt_cards(recorded.hands)
+        if recorded.dealer is not SEATS[dealer_of(number)]:
+            self.report(Kind.WRONG_DEAL, f"the dealer is {SEATS[dealer_of(number)]}", number)
+        if cards is None:
+            self.report(Kind.WRONG_DEAL, "the hands are not one pack, eight cards to each", number)
+            match.deals += 1
+            self._pass_over(recorded)
+            return
+        if self.record.seed is not None and cards != deal_cards(self.record.seed, number):
+            self.report(Kind.WRONG_DEAL, "the hands are not those that the seed deals", number)
+
+        deal = match.next_deal(cards)
+        try:
+            replay_deal(deal, recorded)
+        except IllegalMove as error:
+            self._check_bids(deal)
+            seat = -1 if deal.phase is OVER else deal.turn
+            self.report(Kind.ILLEGAL_MOVE, str(error), number, seat)
+            self._pass_over(recorded)
+            return
+        self._check_bids(deal)
+        if deal.phase is OVER:
+            self._compare(recorded, record_deal(deal, match.settle(deal)), number)
+        else:
+            self._check_unfinished(deal, recorded)
+
+    def _pass_over(self, recorded: DealRecord) -> None:
+        """Take a deal's score on trust, so that the deals after it can still be checked."""
+        self.followed = False
+        self.match.sheet = after_penalty(self.match.sheet, recorded.penalty)
+
+    def _check_bids(self, deal: Deal) -> None:
+        for turn in range(len(deal.bids)):
+            bid, seat = deal.bids[turn], deal.bidder(turn)
+            if not bid:
+                continue
+            self.bids[seat] += 1
+            held = deal.held(seat)
+            if bid > held:
+                kind, evidence = Kind.FALSE_BID, gather_evidence(self.entry, deal, seat, bid)
+            elif not is_exact(bid, deal.dealt(seat), deal.named_by(seat), deal.pagat):
+                kind, evidence = Kind.UNDERSTATED_BID, None
+            else:
+                continue
+            message = f"bid {bid}, held {held}"
+            self.report(kind, message, deal.number, seat, bid=bid, held=held, evidence=evidence)
+
+    def _check_unfinished(self, deal: Deal, recorded: DealRecord) -> None:
+        """Only a fault by the seat whose turn it is may cut a deal short, and it ends the match."""
+        result = self.record.result
+        last = deal.number == len(self.record.deals)
+        if not last or result.reason not in (*FAULTS, Reason.FALSE_BID):
+            self.report(Kind.WRONG_SCORE, "the deal is unfinished", deal.number)
+            self._pass_over(recorded)
+            return
+        while deal.phase is KNOCK and SEATS[deal.turn] is not result.offender:
+            deal.act(0)
+        reason = result.reason if result.reason in FAULTS else Reason.CRASH
+        self.match.forfeit(deal, deal.turn, reason, result.detail)
+        expected = record_deal(deal, False)
+        if recorded.declarer is None and recorded.trump is None and not recorded.tricks:
+            expected.declarer = expected.trump = None  # a writer may wait for the play to begin
+        self._compare(recorded, expected, deal.number)
+
+    def _check_result(self) -> None:
+        result = self.record.result
+        if not self.record.deals and result.reason in FAULTS and result.offender:
+            self.match.forfeit(None, SEAT_NUMBER[result.offender], result.reason, None)
+        if self.match.ending is None:
+            self.report(Kind.WRONG_SCORE, "the match has a result, but its deals do not end it")
+        else:
+            self._compare(result, record_result(self.match), 0)
+
+    def _compare(self, recorded: msgspec.Struct, expected: msgspec.Struct, deal: int) -> None:
+        if recorded == expected:
+            return
+        for key in expected.__struct_fields__:
+            found, due = getattr(recorded, key), getattr(expected, key)
+            # The dealer has its own finding, a detail is free text, and [] is as good as absent.
+            if (found or None) != (due or None) and key not in ("dealer", "detail"):
+                found, due = msgspec.json.encode(found).decode(), msgspec.json.encode(due).decode()
+                self.report(Kind.WRONG_SCORE, f"{key} is {found}, but the play gives {due}", deal)

@@ -1,0 +1,1 @@
+"""The match record: its schema, and writing, reading and replaying it."""

@@ -1,0 +1,97 @@
+"""league.json: what a league folder was played with."""
+
+import re
+from pathlib import Path
+from typing import Any, Final
+
+import msgspec
+from msgspec import Struct
+
+from avinas_cli.errors import InputError, clip
+from avinas_cli.game.rules import FalseBids, Rules, Terms
+from avinas_cli.logs.schedule import Pairings, Schedule
+
+FORMAT: Final = "avinas-league/1"
+MANIFEST_NAME = "league.json"
+_MOST_BYTES = 16 * 2**20
+
+
+class BotRecord(Struct, frozen=True, omit_defaults=True):
+    """A Python `bot`, as it is written in a tournament file, or else a `command`."""
+
+    bot: str | None = None
+    command: tuple[str, ...] | None = None
+    options: dict[str, Any] = {}
+    version: str | None = None
+    source_sha256: str | None = None
+
+    def __str__(self) -> str:
+        return self.bot or " ".join(self.command or ())
+
+
+class EntrantRecord(Struct, frozen=True, omit_defaults=True):
+    name: str
+    bots: list[BotRecord]  # the first sits N or E, and the last S or W
+
+
+class SequentialTest(Struct, frozen=True):
+    elo0: float
+    elo1: float
+    alpha: float
+    beta: float
+
+
+class Manifest(Struct, kw_only=True):
+    format: str
+    avinas: str
+    name: str
+    finished: bool
+    seed: str | None  # null while it is secret
+    seed_sha256: str | None  # the commitment to a secret seed
+    schedule: Pairings
+    rounds: int
+    rules: Rules
+    false_bids: FalseBids
+    max_deals: int
+    isolation: str
+    move_time: float
+    start_time: float
+    memory_limit: int
+    ram_value: float | None
+    duel: SequentialTest | None
+    home: list[str]  # where bots' paths start from: seen from this file's folder, and in full
+    entrants: list[EntrantRecord]
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.rules, self.false_bids, self.max_deals)
+
+    def scheduled(self) -> Schedule:
+        return Schedule(self.schedule, [entrant.name for entrant in self.entrants], self.rounds)
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+
+
+def read_manifest(file: Path) -> Manifest | None:
+    """None if there is no such file."""
+    if not file.is_file():
+        return None
+    try:
+        if file.stat().st_size > _MOST_BYTES:
+            raise ValueError(f"it is over the limit of {_MOST_BYTES >> 20} MB")
+        loose = msgspec.json.decode(file.read_text(encoding="utf-8-sig"), type=dict)
+        found = str(loose.get("format"))
+        if found != FORMAT and re.fullmatch(r"avinas-league/\d+", found):
+            raise InputError(
+                f"{file}: the format is {clip(found)}, and this avinas reads {FORMAT}; upgrade it"
+            )
+        manifest = msgspec.convert(loose, Manifest)
+        most = 8 if manifest.schedule is Pairings.MIXER else 1000
+        plausible = 0 <= manifest.rounds <= 10**8 and 0 < len(manifest.entrants) <= most
+        if found != FORMAT or not plausible or not all(e.bots for e in manifest.entrants):
+            raise ValueError("it is not a league that avinas wrote")
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        problem = clip(str(error), 160)
+        raise InputError(f"{file}: {problem}; restore it, or give the log file alone") from None
+    return manifest

@@ -1,0 +1,122 @@
+"""Streams the records of a log, in any of the shapes that people bring."""
+
+import codecs
+import gzip
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from io import BufferedReader
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+from avinas_cli.errors import InputError
+from avinas_cli.logs.decoding import Unreadable, decode_record
+from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
+from avinas_cli.logs.schema import MatchRecord
+
+LOG_NAME = "matches.jsonl"
+STDIN = Path("-")
+
+
+class Entry(NamedTuple):
+    file: Path
+    line: int
+    record: MatchRecord
+
+
+class Damage(NamedTuple):
+    file: Path
+    line: int
+    problem: str
+
+    def __str__(self) -> str:
+        if not self.line:
+            return f"{self.file}: {self.problem}"
+        return f"{self.file}:{self.line}: {self.problem} (mend or remove this record)"
+
+
+OnDamage = Callable[[Damage], None]
+
+
+def refuse(damage: Damage) -> None:
+    raise InputError(str(damage))
+
+
+def log_in(path: Path) -> Path:
+    """The log that a path means: itself, or the one in a league folder."""
+    if not path.is_dir():
+        return path
+    zipped = path / f"{LOG_NAME}.gz"
+    return zipped if zipped.exists() and not (path / LOG_NAME).exists() else path / LOG_NAME
+
+
+def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[Entry]:
+    """Every readable record. All else, an empty or absent log included, goes to `on_damage`."""
+    for path in paths:
+        log, empty = log_in(path), True
+        for item in _read(log):
+            empty = False
+            if isinstance(item, Damage):
+                on_damage(item)
+            else:
+                yield item
+        if empty:
+            on_damage(Damage(log, 0, "holds no matches; give a log that avinas wrote"))
+
+
+def _read(log: Path) -> Iterator[Entry | Damage]:
+    try:
+        with ExitStack() as stack:
+            raw = sys.stdin.buffer if log == STDIN else stack.enter_context(log.open("rb", 1 << 18))
+            head = cast(BufferedReader, raw).peek(2)[:2]
+            if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+                yield Damage(log, 0, "the text is UTF-16; save it as UTF-8")
+            elif head == b"\x1f\x8b":
+                yield from _records(log, cast(IO[bytes], gzip.GzipFile(fileobj=raw)))
+            else:
+                yield from _records(log, raw)
+    except FileNotFoundError:
+        yield Damage(log, 0, "there is no such log; give a log file or a league folder")
+    except (OSError, EOFError, zlib.error) as error:
+        yield Damage(log, 0, f"cannot be read in full: {getattr(error, 'strerror', '') or error}")
+
+
+def _records(log: Path, stream: IO[bytes]) -> Iterator[Entry | Damage]:
+    framer = Framer()
+    line = 1
+    while piece := stream.readline(MOST_BYTES // 2):
+        whole = _whole_record(piece)
+        if whole is not None and not framer.carried:
+            if not framer.between_records:
+                yield _decode(log, framer.abandon())
+            framer.skipping = False
+            yield Entry(log, line, whole)
+        else:
+            if not framer.between_records and framer.starts_anew(piece):
+                yield _decode(log, framer.abandon())
+            for frame in framer.feed(line, piece):
+                yield _decode(log, frame)
+        line += piece.endswith(b"\n")
+    for frame in framer.finish():
+        yield _decode(log, frame)
+
+
+def _whole_record(piece: bytes) -> MatchRecord | None:
+    """The quick and usual case: a line that is exactly one good record."""
+    if len(piece) < 100 or not piece.startswith(b"{"):
+        return None
+    try:
+        return decode_record(piece)
+    except Unreadable:
+        return None
+
+
+def _decode(log: Path, frame: Frame) -> Entry | Damage:
+    line, text = frame
+    if isinstance(text, str):
+        return Damage(log, line, text)
+    try:
+        return Entry(log, line, decode_record(text))
+    except Unreadable as problem:
+        return Damage(log, line, str(problem))

@@ -1,0 +1,63 @@
+"""From the engine's state to records."""
+
+from avinas_cli.game.actions import OVER, PLAY, SIGNALS
+from avinas_cli.game.cards import SUITS
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.match import Match
+from avinas_cli.game.notation import write_cards
+from avinas_cli.game.seats import SEATS, SIDES
+from avinas_cli.logs.schema import BySeat, BySide, DealRecord, Penalty, Result
+
+
+def record_hands(cards: bytes) -> BySeat:
+    return BySeat(
+        write_cards(cards, 0, 8),
+        write_cards(cards, 8, 16),
+        write_cards(cards, 16, 24),
+        write_cards(cards, 24, 32),
+    )
+
+
+def record_deal(deal: Deal, scored: bool) -> DealRecord:
+    bids = knocks = tricks = points = penalty = None
+    if not deal.sevens:
+        bids = {SEATS[deal.bidder(turn)]: deal.bids[turn] or None for turn in range(len(deal.bids))}
+    if deal.knocks:
+        knocks = [SEATS[seat] for seat in deal.knocks]
+    played_out = deal.phase is OVER and deal.declarer >= 0
+    if played_out or deal.phase is PLAY:
+        stop = len(deal.played)
+        tricks = [write_cards(deal.played, at, min(at + 4, stop)) for at in range(0, stop, 4)]
+    if played_out:
+        points = BySide(deal.points[0], deal.points[1])
+    if scored:
+        side = SIDES[deal.losers()]
+        penalty = (
+            Penalty(side, None, deal.penalty()) if deal.sevens else Penalty(side, deal.penalty())
+        )
+    return DealRecord(
+        SEATS[deal.dealer],
+        record_hands(deal.cards),
+        bids,
+        SEATS[deal.declarer] if deal.declarer >= 0 else None,
+        SUITS[deal.trump] if deal.trump >= 0 else None,
+        knocks,
+        tricks,
+        SIGNALS[deal.signal] if deal.signal >= 0 else None,
+        SEATS[deal.stopped_by] if deal.stopped_by >= 0 else None,
+        points,
+        penalty,
+    )
+
+
+def record_result(match: Match) -> Result:
+    assert match.ending is not None
+    winner, reason, offender, detail = match.ending
+    return Result(
+        winner=winner,
+        reason=reason,
+        offender=offender,
+        detail=detail,
+        pips=BySide(match.sheet.pips(SIDES[0]), match.sheet.pips(SIDES[1])),
+        rams=BySide(match.sheet.rams(SIDES[0]), match.sheet.rams(SIDES[1])),
+    )

@@ -1,0 +1,75 @@
+"""Which matches a league plays, in what order, and under what ids."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import combinations
+from typing import NamedTuple
+
+from avinas_cli.game.seeds import match_seed
+
+_ID = re.compile(r"([^~/]+)~([^~/]+)/([1-9][0-9]{0,8})/([12])")
+
+
+class Pairings(StrEnum):
+    ROUND_ROBIN = "round-robin"
+    GAUNTLET = "gauntlet"
+    MIXER = "mixer"
+
+
+class Round(NamedTuple):
+    """Two matches on one seed. A side is an entrant's name, or `x&y` in a mixer."""
+
+    number: int
+    a: str
+    b: str
+
+    def match_id(self, leg: int) -> str:
+        return f"{self.a}~{self.b}/{self.number}/{leg}"
+
+    def seed(self, league_seed: str) -> str:
+        return match_seed(league_seed, self.a, self.b, self.number)
+
+    def players(self, leg: int) -> tuple[str, str, str, str]:
+        """Who sits N, E, S and W."""
+        a, b = self.a.split("&"), self.b.split("&")
+        ns, ew = (a, b) if leg == 1 else (b, a)
+        return ns[0], ew[0], ns[-1], ew[-1]
+
+
+def parse_id(match_id: str) -> tuple[Round, int] | None:
+    """The round and leg of a league match's id."""
+    found = _ID.fullmatch(match_id)
+    return (Round(int(found[3]), found[1], found[2]), int(found[4])) if found else None
+
+
+class Schedule:
+    """Rounds in log order, computed on demand. A gauntlet's challenger is the first name."""
+
+    def __init__(self, kind: Pairings, names: Sequence[str], rounds: int) -> None:
+        pairs = list(combinations(sorted(names), 2))
+        if kind is Pairings.GAUNTLET:
+            pairs = [pair for pair in pairs if names[0] in pair]
+        elif kind is Pairings.MIXER:
+            sides = sorted(pairs, key="&".join)
+            matchups = [(a, b) for a, b in combinations(sides, 2) if not set(a) & set(b)]
+            pairs = [("&".join(a), "&".join(b)) for a, b in matchups]
+        self.pairs = pairs
+        self.rounds = rounds
+        self._places = {pair: place for place, pair in enumerate(pairs)}
+
+    def __len__(self) -> int:
+        return self.rounds * len(self.pairs)
+
+    def __iter__(self) -> Iterator[Round]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, position: int) -> Round:
+        number, place = divmod(position, len(self.pairs))
+        return Round(number + 1, *self.pairs[place])
+
+    def position(self, round_: Round) -> int | None:
+        place = self._places.get((round_.a, round_.b))
+        if place is None or round_.number > self.rounds:
+            return None
+        return (round_.number - 1) * len(self.pairs) + place

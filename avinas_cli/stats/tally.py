@@ -1,0 +1,101 @@
+"""Running totals over matches, in any order, in memory that does not grow with their number."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from avinas_cli.errors import InputError
+from avinas_cli.logs.summary import Summary
+
+MOST_ENTRANTS = 1000
+
+Pair = tuple[str, str]  # a side's two seats; one name twice unless it is a mixed partnership
+
+
+@dataclass(slots=True)
+class Record:
+    matches: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    rams_won: int = 0
+    rams_lost: int = 0
+    cats: int = 0
+    forfeits: int = 0
+    false_bids: int = 0
+
+
+@dataclass(slots=True)
+class Meetings:
+    """The rounds between two sides, from the first one's point of view."""
+
+    outcomes: Counter[tuple[int, float]] = field(default_factory=Counter)  # (matches, score)
+    # Sums over rounds of: rams, deals, rams squared, rams times deals, deals squared.
+    moments: list[int] = field(default_factory=lambda: [0] * 5)
+
+    def add(self, matches: int, score: float, rams: int, deals: int) -> None:
+        self.outcomes[matches, score] += 1
+        moments = self.moments
+        moments[0] += rams
+        moments[1] += deals
+        moments[2] += rams * rams
+        moments[3] += rams * deals
+        moments[4] += deals * deals
+
+    @property
+    def matches(self) -> int:
+        return sum(matches * rounds for (matches, _), rounds in self.outcomes.items())
+
+    @property
+    def score(self) -> float:
+        return sum(score * rounds for (_, score), rounds in self.outcomes.items())
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.matches = 0
+        self.records: defaultdict[str, Record] = defaultdict(Record)
+        self._meetings: defaultdict[tuple[Pair, Pair], Meetings] = defaultdict(Meetings)
+        self._first_legs: dict[tuple[object, Pair, Pair], tuple[float, int, int]] = {}
+
+    def add(self, match: Summary) -> None:
+        self.matches += 1
+        north, east, south, west = match.players
+        ns, ew = (north, south), (east, west)
+        self._credit(ns, match.ns_score, match.ns_rams, match.cats)
+        self._credit(ew, 1 - match.ns_score, -match.ns_rams, match.cats)
+        if match.offender >= 0:
+            self.records[match.players[match.offender]].forfeits += 1
+        for seat in match.false_bidders:
+            self.records[match.players[seat]].false_bids += 1
+        if len(self.records) > MOST_ENTRANTS:
+            raise InputError(f"the logs have over {MOST_ENTRANTS} entrants; rate fewer at a time")
+
+        a, b, score, rams = ns, ew, match.ns_score, match.ns_rams
+        if b < a:
+            a, b, score, rams = b, a, 1 - score, -rams
+        first = self._first_legs.pop((match.cards, a, b), None)
+        if first is None:
+            self._first_legs[match.cards, a, b] = score, rams, match.deals
+        else:
+            self._meetings[a, b].add(2, first[0] + score, first[1] + rams, first[2] + match.deals)
+
+    def _credit(self, side: Pair, score: float, rams: int, cats: bool) -> None:
+        for name in side if side[0] != side[1] else side[:1]:
+            record = self.records[name]
+            record.matches += 1
+            if score == 1:
+                record.wins += 1
+                record.rams_won += rams
+            elif score == 0:
+                record.losses += 1
+                record.rams_lost -= rams
+                record.cats += cats
+            else:
+                record.draws += 1
+
+    def meetings(self) -> dict[tuple[Pair, Pair], Meetings]:
+        """Call it last: a leg whose fellow has not come is closed as a round by itself."""
+        while self._first_legs:
+            (_, a, b), leg = self._first_legs.popitem()
+            self._meetings[a, b].add(1, *leg)
+        return dict(sorted(self._meetings.items()))
