@@ -1,0 +1,89 @@
+"""The `avinas` command. Each command imports its work when it runs, so that help is instant."""
+
+import io
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+import avinas_cli
+from avinas_cli.cli import (
+    analyze,
+    audit,
+    bots,
+    check,
+    duel,
+    match,
+    new,
+    replay,
+    report,
+    run,
+    schema,
+    standings,
+)
+from avinas_cli.cli.output import tell
+from avinas_cli.errors import InputError, Interrupted
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except InputError as error:
+            _fail(f"error: {error}", 2)
+        except KeyboardInterrupt:
+            resumable = ctx.invoked_subcommand in ("run", "duel")
+            _fail("Interrupted." + " The same command with --resume continues." * resumable, 130)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            _fail(f"error: {place}{error.strerror or error}", 2)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    tell(message)
+    sys.exit(code)
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(avinas_cli.__version__, message=f"avinas %(version)s ({avinas_cli._BUILD})")
+def avinas() -> None:
+    """Run, reproduce and audit leagues of bots that play the card game Avinas.
+
+    To begin: avinas new league first.yaml && avinas run first.yaml
+    """
+
+
+for module in (
+    analyze,
+    audit,
+    bots,
+    check,
+    duel,
+    match,
+    new,
+    replay,
+    report,
+    run,
+    schema,
+    standings,
+):
+    avinas.add_command(module.command)
+
+
+def _interrupt(*_: object) -> NoReturn:
+    raise Interrupted
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    for interruption in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interruption, _interrupt)
+    avinas(prog_name="avinas")

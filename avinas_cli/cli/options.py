@@ -1,0 +1,101 @@
+"""Options that several commands share."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules
+from avinas_cli.game.seeds import normalise
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
+BOT_HELP = (
+    "A bot is an installed name, FILE.py:CLASS or 'cmd:PROGRAM ARGS', and options follow it after"
+    " commas, as in search,worlds=8."
+)
+
+
+class Number(click.FloatRange):
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return self.fail("it must be a number.", param, ctx) if math.isnan(number) else number
+
+
+def choice(*words: str) -> "click.Choice[str]":
+    return click.Choice([str(word) for word in words], case_sensitive=False)
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _seed(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
+    if text is not None and (not text or any("\ud800" <= letter <= "\udfff" for letter in text)):
+        raise click.BadParameter("it must be UTF-8 text, and not empty.")
+    return text and normalise(text)
+
+
+def seed(help_text: str) -> Callable[[F], F]:
+    return click.option("--seed", callback=_seed, help=help_text)
+
+
+style = click.option(
+    "--format",
+    "style",
+    type=choice("table", "json", "csv", "markdown"),
+    default="table",
+    help="How to print the results.",
+)
+isolation = click.option(
+    "--isolation",
+    type=choice("auto", "inline", "process", "sandbox"),
+    help="How far bots are kept apart.  [default: auto]",
+)
+hosting = together(
+    isolation,
+    click.option(
+        "--move-time",
+        type=Number(0.01, 86_400),
+        metavar="SECONDS",
+        help="CPU time for each decision of an isolated bot.  [default: 5]",
+    ),
+)
+terms = together(
+    click.option("--rules", type=choice(*Rules), help="The rule set.  [default: belarusian]"),
+    click.option(
+        "--false-bids", type=choice(*FalseBids), help="What a false bid costs.  [default: forfeit]"
+    ),
+    click.option(
+        "--max-deals", type=click.IntRange(1, MOST_DEALS), help="The deal limit.  [default: 200]"
+    ),
+)
+league = together(
+    click.option(
+        "--out", type=PATH, metavar="DIR", help="The league folder.  [default: results/NAME]"
+    ),
+    seed("The league's seed: any text, or `secret`."),
+    click.option(
+        "--workers",
+        type=click.IntRange(1, 1024),
+        help="Processes that play.  [default: every core]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
+    click.option("--resume", is_flag=True, help="Play only what the folder lacks."),
+    click.option("--fresh", is_flag=True, help="Move earlier results aside, and start anew."),
+)
+which_match = together(
+    click.option("--match", "match_id", metavar="ID", help="The match's id."),
+    click.option("--line", type=click.IntRange(1), help="The match's line, where ids repeat."),
+    click.option("--deal", type=int, metavar="K", help="Only this deal, counting from 1."),
+)

@@ -1,0 +1,1 @@
+"""Tables, the score sheet, the terminal seat and the HTML report."""

@@ -1,0 +1,160 @@
+"""An audit's report. Findings are streamed, since there can be millions."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import chain, islice
+from typing import Any
+
+import msgspec
+
+from avinas_cli.audit.auditor import Auditor, Spool
+from avinas_cli.audit.findings import Evidence, Finding
+from avinas_cli.display.tables import (
+    Column,
+    Row,
+    counted,
+    csv_lines,
+    json_text,
+    markdown_lines,
+    markdown_text,
+    table,
+)
+from avinas_cli.errors import printable
+from avinas_cli.game.seats import SIDES
+
+SHOWN_ON_A_TERMINAL = 10
+
+_CSV_KEYS = (
+    *(key for key in Finding.__struct_fields__ if key != "evidence"),
+    *("hand", "suit", "counted", "provable_after_trick"),
+    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay"),
+)
+_MARKDOWN_KEYS = ("kind", "file", "line", "match", "deal", "seat", "player", "message", "proof")
+_ENTRANT_COLUMNS = (
+    Column("Entrant", "name", left=True),
+    Column("Matches", "matches"),
+    Column("Bids", "bids"),
+    Column("False bids", "false_bids"),
+    Column("Rate", lambda row: f"{row['false_bid_rate']:.1%}"),
+    Column("Understated", "understated_bids"),
+)
+_PEEKING_COLUMNS = (
+    Column("Entrant", "name", left=True),
+    Column("Knocks tested", "knocks"),
+    Column("Leads tested", "leads"),
+    Column("Peeking p-value", lambda row: f"{row['p_value']:.2g}"),
+    Column("", lambda row: "suspected" * row["suspected"], left=True),
+)
+
+
+def entrant_rows(auditor: Auditor) -> list[dict[str, Any]]:
+    rows = [
+        {"name": name, **asdict(c), "false_bid_rate": round(c.false_bids / max(c.bids, 1), 6)}
+        for name, c in auditor.entrants.items()
+    ]
+    return sorted(rows, key=lambda row: (-row["false_bids"], row["name"]))
+
+
+def audit_lines(auditor: Auditor, style: str, most: int | None) -> Iterator[str]:
+    """`most` cuts each list short in the table format."""
+    if style == "json":
+        yield from _json_lines(auditor)
+        return
+    everything = (_flat(finding) for finding in chain(auditor.findings, auditor.notes))
+    if style == "csv":
+        yield from csv_lines(everything, _CSV_KEYS)
+        return
+    markdown = style == "markdown"
+    if not markdown:
+        yield from _listing(auditor.findings, "finding", most)
+        yield from _listing(auditor.notes, "note", most)
+    elif auditor.findings or auditor.notes:
+        yield from markdown_lines(everything, [Column(key, key) for key in _MARKDOWN_KEYS])
+        yield ""
+    if auditor.entrants:
+        yield table(entrant_rows(auditor), _ENTRANT_COLUMNS, markdown) + "\n"
+    if auditor.peeking:
+        yield table(auditor.peeking, _PEEKING_COLUMNS, markdown)
+        yield "\nA small p-value is suspicion, not proof. It allows for the number of entrants.\n"
+    yield markdown_text(verdict(auditor)) if markdown else verdict(auditor)
+
+
+def verdict(auditor: Auditor) -> str:
+    matches = counted(auditor.matches, "match", "matches")
+    checked = f"{matches}, {counted(auditor.deals, 'deal')} and {counted(auditor.bids, 'bid')}"
+    found = counted(len(auditor.findings), "finding")
+    if auditor.unreadable:
+        found = f"INCOMPLETE, with {counted(auditor.unreadable, 'unreadable part')} and {found}"
+    elif not auditor.findings:
+        found = "clean"
+    notes = f", {counted(len(auditor.notes), 'note')}" if auditor.notes else ""
+    unfinished = "".join(f" The league in {path} is unfinished." for path in auditor.unfinished)
+    return printable(f"Audited {checked}: {found}{notes}.{unfinished}")
+
+
+def _json_lines(auditor: Auditor) -> Iterator[str]:
+    head = {
+        "matches": auditor.matches,
+        "deals": auditor.deals,
+        "bids": auditor.bids,
+        "unreadable": auditor.unreadable,
+        "unfinished": auditor.unfinished,
+        "entrants": entrant_rows(auditor),
+        **({} if auditor.peeking is None else {"peeking": auditor.peeking}),
+    }
+    yield json_text(head).removesuffix("\n}") + ","
+    for key, spool, close in (("findings", auditor.findings, "],"), ("notes", auditor.notes, "]")):
+        yield f'  "{key}": ['
+        for number, finding in enumerate(spool, 1):
+            yield f"    {json_text(finding, indent=0)}{',' * (number < len(spool))}"
+        yield f"  {close}"
+    yield "}"
+
+
+def _flat(finding: Finding) -> Row:
+    row = msgspec.to_builtins(finding)
+    if finding.evidence:
+        row.update(row.pop("evidence"), proof=" ".join(evidence_lines(finding.evidence)))
+        row.update({f"{key}_{side}": row[key][side] for key in ("pips", "rams") for side in SIDES})
+    return dict(row)
+
+
+def _listing(spool: Spool, noun: str, most: int | None) -> Iterator[str]:
+    for finding in islice(spool, most):
+        yield printable(headline(finding))
+        if finding.evidence:
+            yield from (f"    {printable(line)}" for line in evidence_lines(finding.evidence))
+    if most is not None and len(spool) > most:
+        rest = counted(len(spool) - most, f"more {noun}")
+        yield f"... and {rest}; --format json or csv, or a pipe, gives them all"
+    if spool:
+        yield ""
+
+
+def headline(finding: Finding) -> str:
+    where = [finding.match, finding.deal and f"deal {finding.deal}"]
+    where.append(f"{finding.seat} ({finding.player})" if finding.seat else finding.player)
+    file = ":".join(str(part) for part in (finding.file, finding.line) if part)
+    parts = (file, finding.kind, ", ".join(str(part) for part in where if part), finding.message)
+    return ": ".join(part for part in parts if part)
+
+
+def proof_text(evidence: Evidence) -> str:
+    trick = evidence.provable_after_trick
+    if trick is None:
+        return "The table could never have proved it from public cards."
+    when = f"after trick {trick}" if trick else "before the first lead"
+    return f"The table could prove it from public cards {when}."
+
+
+def evidence_lines(evidence: Evidence) -> list[str]:
+    sheet = "; ".join(
+        f"{side} {counted(evidence.pips.of(side), 'pip')}, {counted(evidence.rams.of(side), 'ram')}"
+        for side in SIDES
+    )
+    return [
+        f"With {evidence.suit} as trumps, {evidence.counted} count, of the hand {evidence.hand}.",
+        proof_text(evidence),
+        f"The sheet stood at: {sheet}.",
+        evidence.replay,
+    ]

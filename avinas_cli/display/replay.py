@@ -1,0 +1,165 @@
+"""A match, deal by deal, for people to read."""
+
+from collections.abc import Container, Iterable, Iterator
+
+import msgspec
+
+from avinas_cli.display.sheet import sheet_table
+from avinas_cli.display.tables import counted, csv_lines, json_text, markdown_text
+from avinas_cli.errors import printable
+from avinas_cli.game.actions import SIGNALS
+from avinas_cli.game.bits import cards_in, strength_of
+from avinas_cli.game.cards import PACK, SUITS, Card
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import HIDDEN, checked_cards
+from avinas_cli.game.match import Reason
+from avinas_cli.game.seats import SEATS, SIDES, Side
+from avinas_cli.game.tricks import completed_tricks, players_of
+from avinas_cli.logs.history import replay_match
+from avinas_cli.logs.schema import DealRecord, MatchRecord
+
+_FORFEITS = {
+    Reason.FALSE_BID: "a false bid",
+    Reason.ILLEGAL_MOVE: "an illegal move",
+    Reason.TIMEOUT: "running out of time",
+    Reason.CRASH: "a crash",
+}
+
+
+def side_name(record: MatchRecord, side: Side) -> str:
+    return " & ".join(dict.fromkeys(record.players.in_order()[SIDES.index(side) :: 2]))
+
+
+def sorted_hand(cards: Iterable[Card], trump: int) -> list[list[Card]]:
+    """Trumps from the top, then each plain suit. Until trumps are named, queens and jacks lead."""
+    groups: list[list[Card]] = [[] for _ in range(5)]
+    for card in sorted(cards, key=lambda card: _rank(card, trump), reverse=True):
+        suit = SUITS.index(card.suit)
+        groups[0 if card.rank in "QJ" or suit == trump else suit + 1].append(card)
+    return [group for group in groups if group]
+
+
+def _rank(card: Card, trump: int) -> int:
+    other_suit = (SUITS.index(card.suit) + 1) % 4
+    return strength_of(card.index, trump if trump >= 0 else other_suit)
+
+
+def hand_text(cards: Iterable[Card], trump: int) -> str:
+    return " | ".join(" ".join(map(str, group)) for group in sorted_hand(cards, trump))
+
+
+def result_text(record: MatchRecord) -> str:
+    result = record.result
+    after = f"after {counted(len(record.deals), 'deal')}"
+    if result.winner is None:
+        return f"Drawn at the deal limit, {after}."
+    losers = result.winner.other
+    if result.offender:
+        detail = f" ({result.detail})" if result.detail else ""
+        fault = _FORFEITS.get(result.reason, result.reason)
+        how = f"{result.offender} ({record.player(result.offender)}) forfeits for {fault}{detail}"
+    elif result.reason is Reason.CATS:
+        how = f"{losers} are cats"
+    else:
+        limit = "at the deal limit " * (result.reason is Reason.DEAL_LIMIT)
+        how = f"{limit}{losers} {'hold the rams' if result.rams.of(losers) else 'have more pips'}"
+    owed = 0 if result.reason is Reason.CATS else result.rams.of(losers)
+    payment = f", and {losers} pay for {counted(owed, 'ram')}" if owed else ""
+    winners = f"{result.winner} ({side_name(record, result.winner)})"
+    return printable(f"{winners} win {after}: {how}{payment}.")
+
+
+def heading(record: MatchRecord) -> str:
+    sides = " against ".join(f"{side_name(record, side)} ({side})" for side in SIDES)
+    seed = f", seed {record.seed}" if record.seed else ""
+    return printable(f"{record.id}: {sides}") + "\n" + printable(f"Rules {record.rules}{seed}")
+
+
+def match_lines(record: MatchRecord, style: str) -> Iterator[str]:
+    """The score sheet and the result; in JSON, the whole record."""
+    if style == "json":
+        yield json_text(record)
+    elif style == "csv":
+        penalties = [(number, deal.penalty) for number, deal in enumerate(record.deals, 1)]
+        rows = [{"deal": n, **msgspec.structs.asdict(taken)} for n, taken in penalties if taken]
+        yield from csv_lines(rows, ("deal", "side", "pips", "rams"))
+    else:
+        markdown = style == "markdown"
+        escape = markdown_text if markdown else str
+        yield f"{escape(heading(record))}\n"
+        yield sheet_table(record.deals, markdown)
+        yield f"\n{escape(result_text(record))}"
+
+
+def replay_lines(record: MatchRecord, deals: Container[int]) -> Iterator[str]:
+    yield heading(record)
+    last = 0
+    for (number, deal, problem), recorded in zip(replay_match(record), record.deals, strict=True):
+        if number in deals:
+            last = number
+            yield f"\nDeal {number}, dealt by {recorded.dealer}"
+            yield from (f"  {line}" for line in (_deal_lines(deal, record) if deal else ()))
+            yield (
+                f"  Cannot be replayed further: {problem}" if problem else f"  {outcome(recorded)}"
+            )
+    yield f"\n{sheet_table(record.deals[:last])}"
+    if last == len(record.deals):
+        yield f"\n{result_text(record)}"
+
+
+def _deal_lines(deal: Deal, record: MatchRecord) -> Iterator[str]:
+    shown = checked_cards(deal.cards, deal.dealer, -1)
+    for number, seat in enumerate(SEATS):
+        cards = " ".join(str(PACK[c]) for c in shown[2 * number : 2 * number + 2] if c != HIDDEN)
+        hand = hand_text(cards_in(deal.dealt(number)), deal.trump)
+        shows = f"shows {cards}" if cards else ""
+        yield f"{seat}  {hand:<31}  {shows:<11}  {printable(record.player(seat))}"
+    if deal.bids:
+        yield "Auction: " + ", ".join(bid_text(deal, turn) for turn in range(len(deal.bids)))
+    if deal.trump >= 0:
+        yield game_text(deal)
+    yield from trick_lines(deal, deal.played)
+    if deal.stopped_by >= 0:
+        yield f"{SEATS[deal.stopped_by]} stops."
+
+
+def bid_text(deal: Deal, turn: int) -> str:
+    seat, bid = deal.bidder(turn), deal.bids[turn]
+    lie = f" (FALSE: holds {deal.held(seat)})" if bid > deal.held(seat) else ""
+    return f"{SEATS[seat]} {bid or 'passes'}{lie}"
+
+
+def game_text(deal: Deal) -> str:
+    kind = f"Sevens game ({counted(deal.sevens, 'seven')})" if deal.sevens else "No-sevens game"
+    verbs = zip(deal.knocks, ("knocks", "knocks back"), strict=False)
+    knocks = "".join(f" {SEATS[seat]} {verb}." for seat, verb in verbs)
+    return f"{kind}: {SEATS[deal.declarer]} declares in {SUITS[deal.trump].name.lower()}.{knocks}"
+
+
+def trick_lines(deal: Deal, played: bytes) -> Iterator[str]:
+    """`played` is the deal's cards, or as many of them as a seat can see."""
+    seats = players_of(played, deal.declarer, deal.trump)
+    tricks = completed_tricks(played, deal.declarer, deal.trump)
+    for start in range(0, len(played), 4):
+        places = range(start, min(start + 4, len(played)))
+        cards = [
+            f"{SEATS[seats[p]]} {'??' if played[p] == HIDDEN else PACK[played[p]]}" for p in places
+        ]
+        line = f"{start // 4 + 1}.  {'   '.join(cards)}"
+        if len(places) == 4:
+            line += f"    {tricks[start // 4].winner} takes {tricks[start // 4].points}"
+        if start == 4 and deal.signal >= 0:
+            line += f"  (led face down, signal {SIGNALS[deal.signal]})"
+        yield line
+
+
+def outcome(deal: DealRecord) -> str:
+    if deal.points is None:
+        void = deal.bids is not None and len(deal.bids) == 4 and not any(deal.bids.values())
+        return "All pass: the deal is void." if void else "The deal is not finished."
+    points = f"Points: NS {deal.points.NS}, EW {deal.points.EW}."
+    if deal.penalty is None:
+        return f"{points} The deal is not scored."
+    pips, rams = deal.penalty.pips, deal.penalty.rams
+    taken = counted(pips, "pip") if pips else counted(rams or 0, "ram")
+    return f"{points} {deal.penalty.side} take {taken}."

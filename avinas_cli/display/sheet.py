@@ -1,0 +1,58 @@
+"""The traditional score sheet: pips as numbers, rams as circles, cancelled rams struck out."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from avinas_cli.display.tables import Column, counted, table
+from avinas_cli.game.scoring import Sheet
+from avinas_cli.game.seats import SIDES, Side
+from avinas_cli.logs.history import after_penalty
+from avinas_cli.logs.schema import DealRecord
+
+RAM, STRUCK_RAM = "○", "⊘"
+
+
+def sheet_rows(deals: Sequence[DealRecord]) -> list[dict[str, Any]]:
+    """A row for each scored deal. `rams` has, for each circle drawn, the deal that struck it out.
+
+    Rams that cancel the other side's are never drawn, and the oldest circles are struck first.
+    """
+    rows: list[dict[str, Any]] = []
+    standing: list[tuple[list[int | None], int]] = []
+    sheet = Sheet()
+    for number, deal in enumerate(deals, 1):
+        if deal.penalty is None:
+            continue
+        side, before, sheet = deal.penalty.side, sheet, after_penalty(sheet, deal.penalty)
+        cancelled = before.rams(side.other) - sheet.rams(side.other)
+        for circles, place in standing[:cancelled]:
+            circles[place] = number
+        drawn: list[int | None] = [None] * (sheet.rams(side) - before.rams(side))
+        standing[:cancelled] = []
+        standing += [(drawn, place) for place in range(len(drawn))]
+        pips = sheet.pips(side) - before.pips(side)
+        rows.append(
+            {"deal": number, "side": side, "pips": pips, "rams": drawn, "cancels": cancelled}
+        )
+    return rows
+
+
+def sheet_table(deals: Sequence[DealRecord], markdown: bool = False) -> str:
+    rows = sheet_rows(deals)
+    cells = [{"deal": row["deal"], row["side"]: _cell(row)} for row in rows]
+    totals = {side: _total(rows, side) for side in SIDES}
+    columns = [Column("Deal", "deal"), *(Column(side, side, left=True) for side in SIDES)]
+    return table([*cells, {"deal": "Total", **totals}], columns, markdown)
+
+
+def _cell(row: dict[str, Any]) -> str:
+    if row["pips"]:
+        return str(row["pips"])
+    circles = " ".join(STRUCK_RAM if struck else RAM for struck in row["rams"])
+    return f"{circles} (cancels {row['cancels']})".strip() if row["cancels"] else circles
+
+
+def _total(rows: list[dict[str, Any]], side: Side) -> str:
+    own = [row for row in rows if row["side"] is side]
+    pips, rams = sum(row["pips"] for row in own), sum(row["rams"].count(None) for row in own)
+    return f"{counted(pips, 'pip')}, {counted(rams, 'ram')}"

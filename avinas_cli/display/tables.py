@@ -1,0 +1,81 @@
+"""Rows of data as a table, CSV, Markdown or JSON. Text from users stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+from tabulate import tabulate
+
+from avinas_cli.errors import printable
+
+Row = Mapping[str, Any]
+
+
+class Column(NamedTuple):
+    title: str
+    cell: str | Callable[[Row], object]  # a key of the row, or a function of it
+    left: bool = False
+
+    def text(self, row: Row) -> str:
+        value = row.get(self.cell) if isinstance(self.cell, str) else self.cell(row)
+        return "" if value is None else printable(str(value))
+
+
+def table(rows: Iterable[Row], columns: Sequence[Column], markdown: bool = False) -> str:
+    escape = markdown_text if markdown else str
+    cells = [[escape(column.text(row)) for column in columns] for row in rows]
+    return tabulate(
+        cells,
+        [escape(printable(column.title)) for column in columns],
+        tablefmt="pipe" if markdown else "simple",
+        colalign=["left" if column.left else "right" for column in columns] if cells else None,
+        disable_numparse=True,
+    )
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|~&]", r"\\\g<0>", text)
+
+
+def markdown_lines(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[str]:
+    """A table of any length, which is not aligned because it is never held whole."""
+    yield f"| {' | '.join(column.title for column in columns)} |"
+    yield "|" + "---|" * len(columns)
+    for row in rows:
+        yield f"| {' | '.join(markdown_text(column.text(row)) for column in columns)} |"
+
+
+def csv_lines(rows: Iterable[Row], keys: Sequence[str]) -> Iterator[str]:
+    yield _csv_line(keys)
+    for row in rows:
+        yield _csv_line([_csv_cell(row.get(key)) for key in keys])
+
+
+def _csv_line(cells: Sequence[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(cells)
+    return line.getvalue()
+
+
+def _csv_cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, list):
+        value = " ".join(value)
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text  # not a formula
+
+
+def json_text(document: object, indent: int = 2) -> str:
+    text = msgspec.json.format(msgspec.json.encode(document), indent=indent).decode()
+    # JSON leaves these control characters bare, but terminals obey them.
+    return re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,83 @@
+"""From the way users name a bot to its source, without importing anything."""
+
+import re
+import shutil
+from functools import cache
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.hosting.terms import Source
+
+GROUP = "avinas.bots"
+
+
+@cache
+def installed_bots() -> list[Source]:
+    """A name that several packages claim gets `package:name` as its spec."""
+    points = list(entry_points(group=GROUP))
+    names = [point.name for point in points]
+    sources = []
+    for point in points:
+        package = _canonical(point.dist.name) if point.dist else ""
+        module, _, attribute = point.value.partition("[")[0].partition(":")
+        source = Source(
+            spec=f"{package}:{point.name}" if names.count(point.name) > 1 else point.name,
+            name=point.name,
+            module=module.strip(),
+            attribute=attribute.strip(),
+            package=package,
+            version=point.dist.version if point.dist else "",
+        )
+        sources.append(source)
+    return sorted(sources, key=lambda source: (source.name, source.package))
+
+
+def find_bot(spec: str, home: Path) -> Source:
+    """`name`, `package:name`, or `file.py:Class` with the file relative to `home`."""
+    before, _, after = spec.rpartition(":")
+    if before.lower().endswith(".py"):
+        return _file_bot(spec, before, after, home)
+    if spec.lower().endswith(".py"):
+        raise InputError(f"name the class in {clip(spec)!r}, as in {clip(spec)}:MyBot")
+    pool = [bot for bot in installed_bots() if not before or bot.package == _canonical(before)]
+    found = [bot for bot in pool if bot.name == after]
+    found = found or [bot for bot in pool if bot.name.casefold() == after.casefold()]
+    if len(found) > 1:
+        choices = " or ".join(f"{bot.package}:{bot.name}" for bot in found)
+        raise InputError(f"more than one package has a bot called {after!r}; write {choices}")
+    if not found:
+        known = [bot.spec for bot in installed_bots()]
+        raise InputError(f"there is no bot called {clip(spec)!r}; {suggest(spec, known)}")
+    return found[0]
+
+
+def _file_bot(spec: str, file: str, attribute: str, home: Path) -> Source:
+    path = home / Path(file).expanduser()
+    if not path.is_file():
+        hint = "; write paths with /, or in single quotes" if not file.isprintable() else ""
+        raise InputError(f"there is no file {clip(str(path), 200)}{hint or '; correct the path'}")
+    if not attribute.isidentifier():
+        raise InputError(f"name the class after the colon, as in {clip(file)}:MyBot")
+    return Source(spec=spec, name=attribute, file=str(path.resolve()), attribute=attribute)
+
+
+def find_command(command: list[str], home: Path) -> Source:
+    """A program given with a folder is relative to `home`, where it also runs."""
+    if not command or any("\0" in word for word in command):
+        raise InputError("a command is a program and its arguments, as in [node, bot.js]")
+    program = command[0] if Path(command[0]).name == command[0] else home.absolute() / command[0]
+    found = shutil.which(program)
+    if found is None:
+        fix = "install it, or give the path of an executable file, as in ./my_bot"
+        raise InputError(f"the command {clip(command[0])!r} cannot start; {fix}")
+    return Source(
+        spec=command[0],
+        name=Path(command[-1] if (home / command[-1]).is_file() else command[0]).stem,
+        command=(str(Path(found).absolute()), *command[1:]),
+        folder=str(home.resolve()),
+    )
+
+
+def _canonical(package: str) -> str:
+    return re.sub(r"[-_.]+", "-", package).lower()

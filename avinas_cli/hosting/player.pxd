@@ -1,0 +1,11 @@
+from avinas_cli.game.deal cimport Deal
+
+cdef object PLAY, Card, action_of
+
+cdef class Player:
+    cpdef int decide(self, Deal deal) except -1
+
+cdef class InlinePlayer(Player):
+    cdef object bot
+
+    cpdef int decide(self, Deal deal) except -1

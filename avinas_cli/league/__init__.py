@@ -1,0 +1,1 @@
+"""Tournament files, refereeing, back ends and league folders."""

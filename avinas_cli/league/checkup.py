@@ -1,0 +1,123 @@
+"""Puts a bot through every kind of decision, and notes what would go wrong in a league."""
+
+import shlex
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from avinas_cli.audit.findings import Kind
+from avinas_cli.audit.match_audit import MatchAudit
+from avinas_cli.game.actions import BID, KNOCK, TRUMP
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.match import FAULTS, Reason
+from avinas_cli.game.rules import FalseBids, Rules, Terms
+from avinas_cli.game.seats import Side
+from avinas_cli.hosting.host import Host
+from avinas_cli.league.collecting import Timing
+from avinas_cli.league.entrants import admit_arguments
+from avinas_cli.league.entries import entry_from_argument
+from avinas_cli.league.playing import Played, play_match
+from avinas_cli.league.rerun import first_difference
+from avinas_cli.logs.history import replay_match
+from avinas_cli.logs.reading import Entry
+
+DECISIONS = (
+    *("knock", "counter-knock", "bid", "name trumps", "lead", "follow"),
+    *("lead face down", "follow a face-down lead", "stop or play on"),
+)
+_PATIENCE = 10  # times the matches asked for, while a rare kind of decision has not come up
+_MOST_FORFEITS = 3
+
+
+@dataclass
+class Problem:
+    kind: str
+    seed: str
+    message: str
+    command: str
+    output: str = ""
+    matches: int = 1  # in which it came up
+
+
+@dataclass
+class Checkup:
+    name: str
+    matches: int = 0
+    decisions: Counter[str] = field(default_factory=Counter)
+    problems: dict[str, Problem] = field(default_factory=dict)  # the first of each kind
+    timing: Timing = field(default_factory=Timing)
+
+    def note(self, problem: Problem) -> None:
+        if self.problems.setdefault(problem.kind, problem) is not problem:
+            self.problems[problem.kind].matches += 1
+
+    def count(self, deal: Deal, action: int) -> None:
+        if deal.turn & 1 == 0 and deal.forced_action() < 0:
+            self.decisions[_kind_of(deal)] += 1
+
+
+def _kind_of(deal: Deal) -> str:
+    if deal.phase is KNOCK:
+        return "counter-knock" if deal.knocks else "knock"
+    if deal.phase in (BID, TRUMP):
+        return "bid" if deal.phase is BID else "name trumps"
+    if deal.can_lead_face_down:
+        return "lead face down"
+    if deal.visible_cards() != deal.played:
+        return "follow a face-down lead"
+    if deal.can_stop:
+        return "stop or play on"
+    return "follow" if len(deal.played) & 3 else "lead"
+
+
+def check_bot(argument: str, host: Host, matches: int) -> Checkup:
+    """The bot sits NS against bundled bots, so that `avinas match` can show any problem again."""
+    rivals = ("avinas:heuristic", "avinas:random")
+    bot, *opponents = admit_arguments([*map(entry_from_argument, (argument, *rivals))], host)
+    checkup = Checkup(bot.name)
+    forfeits = 0
+    for number in range(matches * _PATIENCE):
+        if number >= matches and len(checkup.decisions) == len(DECISIONS):
+            break
+        seed, rules, rival = (
+            f"check-{number + 1}",
+            tuple(Rules)[number % 2],
+            int(number % 8 in (2, 3)),
+        )
+        match = (host, Terms(rules, FalseBids.RECORD), seed, "match", [bot, opponents[rival]] * 2)
+        played = play_match(*match)
+        checkup.matches += 1
+        checkup.timing.add([(bot.name, *seat[1:]) for seat in played.thinking[::2]])
+        list(replay_match(played.record, checkup.count))
+
+        found = _problems(played, host.limits.move_time)
+        timed_out = played.record.result.reason is Reason.TIMEOUT
+        if number < matches and not timed_out:
+            again = play_match(*match).record
+            if difference := first_difference(played.record, again):
+                found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
+        words = ["avinas", "match", argument, rivals[rival].partition(":")[2], "--seed", seed]
+        words += ["--rules", rules, "--false-bids", "record"]
+        words += ["--move-time", f"{host.limits.move_time:g}"] if timed_out else []
+        for kind, message in found.items():
+            output = played.output if kind in FAULTS else ""
+            checkup.note(Problem(kind, seed, message, shlex.join(words), output))
+        forfeits += played.record.result.reason in FAULTS
+        if timed_out or forfeits == _MOST_FORFEITS or ("slow" in found and number + 1 >= matches):
+            break
+    return checkup
+
+
+def _problems(played: Played, move_time: float) -> dict[str, str]:
+    record, result = played.record, played.record.result
+    found = {}
+    if result.reason in FAULTS and result.offender and result.offender.side is Side.NS:
+        detail = f": {result.detail}" if result.detail else ""
+        found[str(result.reason)] = f"deal {len(record.deals)}, {result.offender}{detail}"
+    for finding in reversed(MatchAudit(Entry(Path(), 1, record)).findings):
+        if finding.kind is Kind.FALSE_BID:
+            found[str(finding.kind)] = f"deal {finding.deal}, {finding.seat}: {finding.message}"
+    longest = max(seat[3] for seat in played.thinking[::2])
+    if longest > move_time / 2 and result.reason is not Reason.TIMEOUT:
+        found["slow"] = f"a decision took {longest:.2f} s, over half of the {move_time:g} s allowed"
+    return found

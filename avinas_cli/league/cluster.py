@@ -1,0 +1,163 @@
+"""The back end that sends rounds to a Dask cluster. Needs the `dask` extra."""
+
+import itertools
+import logging
+import shutil
+import tempfile
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import distributed
+from distributed.client import ClosedClientError
+from distributed.comm.core import CommClosedError
+
+from avinas_cli.errors import InputError, clip
+from avinas_cli.hosting.host import Host
+from avinas_cli.league.backends import Backend, Play, fatal_round
+from avinas_cli.league.playing import Plan, PlayedRound, play_round
+from avinas_cli.league.shipping import Shipment, product_version
+from avinas_cli.logs.schedule import Round
+
+CONNECT_SECONDS = 4
+ROUNDS_PER_THREAD = 4  # in flight
+_IDLE_SECONDS = 10  # after which a worker ends a league's bot processes: the runner may be dead
+
+
+class _League(distributed.WorkerPlugin):
+    """A league's presence on a worker. Dask gives it to workers that join later, too."""
+
+    def __init__(self, shipment: Shipment) -> None:
+        self.name = f"avinas-{uuid.uuid4().hex}"
+        self.shipment = shipment
+
+    def setup(self, worker: Any) -> None:
+        self.folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
+        self.lock, self.over = threading.Lock(), threading.Event()
+        self.idle: list[tuple[Host, float]] = []
+        self.problem = ""
+        try:
+            self.plan = self.shipment.unpack(self.folder)
+            Host(self.plan.limits).close()
+        except InputError as error:
+            self.problem = f"worker {worker.address}: {error}; make it match this machine"
+        threading.Thread(target=self._close_idle_hosts, daemon=True).start()
+
+    def teardown(self, worker: Any) -> None:
+        self.over.set()
+
+    def play(self, round_: Round) -> PlayedRound:
+        with self.lock:
+            host = self.idle.pop()[0] if self.idle else Host(self.plan.limits)
+        try:
+            return play_round(host, self.plan, round_)
+        finally:
+            with self.lock:
+                self.idle.append((host, time.monotonic()))
+                if self.over.is_set():
+                    self.idle.pop()[0].close()
+
+    def _close_idle_hosts(self) -> None:
+        while True:
+            over = self.over.wait(1)
+            with self.lock:
+                while self.idle and (over or time.monotonic() - self.idle[0][1] > _IDLE_SECONDS):
+                    self.idle.pop(0)[0].close()
+            if over:
+                shutil.rmtree(self.folder, ignore_errors=True)
+                return
+
+
+def _check(league: str, version: str, dask_worker: Any) -> None:
+    if product_version() != version:
+        found = f"worker {dask_worker.address} has avinas {product_version()}"
+        raise InputError(f"{found}, not {version}; install the same on every machine")
+    if league and dask_worker.plugins[league].problem:
+        raise InputError(dask_worker.plugins[league].problem)
+
+
+def _play(league: str, version: str, round_: Round) -> PlayedRound:
+    worker = distributed.get_worker()
+    plugin: Any = worker.plugins[league]
+    if not hasattr(plugin, "checked"):  # a worker that joined late has not been
+        _check(league, version, worker)
+        plugin.checked = True
+    played: PlayedRound = plugin.play(round_)
+    return played
+
+
+@contextmanager
+def _client(address: str) -> Iterator[Any]:
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures get our own one line
+    try:
+        client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError, RuntimeError):
+        fix = "start `dask scheduler`, and give its address as tcp://HOST:PORT"
+        raise InputError(f"no Dask scheduler answers at {clip(address)}; {fix}") from None
+    try:
+        yield client
+    except (CancelledError, ConnectionError, TimeoutError, CommClosedError, ClosedClientError):
+        raise InputError(f"the scheduler at {address} was lost; continue with --resume") from None
+    finally:
+        with suppress(Exception):
+            client.close(timeout=CONNECT_SECONDS)
+
+
+def cluster_backend(address: str) -> Backend:
+    @contextmanager
+    def backend(plan: Plan) -> Iterator[Play]:
+        league, version = _League(Shipment.of(plan)), product_version()
+        with _client(address) as client:
+            try:
+                client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+                client.run(_check, "", version)
+            except TimeoutError:
+                raise InputError(
+                    f"{address} has no workers; start `dask worker {address}`"
+                ) from None
+            except (ImportError, AttributeError) as error:
+                fix = f"install avinas {version} on the scheduler and every worker"
+                raise InputError(f"{address}: {clip(str(error))}; {fix}") from None
+            client.register_plugin(league)
+            try:
+                client.run(_check, league.name, version)
+                yield lambda rounds: _gather(client, league.name, version, rounds)
+            finally:
+                with suppress(Exception):
+                    if client.status == "running":
+                        client.unregister_worker_plugin(league.name)
+
+    return backend
+
+
+def _gather(
+    client: Any, league: str, version: str, rounds: Iterator[Round]
+) -> Iterator[PlayedRound]:
+    flying: dict[Any, Round] = {}
+    finished: Any = distributed.as_completed()  # type: ignore[no-untyped-call]
+    room, counted = 0, 0.0
+    while True:
+        if time.monotonic() - counted > 5:  # workers come and go
+            room = ROUNDS_PER_THREAD * max(sum(client.nthreads().values()), 1)
+            counted = time.monotonic()
+        batch = list(itertools.islice(rounds, max(room - len(flying), 0)))
+        leagues, versions = [league] * len(batch), [version] * len(batch)
+        futures = client.map(_play, leagues, versions, batch, pure=False) if batch else []
+        flying.update(zip(futures, batch, strict=True))
+        finished.update(futures)
+        if not flying:
+            return
+        done = finished.next_batch()
+        for future in done:
+            if future.status == "error" and isinstance(
+                future.exception(), distributed.KilledWorker
+            ):
+                raise fatal_round(flying[future])
+            del flying[future]
+        # Dask may run a task twice, but a future has one result, which we take once.
+        yield from client.gather(done)

@@ -1,0 +1,93 @@
+"""What the runner keeps of the rounds that it has: totals, and in a duel the test."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from avinas_cli.league.playing import Thinking
+from avinas_cli.logs.manifest import SequentialTest
+from avinas_cli.logs.summary import Summary
+from avinas_cli.stats.sprt import Sprt, Verdict
+from avinas_cli.stats.tally import Tally
+
+
+class Collector:
+    def __init__(self, scheduled: int) -> None:
+        self.tally = Tally()
+        self.scheduled = scheduled
+        self.counted = 0
+        self.sprt: Sprt | None = None
+
+    @property
+    def complete(self) -> bool:
+        return self.counted == self.scheduled
+
+    def add(self, position: int, legs: list[Summary]) -> None:
+        self.counted += 1
+        for leg in legs:
+            self.tally.add(leg)
+
+
+class DuelCollector(Collector):
+    """Counts rounds in schedule order, so that the verdict does not depend on which ends first."""
+
+    sprt: Sprt
+
+    def __init__(self, scheduled: int, test: SequentialTest, new: str) -> None:
+        super().__init__(scheduled)
+        self.sprt = Sprt(test)
+        self.new = new
+        self.early: dict[int, list[Summary]] = {}
+
+    @property
+    def complete(self) -> bool:
+        return super().complete or self.sprt.verdict is not Verdict.INCONCLUSIVE
+
+    def add(self, position: int, legs: list[Summary]) -> None:
+        self.early[position] = legs
+        while self.counted in self.early and not self.complete:
+            legs = self.early.pop(self.counted)
+            super().add(self.counted, legs)
+            scores = [
+                leg.ns_score if leg.players[0] == self.new else 1 - leg.ns_score for leg in legs
+            ]
+            self.sprt.add(scores[0] + scores[1])
+
+
+@dataclass(slots=True)
+class Time:
+    decisions: int = 0
+    seconds: float = 0.0
+    longest_seconds: float = 0.0
+
+
+class Timing:
+    """Thinking times, which differ from run to run and so stay out of the log."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        try:
+            content = file.read_bytes() if file else b"{}"
+            self.entrants = msgspec.json.decode(content, type=dict[str, Time])
+        except (FileNotFoundError, msgspec.DecodeError):
+            self.entrants = {}
+
+    def add(self, thinking: list[Thinking]) -> None:
+        for name, decisions, seconds, longest in thinking:
+            time = self.entrants.get(name) or self.entrants.setdefault(name, Time())
+            time.decisions += decisions
+            time.seconds += seconds
+            if longest > time.longest_seconds:
+                time.longest_seconds = longest
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "decisions": time.decisions,
+                "mean_ms": round(1000 * time.seconds / max(time.decisions, 1), 4),
+                "longest_ms": round(1000 * time.longest_seconds, 4),
+            }
+            for name, time in sorted(self.entrants.items())
+        ]

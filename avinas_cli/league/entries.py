@@ -1,0 +1,57 @@
+"""An entrant as the user wrote it, in a file or on the command line."""
+
+import re
+import shlex
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from avinas_cli.errors import InputError, clip, printable
+from avinas_cli.game.seeds import normalise
+from avinas_cli.league.yaml_nodes import typed
+
+MOST_NAME_LENGTH = 100
+
+
+class Given(NamedTuple):
+    text: str
+    place: str  # a file and line, or the argument
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.place}: {message}")
+
+
+@dataclass
+class Entry:
+    place: str
+    bots: list[Given]
+    command: list[str] | None = None
+    name: Given | None = None
+    options: dict[str, tuple[Given, Any]] = field(default_factory=dict)  # as written, and typed
+    name_shows_options: bool = False
+
+
+def check_name(given: Given) -> str:
+    name = normalise(given.text)
+    if not name.strip(". ") or len(name) > MOST_NAME_LENGTH:
+        raise given.error(f"a name needs 1 to {MOST_NAME_LENGTH} characters, and not dots alone")
+    if re.search("[~/&]", name) or printable(name) != name:
+        raise given.error(f"the name {clip(name)!r} may not hold ~, /, & or control characters")
+    return name
+
+
+def entry_from_argument(argument: str) -> Entry:
+    """`BOT`, `BOT,option=value,...` or `cmd:PROGRAM ARGUMENTS`."""
+    place = clip(argument)
+    spec, *assignments = re.split(r",(?=\w+=)", argument)
+    entry = Entry(place, bots=[Given(spec, place)], name_shows_options=True)
+    if spec.startswith("cmd:"):
+        try:
+            entry.bots, entry.command = [], shlex.split(spec.removeprefix("cmd:"))
+        except ValueError:
+            raise InputError(f"{place}: a quote is never closed") from None
+    for assignment in assignments:
+        name, _, text = assignment.partition("=")
+        if name in entry.options:
+            raise InputError(f"{place}: the option {name!r} is repeated; keep one")
+        entry.options[name] = Given(text, place), typed(text)
+    return entry

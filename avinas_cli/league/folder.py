@@ -1,0 +1,103 @@
+"""A league folder, and the files in it besides the log."""
+
+import hashlib
+import itertools
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+import msgspec
+
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import sha256
+from avinas_cli.league.files import save
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
+from avinas_cli.logs.reading import LOG_NAME
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.log = path / LOG_NAME
+        self.manifest = path / MANIFEST_NAME
+        self.standings = path / "standings.json"
+        self.timing = path / "timing.json"
+        self.output = path / "output"
+        self.secret = path / "secret-seed"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path}: it is a file; give a folder with --out")
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.path / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            fix = "wait for it, or choose another folder with --out"
+            raise InputError(f"{self.path}: another run is writing this folder; {fix}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def earlier_league(self) -> Manifest | None:
+        manifest = read_manifest(self.manifest)
+        if manifest is None and (self.log.exists() or self.standings.exists()):
+            raise self.refusal(f"it holds results but no {MANIFEST_NAME}")
+        return manifest
+
+    def refusal(self, reason: str, resumable: bool = False) -> InputError:
+        resume = "--resume plays what is missing, and " if resumable else ""
+        return InputError(f"{self.path}: {reason}; {resume}--fresh moves it aside and starts anew")
+
+    def aside(self) -> Path:
+        path = self.path.resolve()
+        names = (path.with_name(f"{path.name}.old-{number}") for number in itertools.count(1))
+        return next(name for name in names if not name.exists())
+
+    def move_aside(self) -> Path | None:
+        """Only a league's own files move, since the folder may hold others."""
+        ours = [self.log, self.standings, self.timing, self.secret, self.manifest]
+        ours = [path for path in ours if path.exists()]
+        if not ours:
+            return None
+        aside = self.aside()
+        aside.mkdir()
+        for path in [self.output, *ours] if self.output.exists() else ours:
+            path.rename(aside / path.name)
+        return aside
+
+    def with_neighbours(self) -> list[Path]:
+        """This folder and the leagues beside it, which may well have the same seed."""
+        path = self.path.resolve()
+        neighbours = [manifest.parent for manifest in path.parent.glob(f"*/{MANIFEST_NAME}")]
+        return [path, self.aside(), *neighbours]
+
+    def keep_secret(self, seed: str) -> None:
+        save(self.secret, f"{seed}\n".encode(), 0o600)
+
+    def kept_secret(self, commitment: str | None) -> str:
+        seed = self.secret.read_text("utf-8", "replace").strip() if self.secret.exists() else ""
+        if sha256(seed) != commitment:
+            raise self.refusal(f"{self.secret.name} is missing, or is not the seed committed to")
+        return seed
+
+    def save_json(self, file: Path, document: Any) -> None:
+        save(file, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+
+    def save_output(self, match_id: str, text: str) -> None:
+        self.output.mkdir(exist_ok=True)
+        (self.output / f"{file_name(match_id)}.txt").write_text(text, "utf-8", "backslashreplace")
+
+
+def file_name(text: str) -> str:
+    """Readable, and safe anywhere. A hash keeps names apart that had to be changed."""
+    name = text.replace("/", "-")
+    safe = re.sub(r"[^\w~&+=,.-]", "_", name)[:60]
+    if safe == name == name.lower():
+        return safe
+    return f"{safe}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"

@@ -1,0 +1,98 @@
+"""A league that is ready to be played, and the seed that it gets."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from avinas_cli._build import VERSION
+from avinas_cli.game.seeds import draw_seed, sha256
+from avinas_cli.hosting.host import Host
+from avinas_cli.league.entrants import Entrant, admit_arguments
+from avinas_cli.league.entries import entry_from_argument
+from avinas_cli.league.folder import Folder, file_name
+from avinas_cli.league.settings import SECRET, Settings
+from avinas_cli.logs.manifest import FORMAT, Manifest, SequentialTest
+
+Tell = Callable[[str], None]
+
+_UNGUESSABLE_LENGTH = 24
+
+
+@dataclass
+class League:
+    settings: Settings
+    entrants: list[Entrant]
+    home: Path  # where the bots' paths start from
+    duel: SequentialTest | None = None  # of the first entrant against the second
+
+    def manifest(self, folder: Path) -> Manifest:
+        """As yet without its seed."""
+        settings, home = self.settings, self.home.resolve()
+        same_drive = home.drive == folder.resolve().drive
+        relative = os.path.relpath(home, folder.resolve()) if same_drive else home
+        return Manifest(
+            format=FORMAT,
+            avinas=VERSION,
+            name=settings.name,
+            finished=False,
+            seed=None,
+            seed_sha256=None,
+            schedule=settings.schedule,
+            rounds=settings.rounds,
+            rules=settings.rules,
+            false_bids=settings.false_bids,
+            max_deals=settings.max_deals,
+            isolation=settings.isolation,
+            move_time=settings.move_time,
+            start_time=settings.start_time,
+            memory_limit=settings.memory_limit,
+            ram_value=settings.ram_value,
+            duel=self.duel,
+            home=[Path(relative).as_posix(), home.as_posix()],
+            entrants=[entrant.record() for entrant in self.entrants],
+        )
+
+    def settle_seed(self, folder: Folder, old: Manifest | None, new: Manifest) -> str:
+        """The seed to play with. It goes into `new` too, unless it is still to be kept secret."""
+        given = None if self.settings.seed is None else str(self.settings.seed)
+        if old is None:
+            seed = draw_seed() if given is None or given == SECRET else given
+            new.seed, new.seed_sha256 = (None, sha256(seed)) if given == SECRET else (seed, None)
+            return seed
+        seed = folder.kept_secret(old.seed_sha256) if old.seed is None else old.seed
+        if given not in (None, seed) and not (given == SECRET and old.seed_sha256):
+            was = "a secret seed" if old.seed is None else f"the seed {seed!r}"
+            raise folder.refusal(f"it was played with {was}, not {given!r}")
+        new.seed, new.seed_sha256 = old.seed, old.seed_sha256
+        return seed
+
+    def announce_seed(self, manifest: Manifest, tell: Tell) -> None:
+        seed = manifest.seed
+        if seed is None:
+            tell(f"The seed is secret until the end. Its SHA-256 is {manifest.seed_sha256}")
+            return
+        if self.settings.seed is None:
+            tell(f"Seed: {seed}")
+        outside = [e.name for e in self.entrants if not all(s.source.bundled for s in e.seatings)]
+        if outside and manifest.seed_sha256:
+            tell("warning: this league's secret seed has been revealed, so a bot may know it")
+        elif outside and (len(seed) < _UNGUESSABLE_LENGTH or len(set(seed)) < 8):
+            tell(
+                f"warning: {outside[0]} could guess a seed as short as this from its own hand, and"
+                " so see every card; use `seed: secret` for bots that you do not trust"
+            )
+
+
+def duel_name(new: str, old: str) -> str:
+    new, old = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
+    return file_name(f"duel-{new}-{old}")
+
+
+def duel_league(settings: Settings, new: str, old: str, test: SequentialTest, host: Host) -> League:
+    entrants = [admit_arguments([entry_from_argument(bot)], host)[0] for bot in (new, old)]
+    if entrants[0].name == entrants[1].name:
+        labelled = zip(entrants, ("new", "old"), strict=True)
+        entrants = [Entrant(f"{e.name}-{label}", e.seatings) for e, label in labelled]
+    return League(settings, entrants, Path(), test)

@@ -1,0 +1,71 @@
+"""Plays one match between four seated players."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+from avinas_cli.game.actions import OVER, IllegalMove
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.match import Match, Reason
+from avinas_cli.game.rules import Terms
+from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.terms import Fault
+from avinas_cli.logs.recording import record_deal
+from avinas_cli.logs.schema import DealRecord
+
+AfterDeal = Callable[[Deal, DealRecord], None]
+
+
+class Referee:
+    def __init__(self, terms: Terms, seed: str) -> None:
+        self.match = Match(terms)
+        self.seed = seed
+        self.deals: list[DealRecord] = []
+        self.faulty_seat = -1
+        self.explanation = ""
+        # By seat: how many decisions, their seconds in all, and the longest.
+        self.decisions = [0, 0, 0, 0]
+        self.seconds = [0.0, 0.0, 0.0, 0.0]
+        self.longest = [0.0, 0.0, 0.0, 0.0]
+
+    def play(self, players: list[Player], after_deal: AfterDeal | None) -> None:
+        match = self.match
+        while match.ending is None:
+            deal = match.next_deal(deal_cards(self.seed, match.deals + 1))
+            scored = False
+            try:
+                self._play_deal(deal, players)
+            except IllegalMove as error:
+                self.forfeit(deal, deal.turn, Fault(Reason.ILLEGAL_MOVE, error.move, str(error)))
+            except Fault as fault:
+                self.forfeit(deal, deal.turn, fault)
+            else:
+                scored = match.settle(deal)
+            self.deals.append(record_deal(deal, scored))
+            if after_deal is not None:
+                after_deal(deal, self.deals[-1])
+
+    def forfeit(self, deal: Deal | None, seat: int, fault: Fault) -> None:
+        self.match.forfeit(deal, seat, fault.reason, fault.detail)
+        when = "before the first deal" if deal is None else f"in deal {deal.number}"
+        self.faulty_seat = seat
+        self.explanation = f"{fault.reason} {when}:\n{fault}"
+
+    def _play_deal(self, deal: Deal, players: list[Player]) -> None:
+        # One reading of the clock ends a decision and begins the next: the engine's own share of
+        # that time is under a microsecond.
+        began = perf_counter()
+        while deal.phase is not OVER:
+            action = deal.forced_action()
+            if action < 0:
+                seat = deal.turn
+                player = players[seat]
+                try:
+                    action = player.decide(deal)
+                finally:
+                    ended = perf_counter()
+                    self.decisions[seat] += 1
+                    self.seconds[seat] += ended - began
+                    self.longest[seat] = max(self.longest[seat], ended - began)
+                    began = ended
+            deal.act(action)

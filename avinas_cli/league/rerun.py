@@ -1,0 +1,113 @@
+"""Plays a recorded match again with its bots, and finds where it first differs."""
+
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from avinas_cli.errors import InputError
+from avinas_cli.game.actions import PLAY, describe_action
+from avinas_cli.game.seats import SEATS
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.terms import Isolation, Limits
+from avinas_cli.league.entrants import Entrant, admit_arguments, entrant_from_record
+from avinas_cli.league.entries import entry_from_argument
+from avinas_cli.league.playing import play_match
+from avinas_cli.league.sameness import changes
+from avinas_cli.league.single_match import bots_file
+from avinas_cli.logs.history import Move, moves_of
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
+from avinas_cli.logs.reading import Entry
+from avinas_cli.logs.schema import MatchRecord
+
+
+class Rerun(NamedTuple):
+    difference: str | None
+    changed_bots: list[str]
+    output: str
+
+
+def rerun_match(entry: Entry, isolation: Isolation | None) -> Rerun:
+    record, place = entry.record, f"{entry.file}:{entry.line}"
+    if record.seed is None:
+        raise InputError(f"{place}: the match has no seed, so it cannot be played again")
+    folder = entry.file.parent
+    manifest = read_manifest(bots_file(entry.file)) or read_manifest(folder / MANIFEST_NAME)
+    known = {entrant.name: entrant for entrant in manifest.entrants} if manifest else {}
+    entrants: dict[str, Entrant] = {}
+    changed: list[str] = []
+    with Host(_limits(entry, manifest, isolation)) as host:
+        for name in dict.fromkeys(record.players.in_order()):
+            try:
+                if manifest and name in known:
+                    entrants[name] = _find_again(manifest, name, folder)
+                    changed += changes(known[name], entrants[name].record())
+                else:
+                    entrants[name] = _installed_bot(name, host)
+            except InputError as error:
+                fix = f"`avinas match --seed {record.seed}` plays these deals with any bots"
+                raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
+        seated = [entrants[name] for name in record.players.in_order()]
+        played = play_match(host, record.terms, record.seed, record.id, seated)
+    return Rerun(first_difference(record, played.record), changed, played.output)
+
+
+def _limits(entry: Entry, manifest: Manifest | None, isolation: Isolation | None) -> Limits:
+    hidden = [entry.file, bots_file(entry.file), entry.file.with_name(MANIFEST_NAME)]
+    limits = Limits(hidden=tuple(map(str, hidden)), secrets=(entry.record.seed or "",))
+    if manifest:
+        times = {"move_time": manifest.move_time, "start_time": manifest.start_time}
+        limits = msgspec.structs.replace(limits, memory_limit=manifest.memory_limit, **times)
+        if isolation is None and manifest.isolation in tuple(Isolation):
+            isolation = Isolation(manifest.isolation)
+    return msgspec.structs.replace(limits, isolation=isolation or Isolation.AUTO)
+
+
+def _find_again(manifest: Manifest, name: str, folder: Path) -> Entrant:
+    """The folder may have moved with the bots, or without them."""
+    record = next(entrant for entrant in manifest.entrants if entrant.name == name)
+    failure = InputError(f"{MANIFEST_NAME} gives no home")
+    for home in manifest.home:
+        try:
+            return entrant_from_record(record, folder / home)
+        except InputError as error:
+            failure = error
+    raise failure
+
+
+def _installed_bot(name: str, host: Host) -> Entrant:
+    entry = entry_from_argument(name)
+    if entry.command is not None or ":" in entry.bots[0].text:  # a name must never start a program
+        raise InputError("it is not the name of an installed bot")
+    return Entrant(name, admit_arguments([entry], host)[0].seatings)
+
+
+def first_difference(logged: MatchRecord, again: MatchRecord) -> str | None:
+    if logged == again:
+        return None
+    for number, (old, new) in enumerate(zip(logged.deals, again.deals, strict=False), 1):
+        if old.hands != new.hands:
+            redealt = number
+            break
+    else:
+        redealt = len(logged.deals) + 1
+    for was, now in zip_longest(moves_of(logged), moves_of(again)):
+        move = was or now
+        if move.deal >= redealt and redealt <= len(logged.deals):
+            return f"deal {redealt}: the logged hands are not those that the seed deals"
+        if was != now:
+            seat = SEATS[move.seat]
+            trick = f", trick {move.trick}" if move.phase is PLAY else ""
+            return (
+                f"deal {move.deal}{trick}, {seat} ({logged.player(seat)}):"
+                f" first {_words(was, logged)}, now {_words(now, again)}"
+            )
+    was, now = (msgspec.json.encode(record.result).decode() for record in (logged, again))
+    if was == now:
+        return "a recorded score, though no move does; audit the log"
+    return f"the result alone, which was {was} and is now {now}"
+
+
+def _words(move: Move | None, record: MatchRecord) -> str:
+    return describe_action(move.phase, move.action) if move else f"no move ({record.result.reason})"

@@ -1,0 +1,123 @@
+"""Plays a league into its folder, or as much of it as is missing."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.terms import Limits
+from avinas_cli.league.backends import Backend
+from avinas_cli.league.collecting import Collector, DuelCollector, Timing
+from avinas_cli.league.files import save
+from avinas_cli.league.folder import Folder
+from avinas_cli.league.journal import Journal
+from avinas_cli.league.league import League, Tell
+from avinas_cli.league.playing import Plan
+from avinas_cli.league.sameness import conflicts
+from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.summary import summarise
+from avinas_cli.stats.sprt import Sprt
+from avinas_cli.stats.standings import standings_of
+
+
+@dataclass
+class Outcome:
+    folder: Folder
+    manifest: Manifest
+    standings: dict[str, Any]
+    timing: Timing
+    sprt: Sprt | None
+
+
+@dataclass
+class Runner:
+    league: League
+    folder: Folder
+    limits: Limits
+    backend: Backend
+    tell: Tell
+    progress: Callable[[Collector], None]
+
+    def run(self, resume: bool, fresh: bool) -> Outcome:
+        try:
+            with self.folder.locked():
+                if fresh and (aside := self.folder.move_aside()):
+                    self.tell(f"The earlier results are now in {aside}")
+                return self._run(resume)
+        except OSError as error:
+            place = error.filename or self.folder.path
+            fix = "what was played is kept: mend that, then continue with --resume"
+            raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
+
+    def _run(self, resume: bool) -> Outcome:
+        league, folder = self.league, self.folder
+        old, manifest = folder.earlier_league(), league.manifest(folder.path)
+        if old and (conflict := next(conflicts(old, manifest), None)):
+            raise folder.refusal(conflict)
+        seed = league.settle_seed(folder, old, manifest)
+        journal = Journal(folder.log, manifest.scheduled(), seed)
+        collector = self._collector(len(journal.schedule))
+        for position, legs in journal.scan():
+            collector.add(position, [summarise(leg) for leg in legs])
+        timing = Timing(folder.timing)
+
+        if not collector.complete:
+            if old and not resume:
+                had = f"it holds {len(journal.kept):,} of {collector.scheduled:,} rounds"
+                raise folder.refusal(had, resumable=True)
+            self._play(manifest, journal, collector, timing, has_begun=old is not None)
+        elif old and old.finished:
+            self.tell(f"{folder.path} holds this league already; --fresh plays it anew")
+
+        journal.finish(collector.counted)
+        standings = standings_of(collector.tally, manifest.ram_value)
+        folder.save_json(folder.standings, standings)
+        manifest.seed, manifest.finished = seed, True
+        manifest.rounds = collector.counted // len(journal.schedule.pairs)  # a duel may end early
+        save(folder.manifest, manifest.encode())
+        folder.secret.unlink(missing_ok=True)
+        return Outcome(folder, manifest, standings, timing, collector.sprt)
+
+    def _collector(self, scheduled: int) -> Collector:
+        if self.league.duel:
+            return DuelCollector(scheduled, self.league.duel, self.league.entrants[0].name)
+        return Collector(scheduled)
+
+    def _play(
+        self,
+        manifest: Manifest,
+        journal: Journal,
+        collector: Collector,
+        timing: Timing,
+        has_begun: bool,
+    ) -> None:
+        folder, schedule = self.folder, journal.schedule
+        entrants = {entrant.name: entrant for entrant in self.league.entrants}
+        plan = Plan(manifest.terms, journal.seed, entrants, self.limits)
+        missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
+        # The back end makes its checks now, so that a refusal leaves the folder as it was.
+        with self.backend(plan) as play:
+            if manifest.seed is None and not has_begun:
+                folder.keep_secret(journal.seed)
+            save(folder.manifest, manifest.encode())
+            folder.standings.unlink(missing_ok=True)
+            self.league.announce_seed(manifest, self.tell)
+            journal.open()
+            try:
+                self.progress(collector)
+                for played in play(missing):
+                    position = schedule.position(played.round)
+                    assert position is not None
+                    for match_id, text in played.outputs.items():
+                        folder.save_output(match_id, text)
+                    journal.append(position, played.lines)
+                    collector.add(position, played.summaries)
+                    timing.add(played.thinking)
+                    self.progress(collector)
+                    if collector.complete:
+                        break
+            finally:
+                journal.close()
+                with suppress(OSError):  # a full disk is being reported already
+                    folder.save_json(folder.timing, timing.entrants)

@@ -1,0 +1,48 @@
+"""Starter files for a league and for a bot."""
+
+import importlib.util
+import keyword
+import re
+import sys
+from pathlib import Path
+from string import Template
+
+from avinas_cli.errors import InputError, clip
+from avinas_cli.hosting.catalogue import installed_bots
+from avinas_cli.league.files import create, require_new
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def _fill(template: str, **values: str) -> bytes:
+    return Template((_TEMPLATES / template).read_text("utf-8")).substitute(values).encode()
+
+
+def new_league(file: Path) -> None:
+    create(file, _fill("league.yaml"))
+
+
+def new_bot(folder: Path) -> str:
+    """Write a package named after the folder, and return the bot's name."""
+    name = folder.name
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*", name):
+        fix = "use Latin letters, digits, - and _, and start with a letter"
+        raise InputError(f"{clip(name)!r} cannot name a Python package; {fix}")
+    require_new(folder)
+    if name.lower() in {bot.name.lower() for bot in installed_bots()}:
+        raise InputError(f"a bot called {name!r} is installed already; choose another name")
+    module = name.lower().replace("-", "_")
+    taken = keyword.iskeyword(module) or module in {*sys.stdlib_module_names, "tests"}
+    module += "_bot" if taken or importlib.util.find_spec(module) else ""
+    class_name = "".join(part.capitalize() for part in re.split("[_-]", name))
+    class_name += "Player" if class_name in ("Bot", "Card", "View", "True", "False", "None") else ""
+    values = {"name": name, "module": module, "class_name": class_name}
+    files = {
+        "pyproject.toml": "pyproject.toml.txt",
+        "README.md": "README.md.txt",
+        f"{module}.py": "bot.py.txt",
+        f"tests/test_{module}.py": "test_bot.py.txt",
+    }
+    for file, template in files.items():
+        create(folder / file, _fill(template, **values))
+    return name

@@ -1,0 +1,55 @@
+"""The types of a tournament file. The reader and the JSON Schema are both made from them."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules, Terms
+from avinas_cli.hosting.terms import Isolation, Limits
+from avinas_cli.logs.schedule import Pairings
+
+MOST_ENTRANTS = 500
+MOST_ROUNDS = 100_000_000
+SECRET = "secret"
+
+Seconds = Annotated[float, Meta(ge=0.01, le=86_400)]
+
+
+class EntrantEntry(Struct, forbid_unknown_fields=True):
+    """An entrant: a `bot`, with a `partner` if that is another bot, or else a `command`."""
+
+    name: str = ""
+    bot: str = ""
+    partner: str = ""
+    command: list[str] = []
+    options: dict[str, Any] = {}
+
+
+class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
+    name: str = ""
+    seed: str | int | float | None = None  # always read as text; other YAML readers see numbers
+    schedule: Pairings = Pairings.ROUND_ROBIN
+    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 20
+    rules: Rules = Rules.BELARUSIAN
+    false_bids: FalseBids = FalseBids.FORFEIT
+    max_deals: Annotated[int, Meta(ge=1, le=MOST_DEALS)] = 200
+    isolation: Isolation = Isolation.AUTO
+    move_time: Seconds = 5.0
+    start_time: Seconds = 30.0
+    memory_limit: Annotated[int, Meta(ge=64, le=2**20)] = 1024
+    ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(self.rules, self.false_bids, self.max_deals)
+
+    def limits(self, hidden: tuple[str, ...] = ()) -> Limits:
+        secrets = () if self.seed in (None, SECRET) else (str(self.seed),)
+        times = self.move_time, self.start_time
+        return Limits(self.isolation, *times, self.memory_limit, hidden, secrets)
+
+
+class Tournament(Settings, kw_only=True):
+    """A league of Avinas bots."""
+
+    entrants: Annotated[list[str | EntrantEntry], Meta(min_length=2, max_length=MOST_ENTRANTS)]

@@ -1,0 +1,90 @@
+"""Reads a tournament file into settings and entries."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import msgspec.inspect as types
+
+from avinas_cli.errors import clip, suggest
+from avinas_cli.game.seeds import normalise
+from avinas_cli.league.entries import Entry, Given, check_name
+from avinas_cli.league.settings import MOST_ENTRANTS, EntrantEntry, Settings, Tournament
+from avinas_cli.league.yaml_nodes import Node, read_yaml, typed
+from avinas_cli.logs.schedule import Pairings
+
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+
+
+def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
+    root = read_yaml(file)
+    nodes = {name: value for name, _, value in root.pairs("the file", Tournament.__struct_fields__)}
+    if "entrants" not in nodes:
+        raise root.error("there is no `entrants` key; list two or more bots under it")
+    listed = nodes.pop("entrants")
+    settings = Settings(**{key: _setting(key, node) for key, node in nodes.items()})
+    settings.name = settings.name or normalise(file.stem)
+    entries = [_entry(node) for node in listed.items("entrants")]
+
+    least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)
+    if not least <= len(entries) <= most:
+        raise listed.error(
+            f"a {settings.schedule} needs {least} to {most} entrants, not {len(entries)}"
+        )
+    for entry in entries:
+        if settings.schedule is Pairings.MIXER and len(entry.bots) > 1:
+            raise entry.bots[1].error("a mixer chooses the partners; remove `partner`")
+    return settings, entries
+
+
+def _setting(key: str, node: Node) -> Any:
+    text = node.text(key)
+    if not text.strip():
+        raise node.error(f"{key} has no value; give one, or remove the line")
+    if key == "name":
+        return check_name(Given(text, node.place))
+    if key == "seed":
+        return normalise(text)
+    kind = types.type_info(_TYPES[key])
+    kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
+    try:
+        value = text.lower().replace("_", "-") if isinstance(kind, types.EnumType) else typed(text)
+        return msgspec.convert(value, _TYPES[key])
+    except msgspec.ValidationError:
+        if isinstance(kind, types.EnumType):
+            choices = [str(choice) for choice in kind.cls]
+            raise node.error(f"{key} cannot be {clip(text)!r}; {suggest(text, choices)}") from None
+        assert isinstance(kind, types.IntType | types.FloatType)
+        number = (
+            "whole number" if isinstance(kind, types.IntType) else "number, with . for decimals,"
+        )
+        wanted = f"a {number} from {kind.ge:g} to {kind.le:.0f}"
+        raise node.error(f"{key} must be {wanted}, not {clip(text)!r}") from None
+
+
+def _given(node: Node, what: str) -> Given:
+    return Given(node.text(what), node.place)
+
+
+def _entry(node: Node) -> Entry:
+    if node.is_text:
+        return Entry(node.place, bots=[_given(node, "an entrant")])
+    keys = {
+        name: value for name, _, value in node.pairs("an entrant", EntrantEntry.__struct_fields__)
+    }
+    if ("bot" in keys) == ("command" in keys):
+        raise node.error("an entrant needs either `bot` or `command`, as in {name: a, bot: greedy}")
+    if "command" in keys and "partner" in keys:
+        raise keys["partner"].error("a `command` takes both seats; remove `partner`")
+    entry = Entry(node.place, [_given(keys[key], key) for key in ("bot", "partner") if key in keys])
+    if "name" in keys:
+        entry.name = _given(keys["name"], "name")
+    if "command" in keys:
+        entry.command = [
+            word.text("a word of a command") for word in keys["command"].items("command")
+        ]
+    if "options" in keys:
+        for name, key, value in keys["options"].pairs("options"):
+            text = value.text(name) if value.is_text else None
+            entry.options[name] = Given(text or "", key.place), value.data()
+    return entry

@@ -1,0 +1,132 @@
+"""YAML as untyped nodes with their lines, so that `010` and `no` mean what they say."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.seeds import normalise
+
+MOST_BYTES = 2**18
+MOST_VALUES = 50_000
+MOST_DEPTH = 20
+
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_INTEGER = re.compile(r"[-+]?[0-9][0-9_]{0,30}(?<!_)")
+_DECIMAL = re.compile(r"[-+]?([0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
+
+
+def typed(text: str) -> Any:
+    """Unquoted text as JSON would see it: a decimal number, true, false, null, or else text."""
+    if _INTEGER.fullmatch(text):
+        return int(text.replace("_", ""))
+    if _DECIMAL.fullmatch(text):
+        return float(text)
+    return _WORDS.get(text.lower(), text)
+
+
+class Node:
+    def __init__(self, file: Path, node: yaml.Node) -> None:
+        self._file, self._node = file, node
+        self.place = f"{file}:{node.start_mark.line + 1}"
+        self.is_text = isinstance(node, yaml.ScalarNode)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{self.place}: {message}")
+
+    def text(self, what: str) -> str:
+        if not self.is_text:
+            raise self.error(f"{what} must be one value, not a list or a mapping")
+        text: str = self._node.value
+        if re.search("[\ud800-\udfff]", text):
+            raise self.error(f"{what} has an escape that is no character; type the character")
+        return text
+
+    def items(self, what: str) -> list["Node"]:
+        if not isinstance(self._node, yaml.SequenceNode):
+            raise self.error(
+                f"{what} must be a list, as in [a, b] or on lines that start with '- '"
+            )
+        return [Node(self._file, item) for item in self._node.value]
+
+    def pairs(self, what: str, known: Collection[str] = ()) -> Iterator[tuple[str, "Node", "Node"]]:
+        """Each key's text and node, and its value. `known` keys may be in any letter case."""
+        if not isinstance(self._node, yaml.MappingNode):
+            raise self.error(
+                f"{what} must be a mapping of `key: value`, with a space after the colon"
+            )
+        seen = set()
+        for key_node, value_node in self._node.value:
+            key = Node(self._file, key_node)
+            name = normalise(key.text("a key"))
+            name = name.lower().replace("-", "_") if known else name
+            if known and name not in known:
+                raise key.error(f"unknown key {clip(name)!r}; {suggest(name, known)}")
+            if name in seen:
+                raise key.error(f"the key {clip(name)!r} is repeated; keep one")
+            seen.add(name)
+            yield name, key, Node(self._file, value_node)
+
+    def data(self) -> Any:
+        """Free-form data, such as an option's value."""
+        if isinstance(self._node, yaml.ScalarNode):
+            return self.text("a value") if self._node.style else typed(self.text("a value"))
+        if isinstance(self._node, yaml.SequenceNode):
+            return [item.data() for item in self.items("")]
+        return {name: value.data() for name, _, value in self.pairs("")}
+
+
+def read_yaml(file: Path) -> Node:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        fix = "`avinas new league FILE` writes a tournament file"
+        raise InputError(f"{file}: {error.strerror}; {fix}") from None
+    if len(content) > MOST_BYTES:
+        raise InputError(f"{file}: a tournament file may be at most {MOST_BYTES >> 10} KB")
+    try:
+        root = yaml.compose(content, Loader=yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        raise InputError(_syntax_error(file, error)) from None
+    except yaml.reader.ReaderError as error:
+        line = content[: error.position].count(b"\n") + 1
+        raise InputError(f"{file}:{line}: {error.reason}; save it as plain UTF-8 text") from None
+    except RecursionError:
+        raise InputError(f"{file}: values may be nested at most {MOST_DEPTH} deep") from None
+    except (ValueError, OverflowError):
+        raise InputError(f"{file}: an escape is no character; use single quotes") from None
+    if root is None:
+        raise InputError(f"{file}:1: the file is empty; list two or more `entrants`")
+    _check_size(file, root)
+    return Node(file, root)
+
+
+def _syntax_error(file: Path, error: yaml.MarkedYAMLError) -> str:
+    mark = error.problem_mark or error.context_mark
+    problem = error.problem or "it is not YAML"
+    fix = "check the indentation, colons and quotes"
+    if "\\t" in problem:
+        fix = "indent with spaces, not tabs"
+    elif "escape" in problem:
+        fix = "put text with a backslash in single quotes"
+    return f"{file}:{mark.line + 1 if mark else 1}: {clip(problem, 160)}; {fix}"
+
+
+def _check_size(file: Path, root: yaml.Node) -> None:
+    """Aliases share nodes, so a small file can stand for an enormous or endless one."""
+    waiting = [(root, 0)]
+    values = 0
+    while waiting:
+        node, depth = waiting.pop()
+        values += 1 + (len(node.value) // 64 if isinstance(node, yaml.ScalarNode) else 0)
+        if depth > MOST_DEPTH or values > MOST_VALUES:
+            limits = f"{MOST_VALUES:,} values, nested {MOST_DEPTH} deep"
+            raise Node(file, node).error(f"with its aliases expanded, a file may hold {limits}")
+        if isinstance(node, yaml.SequenceNode):
+            waiting += [(item, depth + 1) for item in node.value]
+        elif isinstance(node, yaml.MappingNode):
+            waiting += [(part, depth + 1) for pair in node.value for part in pair]
