@@ -29,7 +29,8 @@ def extensions() -> list[Extension]:
     if not stamp.exists():
         stamp.write_text(f"DIGEST = {digest!r}\n")
     sources = {**BUILD["hot_modules"](), BUILD["STAMP_MODULE"]: stamp}
-    flags = [] if sys.platform == "win32" else ["-O2", "-g0"]
+    # -fwrapv is Python's own setting, which a user's CFLAGS would otherwise replace.
+    flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv"]
     modules = [
         Extension(name, [source.as_posix()], extra_compile_args=flags)
         for name, source in sources.items()

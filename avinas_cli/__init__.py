@@ -1,20 +1,12 @@
 """Avinas for bot authors. The names in `__all__` are the whole public API: see docs/api.md."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from avinas_cli import _build
 
 __version__ = _build.VERSION
 _BUILD = _build.select_build()  # before any module that may be compiled
-
-from avinas_cli.bot import Bot
-from avinas_cli.game.actions import STOP, FaceDown, Signal, Stop
-from avinas_cli.game.cards import Card, Suit
-from avinas_cli.game.rules import FalseBids, Rules
-from avinas_cli.game.scoring import Sheet
-from avinas_cli.game.seats import Seat, Side
-from avinas_cli.game.tricks import Trick
-from avinas_cli.game.view import View
-from avinas_cli.solver.position import Position
-from avinas_cli.solver.sampler import Sampler
 
 __all__ = [
     "STOP",
@@ -34,3 +26,31 @@ __all__ = [
     "Trick",
     "View",
 ]
+
+if TYPE_CHECKING:
+    from avinas_cli.bot import Bot
+    from avinas_cli.game.actions import STOP, FaceDown, Signal, Stop
+    from avinas_cli.game.cards import Card, Suit
+    from avinas_cli.game.rules import FalseBids, Rules
+    from avinas_cli.game.scoring import Sheet
+    from avinas_cli.game.seats import Seat, Side
+    from avinas_cli.game.tricks import Trick
+    from avinas_cli.game.view import View
+    from avinas_cli.solver.position import Position
+    from avinas_cli.solver.sampler import Sampler
+else:
+    _HOMES = (
+        *("bot", "game.actions", "game.cards", "game.rules", "game.scoring", "game.seats"),
+        *("game.tricks", "game.view", "solver.position", "solver.sampler"),
+    )
+
+    # Names load on first use, so that `avinas --help` need not import the engine.
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            module = importlib.import_module(f"avinas_cli.{home}")
+            if hasattr(module, name):
+                return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

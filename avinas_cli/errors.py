@@ -1,6 +1,5 @@
 """The error that users see, and help with wording it."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -14,6 +13,8 @@ class Interrupted(KeyboardInterrupt):
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The fix for an unknown word: its nearest neighbour, or else the choices."""
+    import difflib  # slow to import, and seldom needed
+
     known = sorted(choices)
     if nearest := difflib.get_close_matches(word[:100].casefold(), known, n=1):
         return f"did you mean {nearest[0]!r}?"

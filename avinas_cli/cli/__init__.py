@@ -1,6 +1,7 @@
 """The `avinas` command. Each command imports its work when it runs, so that help is instant."""
 
 import io
+import os
 import signal
 import sys
 from typing import NoReturn
@@ -84,6 +85,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Our matrices are tiny, and idle BLAS threads would spin on the cores that play.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, _interrupt)
     avinas(prog_name="avinas")

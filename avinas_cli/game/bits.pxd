@@ -1,6 +1,7 @@
 cimport cython
 
 cdef tuple PACK
+cdef list _CACHE
 cdef unsigned int[32] _BIT
 cdef int[32] _POINTS, _LOWEST
 cdef unsigned int[4] _TRUMPS, _PLAIN
@@ -14,7 +15,9 @@ cpdef int lowest(unsigned int mask) noexcept
 @cython.locals(mask=cython.uint, place=int, card=int)
 cpdef unsigned int mask_of(bytes cards, int start, int stop) except? 0
 
+@cython.locals(slot=int, cached=tuple, rest=cython.uint)
 cpdef tuple cards_in(unsigned int mask)
+
 cpdef int points_of(int card) noexcept
 cpdef unsigned int trumps(int trump) noexcept
 cpdef unsigned int plain(int suit) noexcept

@@ -28,6 +28,7 @@ _STRENGTH = [strength for trump in SUITS for strength in (*_strengths(trump), 0)
 _DE_BRUIJN = 0x077CB531
 _ALL = 0xFFFFFFFF
 _LOWEST = sorted(range(32), key=lambda card: (_DE_BRUIJN << card & _ALL) >> 27)
+_CACHE: list[tuple[int, tuple[Card, ...]]] = [(0, ())] * 4096
 
 
 def bit(card: int) -> int:
@@ -57,11 +58,19 @@ def mask_of(cards: bytes, start: int, stop: int) -> int:
 
 
 def cards_in(mask: int) -> tuple[Card, ...]:
+    # Most sets asked for are a few cards of one suit, so a small cache spares most of the work.
+    slot = (mask * _DE_BRUIJN & _ALL) >> 20
+    cached = _CACHE[slot]
+    if cached[0] == mask:
+        return cached[1]
     cards = []
-    while mask:
-        cards.append(PACK[lowest(mask)])
-        mask &= mask - 1
-    return tuple(cards)
+    rest = mask
+    while rest:
+        cards.append(PACK[lowest(rest)])
+        rest &= rest - 1
+    found = tuple(cards)
+    _CACHE[slot] = mask, found
+    return found
 
 
 def points_of(card: int) -> int:

@@ -42,7 +42,6 @@ class Host:
 
     def describe(self, entrant: str, source: Source) -> Description:
         if self.runs_inline(source):
-            seed_globals("0")
             return describe(source)
         try:
             player = RemotePlayer(self._launcher(entrant, source))
@@ -74,7 +73,6 @@ class Host:
 def _seat_inline(seating: Seating, seed: str) -> Player:
     try:
         if not seating.source.bundled:
-            seed_globals("0")
             load_class(seating.source)
             seed_globals(seed)
         options = copy.deepcopy(seating.options) if seating.options else {}

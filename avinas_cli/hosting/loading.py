@@ -15,11 +15,13 @@ from avinas_cli._build import PACKAGE
 from avinas_cli.bot import Bot
 from avinas_cli.errors import Interrupted, clip, suggest
 from avinas_cli.game.match import Reason
+from avinas_cli.hosting.global_random import seed_globals
 from avinas_cli.hosting.terms import Description, Fault, Source
 
 
 @cache
 def load_class(source: Source) -> type[Bot]:
+    seed_globals("0")  # for whatever the bot draws while it is imported
     module = _run_file(source.file) if source.file else importlib.import_module(source.module)
     if source.file and not hasattr(module, source.attribute):
         classes = [name for name, value in vars(module).items() if _is_bot(value) and name != "Bot"]

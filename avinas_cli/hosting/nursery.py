@@ -20,8 +20,9 @@ import msgspec
 
 from avinas_cli.hosting import sandbox
 from avinas_cli.hosting.keeper import adopt_orphans
+from avinas_cli.hosting.loading import load_class
 from avinas_cli.hosting.orders import FORK, READY, SHARED, Orders
-from avinas_cli.hosting.serving import preload, serve
+from avinas_cli.hosting.serving import serve
 
 
 def main() -> None:
@@ -64,7 +65,7 @@ def _import_privately(orders: Orders, maps: int | None) -> bool:
     """Import the bot; False if that left something behind which forked seats would share."""
     before = _shared_things(maps)
     with contextlib.suppress(BaseException):  # each seat tries again, and reports the error
-        preload(orders.source)
+        load_class(orders.source)
         if "numpy" in sys.modules:
             __import__("numpy.random")
     private = _shared_things(maps) <= before and not _has_children()

@@ -39,13 +39,8 @@ def serve(source: Source) -> None:
         replies.write(_encode(Reply(error=fault.detail)) + b"\n")
 
 
-def preload(source: Source) -> None:
-    seed_globals("0")  # for whatever the bot draws while it is imported
-    load_class(source)
-
-
 def _play(source: Source, start: Start, requests: BinaryIO, replies: BinaryIO) -> None:
-    preload(source)
+    load_class(source)
     seed_globals(start.seed)
     bot = build_bot(source, start.options, start.seed)
     replies.write(_encode(Reply(protocol=PROTOCOL)) + b"\n")

@@ -42,13 +42,16 @@ cdef class Search:
 
     cdef int _strongest(self, int seat, unsigned int suit) noexcept
 
-    @cython.locals(at=int, declaring=bint, wins=bint)
+    @cython.locals(stop=int, declaring=bint, wins=bint)
     cdef bint _play(
         self, int seat, int place, unsigned int suit, int best, int winner, int taken,
         unsigned int table, int need, int hint,
     ) noexcept
 
-    @cython.locals(rest=cython.uint, below=cython.uint, score=int, at=int)
+    @cython.locals(at=int)
+    cdef int _take_likeliest(self, int start, int stop) noexcept
+
+    @cython.locals(rest=cython.uint, below=cython.uint, score=int, stop=int)
     cdef int _list_moves(
         self, int seat, int place, unsigned int suit, int best, int winner, unsigned int table,
         int hint, int start,

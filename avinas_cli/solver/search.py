@@ -137,7 +137,7 @@ class Search:
         return winner
 
     def _sure_points(self, side: int, cards: int) -> int:
-        """Points that the side with the top trump takes however the cards are played."""
+        """Points that the side with the top trump can be sure of."""
         ours = self.hands[side] | self.hands[side + 2]
         theirs = cards & _TRUMPS & ~ours
         masters = ours & _TRUMPS & (_BIT[_first(theirs)] - 1 if theirs else _TRUMPS)
@@ -173,8 +173,9 @@ class Search:
         start = 8 * (4 * self.tricks - place)
         stop = self._list_moves(seat, place, suit, best, winner, table, hint, start)
         declaring = seat & 1 == 0
-        for at in range(start, stop):
-            card = self.moves[at] & 31
+        while stop > start:
+            card = self._take_likeliest(start, stop)
+            stop -= 1
             led = suit if suit else _SUIT[card]
             wins = card < best and _BIT[card] & (led | _TRUMPS) != 0
             points = taken + self.worth[card]
@@ -199,6 +200,16 @@ class Search:
                 return reached
         return not declaring
 
+    def _take_likeliest(self, start: int, stop: int) -> int:
+        """The first move usually settles a node, so the others are not sorted in advance."""
+        best = start
+        for at in range(start + 1, stop):
+            if self.moves[at] > self.moves[best]:
+                best = at
+        card = self.moves[best] & 31
+        self.moves[best] = self.moves[stop - 1]
+        return card
+
     def _list_moves(
         self,
         seat: int,
@@ -210,7 +221,7 @@ class Search:
         hint: int,
         start: int,
     ) -> int:
-        """Write the distinct legal cards into `moves` from `start`, likeliest first."""
+        """Write the distinct legal cards into `moves` from `start`, and say where they end."""
         legal = self.hands[seat] & suit
         if not legal:
             legal = self.hands[seat]
@@ -243,12 +254,7 @@ class Search:
                 score = self._lead_score(seat, card, suit if suit else _SUIT[card])
             else:
                 score = self._follow_score(card, suit, ours, theirs)
-            move = score << 5 | card
-            at = stop
-            while at > start and self.moves[at - 1] < move:
-                self.moves[at] = self.moves[at - 1]
-                at -= 1
-            self.moves[at] = move
+            self.moves[stop] = score << 5 | card
             stop += 1
         return stop
 
@@ -256,12 +262,10 @@ class Search:
         left, right = (seat + 1) & 3, (seat + 3) & 3
         theirs = min(self._strongest(left, suit), self._strongest(right, suit))
         # A lead that leaves the opponents few answers is quick to prove.
-        score = 500 - 6 * (self._choices(left, suit) + self._choices(right, suit))
-        if card < theirs:
-            return score + 60 + self.worth[card]
-        if self._strongest(seat ^ 2, suit) < theirs:
-            return score + 50 + self.worth[card]
-        return score - 3 * self.worth[card]
+        score = 500 - 12 * (self._choices(left, suit) + self._choices(right, suit))
+        if min(card, self._strongest(seat ^ 2, suit)) < theirs:
+            return score + 120 + self.worth[card]
+        return score - self.worth[card]
 
     def _choices(self, seat: int, suit: int) -> int:
         cards = self.hands[seat] & suit
