@@ -20,22 +20,26 @@ DIRECTIVES = {
 }
 
 
-def extensions() -> list[Extension]:
+def stamp_source() -> Path:
+    """A module that says which sources were compiled, in a folder for that state of them.
+
+    The C files go in the same folder, so that no old one is ever taken for new.
+    """
     digest = BUILD["source_digest"]()
-    # A folder for each state of the source, so that no old C file is ever taken for new.
-    folder = Path("build", "cython", digest[:12])
-    folder.mkdir(parents=True, exist_ok=True)
-    stamp = folder / "_stamp.py"
+    stamp = Path("build", "cython", digest[:12], "_stamp.py")
     if not stamp.exists():
+        stamp.parent.mkdir(parents=True, exist_ok=True)
         stamp.write_text(f"DIGEST = {digest!r}\n")
-    sources = {**BUILD["hot_modules"](), BUILD["STAMP_MODULE"]: stamp}
-    # -fwrapv is Python's own setting, which a user's CFLAGS would otherwise replace.
-    flags = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv"]
-    modules = [
-        Extension(name, [source.as_posix()], extra_compile_args=flags)
-        for name, source in sources.items()
-    ]
-    return cythonize(modules, build_dir=str(folder), compiler_directives=DIRECTIVES, quiet=True)
+    return stamp
+
+
+STAMP = stamp_source()
+SOURCES = {**BUILD["hot_modules"](), BUILD["STAMP_MODULE"]: STAMP}
+# -fwrapv is Python's own setting, which a user's CFLAGS would otherwise replace.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv"]
+MODULES = [
+    Extension(name, [file.as_posix()], extra_compile_args=FLAGS) for name, file in SOURCES.items()
+]
 
 
 class OptionalBuild(build_ext):
@@ -49,8 +53,19 @@ class OptionalBuild(build_ext):
                 Path(self.build_lib, self.get_ext_filename(extension.name)).unlink(missing_ok=True)
             self.extensions = []
 
+    def build_extensions(self) -> None:
+        probe = STAMP.with_name("probe.c")  # fails at once, where Cython would work in vain
+        probe.write_text("#include <Python.h>\n")
+        self.compiler.compile([str(probe)], output_dir=self.build_temp)
+        options = {"build_dir": str(STAMP.parent), "compiler_directives": DIRECTIVES, "quiet": True}
+        for module, translated in zip(
+            self.extensions, cythonize(self.extensions, **options), strict=True
+        ):
+            module.sources = translated.sources
+        super().build_extensions()
+
 
 setup(
-    ext_modules=[] if os.environ.get("AVINAS_PURE") else extensions(),
+    ext_modules=[] if os.environ.get("AVINAS_PURE") else MODULES,
     cmdclass={"build_ext": OptionalBuild},
 )

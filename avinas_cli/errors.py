@@ -16,8 +16,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     import difflib  # slow to import, and seldom needed
 
     known = sorted(choices)
-    if nearest := difflib.get_close_matches(word[:100].casefold(), known, n=1):
-        return f"did you mean {nearest[0]!r}?"
+    folded = {choice.casefold(): choice for choice in known}
+    if nearest := difflib.get_close_matches(word[:100].casefold(), folded, n=1):
+        return f"did you mean {folded[nearest[0]]!r}?"
     if not known:
         return "remove it, as there are none"
     return f"choose from {', '.join(known[:20])}{', ...' if len(known) > 20 else ''}"

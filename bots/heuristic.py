@@ -33,7 +33,8 @@ class Heuristic(Bot):
         plain = [card for card in view.hand if not view.is_trump(card)]
         losers = sum(_cards_above(view, card, against) > 0 for card in plain)
         masters = above.count(0)
-        return losers == 0 and masters >= 3 and masters + len(trumps) >= 9
+        # A failed knock costs five times what a good one gains, so it must be nearly certain.
+        return losers == 0 and masters >= 3 and masters + len(trumps) >= 10
 
     def play(self, view: View) -> Card | FaceDown | Stop:
         if view.can_stop and _should_stop(view):

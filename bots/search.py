@@ -36,7 +36,7 @@ class Search(Bot):
     `worlds` is the number of deals that it samples for a decision.
     """
 
-    def __init__(self, worlds: int = 40) -> None:
+    def __init__(self, worlds: int = 24) -> None:
         if worlds < 1:
             raise ValueError("worlds must be 1 or more")
         self.worlds = worlds

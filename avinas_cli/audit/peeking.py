@@ -8,6 +8,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -17,6 +18,7 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.game.bits import mask_of
 from avinas_cli.game.cards import PACK, Card
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import HIDDEN, is_seven
 from avinas_cli.game.notation import card_at
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS
@@ -31,31 +33,36 @@ LEAD_WORLDS = 2
 _FIT_SCALE = 12
 
 
-def _redeal(deal: Deal, seats: Iterable[int], rng: Random) -> Position:
-    """The deal with the cards that the declarer has not seen shuffled among `seats`.
+def _redeal(deal: Deal, seats: Iterable[int], rng: Random) -> bytes:
+    """The deal's cards with those that the declarer has not seen shuffled among `seats`.
 
     A checked card that is not shown is no seven, so such shuffles are drawn again. What is left
     is uniform over the packs that the declarer cannot tell from the real one.
     """
     seen = deal.checked[deal.declarer]
     places = [8 * seat + at for seat in seats for at in range(8)]
-    places = [place for place in places if place & 3 != 3 or seen[place >> 2] > 31]
+    places = [place for place in places if place & 3 != 3 or seen[place >> 2] == HIDDEN]
     cards = bytearray(deal.cards)
     while True:
         for place, drawn in zip(places, sorted(places, key=lambda _: rng.random()), strict=True):
             cards[place] = deal.cards[drawn]
-        if all(place & 3 != 3 or PACK[cards[place]].rank != "7" for place in places):
-            return _opening(deal, bytes(cards))
+        if not any(place & 3 == 3 and is_seven(cards[place]) for place in places):
+            return bytes(cards)
 
 
-def _opening(deal: Deal, cards: bytes) -> Position:
+def _opening(cards: bytes, trump: int, declarer: int) -> Position:
     hands = [mask_of(cards, 8 * seat, 8 * seat + 8) for seat in range(4)]
-    return make_position(hands, deal.trump, deal.declarer, deal.declarer, b"", 0)
+    return make_position(hands, trump, declarer, declarer, b"", 0)
 
 
-def _lead_fit(position: Position, lead: Card) -> int:
+@lru_cache(maxsize=1024)  # the two legs of a round have the same deals
+def winning_leads(cards: bytes, trump: int, declarer: int) -> dict[Card, bool]:
+    position = _opening(cards, trump, declarer)
+    return {card: position.can_reach(61, after=card) for card in position.legal_cards}
+
+
+def _lead_fit(wins: dict[Card, bool], lead: Card) -> int:
     """How far the lead beats the average lead: whether it wins, less the share that do."""
-    wins = {card: position.can_reach(61, after=card) for card in position.legal_cards}
     return round(_FIT_SCALE * (wins[lead] - sum(wins.values()) / len(wins)))
 
 
@@ -82,20 +89,21 @@ class Sample:
     seen: set[bytes] = field(default_factory=set)
 
     def add(self, deal: Deal, knocked: bool, lead: Card | None) -> None:
-        """`deal` is as dealt. `lead` is None unless all seats but the declarers are yet to act."""
+        """Whether the declarer knocked, and its first lead if nobody did."""
         tested = self.knocks if knocked else self.leads
         if len(tested) >= MOST_DECISIONS or deal.cards in self.seen:
             return
         rng = Random(int.from_bytes(hashlib.sha256(deal.cards).digest()))
-        real = _opening(deal, deal.cards)
+        game = deal.trump, deal.declarer
+        leads = _opening(deal.cards, *game).legal_cards
         left, partner, right = ((deal.declarer + offset) & 3 for offset in (1, 2, 3))
         if knocked:
             worlds = [_redeal(deal, (left, partner, right), rng) for _ in range(KNOCK_WORLDS)]
-            tested.append([int(world.can_take_all()) for world in (real, *worlds)])
-        elif lead in real.legal_cards and len(real.legal_cards) > 1:
+            tested.append([int(_opening(w, *game).can_take_all()) for w in (deal.cards, *worlds)])
+        elif lead in leads and len(leads) > 1:
             # The partner's hand stays, since its not knocking has said something about it.
             worlds = [_redeal(deal, (left, right), rng) for _ in range(LEAD_WORLDS)]
-            tested.append([_lead_fit(world, lead) for world in (real, *worlds)])
+            tested.append([_lead_fit(winning_leads(w, *game), lead) for w in (deal.cards, *worlds)])
         else:
             return
         self.seen.add(deal.cards)

@@ -21,3 +21,6 @@ cdef class View:
 
     cpdef unsigned int _outstanding(self) except? 1
     cpdef unsigned int _dealt(self, int seat) except? 1
+
+@cython.locals(view=View)
+cpdef View restore_view(tuple fields)

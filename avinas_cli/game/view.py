@@ -252,7 +252,7 @@ class View:
     # Views are values
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        return restore_view, tuple([getattr(self, name) for name in _FIELDS])
+        return restore_view, (tuple([getattr(self, name) for name in _FIELDS]),)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.__reduce__() == other.__reduce__()
@@ -264,7 +264,7 @@ class View:
         return f"<View {self.seat} to {self._phase}, holding {' '.join(map(str, self.hand))}>"
 
 
-def restore_view(*fields: Any) -> View:
+def restore_view(fields: tuple[Any, ...]) -> View:
     """A view from its fields, in the order of `_FIELDS`."""
     view = View.__new__(View)
     view._terms, view._sheet, view._deal_number, view._dealer, view._seat = fields[:5]

@@ -41,8 +41,8 @@ def make_policy(source: Source, limits: Limits, scratch: str) -> Policy:
 
 def _needed(source: Source) -> list[Path]:
     paths = [Path(path) for path in (*_SYSTEM, sys.prefix, sys.base_prefix, PACKAGE)]
-    # The first entry is only where the runner was started from.
-    paths += [Path(entry) for entry in sys.path[1:] if entry]
+    # Unless Python was run with -P, the first entry is only where the runner started from.
+    paths += [Path(entry) for entry in sys.path[not sys.flags.safe_path :] if entry]
     paths += package_roots(source.module) if source.module else []
     paths += [file.parent for file in source_files(source) if not source.module]
     if source.command:

@@ -13,6 +13,7 @@ from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
+from avinas_cli.league import sparring
 from avinas_cli.league.collecting import Timing
 from avinas_cli.league.entrants import admit_arguments
 from avinas_cli.league.entries import entry_from_argument
@@ -71,20 +72,17 @@ def _kind_of(deal: Deal) -> str:
 
 
 def check_bot(argument: str, host: Host, matches: int) -> Checkup:
-    """The bot sits NS against bundled bots, so that `avinas match` can show any problem again."""
-    rivals = ("avinas:heuristic", "avinas:random")
-    bot, *opponents = admit_arguments([*map(entry_from_argument, (argument, *rivals))], host)
+    """The bot sits NS against a file bot, so that `avinas match` can show any problem again."""
+    rival = f"{sparring.__file__}:Sparring"
+    seated = 2 * admit_arguments([*map(entry_from_argument, (argument, rival))], host)
+    bot = seated[0]
     checkup = Checkup(bot.name)
     forfeits = 0
     for number in range(matches * _PATIENCE):
         if number >= matches and len(checkup.decisions) == len(DECISIONS):
             break
-        seed, rules, rival = (
-            f"check-{number + 1}",
-            tuple(Rules)[number % 2],
-            int(number % 8 in (2, 3)),
-        )
-        match = (host, Terms(rules, FalseBids.RECORD), seed, "match", [bot, opponents[rival]] * 2)
+        seed, rules = f"check-{number + 1}", tuple(Rules)[number % 2]
+        match = (host, Terms(rules, FalseBids.RECORD), seed, "match", seated)
         played = play_match(*match)
         checkup.matches += 1
         checkup.timing.add([(bot.name, *seat[1:]) for seat in played.thinking[::2]])
@@ -96,7 +94,7 @@ def check_bot(argument: str, host: Host, matches: int) -> Checkup:
             again = play_match(*match).record
             if difference := first_difference(played.record, again):
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
-        words = ["avinas", "match", argument, rivals[rival].partition(":")[2], "--seed", seed]
+        words = ["avinas", "match", argument, rival, "--seed", seed]
         words += ["--rules", rules, "--false-bids", "record"]
         words += ["--move-time", f"{host.limits.move_time:g}"] if timed_out else []
         for kind, message in found.items():

@@ -118,7 +118,7 @@ def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:
 def _describe(entry: Entry, name: str, source: Source, host: Host) -> Description:
     description = Description(any_option=True) if source.command else host.describe(name, source)
     if description.error:
-        problem = f"{source.spec} cannot be loaded: {clip(description.error, 400)}"
+        problem = f"{source.name} cannot be loaded: {clip(description.error, 400)}"
         raise InputError(f"{entry.place}: {problem}; mend the bot, or leave it out")
     return description
 

@@ -50,6 +50,8 @@ class Framer:
                 if at == len(text):
                     return
                 if not self._open_or_close(line, text, at):
+                    if self.array_line == line:  # so that was no array of records
+                        self.array_line = 0
                     yield line, "this is not a match record, which is a JSON object"
                     return
                 at += 1
@@ -79,7 +81,7 @@ class Framer:
             self.depth, self.start_line, self.indent = 1, line, min(at, 16)
         elif mark == b"[" and not self.array_line:
             self.array_line = line
-        elif mark == b"]" and self.array_line:
+        elif mark == b"]" and 0 < self.array_line <= self.start_line:
             self.array_line = 0
         else:
             return False

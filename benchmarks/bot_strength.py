@@ -1,0 +1,66 @@
+"""How the bundled bots fare: `heuristic`, `search`, or `stalls` for matches at the deal limit."""
+
+import json
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from common import avinas, judge, league_file, records
+
+SEED = "strength, never used for tuning"
+
+
+def play(folder: Path, entrants: list, **settings) -> tuple[Path, dict]:
+    out = Path(tempfile.mkdtemp(dir=folder))
+    file = league_file(
+        folder, "league", seed=SEED, isolation="inline", entrants=entrants, **settings
+    )
+    return out, json.loads(avinas("run", file, "--out", out, "--format", "json")[1])
+
+
+def heuristic(folder: Path) -> None:
+    for rules in ("belarusian", "pagat"):
+        entrants = ["heuristic", "random", "greedy"]
+        _, result = play(folder, entrants, rounds=500, rules=rules, schedule="gauntlet")
+        for rival, least in (("random", 0.85), ("greedy", 0.6)):
+            score = result["head_to_head"]["heuristic"][rival]["score"]
+            what = f"heuristic against {rival}, 1,000 matches, {rules}"
+            judge(what, f"{score:.1%}", f"{least:.0%}", score >= least)
+
+
+def search(folder: Path) -> None:
+    _, result = play(folder, ["search", "heuristic"], rounds=100)
+    row, time = (
+        next(r for r in result[k] if r["name"] == "search") for k in ("standings", "thinking")
+    )
+    judge(
+        "search against heuristic, 200 matches", f"{row['score']:.1%}", "70%", row["score"] >= 0.7
+    )
+    judge("its mean decision", f"{time['mean_ms']:.1f} ms", "under 25 ms", time["mean_ms"] < 25)
+    judge("its false bids", row["false_bids"], "none", not row["false_bids"])
+
+
+def stalls(folder: Path) -> None:
+    """Every pairing, twins included. `search` has a small budget, and `liar` goes unpunished."""
+    bots = [{"bot": name} for name in ("random", "greedy", "heuristic", "liar")]
+    bots += [{"bot": "random_card.py:RandomCard"}, {"bot": "search", "options": {"worlds": 2}}]
+    for rules in ("belarusian", "pagat"):
+        stalled, longest = Counter(), 0
+        for entrants in (bots, *([bot, {**bot, "name": "twin"}] for bot in bots)):
+            out, _ = play(folder, entrants, rounds=50, rules=rules, false_bids="record")
+            for match in records(out):
+                stalled[match["id"].split("/")[0]] += match["result"]["reason"] == "deal-limit"
+                longest = max(longest, len(match["deals"]))
+        worst = max(stalled.values())
+        figure = (
+            f"at worst {worst} of 100 in {len(stalled)} pairings; longest match {longest} deals"
+        )
+        judge(f"matches at the deal limit, {rules}", figure, "under 2%", worst < 2)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (heuristic, search, stalls)}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(scratch))

@@ -1,0 +1,122 @@
+"""Whether the intervals and the duel's error rates are what they claim, and what legs save."""
+
+import random
+import statistics
+import tempfile
+from multiprocessing import Pool
+from pathlib import Path
+
+from common import avinas, judge, league_file, records
+
+from avinas_cli.logs.manifest import SequentialTest
+from avinas_cli.logs.schedule import Pairings, Schedule
+from avinas_cli.logs.summary import Summary
+from avinas_cli.stats.sprt import Sprt, Verdict, expected_score
+from avinas_cli.stats.standings import standings_of
+from avinas_cli.stats.tally import Tally
+
+LEAGUES = 2000
+DUELS = 2000
+WIDEST_GAP = 240  # Elo, a true score of 80%
+
+
+def legs(rng: random.Random, chance: float, luck: float) -> list[int]:
+    """Two results with that chance each. With probability `luck` the cards decide, as in real
+    rounds: what one side gains by them in the first leg, it loses in the second."""
+    draw = rng.random()
+    return [int(draw < chance), int((1 - draw if rng.random() < luck else rng.random()) < chance)]
+
+
+def simulated_league(seed: int) -> tuple[str, list[bool], list[bool]]:
+    rng = random.Random(seed)
+    kind = rng.choice(list(Pairings))
+    size = rng.randint(4, 5) if kind is Pairings.MIXER else rng.randint(2, 6)
+    truth = {f"bot{number}": rng.uniform(0, WIDEST_GAP) for number in range(size)}
+    schedule, luck, tally = (
+        Schedule(kind, list(truth), rng.randint(50, 100)),
+        rng.uniform(0, 0.7),
+        Tally(),
+    )
+    leads = {name: [] for name in truth}
+    for round_ in schedule:
+        north, east, south, west = map(truth.get, round_.players(1))
+        chance = expected_score((north + south - east - west) / 2)
+        for leg, won in enumerate(legs(rng, chance, luck), 1):
+            ns = won if leg == 1 else 1 - won
+            rams = rng.randint(0, 12) * (2 * ns - 1)  # 6 on average, in a match of 25 on average
+            tally.add(
+                Summary(round_, round_.players(leg), ns, rams, False, -1, rng.randint(10, 40), [])
+            )
+        for seat, name in enumerate(round_.players(1)):
+            leads[name].append((2 * chance - 1) * (-1) ** seat * 6 / 25)
+    rows, mean = standings_of(tally)["standings"], statistics.mean(truth.values())
+    elo = [row["elo_low"] <= truth[row["name"]] - mean <= row["elo_high"] for row in rows]
+    rams = [
+        row["rams_per_deal_low"]
+        <= statistics.fmean(leads[row["name"]])
+        <= row["rams_per_deal_high"]
+        for row in rows
+    ]
+    return kind, elo, rams
+
+
+def simulated_duel(case: tuple[int, float]) -> tuple[Verdict, int]:
+    seed, elo = case
+    rng, sprt = random.Random(seed), Sprt(SequentialTest(0, 20, 0.05, 0.05))
+    luck = rng.uniform(0, 0.7)
+    while sprt.verdict is Verdict.INCONCLUSIVE and sprt.rounds < 10_000:
+        sprt.add(sum(legs(rng, expected_score(elo), luck)))
+    return sprt.verdict, sprt.rounds
+
+
+def saving(folder: Path, entrants: list) -> str:
+    """A round's variance, against that of two independent matches with the same mean."""
+    out = Path(tempfile.mkdtemp(dir=folder))
+    avinas(
+        "run", league_file(folder, "legs", seed="legs", rounds=400, entrants=entrants), "--out", out
+    )
+    won = [m["result"]["winner"] == ("NS", "EW")[at % 2] for at, m in enumerate(records(out))]
+    rounds = [first + second for first, second in zip(won[::2], won[1::2], strict=True)]
+    return f"{1 - statistics.variance(rounds) / (2 * statistics.variance(won)):.0%}"
+
+
+def main() -> None:
+    with Pool() as pool:
+        leagues = pool.map(simulated_league, range(LEAGUES))
+        for column, what in ((1, "Elo"), (2, "rams per deal")):
+            for kinds in ([*Pairings], *([kind] for kind in Pairings)):
+                share = statistics.fmean(
+                    c for one in leagues if one[0] in kinds for c in one[column]
+                )
+                name = kinds[0] if len(kinds) == 1 else f"all {LEAGUES:,} leagues"
+                judge(
+                    f"coverage of {what}, {name}",
+                    f"{share:.1%}",
+                    "93% to 97%",
+                    0.93 <= share <= 0.97,
+                )
+        for elo, wrong, risk in ((0, Verdict.H1, "alpha"), (20, Verdict.H0, "beta")):
+            duels = pool.map(simulated_duel, [(seed + elo * DUELS, elo) for seed in range(DUELS)])
+            rate = statistics.fmean(verdict is wrong for verdict, _ in duels)
+            error = (0.05 * 0.95 / DUELS) ** 0.5
+            figure = (
+                f"{rate:.1%} of {DUELS:,}, in {statistics.fmean(n for _, n in duels):.0f} rounds"
+            )
+            judge(
+                f"duels wrong at {elo} Elo",
+                figure,
+                f"{risk} 5% ± {2 * error:.1%}",
+                rate < 0.05 + 2 * error,
+            )
+    careless = {"name": "careless", "bot": "liar", "options": {"rate": 0.01}}
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, pair in (
+            ("greedy and random", ["greedy", "random"]),
+            ("heuristic and greedy", ["heuristic", "greedy"]),
+            ("heuristic and a near twin", ["heuristic", careless]),
+        ):
+            print(f"matches saved by duplicate legs, {name}: {saving(Path(scratch), pair)}")
+
+
+if __name__ == "__main__":
+    main()

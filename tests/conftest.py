@@ -1,0 +1,22 @@
+import pytest
+from helpers import avinas, write_league
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """Every test runs in an empty folder outside the checkout."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def league(tmp_path_factory):
+    """A finished league with a liar in it. Copy it before changing it."""
+    folder = tmp_path_factory.mktemp("league")
+    entrants = ["random", "greedy", {"bot": "liar", "options": {"rate": 0.3}}]
+    file = write_league(entrants, folder / "league.yaml", rounds=3, ram_value=0.5)
+    avinas("run", file, "--out", folder / "out", "--workers", 1)
+    return folder / "out"

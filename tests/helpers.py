@@ -1,0 +1,126 @@
+"""Running the real command, and making the files that it reads."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+AVINAS = [sys.executable, "-P", "-m", "avinas_cli"]
+OUT = Path("results/league")
+
+
+def avinas(*arguments, code=0, env=None, **options):
+    command = [*AVINAS, *map(str, arguments)]
+    environment = {**os.environ, **(env or {})}
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", env=environment, timeout=120, **options
+    )
+    assert done.returncode == code, done.stdout[-2000:] + done.stderr[-2000:]
+    return done
+
+
+def as_json(*arguments, **options):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    output = avinas(*arguments, "--format", "json", **options).stdout
+    return json.loads(output, parse_constant=refuse)
+
+
+def refusal(*arguments, **options):
+    """The one line with which the command turns its input down."""
+    done = avinas(*arguments, code=2, **options)
+    assert done.stdout == ""
+    (line,) = done.stderr.splitlines()
+    return line
+
+
+@contextmanager
+def running(*command):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([*map(str, command)], start_new_session=True, **quiet)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def wait_for(condition, seconds=40):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+def write_league(entrants, file="league.yaml", **settings):
+    settings = {"seed": "test", "rounds": 1, **settings, "entrants": entrants}
+    text = json.dumps({k: v for k, v in settings.items() if v is not None}, ensure_ascii=False)
+    Path(file).write_text(text, encoding="utf-8")
+    return file
+
+
+def play(entrants, *flags, workers=1, **settings):
+    """Run a league into OUT, and return its matches."""
+    avinas("run", write_league(entrants, **settings), "--workers", workers, *flags)
+    return matches()
+
+
+def write_bot(name, play="", top="", methods=""):
+    """A bot that runs the code in `play` and then plays its first legal card."""
+    play, methods = (textwrap.dedent(code).strip("\n") for code in (play, methods))
+    Path(f"{name}.py").write_text(
+        "import os, sys, time\nfrom pathlib import Path\nfrom avinas_cli import *\n"
+        f"{textwrap.dedent(top)}\nclass {name}(Bot):\n{textwrap.indent(methods, '    ')}\n"
+        f"    def play(self, view):\n{textwrap.indent(play, ' ' * 8)}\n"
+        "        return view.legal_cards[0]\n",
+        encoding="utf-8",
+    )
+    return f"{name}.py:{name}"
+
+
+def write_package(package, entry_points, modules, version="1.0"):
+    """An installed-looking package of bots; returns the environment in which it is found."""
+    info = Path("site", f"{package}-{version}.dist-info")
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {package}\nVersion: {version}\n")
+    (info / "entry_points.txt").write_text(f"[avinas.bots]\n{entry_points}\n")
+    for name, code in modules.items():
+        Path("site", f"{name}.py").write_text(code)
+    return {"PYTHONPATH": str(Path("site").resolve())}
+
+
+def matches(path=OUT):
+    log = Path(path, "matches.jsonl") if Path(path).is_dir() else Path(path)
+    return [json.loads(line) for line in log.read_bytes().splitlines()]
+
+
+def write_log(records, file="log.jsonl"):
+    Path(file).write_text("".join(json.dumps(record) + "\n" for record in records))
+    return file
+
+
+def log_bytes(folder=OUT):
+    return Path(folder, "matches.jsonl").read_bytes()
+
+
+def logged(folder=OUT):
+    """How many lines the log has so far."""
+    return log_bytes(folder).count(b"\n") if Path(folder, "matches.jsonl").exists() else 0
+
+
+def program(name):
+    found = shutil.which(name)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return found

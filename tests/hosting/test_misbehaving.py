@@ -1,0 +1,195 @@
+"""Whatever a bot does wrong, it forfeits that match alone, for the right reason."""
+
+import os
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import (
+    AVINAS,
+    OUT,
+    as_json,
+    avinas,
+    log_bytes,
+    matches,
+    play,
+    refusal,
+    running,
+    wait_for,
+    write_bot,
+    write_league,
+)
+
+AT_ANY_LEVEL = {
+    "Raises": ("1 / 0", "", "crash", "ZeroDivisionError"),
+    "Exits": ("sys.exit(0)", "", "crash", "SystemExit"),
+    "Interrupts": ("raise KeyboardInterrupt", "", "crash", "KeyboardInterrupt"),
+    "Unbuilt": ("", "def __init__(self): raise OSError", "crash", "OSError"),
+    "Text": ("return 'QC'", "", "illegal-move", '"QC"'),
+    "Thing": ("return object()", "", "illegal-move", "<object>"),
+    "Stops": ("return STOP", "", "illegal-move", "stop"),
+    "BidsNine": ("", "def bid(self, view): return 9", "illegal-move", "9"),
+    "BidsTrue": ("", "def bid(self, view): return True", "illegal-move", "true"),
+    "NoKnock": ("", "def knock(self, view): pass", "illegal-move", "null"),
+}
+
+
+def results():
+    """By the entrant that met `random`."""
+    endings = {}
+    for match in matches():
+        name, result = match["id"].split("~")[0], match["result"]
+        assert "offender" not in result or match["players"][result["offender"]] == name
+        endings.setdefault(name, set()).add((result["reason"], result.get("detail")))
+    return endings
+
+
+def test_faults_give_the_same_log_inline_and_in_a_process():
+    bots = [write_bot(name, play, methods=more) for name, (play, more, *_) in AT_ANY_LEVEL.items()]
+    play(["random", *bots], schedule="gauntlet", isolation="inline")
+    assert results() == {name: {case[2:]} for name, case in AT_ANY_LEVEL.items()}
+    avinas("audit", OUT)
+    avinas("run", "league.yaml", "--isolation", "process", "--out", "apart", "--workers", 1)
+    assert log_bytes("apart") == log_bytes()
+    for folder in (OUT, Path("apart")):
+        trace = next(folder.glob("output/Raises~random-1-1*")).read_text()
+        assert "Traceback" in trace and "Raises.py" in trace and "1 / 0" in trace
+
+
+def test_a_false_bid_counts_before_a_later_crash():
+    bot = write_bot("Both", "assert view.sevens", methods="def bid(self, view): return 8")
+    assert {match["result"]["reason"] for match in play(["random", bot])} == {"false-bid"}
+    assert {f["kind"] for f in as_json("audit", OUT, code=1)["findings"]} == {"false-bid"}
+
+
+COMMANDS = {
+    "Dies": ("os._exit(3)", "crash", "exit"),
+    "HalfAndDies": ("out('{\"act'); os._exit(0)", "crash", "exit"),
+    "HalfAndHangs": ("out('{\"act'); time.sleep(99)", "timeout", None),
+    "Spins": ("while True: pass", "timeout", None),
+    "SpinsInAChild": ("os.fork() and os.wait(); sum(range(10**12))", "timeout", None),
+    "Enormous": ("while True: out('x' * 10**6)", "illegal-move", "reply too long"),
+    "Nonsense": ("out('hello\\n')", "illegal-move", "not a reply"),
+    "Deep": ("out('{\"action\":' + '[' * 50000 + '\\n')", "illegal-move", "not a reply"),
+    "Unlisted": ('out(\'{"action": "2C"}\\n\')', "illegal-move", '"2C"'),
+}
+
+
+@pytest.mark.parametrize("env", [{}, {"AVINAS_NO_FORK": "1"}], ids=["fork", "no fork"])
+def test_programs_that_break_the_protocol(env):
+    start = "import os, time\ndef out(t): print(t, end='', flush=True)\n"
+    start += "input(); out('{\"protocol\": 1}\\r\\n\\n'); input()\n"
+    entrants = [
+        {"name": name, "command": [sys.executable, "-S", "-c", f"{start}{code}\ninput()"]}
+        for name, (code, *_) in COMMANDS.items()
+    ]
+    file = write_league(["random", *entrants], schedule="gauntlet", move_time=0.1)
+    avinas("run", file, "--workers", 2, env=env)
+    assert results() == {name: {case[1:]} for name, case in COMMANDS.items()}
+    assert "CPU time" in next(OUT.glob("output/Spins~*")).read_text()
+    avinas("audit", OUT)
+
+
+def test_a_command_that_cannot_start_stops_the_league():
+    for command, words in (
+        (["./absent"], "cannot start"),
+        ([sys.executable, "-c", "import absent"], "No module named 'absent'"),
+        ([sys.executable, "-c", "print('{\"protocol\": 2}')"], '{"protocol": 1}'),
+    ):
+        assert words in refusal("run", write_league(["random", {"name": "x", "command": command}]))
+    assert not OUT.exists()
+
+
+def test_time_is_cpu_time_and_start_up_has_its_own():
+    rests = """
+        def __init__(self):
+            sum(range(10**7))
+            self.tired = True
+    """
+    napper = write_bot("Napper", "time.sleep(0.3 * self.tired); self.tired = False", methods=rests)
+    late = write_bot("Late", methods="def __init__(self): time.sleep(99)")
+    settings = {"move_time": 0.05, "start_time": 2.5, "max_deals": 1, "schedule": "gauntlet"}
+    report = as_json("run", write_league(["random", napper, late], **settings))
+    assert results() == {"Napper": {("deal-limit", None)}, "Late": {("timeout", None)}}
+    assert next(row for row in report["thinking"] if row["name"] == "Napper")["longest_ms"] >= 300
+
+
+def test_a_fast_bot_loses_nothing_on_time_with_four_workers_to_a_core():
+    def one_core():
+        if hasattr(os, "sched_setaffinity"):
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+    file = write_league(["random", write_bot("Fast")], rounds=16, move_time=0.05)
+    report = as_json("run", file, "--workers", 4, preexec_fn=one_core)
+    assert [row["forfeits"] for row in report["standings"]] == [0, 0]
+
+
+def test_a_flood_of_output_blocks_nothing_and_is_kept_capped():
+    flood = "def __init__(self): print('first'); [print('x' * 10**6) for _ in range(100)]"
+    bot = write_bot("Loud", "os.write(1, b'last\\n')", methods=flood)
+    report = as_json("run", write_league(["random", bot], max_deals=2), "--workers", 1)
+    assert [row["forfeits"] for row in report["standings"]] == [0, 0]
+    kept = next(OUT.glob("output/*")).read_text()
+    assert "first" in kept and "last" in kept and "left out" in kept and len(kept) < 140_000
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_what_an_inline_bot_prints_stays_out_of_stdout(workers):
+    bot = write_bot(
+        "Chatty", "print('a'); os.write(1, b'b')", top="print('c'); os.system('echo d')"
+    )
+    file = write_league(["random", bot], isolation="inline", max_deals=1)
+    assert as_json("run", file, "--workers", workers)["matches"] == 2
+
+
+def test_a_bot_that_kills_its_parent_hurts_only_itself():
+    play(["random", write_bot("Patricide", "os.kill(os.getppid(), 9); time.sleep(99)")], rounds=2)
+    assert results() == {"Patricide": {("crash", "exit")}}
+
+
+DAEMON = """
+    if not os.fork():
+        os.setsid()
+        os.fork() and os._exit(0)
+        Path(f"pid-{os.getpid()}").touch()
+        time.sleep(99)
+        os._exit(0)
+"""
+
+
+def marked():
+    return [int(file.name[4:]) for file in Path().glob("pid-*")]
+
+
+def alive(pids):
+    running = [p for p in psutil.process_iter(["status"]) if p.info["status"] != "zombie"]
+    return [process.pid for process in running if process.pid in pids]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can hold on to a daemon")
+@pytest.mark.parametrize(
+    ("workers", "when", "no_fork"),
+    [(1, "play", ""), (2, "play", ""), (1, "top", ""), (1, "play", "1")],
+)
+def test_no_process_outlives_a_killed_runner(workers, when, no_fork, monkeypatch):
+    monkeypatch.setenv("AVINAS_NO_FORK", no_fork)
+    bot = write_bot("Clinger", **{when: DAEMON + "    sum(range(10**12))"})
+    file = write_league(["random", bot], move_time=60)
+    with running(*AVINAS, "run", file, "--workers", workers) as run:
+        wait_for(marked)
+        family = [child.pid for child in psutil.Process(run.pid).children(recursive=True)]
+        assert set(marked()) <= set(alive(family))
+    wait_for(lambda: not alive(family), 10)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can hold on to a daemon")
+def test_a_daemon_does_not_reach_the_next_match():
+    look = """
+        def __init__(self):
+            if 'pid-' in ''.join(os.listdir()):
+                assert not any(Path('/proc', f.name[4:]).exists() for f in Path().glob('pid-*'))
+    """
+    play(["random", write_bot("Stray", DAEMON + "    time.sleep(0.1); 1 / 0", methods=look)])
+    assert results() == {"Stray": {("crash", "ZeroDivisionError")}}
+    assert len(marked()) == 2 and not alive(marked())

@@ -1,0 +1,42 @@
+from pathlib import Path
+
+from helpers import OUT, as_json, avinas, matches, refusal, write_bot, write_league, write_package
+
+GOOD = "from avinas_bots.greedy import Greedy\nprint('chatter')\n"
+
+
+def test_a_broken_plugin_breaks_nothing_else():
+    modules = {"good": GOOD, "bad": "import absent", "fatal": "import os; os._exit(1)"}
+    points = "good = good:Greedy\nbad = bad:Bad\nfatal = fatal:Bot\nodd = os:getcwd"
+    env = write_package("extras", points, modules)
+    errors = {row["name"]: row["error"] for row in as_json("bots", env=env)["bots"]}
+    assert "No module named 'absent' (bad.py, line 1)" in errors.pop("bad")
+    assert "ended" in errors.pop("fatal") and "must extend" in errors.pop("odd")
+    assert errors == dict.fromkeys(["good", "greedy", "heuristic", "liar", "random", "search"])
+    assert "absent" in refusal("run", write_league(["random", "bad"]), env=env)
+    assert not OUT.exists()
+    avinas("run", write_league(["random", "good"]), "--workers", 1, env=env)
+
+
+def test_a_name_that_two_packages_claim():
+    env = write_package("Rival_Bots", "greedy = good:Greedy", {"good": GOOD})
+    message = refusal("match", "greedy", "random", env=env)
+    assert "write avinas:greedy or rival-bots:greedy" in message
+    match = as_json("match", "avinas:greedy", "rival-bots:greedy", "--max-deals", 1, env=env)
+    assert len(set(match["players"].values())) == 2
+
+
+def test_a_rerun_names_a_bot_whose_version_has_changed():
+    env = write_package("extras", "good = good:Greedy", {"good": GOOD})
+    avinas("run", write_league(["random", "good"]), "--workers", 1, env=env)
+    metadata = Path("site/extras-1.0.dist-info/METADATA")
+    metadata.write_text(metadata.read_text().replace("1.0", "1.1"))
+    report = avinas("replay", OUT, "--match", matches()[0]["id"], "--rerun", env=env).stdout
+    assert "'good' has changed from version 1.0 to 1.1" in report
+
+
+def test_a_file_bot_that_cannot_be_loaded():
+    write_bot("Mine")
+    assert "did you mean 'Mine'" in refusal("match", "Mine.py:Mien", "random")
+    Path("Mine.py").write_text("def (")
+    assert "SyntaxError" in refusal("match", "Mine.py:Mine", "random")

@@ -1,0 +1,40 @@
+import shlex
+
+import pytest
+from helpers import as_json, avinas, refusal, write_bot
+
+QUICK = ("--matches", 1)
+
+
+def test_a_sound_bot_meets_every_kind_of_decision():
+    report = as_json("check", "greedy", *QUICK)
+    assert report["problems"] == [] and all(report["decisions"].values())
+
+
+@pytest.mark.parametrize(
+    ("kind", "play", "methods"),
+    [
+        ("illegal-move", "return view.hand[0]", ""),
+        ("crash", "view.table and view.table[0].rank", ""),
+        ("false-bid", "", "def bid(self, view): return 8"),
+        ("timeout", "while True: pass", ""),
+        ("slow", "", "def choose_trump(self, v): time.sleep(0.16); return v.legal_suits[0]"),
+        ("irreproducible", "return view.legal_cards[os.urandom(1)[0] % 2 - 1]", ""),
+    ],
+)
+def test_each_problem_comes_with_a_seed_that_shows_it(kind, play, methods):
+    bot = write_bot("Mine", play, methods=methods)
+    report = as_json("check", bot, *QUICK, "--move-time", 0.3, code=1)
+    (problem,) = [problem for problem in report["problems"] if problem["kind"] == kind]
+    command = shlex.split(problem["command"])[1:]
+    assert problem["seed"] in command
+    if kind == "false-bid":
+        avinas(*command, "--log", "again.jsonl")
+        avinas("audit", "again.jsonl", code=1)
+    elif kind in ("illegal-move", "crash", "timeout"):
+        assert as_json(*command)["result"]["reason"] == kind
+
+
+def test_a_name_that_cannot_be_a_new_bot():
+    assert "Latin letters" in refusal("new", "bot", "my bot")
+    assert "installed already" in refusal("new", "bot", "greedy")

@@ -1,0 +1,33 @@
+from pathlib import Path
+
+from helpers import as_json, avinas, log_bytes, logged, refusal
+
+FAST = ("--seed", "duel", "--max-deals", 6)
+
+
+def test_the_verdict_and_the_log_do_not_depend_on_the_workers():
+    duel = ("duel", "greedy", "random", *FAST)
+    one, four = (as_json(*duel, "--workers", n, "--out", n)["duel"] for n in (1, 4))
+    assert one == four and one["verdict"] == "H1" and one["llr"] >= one["upper"]
+    assert log_bytes("1") == log_bytes("4") and logged("4") == 2 * one["rounds"]
+    avinas("audit", "4")
+    last_line = avinas(*duel, "--out", "4").stdout.splitlines()[-1]
+    assert last_line.startswith("greedy is stronger than random")
+
+
+def test_it_is_inconclusive_at_max_rounds_and_resumes():
+    duel = ("duel", "random", "greedy", *FAST, "--workers", 1)
+    assert "inconclusive after 3 rounds" in avinas(*duel, "--max-rounds", 3).stdout.splitlines()[-1]
+    assert as_json(*duel, "--resume")["duel"]["verdict"] == "H0"
+    avinas(*duel, "--out", "unbroken")
+    assert log_bytes(Path("results/duel-random-greedy")) == log_bytes("unbroken")
+    assert "duel" in refusal(*duel, "--elo1", 5, "--resume")
+
+
+def test_two_identical_bots_end_too():
+    result = as_json("duel", "liar,rate=0", "liar,rate=0", "--seed", 1, "--max-deals", 1)["duel"]
+    assert (result["verdict"], result["round_scores"]) == ("H0", [0, 0, result["rounds"], 0, 0])
+
+
+def test_the_hypotheses_must_be_in_order():
+    assert "must be above" in refusal("duel", "greedy", "random", "--elo0", 30)

@@ -1,0 +1,77 @@
+import random
+
+import pytest
+from erratic import erratic_states
+
+from avinas_cli import Card, Position, Seat, Suit
+from avinas_cli.audit.analysis import open_position
+
+PACK = [Card(rank + suit) for suit in Suit for rank in "789TJQKA"]
+
+
+def minimax(position, declarer):
+    """Plain minimax over the engine's own moves."""
+    values = [minimax(position.play(card), declarer) for card in position.legal_cards]
+    if not values:
+        return position.points
+    return (max if position.turn.side is declarer.side else min)(values)
+
+
+def sweeps(position, side):
+    def after(card):
+        following = position.play(card)
+        return (bool(following.table) or following.turn.side is side) and sweeps(following, side)
+
+    cards = position.legal_cards
+    return not cards or (any if position.turn.side is side else all)(map(after, cards))
+
+
+def ending(rng, size):
+    cards = rng.sample(PACK, 4 * size)
+    hands = {seat: cards[number::4] for number, seat in enumerate(Seat)}
+    declarer, leader = rng.choice(list(Seat)), rng.choice(list(Seat))
+    position = Position(
+        hands, rng.choice(list(Suit)), declarer, leader=leader, points=rng.randrange(9)
+    )
+    for _ in range(rng.randrange(4)):
+        position = position.play(rng.choice(position.legal_cards))
+    return position, declarer
+
+
+@pytest.mark.parametrize(("size", "count"), [(1, 100), (2, 1000), (3, 2000), (4, 30)])
+def test_endings_against_plain_minimax(size, count):
+    rng = random.Random(size)
+    for _ in range(count):
+        position, declarer = ending(rng, size)
+        values = {card: minimax(position.play(card), declarer) for card in position.legal_cards}
+        best = (max if position.turn.side is declarer.side else min)(values.values())
+        assert position.can_reach(best) and not position.can_reach(best + 1)
+        assert position.card_values() == values
+        assert position.best_points() == best
+        assert position.can_take_all() == sweeps(position, declarer.side)
+        assert position.can_take_all(declarer.side.other) == sweeps(position, declarer.side.other)
+
+
+def test_whole_deals_follow_the_engine_and_its_forced_leads():
+    """Each value must be the best of the values one card later, from the first lead on."""
+    trumpless_leads = 0
+    for seed in range(60):
+        for deal, _ in erratic_states(seed):
+            if deal.phase != "play" or (len(deal.played) < 4 and seed > 8):
+                continue
+            position, view = open_position(deal), deal.view()
+            assert (position.legal_cards, position.turn) == (view.legal_cards, view.seat)
+            later = [position.play(card).best_points() for card in view.legal_cards]
+            assert position.best_points() == (max if view.declaring else min)(later)
+            trumpless_leads += view.can_lead_face_down
+    assert trumpless_leads
+
+
+def test_an_impossible_position_is_refused():
+    hands = dict(zip(Seat, ([card] for card in PACK), strict=False))
+    with pytest.raises(ValueError, match="twice"):
+        Position({**hands, Seat.N: hands[Seat.E]}, Suit.CLUBS, Seat.N)
+    with pytest.raises(ValueError, match="one size"):
+        Position({**hands, Seat.N: PACK[-2:]}, Suit.CLUBS, Seat.N)
+    with pytest.raises(ValueError, match="may not play"):
+        Position(hands, Suit.CLUBS, Seat.N).play(Card("AD"))
