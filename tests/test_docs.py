@@ -1,0 +1,79 @@
+"""Runs the examples in the README and the manual."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import msgspec
+import pytest
+from helpers import AVINAS, ROOT, program
+
+import avinas_cli
+from avinas_cli.cli import avinas
+from avinas_cli.hosting.wire import Request, Start
+from avinas_cli.league.settings import EntrantEntry, Tournament
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def run_session(session):
+    for command, expected in re.findall(r"^\$ avinas (.*)\n((?:[^$].*\n)*)", session, re.M):
+        done = subprocess.run(
+            [*AVINAS, *shlex.split(command)], capture_output=True, encoding="utf-8"
+        )
+        code = 2 if expected.startswith("error") else int("false-bid" in expected)
+        assert done.returncode == code, done.stderr
+        shown = done.stderr if code == 2 else done.stdout
+        flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+        assert not expected or doctest.OutputChecker().check_output(expected, shown, flags), shown
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.stem)
+def test_the_examples(page):
+    for folder in ("examples", "tournaments"):
+        shutil.copytree(ROOT / folder, folder)
+    for language, text in blocks(page):
+        if named := re.match(r"# (\S+\.(py|yaml))\n", text):
+            Path(named[1]).write_text(text, "utf-8")
+            assert text.count("\n") <= 40
+        elif language == "console":
+            if "node" in text:
+                program("node")
+            run_session(text)
+        elif language == "json":
+            msgspec.json.decode(text, type=Start if '"start"' in text else Request)
+    assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page, target)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
+                assert anchor in [title.lower().replace(" ", "-") for title in titles]
+
+
+def test_every_public_name_key_and_command_is_in_the_manual():
+    classes = (
+        avinas_cli.Bot,
+        avinas_cli.View,
+        avinas_cli.Position,
+        avinas_cli.Sampler,
+        avinas_cli.Sheet,
+    )
+    members = [name for one in classes for name in dir(one) if not name.startswith("_")]
+    for page, names in (
+        ("api", [*avinas_cli.__all__, *members]),
+        ("leagues", [*Tournament.__struct_fields__, *EntrantEntry.__struct_fields__]),
+        ("commands", avinas.commands),
+    ):
+        text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+        assert [name for name in names if not re.search(rf"(`|self\.|## ){name}\b", text)] == []
