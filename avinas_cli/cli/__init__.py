@@ -1,5 +1,6 @@
 """The `avinas` command. Each command imports its work when it runs, so that help is instant."""
 
+import importlib
 import io
 import os
 import signal
@@ -9,22 +10,13 @@ from typing import NoReturn
 import click
 
 import avinas_cli
-from avinas_cli.cli import (
-    analyze,
-    audit,
-    bots,
-    check,
-    duel,
-    match,
-    new,
-    replay,
-    report,
-    run,
-    schema,
-    standings,
-)
 from avinas_cli.cli.output import tell
 from avinas_cli.errors import InputError, Interrupted
+
+_COMMANDS = (
+    *("analyze", "audit", "bots", "check", "duel", "match"),
+    *("new", "replay", "report", "run", "schema", "standings"),
+)
 
 
 class Commands(click.Group):
@@ -60,21 +52,8 @@ def avinas() -> None:
     """
 
 
-for module in (
-    analyze,
-    audit,
-    bots,
-    check,
-    duel,
-    match,
-    new,
-    replay,
-    report,
-    run,
-    schema,
-    standings,
-):
-    avinas.add_command(module.command)
+for name in _COMMANDS:
+    avinas.add_command(importlib.import_module(f"{__name__}.{name}").command)
 
 
 def _interrupt(*_: object) -> NoReturn:

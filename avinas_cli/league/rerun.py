@@ -13,6 +13,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.terms import Isolation, Limits
 from avinas_cli.league.entrants import Entrant, admit_arguments, entrant_from_record
 from avinas_cli.league.entries import entry_from_argument
+from avinas_cli.league.folder import Folder
 from avinas_cli.league.playing import play_match
 from avinas_cli.league.sameness import changes
 from avinas_cli.league.single_match import bots_file
@@ -54,7 +55,8 @@ def rerun_match(entry: Entry, isolation: Isolation | None) -> Rerun:
 
 
 def _limits(entry: Entry, manifest: Manifest | None, isolation: Isolation | None) -> Limits:
-    hidden = [entry.file, bots_file(entry.file), entry.file.with_name(MANIFEST_NAME)]
+    folder, hidden = Folder(entry.file.parent), [entry.file, bots_file(entry.file)]
+    hidden += folder.with_neighbours() if folder.manifest.exists() else []
     limits = Limits(hidden=tuple(map(str, hidden)), secrets=(entry.record.seed or "",))
     if manifest:
         times = {"move_time": manifest.move_time, "start_time": manifest.start_time}

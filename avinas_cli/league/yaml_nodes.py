@@ -91,7 +91,7 @@ def read_yaml(file: Path) -> Node:
     try:
         root = yaml.compose(content, Loader=yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
-        raise InputError(_syntax_error(file, error)) from None
+        raise InputError(_syntax_error(file, error, content)) from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
         raise InputError(f"{file}:{line}: {error.reason}; save it as plain UTF-8 text") from None
@@ -105,12 +105,14 @@ def read_yaml(file: Path) -> Node:
     return Node(file, root)
 
 
-def _syntax_error(file: Path, error: yaml.MarkedYAMLError) -> str:
+def _syntax_error(file: Path, error: yaml.MarkedYAMLError, content: bytes) -> str:
     mark = error.problem_mark or error.context_mark
     problem = error.problem or "it is not YAML"
     fix = "check the indentation, colons and quotes"
     if "\\t" in problem:
         fix = "indent with spaces, not tabs"
+    elif "\xa0".encode() in content:
+        fix = "the file has no-break spaces, as pasted text may: make them ordinary ones"
     elif "escape" in problem:
         fix = "put text with a backslash in single quotes"
     return f"{file}:{mark.line + 1 if mark else 1}: {clip(problem, 160)}; {fix}"

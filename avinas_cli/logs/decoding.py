@@ -28,7 +28,7 @@ def decode_record(text: bytes) -> MatchRecord:
         except msgspec.ValidationError:
             loose = _respell(msgspec.json.decode(text), "", 0)
             _check_format(loose)
-            record = msgspec.convert(loose, MatchRecord)
+            record = msgspec.convert(loose, MatchRecord, strict=False)  # pandas writes 200.0
         standardise_cards(record.deals)
     except RecursionError:
         raise Unreadable("the JSON is nested too deeply") from None

@@ -53,6 +53,7 @@ def load(content):
         ("entrants: [random]", 1, "2 to 500"),
         ("seed: 1", 1, "no `entrants`"),
         ("", 1, "empty"),
+        ("seed:\xa01\n" + TWO, 2, "no-break spaces"),
         ("entrants:\n\t- random", 2, "not tabs"),
         (("# a\n# é\n" + TWO).encode("latin-1"), 2, "UTF-8"),
         ("entrants: &a [*a]", 1, "nested 20 deep"),

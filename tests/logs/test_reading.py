@@ -37,6 +37,7 @@ SHAPES = {
     "10h": respelled(lambda card: card.replace("T", "10").lower()),
     "symbols": respelled(lambda card: card[0] + "♣♠♥♦"["CSHD".index(card[1])]),
     "lower-case seats": re.sub(r'"([NESW]|NS|EW|[CHD])"', lambda seat: seat[0].lower(), CLEAN),
+    "decimal points": CLEAN.replace(":200,", ":200.0,"),
     "unknown keys": CLEAN.replace('"dealer"', '"note":{"a":["}{"]},"dealer"'),
 }
 
