@@ -18,6 +18,7 @@ class LeagueAudit:
         self.manifest = manifest
         self.schedule = manifest.scheduled()
         self.lines: dict[int, int] = {}  # by a match's place in the schedule
+        self.secret_rounds: dict[int, str | None] = {}  # their seeds, while the league's is unknown
 
     def check(self, entry: Entry) -> Iterator[Finding]:
         file, match_id = str(entry.file), entry.record.id
@@ -38,6 +39,8 @@ class LeagueAudit:
         self.lines.setdefault(place, entry.line)
         if record.terms != self.manifest.terms:
             yield Kind.WRONG_MATCH, "rules, false_bids or max_deals is not the league's"
+        if seed is None and self.secret_rounds.setdefault(position, record.seed) != record.seed:
+            yield Kind.WRONG_DEAL, "the two legs of the round have different seeds"
         if seed is not None and record.seed != round_.seed(seed):
             yield Kind.WRONG_DEAL, "the match seed does not follow from the league's"
 

@@ -119,6 +119,9 @@ class MatchAudit:
             return
         while deal.phase is KNOCK and SEATS[deal.turn] is not result.offender:
             deal.act(0)
+        if deal.forced_action() >= 0:
+            message = "the deal ends where a seat had one legal action, and so was not asked"
+            self.report(Kind.WRONG_SCORE, message, deal.number)
         reason = result.reason if result.reason in FAULTS else Reason.CRASH
         self.match.forfeit(deal, deal.turn, reason, result.detail)
         expected = record_deal(deal, False)

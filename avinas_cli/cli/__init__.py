@@ -11,7 +11,7 @@ import click
 
 import avinas_cli
 from avinas_cli.cli.output import tell
-from avinas_cli.errors import InputError, Interrupted
+from avinas_cli.errors import InputError, Interrupted, clip
 
 _COMMANDS = (
     *("analyze", "audit", "bots", "check", "duel", "match"),
@@ -28,6 +28,8 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             resumable = ctx.invoked_subcommand in ("run", "duel")
             _fail("Interrupted." + " The same command with --resume continues." * resumable, 130)
+        except UnicodeEncodeError as error:
+            _fail(f"error: {clip(error.object)}: this name is not UTF-8; rename it", 2)
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

@@ -77,12 +77,15 @@ def play_league(
         raise InputError("--resume keeps earlier results and --fresh sets them aside; choose one")
     results()
     folder = Folder(out or Path("results", settings.name))
-    limits = settings.limits(tuple(str(p.resolve()) for p in (*private, *folder.with_neighbours())))
-    progress = Progress()
+    limits = settings.limits(private, folder.path)
+    progress, workers = Progress(), workers or core_count()
     with Host(limits) as host:
-        backend = _cluster(scheduler) if scheduler else local_backend(workers or core_count(), host)
+        backend = _cluster(scheduler) if scheduler else local_backend(workers, host)
         try:
-            return Runner(admit(host), folder, limits, backend, tell, progress).run(resume, fresh)
+            league = admit(host)
+            if scheduler or workers != 1:
+                host.close()  # the bots that it has started to admit them play elsewhere
+            return Runner(league, folder, limits, backend, tell, progress).run(resume, fresh)
         finally:
             progress.clear()
 

@@ -26,6 +26,7 @@ def command(
     Flags override the file. A tournament file names code, which this command runs.
     """
     from avinas_cli.cli.playing import play_league, show_outcome, with_flags
+    from avinas_cli.hosting.host import Host
     from avinas_cli.league.entrants import admit_all
     from avinas_cli.league.league import League
     from avinas_cli.league.tournament_file import read_tournament
@@ -33,7 +34,9 @@ def command(
     settings, entries = read_tournament(file)
     flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
     settings, home = with_flags(settings, flags), file.parent
-    outcome = play_league(
-        settings, lambda host: League(settings, admit_all(entries, home, host), home), [file], **how
-    )
+
+    def admit(host: Host) -> League:
+        return League(settings, admit_all(entries, home, host), home, tournament=file.name)
+
+    outcome = play_league(settings, admit, [file], **how)
     show_outcome(outcome, style)

@@ -30,11 +30,9 @@ class Clock:
         self.used_before = self._usage()[0]
 
     def check(self, answered: bool) -> None:
-        used, memory, alive = self._usage()
+        used, alive = self._usage()
         if used - self.used_before > self.cpu_time:
             raise Fault(Reason.TIMEOUT, None, f"it used over {self.cpu_time:g} s of CPU time")
-        if memory > self.memory:
-            raise Fault(Reason.CRASH, "MemoryError", "it went over memory_limit")
         if answered:
             return
         if not alive:
@@ -42,16 +40,23 @@ class Clock:
         if time.perf_counter() > self.deadline:
             raise Fault(Reason.TIMEOUT, None, "no whole line came before the wall-clock limit")
 
-    def _usage(self) -> tuple[float, int, bool]:
-        used, memory, alive = 0.0, 0, False
+    def _usage(self) -> tuple[float, bool]:
+        used, alive = 0.0, False
         with contextlib.suppress(psutil.Error):
             root = psutil.Process(self.pid)
             alive = root.status() != psutil.STATUS_ZOMBIE
             for process in (root, *root.children(recursive=True)):
+                check_memory(process.pid, self.memory)
                 with contextlib.suppress(psutil.Error):
                     used += sum(process.cpu_times()[:4])  # its own, and its ended children's
-                    memory = max(memory, process.memory_info().rss)
-        return used, memory, alive
+        return used, alive
+
+
+def check_memory(pid: int, limit: float) -> None:
+    """The kernel's own limit does not count shared mappings."""
+    with contextlib.suppress(psutil.Error):
+        if psutil.Process(pid).memory_info().rss > limit:
+            raise Fault(Reason.CRASH, "MemoryError", "it went over memory_limit")
 
 
 def ended() -> Fault:

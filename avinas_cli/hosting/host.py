@@ -1,10 +1,12 @@
 """Seats bots at the isolation that was asked for."""
 
 import copy
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from avinas_cli.game.seats import Seat
+from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.global_random import seed_globals
 from avinas_cli.hosting.launchers import Launcher, launcher_for
 from avinas_cli.hosting.loading import build_bot, crash, describe, load_class
@@ -23,6 +25,7 @@ class Host:
         self.limits = limits
         # By entrant too, so that a bot that wrecks its nursery cannot hurt its opponent.
         self._launchers: dict[tuple[str, Source], Launcher] = {}
+        self._modules: dict[Path, Path] = {}
 
     def runs_inline(self, source: Source) -> bool:
         isolation = self.limits.isolation
@@ -42,7 +45,7 @@ class Host:
 
     def describe(self, entrant: str, source: Source) -> Description:
         if self.runs_inline(source):
-            return describe(source)
+            return self._clash(source) or describe(source)
         try:
             player = RemotePlayer(self._launcher(entrant, source))
             try:
@@ -51,6 +54,14 @@ class Host:
                 player.leave()
         except Fault as fault:
             return Description(error=str(fault))
+
+    def _clash(self, source: Source) -> Description | None:
+        """Inline bots share one interpreter, which can hold only one module of each name."""
+        for file in source_files(source)[1:] if source.file else ():
+            module = file.relative_to(Path(source.file).parent)
+            if self._modules.setdefault(module, file).read_bytes() != file.read_bytes():
+                return Description(error=f"another inline bot has its own {module}; use `process`")
+        return None
 
     def _launcher(self, entrant: str, source: Source) -> Launcher:
         if (entrant, source) not in self._launchers:

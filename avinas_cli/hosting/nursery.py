@@ -4,6 +4,7 @@ It never meets a seed or a view, so it has nothing to pass from one match to the
 a socket: one line of `Orders`, then one byte for each request.
 """
 
+import _thread
 import contextlib
 import gc
 import os
@@ -12,7 +13,6 @@ import signal
 import socket
 import sys
 import tempfile
-import threading
 import traceback
 from typing import NoReturn
 
@@ -75,8 +75,8 @@ def _import_privately(orders: Orders, maps: int | None) -> bool:
 
 
 def _shared_things(maps: int | None) -> set[object]:
-    """Threads, open files other than devices, and writable shared memory."""
-    things: set[object] = set(threading.enumerate())
+    """Python threads, open files other than devices, and writable shared memory."""
+    things: set[object] = {("thread", number) for number in range(_thread._count())}
     for descriptor in range(3, 256):
         with contextlib.suppress(OSError):
             if not os.fstat(descriptor).st_rdev:

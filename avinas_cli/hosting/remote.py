@@ -11,7 +11,7 @@ from avinas_cli.game.actions import SPELLINGS, IllegalMove, describe_answer
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Reason
 from avinas_cli.game.seats import Seat
-from avinas_cli.hosting.clock import Clock, backstop, ended, glance_time
+from avinas_cli.hosting.clock import Clock, backstop, check_memory, ended, glance_time
 from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.serving import DESCRIBE
@@ -34,6 +34,7 @@ class RemotePlayer(Player):
         self.limits = limits = launcher.limits
         self.channel = launcher.launch()
         self.unread = b""
+        self.decisions = 0
         self.glance = glance_time(limits.move_time)
         self.backstop = backstop(limits.move_time)
         sandboxed = limits.isolation is Isolation.SANDBOX
@@ -55,6 +56,9 @@ class RemotePlayer(Player):
 
     def decide(self, deal: Deal) -> int:
         line = self._exchange(encode_request(deal), self.limits.move_time, self.backstop)
+        self.decisions += 1
+        if self.decisions % 8 == 0 and self.memory < math.inf:
+            check_memory(self.channel.pid, self.memory)
         action = self._parse(line).action
         if action is msgspec.UNSET:
             raise _nonsense(line)

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from avinas_cli.hosting.orders import Policy
 
-_NEW_USER_NETWORK_AND_IPC = 0x10000000 | 0x40000000 | 0x08000000
+_NEW_USER, _NEW_NETWORK, _NEW_IPC = 0x10000000, 0x40000000, 0x08000000
 
 
 def enter(policy: Policy) -> None:
     """For the nursery, before it imports the bot."""
     # Where the system allows it, this also takes away root's powers and every network interface.
-    ctypes.CDLL(None).unshare(_NEW_USER_NETWORK_AND_IPC)
+    ctypes.CDLL(None).unshare(_NEW_USER | _NEW_NETWORK)
     size = policy.memory_limit << 20
     for limit, value in ((resource.RLIMIT_DATA, size), (resource.RLIMIT_FSIZE, size)):
         ceiling = resource.getrlimit(limit)[1]
@@ -33,6 +33,7 @@ def narrow(policy: Policy, scratch: str) -> None:
     """Leave `scratch` as the only place to write. A second call can only take rights away."""
     from landlockpy import AccessFS, Ruleset, Scope
 
+    ctypes.CDLL(None).unshare(_NEW_IPC)  # or partners could meet in System V shared memory
     read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
     devices = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:

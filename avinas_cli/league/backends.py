@@ -38,7 +38,6 @@ def local_backend(workers: int, host: Host) -> Backend:
         if workers == 1:
             yield lambda rounds: (play_round(host, plan, round_) for round_ in rounds)
         else:
-            host.close()
             with closing(_Pool(plan, workers)) as pool:
                 yield pool.play
 

@@ -26,7 +26,9 @@ from avinas_cli.logs.schedule import Round
 
 CONNECT_SECONDS = 4
 ROUNDS_PER_THREAD = 4  # in flight
-_IDLE_SECONDS = 10  # after which a worker ends a league's bot processes: the runner may be dead
+DESERTED_SECONDS = 20
+
+_wait: Any = distributed.wait
 
 
 class _League(distributed.WorkerPlugin):
@@ -38,39 +40,45 @@ class _League(distributed.WorkerPlugin):
 
     def setup(self, worker: Any) -> None:
         self.folder = Path(tempfile.mkdtemp(dir=worker.local_directory))
-        self.lock, self.over = threading.Lock(), threading.Event()
-        self.idle: list[tuple[Host, float]] = []
+        self.lock, self.over = threading.Lock(), False
+        self.idle: list[Host] = []  # a host serves one thread at a time
         self.problem = ""
         try:
             self.plan = self.shipment.unpack(self.folder)
-            Host(self.plan.limits).close()
+            self.idle.append(Host(self.plan.limits))
         except InputError as error:
             self.problem = f"worker {worker.address}: {error}; make it match this machine"
-        threading.Thread(target=self._close_idle_hosts, daemon=True).start()
 
     def teardown(self, worker: Any) -> None:
-        self.over.set()
+        with self.lock:
+            self.over = True
+            while self.idle:
+                self.idle.pop().close()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def play(self, round_: Round) -> PlayedRound:
         with self.lock:
-            host = self.idle.pop()[0] if self.idle else Host(self.plan.limits)
+            host = self.idle.pop() if self.idle else Host(self.plan.limits)
         try:
             return play_round(host, self.plan, round_)
         finally:
             with self.lock:
-                self.idle.append((host, time.monotonic()))
-                if self.over.is_set():
-                    self.idle.pop()[0].close()
+                if self.over:
+                    host.close()
+                else:
+                    self.idle.append(host)
 
-    def _close_idle_hosts(self) -> None:
-        while True:
-            over = self.over.wait(1)
-            with self.lock:
-                while self.idle and (over or time.monotonic() - self.idle[0][1] > _IDLE_SECONDS):
-                    self.idle.pop(0)[0].close()
-            if over:
-                shutil.rmtree(self.folder, ignore_errors=True)
-                return
+
+class _Janitor(distributed.SchedulerPlugin):
+    """Takes a league, and so its seed, off the cluster when its runner goes, however it goes."""
+
+    def __init__(self, league: str, client: str) -> None:
+        self.name, self.league, self.client = f"{league}-janitor", league, client
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self.client:
+            scheduler.loop.add_callback(scheduler.unregister_worker_plugin, None, self.league)
+            scheduler.loop.add_callback(scheduler.remove_plugin, self.name)
 
 
 def _check(league: str, version: str, dask_worker: Any) -> None:
@@ -93,7 +101,8 @@ def _play(league: str, version: str, round_: Round) -> PlayedRound:
 
 @contextmanager
 def _client(address: str) -> Iterator[Any]:
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures get our own one line
+    for name in ("distributed", "distributed.client", "asyncio", "tornado"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # failures get our own one line
     try:
         client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError):
@@ -123,14 +132,10 @@ def cluster_backend(address: str) -> Backend:
             except (ImportError, AttributeError) as error:
                 fix = f"install avinas {version} on the scheduler and every worker"
                 raise InputError(f"{address}: {clip(str(error))}; {fix}") from None
+            client.register_plugin(_Janitor(league.name, client.id))
             client.register_plugin(league)
-            try:
-                client.run(_check, league.name, version)
-                yield lambda rounds: _gather(client, league.name, version, rounds)
-            finally:
-                with suppress(Exception):
-                    if client.status == "running":
-                        client.unregister_worker_plugin(league.name)
+            client.run(_check, league.name, version)
+            yield lambda rounds: _gather(client, league.name, version, rounds)
 
     return backend
 
@@ -139,20 +144,23 @@ def _gather(
     client: Any, league: str, version: str, rounds: Iterator[Round]
 ) -> Iterator[PlayedRound]:
     flying: dict[Any, Round] = {}
-    finished: Any = distributed.as_completed()  # type: ignore[no-untyped-call]
-    room, counted = 0, 0.0
+    room, counted, staffed = 0, 0.0, time.monotonic()
     while True:
-        if time.monotonic() - counted > 5:  # workers come and go
-            room = ROUNDS_PER_THREAD * max(sum(client.nthreads().values()), 1)
-            counted = time.monotonic()
-        batch = list(itertools.islice(rounds, max(room - len(flying), 0)))
-        leagues, versions = [league] * len(batch), [version] * len(batch)
-        futures = client.map(_play, leagues, versions, batch, pure=False) if batch else []
-        flying.update(zip(futures, batch, strict=True))
-        finished.update(futures)
+        if (now := time.monotonic()) - counted > CONNECT_SECONDS:  # workers come and go
+            threads, counted = sum(client.nthreads().values()), now
+            room, staffed = ROUNDS_PER_THREAD * max(threads, 1), now if threads else staffed
+            if now - staffed > DESERTED_SECONDS:
+                raise InputError("the cluster has lost all its workers; start some, and --resume")
+        if batch := list(itertools.islice(rounds, max(room - len(flying), 0))):
+            futures = client.map(
+                _play, [league] * len(batch), [version] * len(batch), batch, pure=False
+            )
+            flying.update(zip(futures, batch, strict=True))
         if not flying:
             return
-        done = finished.next_batch()
+        with suppress(TimeoutError):
+            _wait(list(flying), timeout=CONNECT_SECONDS, return_when="FIRST_COMPLETED")
+        done = [future for future in flying if future.done()]
         for future in done:
             if future.status == "error" and isinstance(
                 future.exception(), distributed.KilledWorker

@@ -71,12 +71,6 @@ class Folder:
             path.rename(aside / path.name)
         return aside
 
-    def with_neighbours(self) -> list[Path]:
-        """This folder and the leagues beside it, which may well have the same seed."""
-        path = self.path.resolve()
-        neighbours = [manifest.parent for manifest in path.parent.glob(f"*/{MANIFEST_NAME}")]
-        return [path, self.aside(), *neighbours]
-
     def keep_secret(self, seed: str) -> None:
         save(self.secret, f"{seed}\n".encode(), 0o600)
 

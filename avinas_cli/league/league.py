@@ -26,6 +26,7 @@ class League:
     entrants: list[Entrant]
     home: Path  # where the bots' paths start from
     duel: SequentialTest | None = None  # of the first entrant against the second
+    tournament: str | None = None  # the file's name
 
     def manifest(self, folder: Path) -> Manifest:
         """As yet without its seed."""
@@ -51,6 +52,7 @@ class League:
             ram_value=settings.ram_value,
             duel=self.duel,
             home=[Path(relative).as_posix(), home.as_posix()],
+            tournament=self.tournament,
             entrants=[entrant.record() for entrant in self.entrants],
         )
 

@@ -13,9 +13,9 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.terms import Isolation, Limits
 from avinas_cli.league.entrants import Entrant, admit_arguments, entrant_from_record
 from avinas_cli.league.entries import entry_from_argument
-from avinas_cli.league.folder import Folder
 from avinas_cli.league.playing import play_match
 from avinas_cli.league.sameness import changes
+from avinas_cli.league.settings import Settings
 from avinas_cli.league.single_match import bots_file
 from avinas_cli.logs.history import Move, moves_of
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
@@ -55,15 +55,16 @@ def rerun_match(entry: Entry, isolation: Isolation | None) -> Rerun:
 
 
 def _limits(entry: Entry, manifest: Manifest | None, isolation: Isolation | None) -> Limits:
-    folder, hidden = Folder(entry.file.parent), [entry.file, bots_file(entry.file)]
-    hidden += folder.with_neighbours() if folder.manifest.exists() else []
-    limits = Limits(hidden=tuple(map(str, hidden)), secrets=(entry.record.seed or "",))
+    settings = Settings(seed=entry.record.seed)
     if manifest:
-        times = {"move_time": manifest.move_time, "start_time": manifest.start_time}
-        limits = msgspec.structs.replace(limits, memory_limit=manifest.memory_limit, **times)
-        if isolation is None and manifest.isolation in tuple(Isolation):
-            isolation = Isolation(manifest.isolation)
-    return msgspec.structs.replace(limits, isolation=isolation or Isolation.AUTO)
+        settings.move_time, settings.start_time = manifest.move_time, manifest.start_time
+        settings.memory_limit = manifest.memory_limit
+        if manifest.isolation in tuple(Isolation):
+            settings.isolation = Isolation(manifest.isolation)
+    settings.isolation = isolation or settings.isolation
+    in_league = entry.file.with_name(MANIFEST_NAME).exists()
+    files = [entry.file, bots_file(entry.file)]
+    return settings.limits(files, entry.file.parent if in_league else None)
 
 
 def _find_again(manifest: Manifest, name: str, folder: Path) -> Entrant:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.terms import Limits
 from avinas_cli.league.backends import Backend
@@ -42,33 +44,36 @@ class Runner:
     def run(self, resume: bool, fresh: bool) -> Outcome:
         try:
             with self.folder.locked():
-                if fresh and (aside := self.folder.move_aside()):
-                    self.tell(f"The earlier results are now in {aside}")
-                return self._run(resume)
+                return self._run(resume, fresh)
         except OSError as error:
             place = error.filename or self.folder.path
             fix = "what was played is kept: mend that, then continue with --resume"
             raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
 
-    def _run(self, resume: bool) -> Outcome:
+    def _run(self, resume: bool, fresh: bool) -> Outcome:
         league, folder = self.league, self.folder
-        old, manifest = folder.earlier_league(), league.manifest(folder.path)
+        old, manifest = None if fresh else folder.earlier_league(), league.manifest(folder.path)
         if old and (conflict := next(conflicts(old, manifest), None)):
             raise folder.refusal(conflict)
         seed = league.settle_seed(folder, old, manifest)
         journal = Journal(folder.log, manifest.scheduled(), seed)
         collector = self._collector(len(journal.schedule))
-        for position, legs in journal.scan():
+        for position, legs in journal.scan() if old else ():
             collector.add(position, [summarise(leg) for leg in legs])
-        timing = Timing(folder.timing)
+        timing = Timing(folder.timing if old else None)
 
         if not collector.complete:
             if old and not resume:
                 had = f"it holds {len(journal.kept):,} of {collector.scheduled:,} rounds"
                 raise folder.refusal(had, resumable=True)
             self._play(manifest, journal, collector, timing, has_begun=old is not None)
-        elif old and old.finished:
-            self.tell(f"{folder.path} holds this league already; --fresh plays it anew")
+        elif old:
+            # Nothing was played, so the record of how it was played stands.
+            manifest = msgspec.structs.replace(old, ram_value=manifest.ram_value)
+            if old.finished and not resume:
+                self.tell(f"{folder.path} holds this league already; --fresh plays it anew")
+                standings = standings_of(collector.tally, manifest.ram_value)
+                return Outcome(folder, manifest, standings, timing, collector.sprt)
 
         journal.finish(collector.counted)
         standings = standings_of(collector.tally, manifest.ram_value)
@@ -98,7 +103,9 @@ class Runner:
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as play:
-            if manifest.seed is None and not has_begun:
+            if not has_begun and (aside := folder.move_aside()):
+                self.tell(f"The earlier results are now in {aside}")
+            if not has_begun and manifest.seed is None:
                 folder.keep_secret(journal.seed)
             save(folder.manifest, manifest.encode())
             folder.standings.unlink(missing_ok=True)

@@ -16,6 +16,8 @@ def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
         was, now = (msgspec.json.encode(getattr(m, key)).decode().strip('"') for m in (old, new))
         if was != now:
             yield f"it was played with {key} {was}, not {now}"
+    if old.duel and old.entrants[0].name != new.entrants[0].name:
+        yield f"its duel had {old.entrants[0].name!r} as the new bot"
     if new.rounds < old.rounds:
         yield f"it has {old.rounds} rounds, which is more than {new.rounds}"
     entrants = {entrant.name: entrant for entrant in new.entrants}

@@ -1,11 +1,14 @@
 """The types of a tournament file. The reader and the JSON Schema are both made from them."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules, Terms
 from avinas_cli.hosting.terms import Isolation, Limits
+from avinas_cli.league.secrecy import hidden_paths
 from avinas_cli.logs.schedule import Pairings
 
 MOST_ENTRANTS = 500
@@ -43,7 +46,8 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     def terms(self) -> Terms:
         return Terms(self.rules, self.false_bids, self.max_deals)
 
-    def limits(self, hidden: tuple[str, ...] = ()) -> Limits:
+    def limits(self, private: Iterable[Path] = (), folder: Path | None = None) -> Limits:
+        hidden = hidden_paths(private, folder) if self.isolation is Isolation.SANDBOX else ()
         secrets = () if self.seed in (None, SECRET) else (str(self.seed),)
         times = self.move_time, self.start_time
         return Limits(self.isolation, *times, self.memory_limit, hidden, secrets)

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from avinas_cli._build import VERSION, source_digest
+from avinas_cli._build import VERSION
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.catalogue import find_bot, find_command
 from avinas_cli.hosting.fingerprint import source_files, source_hash
@@ -15,8 +15,8 @@ from avinas_cli.league.playing import Plan
 
 
 def product_version() -> str:
-    """With a hash of the engine, since checkouts with one version number can differ."""
-    return f"{VERSION} ({source_digest()[:8]})"
+    """With a hash of the source, since checkouts with one version number can differ."""
+    return f"{VERSION} ({source_hash(Source('avinas', 'avinas', module='avinas_cli'))[:8]})"
 
 
 class Shipment(Struct):

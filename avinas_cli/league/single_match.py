@@ -15,7 +15,6 @@ from avinas_cli.league.league import League
 from avinas_cli.league.playing import Played, log_line, play_match
 from avinas_cli.league.referee import AfterDeal
 from avinas_cli.league.settings import Settings
-from avinas_cli.logs.manifest import MANIFEST_NAME
 
 HUMAN = "human"
 
@@ -34,8 +33,7 @@ def play_single(
     seated = [arguments[seat % len(arguments)] for seat in range(4)]
     people = {seat: person for seat in range(4) if seated[seat] == HUMAN}
     bots = [argument for argument in dict.fromkeys(arguments) if argument != HUMAN]
-    hidden = tuple(str(league.parent) for league in Path().glob(f"results/*/{MANIFEST_NAME}"))
-    with Host(settings.limits(hidden)) as host:
+    with Host(settings.limits()) as host:
         admitted = admit_arguments([entry_from_argument(bot) for bot in bots], host)
         by_argument = {HUMAN: Entrant(HUMAN, ()), **dict(zip(bots, admitted, strict=True))}
         entrants = [by_argument[argument] for argument in seated]

@@ -23,7 +23,7 @@ def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
         raise root.error("there is no `entrants` key; list two or more bots under it")
     listed = nodes.pop("entrants")
     settings = Settings(**{key: _setting(key, node) for key, node in nodes.items()})
-    settings.name = settings.name or normalise(file.stem)
+    settings.name = settings.name or file.stem
     entries = [_entry(node) for node in listed.items("entrants")]
 
     least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)

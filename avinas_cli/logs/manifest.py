@@ -60,6 +60,7 @@ class Manifest(Struct, kw_only=True):
     ram_value: float | None
     duel: SequentialTest | None
     home: list[str]  # where bots' paths start from: seen from this file's folder, and in full
+    tournament: str | None  # the file's name, in `home`
     entrants: list[EntrantRecord]
 
     @property

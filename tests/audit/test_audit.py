@@ -75,6 +75,10 @@ def test_a_league_folder_is_held_to_its_schedule_and_seed(league):
     assert kinds(folder) == set()
     assert "is unfinished" in avinas("audit", folder, code=1).stdout
 
+    write_log([played[0], {**played[3], "id": played[1]["id"]}], folder / "matches.jsonl")
+    (folder / "league.json").write_text(json.dumps({**manifest, "finished": False, "seed": None}))
+    assert "wrong-deal" in kinds(folder)
+
     write_log(played, folder / "matches.jsonl")
     for change, kind in (
         ({"seed": "another"}, "wrong-deal"),
@@ -96,3 +100,26 @@ def test_a_forfeit_must_fall_on_the_seat_whose_turn_it_was():
     framed = copy.deepcopy(match)
     framed["result"].update(offender="E", winner="NS")
     assert kinds(write_log([framed])) == {"wrong-score"}
+
+
+def test_a_seat_that_was_not_asked_cannot_have_run_out_of_time():
+    match = matches(DATA / "honest.jsonl")[1]
+    deal = {
+        key: value for key, value in match["deals"][0].items() if key not in ("points", "penalty")
+    }
+    nothing = {"NS": 0, "EW": 0}
+    match["deals"] = [{**deal, "tricks": deal["tricks"][:7]}]
+    match["result"] = {
+        "winner": "EW",
+        "reason": "timeout",
+        "offender": "N",
+        "pips": nothing,
+        "rams": nothing,
+    }
+    (finding,) = as_json("audit", write_log([match]), code=1)["findings"]
+    assert "one legal action" in finding["message"]
+
+
+def test_a_file_name_that_is_not_utf_8():
+    name = shutil.copy(DATA / "false-bids.jsonl", "caf\udce9.jsonl")
+    assert "rename it" in avinas("audit", name, code=2).stderr

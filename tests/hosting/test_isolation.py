@@ -204,3 +204,38 @@ def test_a_sandbox_that_cannot_be_enforced_is_refused():
     Path("landlockpy.py").write_text("def supported(): return True\ndef abi_version(): return 3")
     file = write_league(["random", "greedy"], isolation="sandbox")
     assert "cannot be enforced" in refusal("run", file, env={"PYTHONPATH": "."})
+
+
+@needs_sandbox
+def test_every_command_that_plays_hides_the_leagues_that_it_can_find():
+    look = """
+        def __init__(self):
+            for name in ("league.yaml", "results/league/league.json"):
+                try:
+                    Path(name).read_bytes()
+                except PermissionError:
+                    continue
+                raise AssertionError(name)
+    """
+    bot, sandbox = write_bot("Spy", methods=look), ("--isolation", "sandbox")
+    played = play(["random", bot], *sandbox, max_deals=1)
+    assert_no_forfeit(played)
+    avinas("replay", OUT, "--match", played[0]["id"], "--rerun")
+    assert_no_forfeit([as_json("match", bot, "random", "--max-deals", 1, *sandbox)])
+    avinas("check", bot, "--matches", 1, *sandbox)
+
+
+@needs_sandbox
+def test_shared_mappings_count_towards_the_memory_limit():
+    hoard = "kept.append(mmap.mmap(-1, 4 << 20)); kept[-1].write(bytes(4 << 20))"
+    bot = write_bot("Hoarder", hoard, top="import mmap; kept = []")
+    played = play(["random", bot], isolation="sandbox", memory_limit=100)
+    assert {match["result"].get("detail") for match in played} == {"MemoryError"}
+
+
+def test_a_thread_started_by_the_import_runs_in_each_seat():
+    top = "import _thread, queue; asked = queue.Queue()\n"
+    top += "def serve():\n    while True: asked.get(); asked.task_done()\n"
+    top += "_thread.start_new_thread(serve, ()); time.sleep(0.05)"
+    bot = write_bot("Threaded", "asked.put(1); asked.join()", top)
+    assert_no_forfeit(play(["random", bot], max_deals=1, move_time=0.1))

@@ -4,6 +4,7 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
+import distributed
 import psutil
 from helpers import (
     AVINAS,
@@ -32,6 +33,10 @@ def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
     entrants = ["random", write_bot("Shipped", top="import pace", methods=slow)]
     file = write_league(entrants, rounds=30, max_deals=3)
     with ExitStack() as stack:
+
+        def leagues_held(dask_scheduler):
+            return [name for name in dask_scheduler.worker_plugins if name.startswith("avinas")]
+
         found = ("--scheduler-file", "scheduler.json")
         stack.enter_context(running(*DASK, "scheduler", *LOOPBACK, "--port", 0, *found))
         worker = (*DASK, "worker", *LOOPBACK, *found, "--nthreads", 1, "--no-nanny")
@@ -50,6 +55,10 @@ def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
             assert run.wait(60) == 0
         assert log_bytes() == log_bytes("local")
         assert all("worker-" in seen.read_text() for seen in Path().glob("seen-*"))
+
+        with distributed.Client(address) as client:
+            wait_for(lambda: not client.run_on_scheduler(leagues_held))
+        wait_for(lambda: not psutil.Process(workers[1].pid).children())
 
         code = "from avinas_bots.greedy import Greedy"
         env = write_package("only-here", "local = here:Greedy", {"here": code})

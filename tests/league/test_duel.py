@@ -13,6 +13,7 @@ def test_the_verdict_and_the_log_do_not_depend_on_the_workers():
     avinas("audit", "4")
     last_line = avinas(*duel, "--out", "4").stdout.splitlines()[-1]
     assert last_line.startswith("greedy is stronger than random")
+    assert "as the new bot" in refusal("duel", "random", "greedy", *FAST, "--out", "4")
 
 
 def test_it_is_inconclusive_at_max_rounds_and_resumes():

@@ -86,7 +86,9 @@ def test_results_are_never_overwritten():
     first = avinas("run", write_league(entrants, seed=None), "--workers", 1)
     seed, log = json.loads((OUT / "league.json").read_text())["seed"], log_bytes()
     assert len(seed) == 32 and seed in first.stderr
-    assert avinas("run", "league.yaml").stdout == first.stdout
+    record = (OUT / "league.json").read_bytes()
+    assert avinas("run", "league.yaml", "--isolation", "inline").stdout == first.stdout
+    assert (OUT / "league.json").read_bytes() == record
     assert "not 'other'" in refusal("run", "league.yaml", "--seed", "other")
     assert "--resume" in refusal("run", "league.yaml", "--rounds", 2)
     Path("helper.py").write_text("A = 2")
