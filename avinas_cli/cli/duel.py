@@ -52,6 +52,9 @@ def command(
     )
     assert outcome.sprt is not None
     result = duel_result(outcome.sprt, *(entrant.name for entrant in outcome.manifest.entrants))
+    for row in outcome.standings["standings"]:
+        if row["forfeits"]:
+            tell(f"warning: {row['name']} forfeited {row['forfeits']} of {row['matches']} matches")
     show_outcome(outcome, style, duel=result)
     if style == "table":
         emit([progress_text(outcome.sprt), "", result["sentence"]])

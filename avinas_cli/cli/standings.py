@@ -15,7 +15,7 @@ def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, sty
     """Compute the table, with ratings, from one or more logs."""
     from avinas_cli.display.standings import standings_lines
     from avinas_cli.logs.reading import read_logs
-    from avinas_cli.stats.pooling import Pool, agreed_ram_value
+    from avinas_cli.stats.pooling import Pool, agreed_ram_value, unfinished
 
     errors = Errors()
     pool = Pool(exclude, detail)
@@ -23,6 +23,10 @@ def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, sty
         pool.add(entry.record)
     if pool.repeats:
         tell(f"Matches that came more than once, and count once: {pool.repeats:,}")
+    if exclude and not pool.tally.matches:
+        tell("Every match had an excluded entrant in it.")
+    for path in unfinished(paths):
+        tell(f"The league in {path} is unfinished.")
     if pool.tally.matches or not errors.count:
         emit(standings_lines(pool.standings(agreed_ram_value(paths)), style))
     errors.finish()

@@ -110,7 +110,7 @@ def _objection(words: str, view: View) -> str:
     except ValueError:
         card = None
     if card is None:
-        return f"{clip(words, 20)!r} is not one of the choices."
+        return f"{clip(words, 20)!r} is not one of the choices in brackets."
     return (
         f"You must follow suit, so not {card}." if card in view.hand else f"You do not hold {card}."
     )

@@ -75,7 +75,7 @@ def legend(rows: list[Row]) -> str:
     if any(row["separated_from_next"] is False for row in rows):
         text += " ≈ marks an entrant that these matches cannot separate from the next."
     if any(row["group"] > 1 for row in rows):
-        text += " No matches link the groups, so ratings compare only within one."
+        text += " These matches can compare ratings only within a group."
     return text
 
 

@@ -76,7 +76,7 @@ _ACTIONS = {
     phase: {answer: action for action, answer in enumerate(answers)}
     for phase, answers in ANSWERS.items()
 }
-_EXPECTED = {
+EXPECTED = {
     KNOCK: "knock() must return True or False",
     BID: "bid() must return None or a whole number from 1 to 8",
     TRUMP: "choose_trump() must return a Suit",
@@ -93,7 +93,7 @@ def action_of(phase: Phase, answer: object) -> int:
             return _ACTIONS[phase][answer]
     except (KeyError, TypeError):
         pass
-    raise IllegalMove(describe_answer(answer), _EXPECTED[phase])
+    raise IllegalMove(describe_answer(answer), EXPECTED[phase])
 
 
 def describe_answer(answer: object) -> str:

@@ -1,5 +1,6 @@
 """From the way users name a bot to its source, without importing anything."""
 
+import os
 import re
 import shutil
 from functools import cache
@@ -10,6 +11,8 @@ from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.hosting.terms import Source
 
 GROUP = "avinas.bots"
+
+_is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 
 
 @cache
@@ -47,14 +50,24 @@ def find_bot(spec: str, home: Path) -> Source:
         choices = " or ".join(f"{bot.package}:{bot.name}" for bot in found)
         raise InputError(f"more than one package has a bot called {after!r}; write {choices}")
     if not found:
-        known = [bot.spec for bot in installed_bots()]
-        raise InputError(f"there is no bot called {clip(spec)!r}; {suggest(spec, known)}")
+        raise InputError(f"there is no bot called {clip(spec)!r}; {_what_was_meant(spec, home)}")
     return found[0]
+
+
+def _what_was_meant(spec: str, home: Path) -> str:
+    before, _, after = spec.rpartition(":")
+    if before and _is_file(home / f"{before}.py"):
+        return f"did you mean {clip(f'{before}.py:{after}')!r}?"
+    if any(_is_file(home / word) for word in spec.split()):
+        return "enter a program as `command: [PROGRAM, ...]`, or as 'cmd:PROGRAM ...' in a command"
+    if "=" in spec:
+        return "in a file, give options as in {bot: search, options: {worlds: 8}}"
+    return suggest(spec, [bot.spec for bot in installed_bots()])
 
 
 def _file_bot(spec: str, file: str, attribute: str, home: Path) -> Source:
     path = home / Path(file).expanduser()
-    if not path.is_file():
+    if not _is_file(path):
         hint = "; write paths with /, or in single quotes" if not file.isprintable() else ""
         raise InputError(f"there is no file {clip(str(path), 200)}{hint or '; correct the path'}")
     if not attribute.isidentifier():
@@ -69,11 +82,12 @@ def find_command(command: list[str], home: Path) -> Source:
     program = command[0] if Path(command[0]).name == command[0] else home.absolute() / command[0]
     found = shutil.which(program)
     if found is None:
-        fix = "install it, or give the path of an executable file, as in ./my_bot"
+        fix = "install it, or give its path, as in ./my_bot"
+        fix = "make it executable, with chmod +x" if _is_file(program) else fix
         raise InputError(f"the command {clip(command[0])!r} cannot start; {fix}")
     return Source(
         spec=command[0],
-        name=Path(command[-1] if (home / command[-1]).is_file() else command[0]).stem,
+        name=Path(command[-1] if _is_file(home / command[-1]) else command[0]).stem,
         command=(str(Path(found).absolute()), *command[1:]),
         folder=str(home.resolve()),
     )

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from avinas_cli.errors import clip
-from avinas_cli.game.actions import SPELLINGS, IllegalMove, describe_answer
+from avinas_cli.game.actions import EXPECTED, SPELLINGS, IllegalMove, describe_answer
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Reason
 from avinas_cli.game.seats import Seat
@@ -59,7 +59,10 @@ class RemotePlayer(Player):
         self.decisions += 1
         if self.decisions % 8 == 0 and self.memory < math.inf:
             check_memory(self.channel.pid, self.memory)
-        action = self._parse(line).action
+        reply = self._parse(line)
+        if reply.illegal is not None:
+            raise IllegalMove(clip(reply.illegal, 100), EXPECTED[deal.phase])
+        action = reply.action
         if action is msgspec.UNSET:
             raise _nonsense(line)
         try:
@@ -78,8 +81,6 @@ class RemotePlayer(Player):
             raise _nonsense(line) from None
         if reply.error is not None:
             raise Fault(Reason.CRASH, clip(reply.error, 100), f"it raised {clip(reply.error)}")
-        if reply.illegal is not None:
-            raise Fault(Reason.ILLEGAL_MOVE, clip(reply.illegal, 100), "its answer is no move")
         return reply
 
     def _exchange(self, message: bytes, cpu_time: float, wall_time: float) -> bytes:

@@ -50,7 +50,6 @@ def _play(source: Source, start: Start, requests: BinaryIO, replies: BinaryIO) -
         try:
             replies.write(_REPLIES[view._phase][action_of(view._phase, answer)])
         except IllegalMove as error:
-            os.write(2, f"{error}\n".encode())
             replies.write(_encode(Reply(illegal=error.move)) + b"\n")
 
 

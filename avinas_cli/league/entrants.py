@@ -119,7 +119,8 @@ def _describe(entry: Entry, name: str, source: Source, host: Host) -> Descriptio
     description = Description(any_option=True) if source.command else host.describe(name, source)
     if description.error:
         problem = f"{source.name} cannot be loaded: {clip(description.error, 400)}"
-        raise InputError(f"{entry.place}: {problem}; mend the bot, or leave it out")
+        fix = "" if "; " in description.error else "; mend the bot, or leave it out"
+        raise InputError(f"{entry.place}: {problem}{fix}")
     return description
 
 

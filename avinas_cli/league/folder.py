@@ -15,7 +15,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.league.files import save
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import LOG_NAME
+from avinas_cli.logs.reading import LOG_NAME, log_in
 
 
 class Folder:
@@ -25,7 +25,7 @@ class Folder:
         self.manifest = path / MANIFEST_NAME
         self.standings = path / "standings.json"
         self.timing = path / "timing.json"
-        self.output = path / "output"
+        self.output = path / "bot-output"
         self.secret = path / "secret-seed"
 
     @contextmanager
@@ -46,6 +46,8 @@ class Folder:
 
     def earlier_league(self) -> Manifest | None:
         manifest = read_manifest(self.manifest)
+        if log_in(self.path) != self.log:
+            raise self.refusal("its log is compressed, and must be unzipped to be carried on")
         if manifest is None and (self.log.exists() or self.standings.exists()):
             raise self.refusal(f"it holds results but no {MANIFEST_NAME}")
         return manifest
@@ -61,7 +63,7 @@ class Folder:
 
     def move_aside(self) -> Path | None:
         """Only a league's own files move, since the folder may hold others."""
-        ours = [self.log, self.standings, self.timing, self.secret, self.manifest]
+        ours = [log_in(self.path), self.standings, self.timing, self.secret, self.manifest]
         ours = [path for path in ours if path.exists()]
         if not ours:
             return None

@@ -16,7 +16,7 @@ from avinas_cli.league.entries import entry_from_argument
 from avinas_cli.league.playing import play_match
 from avinas_cli.league.sameness import changes
 from avinas_cli.league.settings import Settings
-from avinas_cli.league.single_match import bots_file
+from avinas_cli.league.single_match import HUMAN, bots_file
 from avinas_cli.logs.history import Move, moves_of
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import Entry
@@ -80,6 +80,8 @@ def _find_again(manifest: Manifest, name: str, folder: Path) -> Entrant:
 
 
 def _installed_bot(name: str, host: Host) -> Entrant:
+    if name == HUMAN:
+        raise InputError("a person's choices cannot be played again")
     entry = entry_from_argument(name)
     if entry.command is not None or ":" in entry.bots[0].text:  # a name must never start a program
         raise InputError("it is not the name of an installed bot")

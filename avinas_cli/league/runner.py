@@ -67,6 +67,9 @@ class Runner:
                 had = f"it holds {len(journal.kept):,} of {collector.scheduled:,} rounds"
                 raise folder.refusal(had, resumable=True)
             self._play(manifest, journal, collector, timing, has_begun=old is not None)
+            for recorded, entrant in zip(manifest.entrants, league.entrants, strict=True):
+                if recorded != entrant.record():
+                    self.tell(f"warning: {entrant.name} was edited during play, so may not re-run")
         elif old:
             # Nothing was played, so the record of how it was played stands.
             manifest = msgspec.structs.replace(old, ram_value=manifest.ram_value)

@@ -7,15 +7,20 @@ import msgspec
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord, Manifest
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
-_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "duel")
+_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time")
 
 
 def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
     """Why `new` cannot carry on from `old`. More rounds and new entrants can."""
     for key in _FIXED:
-        was, now = (msgspec.json.encode(getattr(m, key)).decode().strip('"') for m in (old, new))
-        if was != now:
+        if (was := getattr(old, key)) != (now := getattr(new, key)):
             yield f"it was played with {key} {was}, not {now}"
+    if old.duel != new.duel:
+        test = msgspec.structs.asdict(old.duel) if old.duel else {}
+        flags = "".join(f" --{key} {value:g}" for key, value in test.items())
+        yield f"it is a duel with{flags}" if test else "it is a league, not a duel"
+    if old.seed is None and old.isolation == "sandbox" != new.isolation:
+        yield "its secret seed has been kept by --isolation sandbox, which must stay"
     if old.duel and old.entrants[0].name != new.entrants[0].name:
         yield f"its duel had {old.entrants[0].name!r} as the new bot"
     if new.rounds < old.rounds:

@@ -69,6 +69,10 @@ def _given(node: Node, what: str) -> Given:
 def _entry(node: Node) -> Entry:
     if node.is_text:
         return Entry(node.place, bots=[_given(node, "an entrant")])
+    written = [name for name, _, _ in node.pairs("an entrant")]
+    if len(written) == 1 and written[0].lower() not in EntrantEntry.__struct_fields__:
+        forms = "greedy, my_bot.py:MyBot with no space, or {bot: liar, options: {rate: 0.1}}"
+        raise node.error(f"unknown key {clip(written[0])!r}; an entrant looks like {forms}")
     keys = {
         name: value for name, _, value in node.pairs("an entrant", EntrantEntry.__struct_fields__)
     }

@@ -84,7 +84,9 @@ def find_match(entries: Iterable[Entry], match_id: str | None, line: int | None)
     if found:
         return found[0]
     if wanted and line is None and ids:
-        raise InputError(f"{log}: there is no match {clip(wanted)!r}; {suggest(wanted, ids)}")
+        sides, slash, rest = wanted.partition("/")
+        in_order = "~".join(sorted(sides.split("~"))) + slash + rest
+        raise InputError(f"{log}: there is no match {clip(wanted)!r}; {suggest(in_order, ids)}")
     raise InputError(f"{log}: there is no such match; `avinas replay` with no --match lists them")
 
 

@@ -85,7 +85,7 @@ def read_manifest(file: Path) -> Manifest | None:
         found = str(loose.get("format"))
         if found != FORMAT and re.fullmatch(r"avinas-league/\d+", found):
             raise InputError(
-                f"{file}: the format is {clip(found)}, and this avinas reads {FORMAT}; upgrade it"
+                f"{file}: the format is {clip(found)}, and this avinas reads {FORMAT}; upgrade avinas"
             )
         manifest = msgspec.convert(loose, Manifest)
         most = 8 if manifest.schedule is Pairings.MIXER else 1000

@@ -33,7 +33,8 @@ class Damage(NamedTuple):
     def __str__(self) -> str:
         if not self.line:
             return f"{self.file}: {self.problem}"
-        return f"{self.file}:{self.line}: {self.problem} (mend or remove this record)"
+        fix = "" if "; " in self.problem else "; mend or remove this record"
+        return f"{self.file}:{self.line}: {self.problem}{fix}"
 
 
 OnDamage = Callable[[Damage], None]
@@ -66,6 +67,9 @@ def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[E
 
 
 def _read(log: Path) -> Iterator[Entry | Damage]:
+    if log.suffix in (".yaml", ".yml") or log.name in ("league.json", "standings.json"):
+        yield Damage(log, 0, f"this is not a log; give a league folder, or its {LOG_NAME}")
+        return
     try:
         with ExitStack() as stack:
             raw = sys.stdin.buffer if log == STDIN else stack.enter_context(log.open("rb", 1 << 18))

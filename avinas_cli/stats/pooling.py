@@ -61,3 +61,8 @@ def agreed_ram_value(paths: Sequence[Path]) -> float | None:
     manifests = [read_manifest(path / MANIFEST_NAME) for path in paths]
     values = {manifest.ram_value if manifest else None for manifest in manifests}
     return values.pop() if len(values) == 1 else None
+
+
+def unfinished(paths: Sequence[Path]) -> list[Path]:
+    manifests = {path: read_manifest(path / MANIFEST_NAME) for path in paths}
+    return [path for path, manifest in manifests.items() if manifest and not manifest.finished]

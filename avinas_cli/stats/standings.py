@@ -18,7 +18,7 @@ def standings_of(tally: Tally, ram_value: float | None = None) -> dict[str, Any]
     meetings = tally.meetings()
     names = sorted(tally.records, key=lambda name: (*_rank(tally.records[name]), name))
     ratings = Ratings(names, meetings) if names else None
-    rams_per_deal = _rams_per_deal(meetings)
+    rams_per_deal = _rams_per_deal(names, meetings)
     rows: list[Row] = []
     heads: list[str] = []  # the first entrant of each group that can be compared
     for place, name in enumerate(names):
@@ -70,9 +70,9 @@ def _head_to_head(meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, dict
     return table
 
 
-def _rams_per_deal(meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, Row]:
+def _rams_per_deal(names: list[str], meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, Row]:
     """A ratio of sums over rounds, with the delta method's interval."""
-    sums: defaultdict[str, list[int]] = defaultdict(lambda: [0] * 6)
+    sums = {name: [0] * 6 for name in names}
     for (a, b), met in meetings.items():
         rams, deals, rams_rams, rams_deals, deals_deals = met.moments
         for side, sign in ((a, 1), (b, -1)):

@@ -71,6 +71,8 @@ class Tally:
             raise InputError(f"the logs have over {MOST_ENTRANTS} entrants; rate fewer at a time")
 
         a, b, score, rams = ns, ew, match.ns_score, match.ns_rams
+        if a == b:
+            return  # a match against oneself measures nothing
         if b < a:
             a, b, score, rams = b, a, 1 - score, -rams
         first = self._first_legs.pop((match.cards, a, b), None)

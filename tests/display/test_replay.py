@@ -11,7 +11,7 @@ def test_a_log_of_many_is_listed():
     assert [row["id"] for row in as_json("replay", LOG)["matches"]] == ids
     rows = csv.DictReader(avinas("replay", LOG, "--format", "csv").stdout.splitlines())
     assert [row["id"] for row in rows] == ids
-    assert "did you mean 'alpha~beta/34/1'" in refusal("replay", LOG, "--match", "alpha~beta/34/2")
+    assert "did you mean 'alpha~beta/34/1'" in refusal("replay", LOG, "--match", "beta~alpha/34/1")
     assert "add --line" in refusal("replay", DATA / "tampered.jsonl", "--match", ids[0])
 
 

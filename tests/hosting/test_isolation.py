@@ -37,7 +37,7 @@ needs_sandbox = pytest.mark.skipif(no_sandbox(), reason="this system has no Land
 
 def assert_no_forfeit(played):
     forfeits = [match["id"] for match in played if "offender" in match["result"]]
-    assert not forfeits, "".join(file.read_text() for file in OUT.glob("output/*"))
+    assert not forfeits, "".join(file.read_text() for file in OUT.glob("bot-output/*"))
 
 
 @pytest.mark.parametrize(
@@ -174,7 +174,7 @@ def test_only_the_sandbox_stops_a_trespasser():
             assert_no_forfeit(
                 play(["random", bot], "--fresh", isolation=level, memory_limit=200, max_deals=1)
             )
-            done[level] = json.loads(next(OUT.glob("output/*")).read_text().splitlines()[1])
+            done[level] = json.loads(next(OUT.glob("bot-output/*")).read_text().splitlines()[1])
     assert len(done["process"][1]) == 11
     assert done["sandbox"] == [["own_data", "scratch"]] * 2
 
@@ -194,7 +194,7 @@ def test_a_scratch_folder_is_private_and_goes_with_the_match():
             raise AssertionError
     """
     assert_no_forfeit(play(["random", write_bot("Mine", methods=methods)], isolation="sandbox"))
-    lines = [line for file in OUT.glob("output/*") for line in file.read_text().splitlines()]
+    lines = [line for file in OUT.glob("bot-output/*") for line in file.read_text().splitlines()]
     folders = {line for line in lines if not line.startswith("==")}
     assert len(folders) == 4 and not any(Path(folder).parent.exists() for folder in folders)
 

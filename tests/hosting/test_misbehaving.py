@@ -53,7 +53,7 @@ def test_faults_give_the_same_log_inline_and_in_a_process():
     avinas("run", "league.yaml", "--isolation", "process", "--out", "apart", "--workers", 1)
     assert log_bytes("apart") == log_bytes()
     for folder in (OUT, Path("apart")):
-        trace = next(folder.glob("output/Raises~random-1-1*")).read_text()
+        trace = next(folder.glob("bot-output/Raises~random-1-1*")).read_text()
         assert "Traceback" in trace and "Raises.py" in trace and "1 / 0" in trace
 
 
@@ -87,7 +87,7 @@ def test_programs_that_break_the_protocol(env):
     file = write_league(["random", *entrants], schedule="gauntlet", move_time=0.1)
     avinas("run", file, "--workers", 2, env=env)
     assert results() == {name: {case[1:]} for name, case in COMMANDS.items()}
-    assert "CPU time" in next(OUT.glob("output/Spins~*")).read_text()
+    assert "CPU time" in next(OUT.glob("bot-output/Spins~*")).read_text()
     avinas("audit", OUT)
 
 
@@ -130,7 +130,7 @@ def test_a_flood_of_output_blocks_nothing_and_is_kept_capped():
     bot = write_bot("Loud", "os.write(1, b'last\\n')", methods=flood)
     report = as_json("run", write_league(["random", bot], max_deals=2), "--workers", 1)
     assert [row["forfeits"] for row in report["standings"]] == [0, 0]
-    kept = next(OUT.glob("output/*")).read_text()
+    kept = next(OUT.glob("bot-output/*")).read_text()
     assert "first" in kept and "last" in kept and "left out" in kept and len(kept) < 140_000
 
 

@@ -157,3 +157,17 @@ def test_a_schedule_of_a_million_rounds_starts_at_once():
 def test_an_inline_bot_that_kills_every_worker_stops_the_league():
     file = write_league(["random", write_bot("Killer", "os._exit(1)")], isolation="inline")
     assert "isolation to `process`" in avinas("run", file, "--workers", 2, code=2).stderr
+
+
+def test_a_secret_league_cannot_leave_its_sandbox():
+    play(["random", "greedy"], seed="secret", max_deals=1)
+    record = json.loads((OUT / "league.json").read_text())
+    stopped = {**record, "isolation": "sandbox", "seed": None, "finished": False}
+    (OUT / "league.json").write_text(json.dumps(stopped))
+    assert "must stay" in refusal("run", "league.yaml", "--resume")
+    assert "unfinished" in avinas("standings", OUT).stderr
+
+
+def test_a_bot_edited_during_play_is_named():
+    bot = write_bot("Mine", "open(__file__, 'a').write('#')")
+    assert "Mine was edited" in avinas("run", write_league(["random", bot], max_deals=1)).stderr

@@ -110,6 +110,7 @@ def test_ratings_stay_finite_and_modest_at_the_extremes():
     one_round = table(("a", "b", [1, 1]))["a"]
     assert one_round["elo_low"] < 0 < one_round["elo"] and not one_round["separated_from_next"]
     assert 0 < table(("a", "b", [1] * 200))["a"]["elo_low"] < 1000
+    assert table(("a", "a", [1, 0]))["a"]["rams_per_deal_low"] is None
     rows = table(("a", "b", [1] * 40), ("c", "d", [1, 1, 1, 0] * 40), ("b", "e", [0]))
     assert rows["a"]["group"] == rows["e"]["group"] != rows["c"]["group"]
     assert rows["e"]["separated_from_next"] is False and table() == {}
