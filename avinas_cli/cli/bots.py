@@ -11,7 +11,7 @@ def command(style: str) -> None:
     from avinas_cli.display.bots import bots_lines
     from avinas_cli.hosting.catalogue import installed_bots
     from avinas_cli.hosting.host import Host
-    from avinas_cli.hosting.terms import Limits
+    from avinas_cli.hosting.specs import Limits
 
     results()
     with Host(Limits()) as host:

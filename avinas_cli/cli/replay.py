@@ -47,7 +47,7 @@ def command(
         errors.finish()
 
     from avinas_cli.display.tables import json_text
-    from avinas_cli.hosting.terms import Isolation
+    from avinas_cli.hosting.specs import Isolation
     from avinas_cli.league.rerun import rerun_match
 
     results()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from avinas_cli.display.tables import Column, Row, csv_lines, json_text, table
-from avinas_cli.hosting.terms import Description, Source
+from avinas_cli.hosting.specs import Description, Source
 
 _KEYS = ("name", "package", "version", "options", "description", "error")
 

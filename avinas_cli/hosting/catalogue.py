@@ -8,7 +8,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.hosting.terms import Source
+from avinas_cli.hosting.specs import Source
 
 GROUP = "avinas.bots"
 

@@ -6,7 +6,7 @@ import time
 import psutil
 
 from avinas_cli.game.match import Reason
-from avinas_cli.hosting.terms import Fault
+from avinas_cli.hosting.specs import Fault
 
 
 def glance_time(move_time: float) -> float:

@@ -6,7 +6,7 @@ import importlib.util
 import os
 from pathlib import Path
 
-from avinas_cli.hosting.terms import Source
+from avinas_cli.hosting.specs import Source
 
 
 def source_files(source: Source) -> list[Path]:

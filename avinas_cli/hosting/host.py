@@ -13,7 +13,7 @@ from avinas_cli.hosting.loading import build_bot, crash, describe, load_class
 from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.policy import require_sandbox
 from avinas_cli.hosting.remote import RemotePlayer
-from avinas_cli.hosting.terms import Description, Fault, Isolation, Limits, Seating, Source
+from avinas_cli.hosting.specs import Description, Fault, Isolation, Limits, Seating, Source
 
 
 class Host:

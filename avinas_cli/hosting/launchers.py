@@ -16,7 +16,7 @@ from avinas_cli.hosting import keeper
 from avinas_cli.hosting.channels import Channel, PipeChannel, ThreadChannel, dismiss
 from avinas_cli.hosting.orders import FORK, READY, SHARED, SWEEP, Orders
 from avinas_cli.hosting.policy import make_policy
-from avinas_cli.hosting.terms import Fault, Isolation, Limits, Source
+from avinas_cli.hosting.specs import Fault, Isolation, Limits, Source
 
 _PYTHON = (sys.executable, "-P", "-u")  # -u: what a bot printed survives its being killed
 

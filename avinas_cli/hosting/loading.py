@@ -16,7 +16,7 @@ from avinas_cli.bot import Bot
 from avinas_cli.errors import Interrupted, clip, suggest
 from avinas_cli.game.match import Reason
 from avinas_cli.hosting.global_random import seed_globals
-from avinas_cli.hosting.terms import Description, Fault, Source
+from avinas_cli.hosting.specs import Description, Fault, Source
 
 
 @cache

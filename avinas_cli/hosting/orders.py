@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from avinas_cli.hosting.terms import Source
+from avinas_cli.hosting.specs import Source
 
 FORK, SWEEP = b"f", b"s"
 READY, SHARED = b"r", b"x"

@@ -7,7 +7,7 @@ from avinas_cli._build import PACKAGE
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.fingerprint import package_roots, source_files
 from avinas_cli.hosting.orders import Policy
-from avinas_cli.hosting.terms import Limits, Source
+from avinas_cli.hosting.specs import Limits, Source
 
 _SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/dev/urandom"),

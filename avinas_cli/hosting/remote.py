@@ -15,7 +15,7 @@ from avinas_cli.hosting.clock import Clock, backstop, check_memory, ended, glanc
 from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.serving import DESCRIBE
-from avinas_cli.hosting.terms import Description, Fault, Isolation
+from avinas_cli.hosting.specs import Description, Fault, Isolation
 from avinas_cli.hosting.wire import PROTOCOL, Reply, Start, encode_request
 
 MOST_REPLY_BYTES = 64 * 1024

@@ -10,7 +10,7 @@ from avinas_cli.game.actions import SPELLINGS, IllegalMove, action_of
 from avinas_cli.hosting.global_random import seed_globals
 from avinas_cli.hosting.loading import build_bot, crash, describe, load_class
 from avinas_cli.hosting.player import METHODS
-from avinas_cli.hosting.terms import Source
+from avinas_cli.hosting.specs import Source
 from avinas_cli.hosting.wire import PROTOCOL, Reply, Start, decode_request
 
 DESCRIBE = b'{"type":"describe"}\n'

@@ -12,7 +12,7 @@ from avinas_cli.game.seats import Seat
 from avinas_cli.hosting.catalogue import find_bot, find_command
 from avinas_cli.hosting.fingerprint import source_hash
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.terms import Description, Fault, Seating, Source
+from avinas_cli.hosting.specs import Description, Fault, Seating, Source
 from avinas_cli.league.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 

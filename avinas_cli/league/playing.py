@@ -11,7 +11,7 @@ from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.terms import Fault, Limits
+from avinas_cli.hosting.specs import Fault, Limits
 from avinas_cli.league.entrants import Entrant
 from avinas_cli.league.referee import AfterDeal, Referee
 from avinas_cli.logs.recording import record_result

@@ -9,7 +9,7 @@ from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.match import Match, Reason
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.terms import Fault
+from avinas_cli.hosting.specs import Fault
 from avinas_cli.logs.recording import record_deal
 from avinas_cli.logs.schema import DealRecord
 

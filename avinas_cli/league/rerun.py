@@ -10,7 +10,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.actions import PLAY, describe_action
 from avinas_cli.game.seats import SEATS
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.terms import Isolation, Limits
+from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.entrants import Entrant, admit_arguments, entrant_from_record
 from avinas_cli.league.entries import entry_from_argument
 from avinas_cli.league.playing import play_match

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.terms import Limits
+from avinas_cli.hosting.specs import Limits
 from avinas_cli.league.backends import Backend
 from avinas_cli.league.collecting import Collector, DuelCollector, Timing
 from avinas_cli.league.files import save

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules, Terms
-from avinas_cli.hosting.terms import Isolation, Limits
+from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.secrecy import hidden_paths
 from avinas_cli.logs.schedule import Pairings
 

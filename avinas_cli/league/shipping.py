@@ -9,7 +9,7 @@ from avinas_cli._build import VERSION
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.catalogue import find_bot, find_command
 from avinas_cli.hosting.fingerprint import source_files, source_hash
-from avinas_cli.hosting.terms import Seating, Source
+from avinas_cli.hosting.specs import Seating, Source
 from avinas_cli.league.entrants import Entrant
 from avinas_cli.league.playing import Plan
 

@@ -65,7 +65,5 @@ def _check_format(loose: Any) -> None:
     if found == FORMAT:
         return
     if isinstance(found, str) and re.fullmatch(r"avinas-match/\d+", found):
-        raise Unreadable(
-            f"the format is {clip(found)}, and this avinas reads {FORMAT}; upgrade avinas"
-        )
+        raise Unreadable(f"the format is {clip(found)}, not {FORMAT}; upgrade avinas")
     raise Unreadable(f'this is not a match record, which has "format": "{FORMAT}"')

@@ -84,9 +84,7 @@ def read_manifest(file: Path) -> Manifest | None:
         loose = msgspec.json.decode(file.read_text(encoding="utf-8-sig"), type=dict)
         found = str(loose.get("format"))
         if found != FORMAT and re.fullmatch(r"avinas-league/\d+", found):
-            raise InputError(
-                f"{file}: the format is {clip(found)}, and this avinas reads {FORMAT}; upgrade avinas"
-            )
+            raise InputError(f"{file}: the format is {clip(found)}, not {FORMAT}; upgrade avinas")
         manifest = msgspec.convert(loose, Manifest)
         most = 8 if manifest.schedule is Pairings.MIXER else 1000
         plausible = 0 <= manifest.rounds <= 10**8 and 0 < len(manifest.entrants) <= most
