@@ -45,6 +45,7 @@ MODULES = [
 class OptionalBuild(build_ext):
     def run(self) -> None:
         self.parallel = os.cpu_count()
+        self.force = True  # file times cannot tell which state of the source was compiled
         try:
             super().run()
         except (BaseError, CCompilerError, OSError) as error:
@@ -58,10 +59,9 @@ class OptionalBuild(build_ext):
         probe.write_text("#include <Python.h>\n")
         self.compiler.compile([str(probe)], output_dir=self.build_temp)
         options = {"build_dir": str(STAMP.parent), "compiler_directives": DIRECTIVES, "quiet": True}
-        for module, translated in zip(
-            self.extensions, cythonize(self.extensions, **options), strict=True
-        ):
-            module.sources = translated.sources
+        translated = cythonize(self.extensions, **options)
+        for module, in_c in zip(self.extensions, translated, strict=True):
+            module.sources = in_c.sources
         super().build_extensions()
 
 

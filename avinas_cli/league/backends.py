@@ -45,7 +45,7 @@ def local_backend(workers: int, host: Host) -> Backend:
 
 
 def _work(plan: Plan, pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
     threading.Thread(target=_die_with_runner, daemon=True).start()
     try:
         with Host(plan.limits) as host:
@@ -70,7 +70,12 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(plan, theirs))
-        self.process.start()
+        # The runner decides what Ctrl-C means, and a worker inherits ignoring it from its birth.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            self.process.start()
+        finally:
+            signal.signal(signal.SIGINT, handler)
         theirs.close()
         self.queue: deque[Round] = deque()
         self.depth = 1
