@@ -13,7 +13,7 @@ from avinas_cli.cli.output import emit
 def command(
     path: Path, match_id: str | None, line: int | None, deal: int | None, style: str
 ) -> None:
-    """Mark the cards that lost points, or the deal, against best play."""
+    """Mark the cards that lost points against best play."""
     from avinas_cli.audit.analysis import analyse
     from avinas_cli.display.analysis import analysis_lines
     from avinas_cli.logs.history import deal_numbers, find_match

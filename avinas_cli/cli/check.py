@@ -19,9 +19,9 @@ from avinas_cli.cli.output import emit, results
 @options.hosting
 @options.style
 def command(bot: str, matches: int, style: str, **flags: Any) -> None:
-    """Try a bot for illegal answers, false bids, slowness and irreproducibility.
+    """Put a bot through every kind of decision.
 
-    The exit code is 1 if any is found.
+    The exit code is 1 for illegal answers, false bids, slowness or irreproducibility.
     """
     from avinas_cli.cli.playing import with_flags
     from avinas_cli.display.checkup import checkup_lines

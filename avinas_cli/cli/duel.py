@@ -35,7 +35,7 @@ def command(
     style: str,
     **flags: Any,
 ) -> None:
-    """Play until a sequential test says whether NEW is stronger than OLD."""
+    """Play until a test says whether NEW is stronger than OLD."""
     from avinas_cli.cli.playing import play_league, show_outcome, with_flags
     from avinas_cli.display.duel import duel_result, progress_text
     from avinas_cli.league.league import duel_league, duel_name
