@@ -1,5 +1,6 @@
 """Compiles the hot modules with Cython. If that fails, the install goes on without them."""
 
+import multiprocessing
 import os
 import runpy
 import sys
@@ -59,7 +60,9 @@ class OptionalBuild(build_ext):
         probe.write_text("#include <Python.h>\n")
         self.compiler.compile([str(probe)], output_dir=self.build_temp)
         options = {"build_dir": str(STAMP.parent), "compiler_directives": DIRECTIVES, "quiet": True}
-        translated = cythonize(self.extensions, **options)
+        # Processes that are not forked would each run this file again.
+        processes = self.parallel if multiprocessing.get_start_method() == "fork" else 0
+        translated = cythonize(self.extensions, nthreads=processes, **options)
         for module, in_c in zip(self.extensions, translated, strict=True):
             module.sources = in_c.sources
         super().build_extensions()

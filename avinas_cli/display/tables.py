@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from tabulate import tabulate
 
 from avinas_cli.errors import printable
 
@@ -25,6 +24,8 @@ class Column(NamedTuple):
 
 
 def table(rows: Iterable[Row], columns: Sequence[Column], markdown: bool = False) -> str:
+    from tabulate import tabulate  # slow to import, and the other formats do without it
+
     escape = markdown_text if markdown else str
     cells = [[escape(column.text(row)) for column in columns] for row in rows]
     return tabulate(

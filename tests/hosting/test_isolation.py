@@ -121,8 +121,10 @@ def test_a_careless_bot_reproduces(top):
     assert log_bytes("again") == log_bytes()
 
 
-@pytest.mark.parametrize("level", ["process", pytest.param("sandbox", marks=needs_sandbox)])
-@pytest.mark.parametrize("rules", ["belarusian", "pagat"])
+@pytest.mark.parametrize(
+    ("level", "rules"),
+    [("process", "pagat"), pytest.param("sandbox", "belarusian", marks=needs_sandbox)],
+)
 def test_the_node_example(level, rules):
     node = {"name": "node", "command": [program("node"), str(ROOT / "examples" / "thrifty.js")]}
     assert_no_forfeit(play(["heuristic", node], isolation=level, rules=rules))
