@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
+from Cython.Compiler.Errors import CompileError
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
@@ -49,7 +50,7 @@ class OptionalBuild(build_ext):
         self.force = True  # file times cannot tell which state of the source was compiled
         try:
             super().run()
-        except (BaseError, CCompilerError, OSError) as error:
+        except (BaseError, CCompilerError, CompileError, OSError) as error:
             self.warn(f"avinas will run as pure Python, more slowly: {error}")
             for extension in self.extensions:
                 Path(self.build_lib, self.get_ext_filename(extension.name)).unlink(missing_ok=True)

@@ -1,7 +1,7 @@
 """The class that bots extend."""
 
 import random
-from functools import cached_property
+from typing import Self
 
 from avinas_cli.game.actions import FaceDown, Stop
 from avinas_cli.game.cards import Card, Suit
@@ -14,10 +14,12 @@ class Bot:
     An entrant's options arrive as keyword arguments of `__init__`.
     """
 
-    @cached_property
-    def rng(self) -> random.Random:
-        """Seeded for this seat and match before `__init__` runs; with 0 outside a match."""
-        return random.Random(0)
+    rng: random.Random  # seeded for this seat and match before `__init__` runs
+
+    def __new__(cls, *args: object, **options: object) -> Self:
+        bot = super().__new__(cls)
+        bot.rng = random.Random(0)  # for a bot built outside a match, as in its own tests
+        return bot
 
     def play(self, view: View) -> Card | FaceDown | Stop:
         """Choose one of `view.legal_cards`, a face-down lead, or `STOP`."""

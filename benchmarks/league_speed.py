@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 import pyspiel
-from common import AVINAS, RANDOM_CARD_PAIR, avinas, judge, league_file, records
+from common import AVINAS, RANDOM_CARD_PAIR, avinas, judge, league_file
 
-ROUNDS = 5000
+ROUNDS = 4000
 PEER_DEALS = 40_000
 REPEATS = 5
 
@@ -38,30 +38,36 @@ def peer_rate() -> float:
 
 def side_by_side(file: Path, folder: Path) -> float:
     began = time.perf_counter()
-    command = [*AVINAS, "run", file, "--workers", "1", "--out"]
+    command = [*AVINAS, "run", file, "--rounds", str(ROUNDS // 2), "--workers", "1", "--out"]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     runs = [subprocess.Popen([*command, folder / name], **quiet) for name in ("left", "right")]
     assert [run.wait() for run in runs] == [0, 0]
     return time.perf_counter() - began
 
 
+def deals(folder: Path) -> int:
+    with (folder / "matches.jsonl").open("rb") as log:
+        return sum(line.count(b'"dealer"') for line in log)
+
+
 def measure(folder: Path) -> dict[str, float]:
     settings = {"seed": "speed", "rounds": ROUNDS, "isolation": "inline"}
     file = league_file(folder, "speed", entrants=RANDOM_CARD_PAIR, **settings)
     out = folder / "results"
-    peer = peer_rate()
+    before = peer_rate()
     run, _ = avinas("run", file, "--workers", 1, "--out", out / "one")
+    peer = (before + peer_rate()) / 2  # on both sides of ours, since the machine's speed drifts
     audit, _ = avinas("audit", out / "one")
     apart = side_by_side(file, out)
-    together, _ = avinas("run", file, "--workers", 2, "--rounds", 2 * ROUNDS, "--out", out / "two")
-    one, two = (sum(len(m["deals"]) for m in records(out / name)) for name in ("one", "two"))
+    together, _ = avinas("run", file, "--workers", 2, "--out", out / "two")
+    one, half = (deals(out / name) for name in ("one", "left"))
     shutil.rmtree(out)
     return {
         "peer": peer,
         "run": one / run,
         "run/peer": one / run / peer,
         "audit/run": run / audit,
-        "workers": (two / together) / (2 * one / apart),
+        "workers": (one / together) / (2 * half / apart),
     }
 
 

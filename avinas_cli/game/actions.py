@@ -87,9 +87,9 @@ EXPECTED = {
 def action_of(phase: Phase, answer: object) -> int:
     """The action that a Python bot's answer stands for, whether or not it is legal now."""
     # True and 1.0 are both equal to 1, but neither is a bid.
-    not_a_count = isinstance(answer, bool) or not isinstance(answer, Integral | None)
+    counts = phase is not BID or answer is None or type(answer) is int
     try:
-        if not (phase is BID and not_a_count):
+        if counts or (isinstance(answer, Integral) and not isinstance(answer, bool)):
             return _ACTIONS[phase][answer]
     except (KeyError, TypeError):
         pass

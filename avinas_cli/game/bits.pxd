@@ -1,7 +1,6 @@
 cimport cython
 
-cdef tuple PACK
-cdef list _CACHE
+cdef list _SUBSETS
 cdef unsigned int[32] _BIT
 cdef int[32] _POINTS, _LOWEST
 cdef unsigned int[4] _TRUMPS, _PLAIN
@@ -15,7 +14,7 @@ cpdef int lowest(unsigned int mask) noexcept
 @cython.locals(mask=cython.uint, place=int, card=int)
 cpdef unsigned int mask_of(bytes cards, int start, int stop) except? 0
 
-@cython.locals(slot=int, cached=tuple, rest=cython.uint)
+@cython.locals(cards=tuple, more=tuple, suit=int, subset=int)
 cpdef tuple cards_in(unsigned int mask)
 
 cpdef int points_of(int card) noexcept

@@ -19,6 +19,14 @@ def _strengths(trump: str) -> list[int]:
     ]
 
 
+def _subsets(cards: tuple[Card, ...]) -> list[tuple[Card, ...]]:
+    """By their masks."""
+    subsets: list[tuple[Card, ...]] = [()]
+    for card in cards:
+        subsets += [(*subset, card) for subset in subsets]
+    return subsets
+
+
 _BIT = [1 << card for card in range(32)]
 _POINTS = [card.points for card in PACK]
 _TRUMPS = [sum(1 << NAMES.index(name) for name in _ranking(trump)) for trump in SUITS]
@@ -28,7 +36,7 @@ _STRENGTH = [strength for trump in SUITS for strength in (*_strengths(trump), 0)
 _DE_BRUIJN = 0x077CB531
 _ALL = 0xFFFFFFFF
 _LOWEST = sorted(range(32), key=lambda card: (_DE_BRUIJN << card & _ALL) >> 27)
-_CACHE: list[tuple[int, tuple[Card, ...]]] = [(0, ())] * 4096
+_SUBSETS = [cards for first in range(0, 32, 8) for cards in _subsets(PACK[first : first + 8])]
 
 
 def bit(card: int) -> int:
@@ -58,19 +66,12 @@ def mask_of(cards: bytes, start: int, stop: int) -> int:
 
 
 def cards_in(mask: int) -> tuple[Card, ...]:
-    # Most sets asked for are a few cards of one suit, so a small cache spares most of the work.
-    slot = (mask * _DE_BRUIJN & _ALL) >> 20
-    cached = _CACHE[slot]
-    if cached[0] == mask:
-        return cached[1]
-    cards = []
-    rest = mask
-    while rest:
-        cards.append(PACK[lowest(rest)])
-        rest &= rest - 1
-    found = tuple(cards)
-    _CACHE[slot] = mask, found
-    return found
+    cards: tuple[Card, ...] = ()
+    for suit in range(4):
+        if subset := mask >> 8 * suit & 255:
+            more = _SUBSETS[256 * suit + subset]
+            cards = cards + more if cards else more
+    return cards
 
 
 def points_of(card: int) -> int:

@@ -71,6 +71,7 @@ def _make(index: int) -> Card:
 
 
 SUITS = tuple(Suit)
+SUIT_NUMBER: dict[str, int] = {suit: number for number, suit in enumerate(SUITS)}
 PACK = tuple(_make(index) for index in range(32))
 NAMES = tuple(map(str, PACK))
 _BY_NAME = dict(zip(NAMES, PACK, strict=True))

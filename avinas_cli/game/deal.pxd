@@ -18,6 +18,7 @@ cdef class Deal:
     cdef readonly list checked
     cdef readonly unsigned int[4] hands
     cdef readonly unsigned int legal
+    cdef unsigned char[32] _row
     cdef readonly int[2] points
     cdef readonly int number, dealer, turn, declarer, trump, signal, stopped_by, high_bid, sevens
     cdef readonly bint pagat, can_stop, can_lead_face_down, defenders_won_a_trick
@@ -38,15 +39,16 @@ cdef class Deal:
     cpdef int losers(self) except -1
     cpdef int penalty(self) except -1
     cdef void _refuse(self, int action, str why)
-    cdef void _knock(self, int action)
-    cdef void _bid(self, int action)
-    cdef void _name_trump(self, int action)
-    cdef void _play(self, int action)
+    cdef int _knock(self, int action) except -1
+    cdef int _bid(self, int action) except -1
+    cdef int _name_trump(self, int action) except -1
+    cdef int _stop(self) except -1
+    cdef int _play(self, int action) except -1
 
     @cython.locals(place=int)
-    cdef void _finish_trick(self)
+    cdef int _finish_trick(self) except -1
 
     @cython.locals(lead=int)
-    cdef void _give_turn(self, int seat)
+    cdef int _give_turn(self, int seat) except -1
 
     cdef void _end(self) noexcept

@@ -43,6 +43,7 @@ class Deal:
         self.high_bid = self.sevens = self.legal = 0
         self.can_stop = self.can_lead_face_down = self.defenders_won_a_trick = False
         self.points = [0, 0]
+        self._row = [0] * 32
 
         for place in range(8):
             seat = (self.dealer + 1 + place) & 3
@@ -73,14 +74,16 @@ class Deal:
             if self.legal & (self.legal - 1) or self.can_stop or self.can_lead_face_down:
                 return -1
             return lowest(self.legal)
-        if self.phase is KNOCK:
+        if self.phase is KNOCK or (self.phase is BID and self.high_bid < 8):
             return -1
         actions = self.legal_actions()
         return actions[0] if len(actions) == 1 else -1
 
     def act(self, action: int) -> None:
         """Apply the action of the seat whose turn it is; an illegal one changes nothing."""
-        if self.phase is PLAY:
+        if self.phase is PLAY and action == _STOP:
+            self._stop()
+        elif self.phase is PLAY:
             self._play(action)
         elif self.phase is KNOCK:
             self._knock(action)
@@ -189,13 +192,13 @@ class Deal:
         self.trump = action
         self._give_turn(self.declarer)
 
+    def _stop(self) -> None:
+        if not self.can_stop:
+            self._refuse(_STOP, "this seat may not stop now")
+        self.stopped_by = self.turn
+        self._end()
+
     def _play(self, action: int) -> None:
-        if action == _STOP:
-            if not self.can_stop:
-                self._refuse(action, "this seat may not stop now")
-            self.stopped_by = self.turn
-            self._end()
-            return
         card = action & 31
         if not self.legal & bit(card):
             held = self.hands[self.turn] & bit(card)
@@ -208,7 +211,9 @@ class Deal:
                 )
             self.signal = (action >> 5) - 1
         self.hands[self.turn] ^= bit(card)
-        self.played += _BYTE[card]
+        place = len(self.played)
+        self._row[place] = card
+        self.played = bytes(self._row[: place + 1])  # in C, quicker than joining bytes
         if len(self.played) & 3:
             self._give_turn((self.turn + 1) & 3)
         else:

@@ -30,12 +30,12 @@ def deal_cards(match_seed: str, deal_number: int) -> bytes:
         keys[place] = key
         pack[place] = card
 
-    cards = bytearray(32)
+    cards = [0] * 32
     first = dealer_of(deal_number) + 1
     for place in range(32):
         seat = (first + (place >> 2)) & 3
         cards[8 * seat + 4 * (place >> 4) + (place & 3)] = pack[place]
-    return bytes(cards)
+    return bytes(cards[:32])
 
 
 def is_seven(card: int) -> bool:
@@ -44,10 +44,10 @@ def is_seven(card: int) -> bool:
 
 def checked_cards(cards: bytes, dealer: int, viewer: int) -> bytes:
     """The 4th and 8th cards of N, E, S and W, as far as `viewer` knows them; -1 is the public."""
-    checked = bytearray(8)
+    checked = [0] * 8
     for place in range(8):
         seat = place >> 1
         card = cards[4 * place + 3]
         shown = (seat ^ dealer) & 1 or is_seven(card)
         checked[place] = card if shown or viewer in (seat, dealer) else _HIDDEN
-    return bytes(checked)
+    return bytes(checked[:8])

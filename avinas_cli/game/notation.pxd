@@ -3,7 +3,7 @@ cimport cython
 cdef int[128] _RANK_AT, _SUIT_AT
 cdef bytes _LETTERS
 
-@cython.locals(text=bytearray, place=int, card=int)
+@cython.locals(text=cython.uchar[24], size=int, place=int, card=int)
 cpdef str write_cards(bytes cards, int start, int stop)
 
 @cython.locals(rank=int, suit=int)

@@ -8,14 +8,15 @@ _LETTERS = "".join(NAMES).encode()
 
 
 def write_cards(cards: bytes, start: int, stop: int) -> str:
-    text = bytearray(3 * (stop - start) - 1)
-    for place in range(stop - start):
+    """A row of one to eight cards."""
+    text = [0] * 24
+    size = min(stop - start, 8)
+    for place in range(size):
         card = cards[start + place]
-        if place:
-            text[3 * place - 1] = 32
         text[3 * place] = _LETTERS[2 * card]
         text[3 * place + 1] = _LETTERS[2 * card + 1]
-    return text.decode("ascii")
+        text[3 * place + 2] = 32
+    return bytes(text[: 3 * size - 1]).decode("ascii")
 
 
 def card_at(text: str, place: int) -> int:

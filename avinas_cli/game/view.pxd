@@ -6,8 +6,9 @@ from avinas_cli.game.dealing cimport is_seven
 from avinas_cli.game.scoring cimport Sheet
 from avinas_cli.game.tricks cimport completed_tricks, played_by, voids_of
 
+cdef object BID, PLAY
 cdef tuple PACK, SUITS, SEATS, SIDES
-cdef dict SEAT_NUMBER, SIDE_NUMBER
+cdef dict SEAT_NUMBER, SIDE_NUMBER, SUIT_NUMBER
 
 @cython.final
 cdef class View:

@@ -5,13 +5,14 @@ from typing import Any
 from avinas_cli.game.actions import BID, PLAY, SIGNALS, Phase, Signal
 from avinas_cli.game.bids import length_in, permitted_suits
 from avinas_cli.game.bits import best_place, bit, cards_in, mask_of, strength_of, trumps
-from avinas_cli.game.cards import PACK, SUITS, Card, Suit
+from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card, Suit
 from avinas_cli.game.dealing import is_seven
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, SIDES, Seat, Side
 from avinas_cli.game.tricks import Trick, completed_tricks, played_by, voids_of
 
+_PAGAT = Rules.PAGAT
 _FIELDS = (
     *("_terms", "_sheet", "_deal_number", "_dealer", "_seat", "_phase", "_hand", "_checked"),
     *("_bids", "_knocks", "_declarer", "_trump", "_played", "_signal", "_ns_points"),
@@ -99,7 +100,7 @@ class View:
         """The suits that this hand may bid or name; none once trumps are known."""
         if self._trump >= 0:
             return ()
-        permitted = permitted_suits(self._hand, self._terms.rules is Rules.PAGAT)
+        permitted = permitted_suits(self._hand, self._terms.rules is _PAGAT)
         return tuple([SUITS[suit] for suit in range(4) if permitted >> suit & 1])
 
     @property
@@ -216,7 +217,7 @@ class View:
 
     def length(self, suit: Suit) -> int:
         """How many trumps the hand would hold now if `suit` were trumps."""
-        return length_in(self._hand, SUITS.index(suit))
+        return length_in(self._hand, SUIT_NUMBER[suit])
 
     def is_trump(self, card: Card) -> bool:
         """Until trumps are named, only queens and jacks are."""

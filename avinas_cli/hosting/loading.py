@@ -55,7 +55,7 @@ def _run_file(file: str) -> ModuleType:
 def build_bot(source: Source, options: dict[str, Any], seed: str) -> Bot:
     bot_class = load_class(source)
     bot = object.__new__(bot_class)
-    vars(bot)["rng"] = random.Random(int(seed, 16))
+    bot.rng = random.Random(int(seed, 16))
     bot_class.__init__(bot, **options)
     return bot
 

@@ -6,6 +6,7 @@ cdef class Player:
     cpdef int decide(self, Deal deal) except -1
 
 cdef class InlinePlayer(Player):
-    cdef object bot
+    cdef object play
+    cdef dict methods
 
     cpdef int decide(self, Deal deal) except -1

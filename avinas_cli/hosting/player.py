@@ -21,17 +21,18 @@ class Player:
 
 class InlinePlayer(Player):
     def __init__(self, bot: Bot) -> None:
-        self.bot = bot
+        self.play = bot.play
+        self.methods = {phase: getattr(bot, name) for phase, name in METHODS.items()}
 
     def decide(self, deal: Deal) -> int:
         view = deal.view()
         try:
             if deal.phase is PLAY:
-                answer = self.bot.play(view)
+                answer = self.play(view)
                 if type(answer) is Card:
                     return answer.index
             else:
-                answer = getattr(self.bot, METHODS[deal.phase])(view)
+                answer = self.methods[deal.phase](view)
         except BaseException as error:
             raise crash(error) from None
         return action_of(deal.phase, answer)
