@@ -31,7 +31,7 @@ class Commands(click.Group):
         except UnicodeEncodeError as error:
             _fail(f"error: {clip(error.object)}: this name is not UTF-8; rename it", 2)
         except BrokenPipeError:
-            raise  # click ends quietly
+            os._exit(141)  # as after `| head`; click would say 1, which means a finding
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             _fail(f"error: {place}{error.strerror or error}", 2)

@@ -3,6 +3,7 @@ import csv
 import json
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pexpect
@@ -123,3 +124,10 @@ def test_a_seat_that_was_not_asked_cannot_have_run_out_of_time():
 def test_a_file_name_that_is_not_utf_8():
     name = shutil.copy(DATA / "false-bids.jsonl", "caf\udce9.jsonl")
     assert "rename it" in avinas("audit", name, code=2).stderr
+
+
+def test_a_reader_that_leaves_early_is_no_finding():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*AVINAS, "audit", DATA / "honest.jsonl"], **pipes) as audit:
+        audit.stdout.close()
+        assert (audit.stderr.read(), audit.wait()) == (b"", 141)
