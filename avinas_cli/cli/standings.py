@@ -14,8 +14,9 @@ from avinas_cli.cli.output import Errors, emit, tell
 def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, style: str) -> None:
     """Compute the table, with ratings, from one or more logs."""
     from avinas_cli.display.standings import standings_lines
+    from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
     from avinas_cli.logs.reading import read_logs
-    from avinas_cli.stats.pooling import Pool, agreed_ram_value, unfinished
+    from avinas_cli.stats.pooling import Pool, agreed_ram_value
 
     errors = Errors()
     pool = Pool(exclude, detail)
@@ -25,8 +26,10 @@ def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, sty
         tell(f"Matches that came more than once, and count once: {pool.repeats:,}")
     if exclude and not pool.tally.matches:
         tell("Every match had an excluded entrant in it.")
-    for path in unfinished(paths):
-        tell(f"The league in {path} is unfinished.")
+    manifests = {path: read_manifest(path / MANIFEST_NAME) for path in paths}
+    for path, manifest in manifests.items():
+        if manifest and not manifest.finished:
+            tell(f"The league in {path} is unfinished.")
     if pool.tally.matches or not errors.count:
-        emit(standings_lines(pool.standings(agreed_ram_value(paths)), style))
+        emit(standings_lines(pool.standings(agreed_ram_value(manifests.values())), style))
     errors.finish()

@@ -9,7 +9,7 @@ from avinas_cli.display.tables import counted, csv_lines, json_text, markdown_te
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, strength_of
-from avinas_cli.game.cards import PACK, SUITS, Card
+from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards
 from avinas_cli.game.match import Reason
@@ -34,13 +34,13 @@ def sorted_hand(cards: Iterable[Card], trump: int) -> list[list[Card]]:
     """Trumps from the top, then each plain suit. Until trumps are named, queens and jacks lead."""
     groups: list[list[Card]] = [[] for _ in range(5)]
     for card in sorted(cards, key=lambda card: _rank(card, trump), reverse=True):
-        suit = SUITS.index(card.suit)
+        suit = SUIT_NUMBER[card.suit]
         groups[0 if card.rank in "QJ" or suit == trump else suit + 1].append(card)
     return [group for group in groups if group]
 
 
 def _rank(card: Card, trump: int) -> int:
-    other_suit = (SUITS.index(card.suit) + 1) % 4
+    other_suit = (SUIT_NUMBER[card.suit] + 1) % 4
     return strength_of(card.index, trump if trump >= 0 else other_suit)
 
 

@@ -6,7 +6,7 @@ from msgspec import UNSET, Struct, json
 
 from avinas_cli.game.actions import PLAY, SIGNALS, SPELLINGS, Phase, Signal
 from avinas_cli.game.bits import bit, lowest
-from avinas_cli.game.cards import NAMES, SUITS, Suit
+from avinas_cli.game.cards import NAMES, SUIT_NUMBER, Suit
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN
 from avinas_cli.game.rules import FalseBids, Rules, Terms
@@ -142,7 +142,7 @@ def decode_request(line: bytes) -> View:
     view._bids = bytes([bid or 0 for bid in wire.bids.values()])
     view._knocks = bytes([SEAT_NUMBER[seat] for seat in wire.knocks])
     view._declarer = SEAT_NUMBER[wire.declarer] if wire.declarer else -1
-    view._trump = SUITS.index(wire.trump) if wire.trump else -1
+    view._trump = SUIT_NUMBER[wire.trump] if wire.trump else -1
     view._played = _indexes([name for trick in wire.tricks for name in trick.cards] + wire.table)
     view._signal = SIGNALS.index(wire.signal) if wire.signal else -1
     view._ns_points = wire.points.NS

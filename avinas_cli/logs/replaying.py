@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from avinas_cli.game.actions import BID, KNOCK, OVER, PLAY, SIGNALS, STOP_ACTION, TRUMP, IllegalMove
 from avinas_cli.game.bits import count, mask_of
-from avinas_cli.game.cards import SUITS
+from avinas_cli.game.cards import SUIT_NUMBER
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.notation import card_at, read_cards, row_length, standardise
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
@@ -79,7 +79,7 @@ def _replay_auction(deal: Deal, record: DealRecord, watch: Watcher | None) -> No
     if len(bids) > len(deal.bids):
         raise IllegalMove("a bid", f"{SEATS[deal.turn]} has not spoken")
     if deal.phase is TRUMP and record.trump:
-        _act(deal, SUITS.index(record.trump), watch)
+        _act(deal, SUIT_NUMBER[record.trump], watch)
 
 
 def _replay_tricks(deal: Deal, record: DealRecord, watch: Watcher | None) -> None:

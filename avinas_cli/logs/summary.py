@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from avinas_cli.game.bids import held_count
 from avinas_cli.game.bits import mask_of
-from avinas_cli.game.cards import SUITS
+from avinas_cli.game.cards import SUIT_NUMBER
 from avinas_cli.game.match import Reason
 from avinas_cli.game.notation import read_cards
 from avinas_cli.game.rules import Rules
@@ -53,5 +53,5 @@ def summarise(record: MatchRecord) -> Summary:
 
 def _held(deal: DealRecord, seat: Seat, pagat: bool) -> int:
     cards = read_cards(getattr(deal.hands, seat))
-    named = SUITS.index(deal.trump) if deal.trump and seat is deal.declarer else -1
+    named = SUIT_NUMBER[deal.trump] if deal.trump and seat is deal.declarer else -1
     return held_count(mask_of(cards, 0, len(cards)), named, pagat)

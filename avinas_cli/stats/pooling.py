@@ -1,15 +1,14 @@
 """Standings from logs alone."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.schema import MatchRecord
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.detail import Detail
@@ -56,13 +55,7 @@ class Pool:
         return standings
 
 
-def agreed_ram_value(paths: Sequence[Path]) -> float | None:
-    """The stake, if every path is a league folder and they all have the same one."""
-    manifests = [read_manifest(path / MANIFEST_NAME) for path in paths]
+def agreed_ram_value(manifests: Iterable[Manifest | None]) -> float | None:
+    """The stake, if every log is of a league and they all have the same one."""
     values = {manifest.ram_value if manifest else None for manifest in manifests}
     return values.pop() if len(values) == 1 else None
-
-
-def unfinished(paths: Sequence[Path]) -> list[Path]:
-    manifests = {path: read_manifest(path / MANIFEST_NAME) for path in paths}
-    return [path for path, manifest in manifests.items() if manifest and not manifest.finished]
