@@ -14,19 +14,15 @@ from avinas_cli.cli.output import Errors, emit, tell
 def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, style: str) -> None:
     """Compute the table, with ratings, from one or more logs."""
     from avinas_cli.display.standings import standings_lines
-    from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-    from avinas_cli.logs.reading import read_logs
-    from avinas_cli.stats.pooling import Pool, agreed_ram_value
+    from avinas_cli.stats.pooling import Pool, agreed_ram_value, read_into
 
     errors = Errors()
     pool = Pool(exclude, detail)
-    for entry in read_logs(paths, errors):
-        pool.add(entry.record)
+    manifests = {path: read_into(pool, path, errors) for path in paths}
     if pool.repeats:
         tell(f"Matches that came more than once, and count once: {pool.repeats:,}")
     if exclude and not pool.tally.matches:
         tell("Every match had an excluded entrant in it.")
-    manifests = {path: read_manifest(path / MANIFEST_NAME) for path in paths}
     for path, manifest in manifests.items():
         if manifest and not manifest.finished:
             tell(f"The league in {path} is unfinished.")

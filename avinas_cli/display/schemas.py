@@ -12,4 +12,7 @@ TYPES = {"log": MatchRecord, "tournament": Tournament}
 
 def schema_of(kind: str) -> dict[str, Any]:
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": dialect, **msgspec.json.schema(TYPES[kind])}
+    schema = msgspec.json.schema(TYPES[kind])
+    for part in schema["$defs"].values() if kind == "log" else ():
+        part.pop("additionalProperties", None)  # readers pass over keys that they do not know
+    return {"$schema": dialect, **schema}

@@ -1,7 +1,5 @@
 """Rows of data as a table, CSV, Markdown or JSON. Text from users stays text in each."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -52,24 +50,21 @@ def markdown_lines(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[s
 def csv_lines(rows: Iterable[Row], keys: Sequence[str]) -> Iterator[str]:
     yield _csv_line(keys)
     for row in rows:
-        yield _csv_line([_csv_cell(row.get(key)) for key in keys])
+        yield _csv_line([row.get(key) for key in keys])
 
 
 def _csv_line(cells: Sequence[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(cells)
-    return line.getvalue()
+    return ",".join(map(_csv_cell, cells))
 
 
-def _csv_cell(value: object) -> object:
-    if isinstance(value, bool):
-        return str(value).lower()
+def _csv_cell(value: object) -> str:
     if isinstance(value, list):
         value = " ".join(value)
     if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text  # not a formula
+        return "" if value is None else str(value).lower()
+    # No formula, even where a spreadsheet takes the semicolon for its separator.
+    text = re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", printable(value))
+    return '"' + text.replace('"', '""') + '"' if re.search('[,;"]', text) else text
 
 
 def json_text(document: object, indent: int = 2) -> str:

@@ -41,8 +41,6 @@ class Node:
         if not self.is_text:
             raise self.error(f"{what} must be one value, not a list or a mapping")
         text: str = self._node.value
-        if re.search("[\ud800-\udfff]", text):
-            raise self.error(f"{what} has an escape that is no character; type the character")
         return text
 
     def items(self, what: str) -> list["Node"]:
@@ -58,9 +56,12 @@ class Node:
             raise self.error(
                 f"{what} must be a mapping of `key: value`, with a space after the colon"
             )
-        seen = set()
+        seen, merged = set(), []
         for key_node, value_node in self._node.value:
-            key = Node(self._file, key_node)
+            key, value = Node(self._file, key_node), Node(self._file, value_node)
+            if key_node.value == "<<" and not key_node.style:
+                merged += value.items("") if isinstance(value_node, yaml.SequenceNode) else [value]
+                continue
             name = normalise(key.text("a key"))
             name = name.lower().replace("-", "_") if known else name
             if known and name not in known:
@@ -68,7 +69,12 @@ class Node:
             if name in seen:
                 raise key.error(f"the key {clip(name)!r} is repeated; keep one")
             seen.add(name)
-            yield name, key, Node(self._file, value_node)
+            yield name, key, value
+        for defaults in merged:  # a key that is written out, or merged earlier, wins
+            for name, key, value in defaults.pairs("what `<<` merges", known):
+                if name not in seen:
+                    seen.add(name)
+                    yield name, key, value
 
     def data(self) -> Any:
         """Free-form data, such as an option's value."""
@@ -89,31 +95,41 @@ def read_yaml(file: Path) -> Node:
     if len(content) > MOST_BYTES:
         raise InputError(f"{file}: a tournament file may be at most {MOST_BYTES >> 10} KB")
     try:
-        root = yaml.compose(content, Loader=yaml.BaseLoader)
+        _check_depth(content)
+        root = yaml.compose(content, Loader=yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
         raise InputError(_syntax_error(file, error, content)) from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
         raise InputError(f"{file}:{line}: {error.reason}; save it as plain UTF-8 text") from None
-    except RecursionError:
-        raise InputError(f"{file}: values may be nested at most {MOST_DEPTH} deep") from None
-    except (ValueError, OverflowError):
-        raise InputError(f"{file}: an escape is no character; use single quotes") from None
     if root is None:
         raise InputError(f"{file}:1: the file is empty; list two or more `entrants`")
     _check_size(file, root)
     return Node(file, root)
 
 
+def _check_depth(content: bytes) -> None:
+    """libyaml takes legal tabs, which PyYAML's own parser refuses, but deep nesting crashes it."""
+    depth = 0
+    for event in yaml.parse(content, Loader=yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if depth > MOST_DEPTH + 1:
+            raise yaml.MarkedYAMLError(None, None, "too great a nesting depth", event.start_mark)  # type: ignore[arg-type]
+
+
 def _syntax_error(file: Path, error: yaml.MarkedYAMLError, content: bytes) -> str:
     mark = error.problem_mark or error.context_mark
     problem = error.problem or "it is not YAML"
     fix = "check the indentation, colons and quotes"
-    if "\\t" in problem:
+    lines = content.splitlines()[mark.line :] if mark else []
+    if "nesting depth" in problem:
+        fix = f"values may be nested at most {MOST_DEPTH} deep"
+    elif lines and re.match(rb"[ -]*\t", lines[0]):
         fix = "indent with spaces, not tabs"
     elif "\xa0".encode() in content:
         fix = "the file has no-break spaces, as pasted text may: make them ordinary ones"
-    elif "escape" in problem:
+    elif "escape" in problem or "hex" in problem:
         fix = "put text with a backslash in single quotes"
     return f"{file}:{mark.line + 1 if mark else 1}: {clip(problem, 160)}; {fix}"
 

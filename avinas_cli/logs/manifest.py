@@ -10,6 +10,7 @@ from msgspec import Struct
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.logs.schedule import Pairings, Schedule
+from avinas_cli.logs.spelling import respelled
 
 FORMAT: Final = "avinas-league/1"
 MANIFEST_NAME = "league.json"
@@ -24,6 +25,11 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     options: dict[str, Any] = {}
     version: str | None = None
     source_sha256: str | None = None
+    files_sha256: dict[str, str] = {}  # for what the bot consists of beyond its source
+    dir: str = ""
+    env: dict[str, str] = {}
+    files: tuple[str, ...] = ()
+    move_time: float | None = None
 
     def __str__(self) -> str:
         return self.bot or " ".join(self.command or ())
@@ -81,8 +87,8 @@ def read_manifest(file: Path) -> Manifest | None:
     try:
         if file.stat().st_size > _MOST_BYTES:
             raise ValueError(f"it is over the limit of {_MOST_BYTES >> 20} MB")
-        loose = msgspec.json.decode(file.read_text(encoding="utf-8-sig"), type=dict)
-        found = str(loose.get("format"))
+        loose = respelled(file.read_text(encoding="utf-8-sig").encode(), Manifest)
+        found = str(loose.get("format")).lower() if isinstance(loose, dict) else ""
         if found != FORMAT and re.fullmatch(r"avinas-league/\d+", found):
             raise InputError(f"{file}: the format is {clip(found)}, not {FORMAT}; upgrade avinas")
         manifest = msgspec.convert(loose, Manifest)

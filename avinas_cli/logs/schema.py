@@ -15,7 +15,8 @@ FORMAT: Final = "avinas-match/1"
 Count = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]  # wrong counts are findings, not damage
 
 
-class BySeat(Struct, frozen=True, gc=False):
+# An unknown key may be one of ours in another letter case, so these all refuse it at first sight.
+class BySeat(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     N: str
     E: str
     S: str
@@ -25,7 +26,7 @@ class BySeat(Struct, frozen=True, gc=False):
         return self.N, self.E, self.S, self.W
 
 
-class BySide(Struct, frozen=True, gc=False):
+class BySide(Struct, frozen=True, gc=False, forbid_unknown_fields=True):
     NS: Count
     EW: Count
 
@@ -33,13 +34,13 @@ class BySide(Struct, frozen=True, gc=False):
         return self.NS if side is Side.NS else self.EW
 
 
-class Penalty(Struct, frozen=True, gc=False, omit_defaults=True):
+class Penalty(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     side: Side
     pips: Count | None = None
     rams: Count | None = None
 
 
-class DealRecord(Struct, gc=False, omit_defaults=True):
+class DealRecord(Struct, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """One deal. A key that does not apply is left out."""
 
     dealer: Seat
@@ -55,7 +56,7 @@ class DealRecord(Struct, gc=False, omit_defaults=True):
     penalty: Penalty | None = None
 
 
-class Result(Struct, kw_only=True, gc=False, omit_defaults=True):
+class Result(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     winner: Side | None
     reason: Reason
     offender: Seat | None = None
@@ -64,7 +65,7 @@ class Result(Struct, kw_only=True, gc=False, omit_defaults=True):
     rams: BySide
 
 
-class MatchRecord(Struct, kw_only=True, gc=False, omit_defaults=True):
+class MatchRecord(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
     """One complete match: a line of matches.jsonl."""
 
     format: Literal["avinas-match/1"]

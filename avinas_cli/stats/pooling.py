@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.attendance import Attendance
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
+from avinas_cli.logs.reading import OnDamage, read_logs
 from avinas_cli.logs.schema import MatchRecord
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.detail import Detail
@@ -34,7 +37,7 @@ class Pool:
         self._names.update(players)
         if not self._exclude.isdisjoint(players):
             return
-        digest = hashlib.sha256(_canonical(record)).digest()[:15]
+        digest = hashlib.sha256(_canonical(msgspec.structs.replace(record, id=""))).digest()[:15]
         if digest in self._seen:
             self.repeats += 1
             return
@@ -53,6 +56,19 @@ class Pool:
             for row in standings["standings"]:
                 row.update(self._detail.of(row["name"]))
         return standings
+
+
+def read_into(pool: Pool, path: Path, on_damage: OnDamage) -> Manifest | None:
+    """Add a log's or a league's matches, and return the league's manifest."""
+    manifest = read_manifest(path / MANIFEST_NAME)
+    attendance = Attendance(path, manifest) if manifest and manifest.finished else None
+    for entry in read_logs([path], on_damage):
+        pool.add(entry.record)
+        if attendance:
+            attendance.add(entry.record.id)
+    if attendance and (shortfall := attendance.shortfall()):
+        on_damage(shortfall)
+    return manifest
 
 
 def agreed_ram_value(manifests: Iterable[Manifest | None]) -> float | None:

@@ -1,6 +1,7 @@
 import gzip
 import json
 import re
+import shutil
 from pathlib import Path
 
 import jsonschema
@@ -11,6 +12,7 @@ from helpers import DATA, ROOT, as_json, avinas, matches, write_log
 
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.match import Match
+from avinas_cli.logs.manifest import read_manifest
 from avinas_cli.logs.reading import read_logs
 from avinas_cli.logs.recording import record_deal
 from avinas_cli.logs.replaying import dealt_cards, replay_deal
@@ -38,6 +40,11 @@ SHAPES = {
     "symbols": respelled(lambda card: card[0] + "♣♠♥♦"["CSHD".index(card[1])]),
     "lower-case seats": re.sub(r'"([NESW]|NS|EW|[CHD])"', lambda seat: seat[0].lower(), CLEAN),
     "decimal points": CLEAN.replace(":200,", ":200.0,"),
+    **{
+        f"{key} alone in capitals": CLEAN.replace(f'"{key}":', f'"{key.upper()}":')
+        for key in ("seed", "bids", "knocks", "tricks", "stopped_by", "offender", "pips", "rams")
+    },
+    "odd unknown keys": CLEAN.replace('"dealer"', '"note":{"a":1e999,"A":2},"dealer"'),
     "unknown keys": CLEAN.replace('"dealer"', '"note":{"a":["}{"]},"dealer"'),
 }
 
@@ -84,6 +91,7 @@ DAMAGE = {
     "not an object": lambda line: b"[1, 2]",
     "an empty array": lambda line: b"[]",
     "another object": lambda line: b'{"a": 1}',
+    "one key twice": lambda line: line[:-1] + b',"ID":"other"}',
     "no card": lambda line: line.replace(b"QC", b"ZZ"),
     "not utf-8": lambda line: line.replace(b"alpha", b"\xff"),
     "deep": lambda line: line[:-1] + b',"x":' + b"[" * 200_000 + b"]" * 200_000 + b"}",
@@ -140,6 +148,19 @@ def test_the_schemas_accept_real_files_and_refuse_wrong_ones(league):
         tournament.validate(yaml.safe_load(file.read_bytes()))
     assert not log.is_valid({**RECORDS[0], "rules": "skat"})
     assert not tournament.is_valid({"entrants": ["a", "b"], "round": 3})
+
+
+def test_a_wrong_seed_is_found_under_any_spelling_of_its_key(league):
+    match = matches(league)[0]
+    write_log([{"Seed": match.pop("seed")[::-1], **match}])
+    assert "wrong-deal" in avinas("audit", "log.jsonl", code=1).stdout
+
+
+def test_a_league_s_record_in_another_letter_case(league):
+    shutil.copytree(league, "copy")
+    record = Path("copy/league.json")
+    record.write_text(record.read_text().replace('"options"', '"Options"').replace("seed", "SEED"))
+    assert read_manifest(record) == read_manifest(league / "league.json")
 
 
 def test_a_league_folder_of_the_first_format_still_opens():

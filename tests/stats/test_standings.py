@@ -2,6 +2,8 @@ import csv
 import json
 import math
 import random
+import re
+import shutil
 
 import pytest
 from helpers import DATA, as_json, avinas, matches, refusal, write_log
@@ -55,6 +57,30 @@ def test_pooling_counts_equal_content_once_but_not_equal_ids(league):
     write_log([dict(reversed(match.items())) for match in played[:5]], "same.jsonl")
     write_log([{**match, "max_deals": 199} for match in played[:4]], "other.jsonl")
     assert as_json("standings", league, "same.jsonl", "other.jsonl")["matches"] == len(played) + 4
+
+
+def test_a_copy_under_another_id_counts_once(league):
+    played = matches(league)
+    log = write_log([*played, {**played[0], "id": "a copy"}])
+    assert as_json("standings", log)["matches"] == len(played)
+
+
+def test_a_finished_league_that_lacks_matches_says_so(league):
+    played = matches(shutil.copytree(league, "cut"))
+    write_log([*played[:-1], played[0]], "cut/matches.jsonl")
+    done = avinas("standings", "cut", code=2)
+    assert "has 17 of the 18 matches" in done.stderr and "Head to head" in done.stdout
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_no_csv_cell_is_a_formula_whatever_the_separator(separator):
+    names = ["a;=1+1;", 'b;"@x', " -c", "d,+e"]
+    match = matches(DATA / "honest.jsonl")[0]
+    write_log([{**match, "players": dict(zip("NESW", names, strict=True))}])
+    lines = avinas("standings", "log.jsonl", "--format", "csv").stdout.splitlines()
+    cells = [cell.strip('" ') for row in csv.reader(lines, delimiter=separator) for cell in row]
+    assert [cell for cell in cells if re.match(r"[=+@]|-\D", cell)] == []
+    assert {row["name"].replace("'", "") for row in csv.DictReader(lines)} == set(names)
 
 
 def test_detail():
