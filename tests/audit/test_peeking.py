@@ -35,7 +35,6 @@ def test_a_bot_that_sees_all_hands_is_suspected_and_its_opponent_is_not():
     ]
     assert [(note["kind"], note["player"]) for note in report["notes"]] == [("peeking", "a")]
     assert report["findings"] == []
-
-
-def test_the_report_calls_it_suspicion(league):
-    assert "suspicion, not proof" in avinas("audit", league, "--peeking", code=1).stdout
+    verdicts = avinas("audit", log, "--peeking").stdout.splitlines()
+    (accusation,) = [line for line in verdicts if "fit the hidden cards too well" in line]
+    assert "peeking" in accusation and accusation.endswith("suspicion, not proof")

@@ -28,10 +28,9 @@ def test_heuristic_is_strong_honest_and_finishes_its_matches(rules):
 
 @pytest.mark.parametrize("rules", ["belarusian", "pagat"])
 def test_search_beats_heuristic_honestly_even_on_a_small_budget(rules):
-    play(
-        ["heuristic", {"bot": "search", "options": {"worlds": 3}}], rules=rules, rounds=5, workers=2
-    )
-    assert scores("search")["heuristic"] >= 0.6
+    search = {"bot": "search", "options": {"worlds": 4}}
+    play(["heuristic", search], rules=rules, rounds=20, workers=2)
+    assert scores("search")["heuristic"] >= 27 / 40  # which a coin reaches one time in fifty
     assert as_json("audit", OUT)["findings"] == []
 
 
