@@ -9,8 +9,7 @@ import hashlib
 import importlib
 import importlib.util
 import os
-import sys
-from collections.abc import Sequence
+from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
@@ -19,6 +18,7 @@ PACKAGE = Path(__file__).parent
 STAMP_MODULE = "avinas_cli._stamp"
 
 
+@cache
 def hot_modules() -> dict[str, Path]:
     sources = sorted(types.with_suffix(".py") for types in PACKAGE.glob("*/*.pxd"))
     return {f"avinas_cli.{source.parent.name}.{source.stem}": source for source in sources}
@@ -31,28 +31,23 @@ def source_digest() -> str:
     return digest.hexdigest()
 
 
-class SourceFinder:
-    """Imports the hot modules from source, whatever compiled files lie beside them."""
-
-    def __init__(self) -> None:
-        self.sources = hot_modules()
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
-        source = self.sources.get(name)
-        return importlib.util.spec_from_file_location(name, source) if source else None
-
-
-def select_build() -> str:
-    """Arrange for the right build to be imported, and return its description."""
+@cache
+def why_pure() -> str:
+    """Why the compiled modules are not to be used; empty if they are."""
     if os.environ.get("AVINAS_PURE"):
-        reason = "AVINAS_PURE is set"
-    elif importlib.util.find_spec(STAMP_MODULE) is None:
-        reason = "installed without a C compiler"
-    elif source_digest() != importlib.import_module(STAMP_MODULE).DIGEST:
-        reason = "the source has changed since it was compiled"
-    else:
-        return "compiled build"
-    sys.meta_path.insert(0, SourceFinder())
-    return f"pure Python build: {reason}"
+        return "AVINAS_PURE is set"
+    if importlib.util.find_spec(STAMP_MODULE) is None:
+        return "installed without a C compiler"
+    if source_digest() != importlib.import_module(STAMP_MODULE).DIGEST:
+        return "the source has changed since it was compiled"
+    return ""
+
+
+def build_description() -> str:
+    return f"pure Python build: {why_pure()}" if why_pure() else "compiled build"
+
+
+def source_spec(name: str) -> ModuleSpec | None:
+    """How to import a hot module from source, whatever compiled file lies beside it, if need be."""
+    source = hot_modules().get(name)
+    return importlib.util.spec_from_file_location(name, source) if source and why_pure() else None

@@ -36,4 +36,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
 
 
+def printable_lines(text: str) -> str:
+    """The same for text that is to keep its lines and its indentation."""
+    lines = text.replace("\r\n", "\n").split("\n")
+    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
+
+
 _JOINERS = "\u200c\u200d"  # part of ordinary spelling in Persian and in Indic scripts

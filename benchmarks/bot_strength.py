@@ -29,6 +29,12 @@ def heuristic(folder: Path) -> None:
             judge(what, f"{score:.1%}", f"{least:.0%}", score >= least)
 
 
+def score_interval(row: dict) -> str:
+    """Of two entrants, each is rated at half of the lead."""
+    low, high = (1 / (1 + 10 ** (-2 * row[key] / 400)) for key in ("elo_low", "elo_high"))
+    return f"{low:.0%} to {high:.0%}"
+
+
 def search(folder: Path) -> None:
     _, result = play(folder, ["search", "heuristic"], rounds=100)
     row, time = (
@@ -37,6 +43,7 @@ def search(folder: Path) -> None:
     judge(
         "search against heuristic, 200 matches", f"{row['score']:.1%}", "70%", row["score"] >= 0.7
     )
+    print(f"its 95% interval, from the ratings: {score_interval(row)}")
     judge("its mean decision", f"{time['mean_ms']:.1f} ms", "under 25 ms", time["mean_ms"] < 25)
     judge("its false bids", row["false_bids"], "none", not row["false_bids"])
 

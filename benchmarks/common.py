@@ -39,5 +39,10 @@ def records(folder: Path):
         yield from map(json.loads, log)
 
 
+def deals(folder: Path) -> int:
+    with (folder / "matches.jsonl").open("rb") as log:
+        return sum(line.count(b'"dealer"') for line in log)
+
+
 def judge(what: str, figure: str, target: str, met: bool) -> None:
     print(f"{what}: {figure}  (target {target}: {'met' if met else 'MISSED'})", flush=True)

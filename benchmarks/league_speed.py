@@ -9,9 +9,10 @@ import time
 from pathlib import Path
 
 import pyspiel
-from common import AVINAS, RANDOM_CARD_PAIR, avinas, judge, league_file
+from common import AVINAS, RANDOM_CARD_PAIR, avinas, deals, judge, league_file
 
 ROUNDS = 4000
+ISOLATED_ROUNDS = 300
 PEER_DEALS = 40_000
 REPEATS = 5
 
@@ -45,11 +46,6 @@ def side_by_side(file: Path, folder: Path) -> float:
     return time.perf_counter() - began
 
 
-def deals(folder: Path) -> int:
-    with (folder / "matches.jsonl").open("rb") as log:
-        return sum(line.count(b'"dealer"') for line in log)
-
-
 def measure(folder: Path) -> dict[str, float]:
     settings = {"seed": "speed", "rounds": ROUNDS, "isolation": "inline"}
     file = league_file(folder, "speed", entrants=RANDOM_CARD_PAIR, **settings)
@@ -57,6 +53,8 @@ def measure(folder: Path) -> dict[str, float]:
     before = peer_rate()
     run, _ = avinas("run", file, "--workers", 1, "--out", out / "one")
     peer = (before + peer_rate()) / 2  # on both sides of ours, since the machine's speed drifts
+    isolated = ("--isolation", "auto", "--rounds", ISOLATED_ROUNDS, "--out", out / "isolated")
+    isolated_rate = 1 / avinas("run", file, "--workers", 1, *isolated)[0] * deals(out / "isolated")
     audit, _ = avinas("audit", out / "one")
     apart = side_by_side(file, out)
     together, _ = avinas("run", file, "--workers", 2, "--out", out / "two")
@@ -66,6 +64,8 @@ def measure(folder: Path) -> dict[str, float]:
         "peer": peer,
         "run": one / run,
         "run/peer": one / run / peer,
+        "isolated": isolated_rate,
+        "isolated/peer": isolated_rate / peer,
         "audit/run": run / audit,
         "workers": (one / together) / (2 * half / apart),
     }
@@ -77,8 +77,11 @@ def main() -> None:
         runs = [measure(Path(folder)) for _ in range(REPEATS)]
     median = {key: statistics.median(run[key] for run in runs) for key in runs[0]}
     print(f"deals per second: avinas {median['run']:,.0f}, OpenSpiel {median['peer']:,.0f}")
+    print(
+        f"at the default isolation: {median['isolated']:,.0f}, {median['isolated/peer']:.2f} times"
+    )
     for key, what, least in (
-        ("run/peer", "run against OpenSpiel", 1.5),
+        ("run/peer", "inline run against OpenSpiel", 1.5),
         ("audit/run", "audit against run", 1),
         ("workers", "two workers against two runs", 0.85),
     ):

@@ -7,7 +7,7 @@ _SIGNALLED_POINTS = {Signal.HIGH: 10, Signal.LOW: 0, Signal.BLANK: 4}
 
 
 class Heuristic(Bot):
-    """A club player: counts cards, draws trumps, signals, knocks, stops, and bids to the sheet."""
+    """Rules of thumb: counts cards, draws trumps, signals, knocks, stops, bids to the sheet."""
 
     def bid(self, view: View) -> int | None:
         suit = self.choose_trump(view)

@@ -12,6 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.policy import require_sandbox
+
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 AVINAS = [sys.executable, "-P", "-m", "avinas_cli"]
@@ -76,17 +79,19 @@ def play(entrants, *flags, workers=1, **settings):
     return matches()
 
 
-def write_bot(name, play="", top="", methods=""):
+def write_bot(name, play="", top="", methods="", folder=""):
     """A bot that runs the code in `play` and then plays its first legal card."""
     play, methods = (textwrap.dedent(code).strip("\n") for code in (play, methods))
-    Path(f"{name}.py").write_text(
+    file = Path(folder, f"{name}.py")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(
         "import os, sys, time\nfrom pathlib import Path\nfrom avinas_cli import *\n"
         f"{textwrap.dedent(top)}\nclass {name}(Bot):\n{textwrap.indent(methods, '    ')}\n"
         f"    def play(self, view):\n{textwrap.indent(play, ' ' * 8)}\n"
         "        return view.legal_cards[0]\n",
         encoding="utf-8",
     )
-    return f"{name}.py:{name}"
+    return f"{file}:{name}"
 
 
 def write_package(package, entry_points, modules, version="1.0"):
@@ -117,6 +122,46 @@ def log_bytes(folder=OUT):
 def logged(folder=OUT):
     """How many lines the log has so far."""
     return log_bytes(folder).count(b"\n") if Path(folder, "matches.jsonl").exists() else 0
+
+
+def no_sandbox():
+    try:
+        require_sandbox()
+    except InputError:
+        return True
+    return False
+
+
+needs_sandbox = pytest.mark.skipif(no_sandbox(), reason="this system has no Landlock")
+
+
+def assert_no_forfeit(played):
+    forfeits = [match["id"] for match in played if "offender" in match["result"]]
+    assert not forfeits, outputs()
+
+
+LEVELS = ["inline", "process", pytest.param("sandbox", marks=needs_sandbox)]
+
+
+def outputs(folder=OUT):
+    """All that the bots printed, and why they forfeited."""
+    return "".join(file.read_text() for file in sorted(Path(folder).glob("bot-output/*")))
+
+
+def write_files(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(textwrap.dedent(text))
+
+
+# A program that takes the action at `PLACE`, which is for the text before it to define.
+PROGRAM = """
+import json, sys
+for line in sys.stdin:
+    m = json.loads(line)
+    action = m["type"] != "start" and m["legal"][PLACE if m["type"] == "play" else 0]
+    print(json.dumps({"protocol": 1, "action": action}), flush=True)
+"""
 
 
 def program(name):

@@ -12,8 +12,9 @@ def command(style: str) -> None:
     from avinas_cli.hosting.catalogue import installed_bots
     from avinas_cli.hosting.host import Host
     from avinas_cli.hosting.specs import Limits
+    from avinas_cli.hosting.trials import describe_bot
 
     results()
     with Host(Limits()) as host:
-        described = {source: host.describe(source.name, source) for source in installed_bots()}
+        described = {bot: describe_bot(host, bot.name, bot) for bot in installed_bots()}
     emit(bots_lines(described, style))

@@ -27,7 +27,10 @@ def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -
     results()
     terminal = Terminal(say)
     narrator = terminal.after_deal if HUMAN in bots else None
-    played = play_single(bots, with_flags(Settings(), flags), log, terminal, narrator)
+    settings = with_flags(Settings(), flags)
+    if warning := settings.seed_warning(may_be_secret=False):
+        tell(warning)
+    played = play_single(bots, settings, log, terminal, narrator, tell)
     relay(played.output)
     if narrator and style == "table":
         emit(["", result_text(played.record), f"Seed: {played.record.seed}"])

@@ -1,12 +1,47 @@
 """Results go to stdout, and everything else to stderr."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable
 from functools import cache
-from typing import TextIO
+from typing import Any, TextIO
 
 from avinas_cli.errors import printable
+
+
+class _Stderr(io.FileIO):
+    def write(self, data: Any) -> int:
+        """There is nowhere to say that this failed, and the work is worth finishing."""
+        try:
+            return super().write(data) or len(data)
+        except OSError:
+            return len(data)
+
+
+def prepare_streams() -> None:
+    """A closed stream becomes an empty one, or the next file to be opened would take its place."""
+    for descriptor in range(3):
+        try:
+            os.fstat(descriptor)
+        except OSError:
+            discard(descriptor)
+    sys.stdin = sys.stdin or os.fdopen(0, closefd=False)
+    sys.stdout = sys.stdout or os.fdopen(1, "w", closefd=False)
+    if not (sys.stderr and sys.stderr.isatty()):
+        raw = io.BufferedWriter(_Stderr(2, "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(raw, line_buffering=True)
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def discard(descriptor: int) -> None:
+    nothing = os.open(os.devnull, os.O_RDWR)
+    if nothing != descriptor:
+        os.dup2(nothing, descriptor)
+        os.close(nothing)
+    os.set_inheritable(descriptor, True)
 
 
 @cache
@@ -22,16 +57,28 @@ def results() -> TextIO:
 
 
 def emit(lines: Iterable[str]) -> None:
-    results().writelines(f"{line}\n" for line in lines)
-    results().flush()
+    for line in lines:
+        say(line, flush=False)
+    say("", end="")
 
 
-def say(text: str, end: str = "\n") -> None:
-    print(text, end=end, file=results(), flush=True)
+def say(text: str, end: str = "\n", flush: bool = True) -> None:
+    try:
+        print(text, end=end, file=results(), flush=flush)
+    except OSError as error:
+        discard(results().fileno())  # or what is left in the buffer would fail again at exit
+        raise OSError(error.errno, error.strerror, "standard output") from None
+
+
+def write_stderr(text: str) -> None:
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:  # the terminal has gone
+        discard(2)
 
 
 def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
+    write_stderr(f"{printable(message)}\n")
 
 
 def relay(text: str) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 
 import msgspec
 
-from avinas_cli.cli.output import emit, results, tell
+from avinas_cli.cli.interruption import obey_interruption
+from avinas_cli.cli.output import emit, results, tell, write_stderr
 from avinas_cli.display.duel import progress_text
 from avinas_cli.display.standings import standings_lines
 from avinas_cli.errors import InputError, printable
@@ -35,6 +36,7 @@ class Progress:
         self.first = 0
 
     def __call__(self, collector: Collector) -> None:
+        obey_interruption()
         now, done, total = time.monotonic(), collector.counted, collector.scheduled
         if not self.began:
             self.began, self.first = now, done
@@ -53,13 +55,13 @@ class Progress:
                 f"[{'#' * (30 * done // total):-<30}] {done:,}/{total:,} rounds, {left:.0f} s left"
             )
         if self.terminal:
-            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+            write_stderr(f"\r{text}\x1b[K")
         elif collector.sprt:
             tell(text)
 
     def clear(self) -> None:
         if self.terminal and self.drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            write_stderr("\r\x1b[K")
 
 
 def play_league(
@@ -76,27 +78,26 @@ def play_league(
     if resume and fresh:
         raise InputError("--resume keeps earlier results and --fresh sets them aside; choose one")
     results()
+    if warning := settings.seed_warning(may_be_secret=True):
+        tell(warning)
     folder = Folder(out or Path("results", settings.name))
     limits = settings.limits(private, folder.path)
     progress, workers = Progress(), workers or core_count()
     with Host(limits) as host:
-        backend = _cluster(scheduler) if scheduler else local_backend(workers, host)
+        backend = _cluster(scheduler, host) if scheduler else local_backend(workers, host)
         try:
-            league = admit(host)
-            if scheduler or workers != 1:
-                host.close()  # the bots that it has started to admit them play elsewhere
-            return Runner(league, folder, limits, backend, tell, progress).run(resume, fresh)
+            return Runner(admit(host), folder, host, backend, tell, progress).run(resume, fresh)
         finally:
             progress.clear()
 
 
-def _cluster(address: str) -> Backend:
+def _cluster(address: str, host: Host) -> Backend:
     try:
         from avinas_cli.league.cluster import cluster_backend
     except ImportError:
         fix = 'run `pip install ".[dask]"` in a checkout of avinas'
         raise InputError(f"--scheduler needs the dask extra; {fix}") from None
-    return cluster_backend(address)
+    return cluster_backend(address, host)
 
 
 def show_outcome(outcome: Outcome, style: str, **more: object) -> None:

@@ -36,7 +36,7 @@ def command(
     settings, home = with_flags(settings, flags), file.parent
 
     def admit(host: Host) -> League:
-        return League(settings, admit_all(entries, home, host), home, tournament=file.name)
+        return League(settings, admit_all(entries, file, host), home, tournament=file.name)
 
     outcome = play_league(settings, admit, [file], **how)
     show_outcome(outcome, style)

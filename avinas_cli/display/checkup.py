@@ -23,6 +23,7 @@ def checkup_lines(checkup: Checkup, style: str) -> Iterator[str]:
     columns = [Column("Decision", "kind", left=True), Column("Answered", "asked")]
     yield table(rows, columns, style == "markdown")
     text = [f"\nThinking time: mean {time['mean_ms']:.3f} ms, longest {time['longest_ms']:.3f} ms"]
+    text.append(f"CPU time between its turns: {time['cpu_seconds_between_turns']:.2f} s")
     for problem in checkup.problems.values():
         often = counted(problem.matches, "match", "matches")
         text.append(

@@ -14,11 +14,11 @@ from avinas_cli.display.standings import elo_text, legend, rams_per_deal_text
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import InputError, printable
 from avinas_cli.league.files import save
+from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, is_report
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import STDIN, OnDamage
 from avinas_cli.stats.pooling import Pool
 
-_SIGNATURE = '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="avinas">'
 _MOST_IN_HEAT_MAP = 60
 _MOST_LEAGUE_FINDINGS = 200  # such as missing matches, which have no deal to link to
 
@@ -27,8 +27,8 @@ def write_report(path: Path, page: Path | None, peeking: bool, on_damage: OnDama
     """Returns where the page is; None if the log held nothing to report."""
     if page is None:
         beside = Path("report.html") if path == STDIN else Path(f"{path}.html")
-        page = path / "report.html" if path.is_dir() else beside
-    if page.exists() and not _is_report(page):
+        page = Folder(path).report if path.is_dir() else beside
+    if page.exists() and not is_report(page):
         raise InputError(f"{page}: it exists, and is not a report; choose another with --out")
     context = _gather(path, peeking, on_damage)
     if not context["standings"]:
@@ -40,15 +40,10 @@ def write_report(path: Path, page: Path | None, peeking: bool, on_damage: OnDama
     environment.filters.update(
         elo=elo_text, per_deal=rams_per_deal_text, proof=proof_text, counted=counted, text=printable
     )
-    html = f"{_SIGNATURE}\n{environment.get_template('report.html').render(context)}\n"
+    html = f"{REPORT_SIGNATURE}\n{environment.get_template('report.html').render(context)}\n"
     page.parent.mkdir(parents=True, exist_ok=True)
     save(page, html.encode(errors="backslashreplace"))
     return page
-
-
-def _is_report(page: Path) -> bool:
-    with page.open("rb") as file:
-        return file.read(len(_SIGNATURE)) == _SIGNATURE.encode()
 
 
 def _gather(path: Path, peeking: bool, on_damage: OnDamage) -> dict[str, Any]:

@@ -76,6 +76,7 @@ _ACTIONS = {
     phase: {answer: action for action, answer in enumerate(answers)}
     for phase, answers in ANSWERS.items()
 }
+METHODS = {KNOCK: "knock", BID: "bid", TRUMP: "choose_trump", PLAY: "play"}
 EXPECTED = {
     KNOCK: "knock() must return True or False",
     BID: "bid() must return None or a whole number from 1 to 8",

@@ -2,15 +2,18 @@
 
 import os
 import re
-import shutil
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
+import msgspec
+
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.hosting.specs import Source
+from avinas_cli.hosting.programs import find_program
+from avinas_cli.hosting.specs import Setup, Source
 
 GROUP = "avinas.bots"
+NO_SETUP = Setup()
 
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 
@@ -36,8 +39,24 @@ def installed_bots() -> list[Source]:
     return sorted(sources, key=lambda source: (source.name, source.package))
 
 
-def find_bot(spec: str, home: Path) -> Source:
-    """`name`, `package:name`, or `file.py:Class` with the file relative to `home`."""
+def find_bot(spec: str, home: Path, setup: Setup = NO_SETUP) -> Source:
+    """`name`, `package:name`, or `file.py:Class` with the file relative to its `dir` or `home`."""
+    folder = _folder(home, setup)
+    is_in_folder = _is_file(folder / spec.rpartition(":")[0])
+    source = _find_bot(spec, folder if setup.dir and is_in_folder else home)
+    return msgspec.structs.replace(
+        source, home=str(home.resolve()), folder=str(folder), setup=setup
+    )
+
+
+def _folder(home: Path, setup: Setup) -> Path:
+    folder = home / os.path.expanduser(setup.dir)  # noqa: PTH111
+    if not os.path.isdir(folder):  # noqa: PTH112
+        raise InputError(f"there is no folder {clip(str(folder), 200)}; correct `dir`")
+    return folder.resolve()
+
+
+def _find_bot(spec: str, home: Path) -> Source:
     before, _, after = spec.rpartition(":")
     if before.lower().endswith(".py"):
         return _file_bot(spec, before, after, home)
@@ -66,7 +85,7 @@ def _what_was_meant(spec: str, home: Path) -> str:
 
 
 def _file_bot(spec: str, file: str, attribute: str, home: Path) -> Source:
-    path = home / Path(file).expanduser()
+    path = home / os.path.expanduser(file)  # noqa: PTH111
     if not _is_file(path):
         hint = "; write paths with /, or in single quotes" if not file.isprintable() else ""
         raise InputError(f"there is no file {clip(str(path), 200)}{hint or '; correct the path'}")
@@ -75,21 +94,18 @@ def _file_bot(spec: str, file: str, attribute: str, home: Path) -> Source:
     return Source(spec=spec, name=attribute, file=str(path.resolve()), attribute=attribute)
 
 
-def find_command(command: list[str], home: Path) -> Source:
-    """A program given with a folder is relative to `home`, where it also runs."""
-    if not command or any("\0" in word for word in command):
+def find_command(command: list[str], home: Path, setup: Setup = NO_SETUP) -> Source:
+    if not command or not command[0] or any("\0" in word for word in command):
         raise InputError("a command is a program and its arguments, as in [node, bot.js]")
-    program = command[0] if Path(command[0]).name == command[0] else home.absolute() / command[0]
-    found = shutil.which(program)
-    if found is None:
-        fix = "install it, or give its path, as in ./my_bot"
-        fix = "make it executable, with chmod +x" if _is_file(program) else fix
-        raise InputError(f"the command {clip(command[0])!r} cannot start; {fix}")
+    folder = _folder(home, setup)
+    program = find_program(command[0], [folder, home.resolve()], dict(setup.env).get("PATH"))
     return Source(
         spec=command[0],
-        name=Path(command[-1] if _is_file(home / command[-1]) else command[0]).stem,
-        command=(str(Path(found).absolute()), *command[1:]),
-        folder=str(home.resolve()),
+        name=Path(command[-1] if _is_file(folder / command[-1]) else command[0]).stem,
+        command=(program, *command[1:]),
+        home=str(home.resolve()),
+        folder=str(folder),
+        setup=setup,
     )
 
 

@@ -4,17 +4,16 @@ import contextlib
 import os
 import queue
 import select
+import signal
 import subprocess
 import threading
 from collections.abc import Callable
-from typing import IO, Protocol
-
-import psutil
-
-from avinas_cli.hosting.keeper import end_descendants
+from typing import IO
 
 KEPT_BYTES = 32 * 1024  # of each end of a bot's output
 _CHUNK = 1 << 16
+_REPLY_CHUNK = 400  # small enough for Python's quick allocator
+_read_pipe, _write_pipe = os.read, os.write
 
 
 class Output:
@@ -36,40 +35,49 @@ class Output:
         return (self.head + gap + self.tail).decode(errors="replace")
 
 
-class Channel(Protocol):
-    pid: int
+class Channel:
+    def __init__(self, pid: int, lag: float) -> None:
+        self.pid = pid
+        self.lag = lag  # the seconds that a reply may take to reach us once it is written
 
     def send(self, message: bytes) -> None:
         """Never waits. Raises BlockingIOError if the bot has stopped reading."""
+        raise NotImplementedError
 
     def receive(self, timeout: float) -> bytes | None:
         """Some of the bot's stdout, b"" at its end, or None if there is none yet."""
+        raise NotImplementedError
 
-    def close(self) -> Output: ...
+    def close(self) -> Output:
+        raise NotImplementedError
 
 
-class PipeChannel:
+class PipeChannel(Channel):
     """To a forked seat. Its stderr is read whenever we wait for it, so printing cannot block it."""
 
-    def __init__(self, pid: int, requests: int, replies: int, errors: int) -> None:
-        self.pid, self.requests, self.replies, self.errors = pid, requests, replies, errors
+    def __init__(self, requests: int, replies: int, errors: int) -> None:
+        Channel.__init__(self, 0, 0)  # until the fork server has answered
+        self.requests, self.replies, self.errors = requests, replies, errors
+        self.scratch = ""
         self.output = Output()
         os.set_blocking(requests, False)
         os.set_blocking(errors, False)
         self.poller = select.poll()
         self.poller.register(replies, select.POLLIN)
         self.poller.register(errors, select.POLLIN)
+        self.poll = self.poller.poll
 
     def send(self, message: bytes) -> None:
         try:  # noqa: SIM105 - this is the hot path
-            os.write(self.requests, message)
+            _write_pipe(self.requests, message)
         except BrokenPipeError:
             pass  # the missing reply will tell
 
     def receive(self, timeout: float) -> bytes | None:
-        for pipe, _ in self.poller.poll(timeout * 1000):
+        for event in self.poll(int(timeout * 1000 + 0.999)):
+            pipe = event[0]
             if pipe == self.replies:
-                return os.read(pipe, _CHUNK)
+                return _read_pipe(pipe, _REPLY_CHUNK)
             if chunk := os.read(pipe, _CHUNK):
                 self.output.add(chunk)
             else:
@@ -84,20 +92,21 @@ class PipeChannel:
         return self.output
 
 
-class ThreadChannel:
+class ThreadChannel(Channel):
     """To a seat that was started afresh, where there is no `fork`, and so no `poll` either."""
 
-    def __init__(self, keeper: "subprocess.Popen[bytes]") -> None:
-        self.keeper, self.pid = keeper, keeper.pid
+    def __init__(self, reaper: "subprocess.Popen[bytes]") -> None:
+        Channel.__init__(self, reaper.pid, 30)
+        self.reaper = reaper
         self.output = Output()
         self.open = True
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.room = threading.Semaphore(4)  # bounds what a flood of replies can take up
         self.threads = [
-            threading.Thread(target=self._write, args=[keeper.stdin], daemon=True),
-            threading.Thread(target=_read, args=[keeper.stdout, self._queue_reply], daemon=True),
-            threading.Thread(target=_read, args=[keeper.stderr, self.output.add], daemon=True),
+            threading.Thread(target=self._write, args=[reaper.stdin], daemon=True),
+            threading.Thread(target=_read, args=[reaper.stdout, self._queue_reply], daemon=True),
+            threading.Thread(target=_read, args=[reaper.stderr, self.output.add], daemon=True),
         ]
         for thread in self.threads:
             thread.start()
@@ -127,7 +136,7 @@ class ThreadChannel:
         self.open = False
         self.room.release()
         self.requests.put(b"")
-        dismiss(self.keeper)
+        dismiss(self.reaper)
         for thread in self.threads:
             thread.join(1)
         return self.output
@@ -140,14 +149,20 @@ def _read(pipe: IO[bytes], deliver: Callable[[bytes], None]) -> None:
     deliver(b"")
 
 
-def dismiss(keeper: "subprocess.Popen[bytes]") -> None:
-    """End a keeper and all that it keeps."""
+def dismiss(reaper: "subprocess.Popen[bytes]") -> None:
+    """End a reaper or a supervisor, and with it all that it has started."""
     if os.name == "nt":  # where a terminated process gets no chance to clean up
+        import psutil
+
+        from avinas_cli.hosting.reaper import end_descendants
+
         with contextlib.suppress(psutil.Error):
-            end_descendants(psutil.Process(keeper.pid))
-    keeper.terminate()
+            end_descendants(psutil.Process(reaper.pid))
+    reaper.terminate()
+    if os.name == "posix":
+        reaper.send_signal(signal.SIGCONT)
     try:
-        keeper.wait(10)
+        reaper.wait(10)
     except subprocess.TimeoutExpired:
-        keeper.kill()
-        keeper.wait()
+        reaper.kill()
+        reaper.wait()

@@ -1,63 +1,95 @@
-"""Watches a bot that is slow to answer: its CPU time, the wall clock and its memory."""
+"""Times a process that is slow to answer, so that a busy or paused machine costs it nothing.
 
-import contextlib
-import time
+It is charged for computing, and for sleeping. Waiting for a core is neither.
+"""
 
-import psutil
+import math
+import os
+import signal
+from time import perf_counter
+from typing import NamedTuple
 
 from avinas_cli.game.match import Reason
-from avinas_cli.hosting.specs import Fault
+from avinas_cli.hosting.processes import TICK, Usage, send_signal
+from avinas_cli.hosting.specs import Fault, ended
+
+FIRST_LOOK = 0.002  # a look costs more than most decisions do, so quicker ones get none
+
+_CORES = os.cpu_count() or 1
 
 
-def glance_time(move_time: float) -> float:
-    """How long a bot may think unwatched, and the time between looks after that.
+class Allowance(NamedTuple):
+    seconds: float
+    is_start: bool  # of computing and sleeping together; a move has these seconds for computing
 
-    Reading a process's CPU time costs more than most decisions do, so quick ones are not metered.
-    """
-    return min(max(move_time / 20, 0.002), 0.05)
+    @property
+    def glance(self) -> float:
+        """The time between looks, and the margin by which a move may overrun."""
+        return min(max(self.seconds / 20, FIRST_LOOK), 0.05)
 
-
-def backstop(move_time: float) -> float:
-    """Wall-clock seconds: enough for a bot that shares its core with four others."""
-    return 5 * move_time + 1
+    @property
+    def sleep(self) -> float:
+        return 5 * self.seconds + 1
 
 
 class Clock:
-    """For one decision, from the moment it turned out to be slow."""
+    """For one answer, from the moment that it turned out to be slow."""
 
-    def __init__(self, pid: int, cpu_time: float, deadline: float, memory: float) -> None:
-        self.pid, self.cpu_time, self.deadline, self.memory = pid, cpu_time, deadline, memory
-        self.used_before = self._usage()[0]
+    def __init__(self, pid: int, allowance: Allowance, memory: float = math.inf) -> None:
+        self.pid, self.allowance, self.memory = pid, allowance, memory
+        self.began = self.looked = perf_counter()
+        self.first = self.usage = Usage(pid)
+        self._by_process: dict[int, float] = {}
+        self.cpu = self.slept = 0.0
 
-    def check(self, answered: bool) -> None:
-        used, alive = self._usage()
-        if used - self.used_before > self.cpu_time:
-            raise Fault(Reason.TIMEOUT, None, f"it used over {self.cpu_time:g} s of CPU time")
-        if answered:
-            return
-        if not alive:
-            raise ended()
-        if time.perf_counter() > self.deadline:
-            raise Fault(Reason.TIMEOUT, None, "no whole line came before the wall-clock limit")
+    @property
+    def until_next_look(self) -> float:
+        return max(self.looked + self.allowance.glance - perf_counter(), 0)
 
-    def _usage(self) -> tuple[float, bool]:
-        used, alive = 0.0, False
-        with contextlib.suppress(psutil.Error):
-            root = psutil.Process(self.pid)
-            alive = root.status() != psutil.STATUS_ZOMBIE
-            for process in (root, *root.children(recursive=True)):
-                check_memory(process.pid, self.memory)
-                with contextlib.suppress(psutil.Error):
-                    used += sum(process.cpu_times()[:4])  # its own, and its ended children's
-        return used, alive
+    def look(self) -> Fault | None:
+        """The forfeit that the process has earned, unless its answer has come meanwhile."""
+        usage, now, cpu_before = Usage(self.pid), perf_counter(), self.cpu
+        self._count_cpu(usage, now)
+        if not usage.runnable:
+            # If this look is very late, we were paused or starved ourselves.
+            interval = min(now - self.looked, 2 * self.allowance.glance)
+            self.slept += max(interval - (self.cpu - cpu_before), 0)
+        self.usage, self.looked = usage, now
+        for pid in usage.stopped:  # we are running, so the league is not paused
+            send_signal(pid, signal.SIGCONT)
+        if not usage.alive:
+            return ended()
+        return over_memory() if usage.memory > self.memory else self._over_time()
+
+    def stop(self) -> Fault | None:
+        """The answer has come, perhaps a while ago."""
+        usage, self.looked = Usage(self.pid), perf_counter()
+        self._count_cpu(usage, self.looked)
+        # Other threads may have worked on since the answer, which is no part of the move.
+        return self._over_time() if usage.alone and not self.allowance.is_start else None
+
+    def _count_cpu(self, usage: Usage, now: float) -> None:
+        # One sum misses children that came and went between looks, and the other those that
+        # nobody waited for. The second is rounded to ticks, which must not count against a bot.
+        for pid, seconds in usage.cpu.items():
+            self._by_process[pid] = seconds - self.first.cpu.get(pid, 0)
+        whole = usage.total_cpu - self.first.total_cpu - 2 * TICK
+        possible = (now - self.began) * _CORES
+        self.cpu = max(self.cpu, min(max(sum(self._by_process.values()), whole), possible))
+
+    def _over_time(self) -> Fault | None:
+        allowance = self.allowance
+        if allowance.is_start:
+            over = min(self.cpu + self.slept, self.looked - self.began) > allowance.seconds
+            rule = f"it did not start within start_time, {allowance.seconds:g} s"
+        elif self.cpu > allowance.seconds + allowance.glance:
+            over, rule = True, f"it went over move_time, {allowance.seconds:g} s"
+        else:
+            over = self.slept > allowance.sleep
+            rule = f"no whole line came, and a bot may wait idle for {allowance.sleep:g} s"
+        used = f"it used {self.cpu:.3f} s of CPU time, and waited idle for {self.slept:.3f} s"
+        return Fault(Reason.TIMEOUT, None, f"{rule}: {used}") if over else None
 
 
-def check_memory(pid: int, limit: float) -> None:
-    """The kernel's own limit does not count shared mappings."""
-    with contextlib.suppress(psutil.Error):
-        if psutil.Process(pid).memory_info().rss > limit:
-            raise Fault(Reason.CRASH, "MemoryError", "it went over memory_limit")
-
-
-def ended() -> Fault:
-    return Fault(Reason.CRASH, "exit", "its process ended without answering")
+def over_memory() -> Fault:
+    return Fault(Reason.CRASH, "MemoryError", "it went over the sandbox's memory_limit")

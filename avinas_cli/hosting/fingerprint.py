@@ -1,15 +1,31 @@
-"""The files that make up a bot, and their hash, found without running any of them."""
+"""The hashes that tell one version of a bot from another.
+
+League folders keep them, so the files that `source_hash` covers, and their order, must not change.
+Whatever else a bot is found to consist of goes into `file_hashes`.
+"""
 
 import ast
+import glob
 import hashlib
 import importlib.util
+import itertools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.references import references_of
 from avinas_cli.hosting.specs import Source
+from avinas_cli.logs.manifest import MANIFEST_NAME
+
+MOST_DECLARED_FILES = 100_000
+
+_MOST_TEXT_BYTES = 2**20  # in a larger file, line endings are not evened out
 
 
 def source_files(source: Source) -> list[Path]:
+    if source.bundled:
+        return _bundled_modules(source.module)
     if source.file:
         return _with_neighbours(Path(source.file))
     if source.command:
@@ -27,6 +43,73 @@ def source_hash(source: Source) -> str:
     return digest.hexdigest()
 
 
+def anchor_of(source: Source) -> Path:
+    """The folder from which a bot's files are named, so that they keep their names if it moves."""
+    if source.file:
+        return Path(source.file).parent
+    roots = package_roots(source.module) if source.module else []
+    return roots[0].parent if roots else Path(source.folder)
+
+
+def file_hashes(source: Source) -> dict[str, str]:
+    """For each file or folder that was found, and each pattern that the entrant declares."""
+    hashes, anchor = {}, anchor_of(source)
+    for path in map(Path, source.contents.found):
+        inside = source.module and not path.is_relative_to(anchor)
+        name = os.path.relpath(path, source.folder if inside else anchor)
+        hashes[Path(name).as_posix()] = _hash_files(files_in(path))
+    for pattern in source.setup.files:
+        hashes[pattern] = _hash_files(declared_files(pattern, source))
+    return dict(sorted(hashes.items()))
+
+
+def matches_of(pattern: str, source: Source) -> list[Path]:
+    """A pattern starts from the entrant's `dir` or, failing that, the tournament file's folder."""
+    for folder in (source.folder, source.home):
+        expanded = os.path.expanduser(pattern)  # noqa: PTH111
+        if names := glob.glob(expanded, root_dir=folder, recursive=True):  # noqa: PTH207
+            return [Path(os.path.normpath(Path(folder, name))) for name in sorted(names)]
+    return []
+
+
+def declared_files(pattern: str, source: Source) -> list[Path]:
+    files: dict[Path, None] = {}
+    for match in matches_of(pattern, source):
+        files.update(dict.fromkeys(files_in(match, MOST_DECLARED_FILES + 1)))
+        if len(files) > MOST_DECLARED_FILES:
+            raise InputError(f"{pattern!r} is over {MOST_DECLARED_FILES:,} files; declare fewer")
+    return list(files)
+
+
+def files_in(path: Path, most: int | None = None) -> list[Path]:
+    """A file itself, or a folder's files, less caches, logs, hidden files and leagues."""
+    return [path] if path.is_file() else sorted(itertools.islice(_walk(path), most))
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(top):
+        skipped = MANIFEST_NAME in names or "__pycache__" in Path(folder).parts
+        folders[:] = [] if skipped else [name for name in folders if not name.startswith(".")]
+        files = [Path(folder, n) for n in names if n[0] != "." and not n.endswith(".log")]
+        yield from () if skipped else filter(Path.is_file, files)
+
+
+def _hash_files(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(os.fsencode(file.name) + b"\0" + _hash_file(file))
+    return digest.hexdigest()
+
+
+def _hash_file(file: Path) -> bytes:
+    if not os.access(file, os.R_OK):
+        return b""
+    with file.open("rb") as stream:
+        if file.stat().st_size > _MOST_TEXT_BYTES:
+            return hashlib.file_digest(stream, "sha256").digest()
+        return hashlib.sha256(stream.read().replace(b"\r\n", b"\n")).digest()
+
+
 def package_roots(module: str) -> list[Path]:
     """The folder, or single file, of the top-level package that holds `module`."""
     try:
@@ -41,6 +124,17 @@ def package_roots(module: str) -> list[Path]:
 
 def _python_files(root: Path) -> list[Path]:
     return sorted(root.rglob("*.py")) if root.is_dir() else [root]
+
+
+def _bundled_modules(module: str) -> list[Path]:
+    """The bot's own module and those that it imports, so that another bot changes nothing."""
+    (root,) = package_roots(module)
+    files = [root / f"{module.rpartition('.')[2]}.py"]
+    for current in files:
+        for name in sorted(references_of(current).imports):
+            if name.startswith(".") and (file := root / f"{name.split('.')[1]}.py") not in files:
+                files.append(file)
+    return files
 
 
 def _with_neighbours(file: Path) -> list[Path]:

@@ -7,15 +7,35 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
+IMPORT_SEED = "0"  # for whatever a bot draws while it is imported
 
-def seed_globals(seed: str) -> None:
-    random.seed(int(seed, 16))
-    if "numpy.random" in sys.modules:
-        _seed_numpy(sys.modules["numpy.random"], seed)
-    else:
-        _LATE_NUMPY.seed = seed
-        if _LATE_NUMPY not in sys.meta_path:
-            sys.meta_path.insert(0, _LATE_NUMPY)
+
+class GlobalGenerators:
+    """One seat's state of them. Inline seats take turns with the real ones."""
+
+    def __init__(self, seed: str) -> None:
+        self.seed = seed
+        self._python: Any = None
+        self._numpy: Any = None
+
+    def install(self) -> None:
+        if self._python:
+            random.setstate(self._python)
+        else:
+            random.seed(int(self.seed, 16))
+        if self._numpy:
+            sys.modules["numpy.random"].set_state(self._numpy)
+        elif "numpy.random" in sys.modules:
+            _seed_numpy(sys.modules["numpy.random"], self.seed)
+        else:
+            _LATE_NUMPY.seed = self.seed
+            if _LATE_NUMPY not in sys.meta_path:
+                sys.meta_path.insert(0, _LATE_NUMPY)
+
+    def put_away(self) -> None:
+        self._python = random.getstate()
+        if "numpy.random" in sys.modules:
+            self._numpy = sys.modules["numpy.random"].get_state(legacy=False)
 
 
 def _seed_numpy(module: ModuleType, seed: str) -> None:
@@ -25,7 +45,7 @@ def _seed_numpy(module: ModuleType, seed: str) -> None:
 class _LateNumpy:
     """Seeds `numpy.random` if it is first imported in the middle of a match."""
 
-    seed = "0"
+    seed = IMPORT_SEED
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None

@@ -1,76 +1,135 @@
-"""Seats bots at the isolation that was asked for."""
+"""Keeps what bots need between matches: their fork servers, or their imports."""
 
 import copy
+import os
+from collections.abc import Collection
 from pathlib import Path
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from avinas_cli.game.seats import Seat
-from avinas_cli.hosting.fingerprint import source_files
-from avinas_cli.hosting.global_random import seed_globals
-from avinas_cli.hosting.launchers import Launcher, launcher_for
-from avinas_cli.hosting.loading import build_bot, crash, describe, load_class
-from avinas_cli.hosting.player import InlinePlayer, Player
+from avinas_cli.bot import Bot
+from avinas_cli.hosting import inline
+from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
+from avinas_cli.hosting.launchers import Launcher
+from avinas_cli.hosting.loading import build_bot, crash, load_class
+from avinas_cli.hosting.neighbours import extend_path, python_path
+from avinas_cli.hosting.player import InlinePlayer
 from avinas_cli.hosting.policy import require_sandbox
-from avinas_cli.hosting.remote import RemotePlayer
-from avinas_cli.hosting.specs import Description, Fault, Isolation, Limits, Seating, Source
+from avinas_cli.hosting.specs import Isolation, Limits, Seating, Source
+
+if TYPE_CHECKING:
+    from avinas_cli.hosting.forking import Supervisor
+
+# By entrant too, so that a bot that wrecks its fork server cannot hurt its opponent.
+Key = tuple[str, Source]
+
+_IDLE_BYTES = 200 * 2**20  # for the fork servers of bots that are not playing
+_SLOW_IMPORT_SECONDS = 0.5  # such a server stays while half of the machine's memory is free
 
 
 class Host:
     """Serves one match at a time. It keeps processes between matches, so close it."""
 
     def __init__(self, limits: Limits) -> None:
-        if limits.isolation is Isolation.SANDBOX:
+        if limits.sandboxed:
             require_sandbox()
         self.limits = limits
-        # By entrant too, so that a bot that wrecks its nursery cannot hurt its opponent.
-        self._launchers: dict[tuple[str, Source], Launcher] = {}
-        self._modules: dict[Path, Path] = {}
+        self.namespaces = True  # until a sandbox has had to do without
+        self.slow: dict[str, bool] = {}  # by entrant, as of its last match
+        self._supervisor: Supervisor | None = None
+        self._launchers: dict[Key, Launcher] = {}
+        self._playing: Collection[Key] = ()
+        self._modules: dict[tuple[str, ...], inline.Modules] = {}
+        self._imports: dict[Key, tuple[type[Bot], inline.Workspace | None]] = {}
 
     def runs_inline(self, source: Source) -> bool:
         isolation = self.limits.isolation
         trusted = isolation is Isolation.INLINE or (isolation is Isolation.AUTO and source.bundled)
         return trusted and not source.command
 
-    def seat(self, entrant: str, seating: Seating, seat: Seat, seed: str) -> Player:
-        """Raises Fault, with what the bot printed in its text, if the bot cannot be built."""
-        if self.runs_inline(seating.source):
-            return _seat_inline(seating, seed)
-        player = RemotePlayer(self._launcher(entrant, seating.source))
+    def launchers(self, playing: Collection[Key]) -> dict[Key, Launcher]:
+        """For the bots of the next match."""
+        if self._supervisor and self._supervisor.control.hung_up:
+            self._close_processes()
+        for key in self._playing:
+            if key not in playing and key in self._launchers:
+                self._launchers[key].rest()
+        self._playing = playing
+        if new := [key for key in playing if key not in self._launchers]:
+            self._make_room()
+            self._launchers.update({key: self._launcher(key[1]) for key in new})
+        return {key: self._launchers[key] for key in playing}
+
+    def _launcher(self, source: Source) -> Launcher:
+        forks = hasattr(os, "fork") and not os.environ.get("AVINAS_NO_FORK")
+        if not forks and not self.limits.sandboxed:
+            return Launcher(source, self.limits)
+        from avinas_cli.hosting.forking import ForkingLauncher, Supervisor  # not for Windows
+
+        self._supervisor = self._supervisor or Supervisor(self.limits)
+        return ForkingLauncher(source, self.limits, self._supervisor)
+
+    def _make_room(self) -> None:
+        """A schedule goes round in circles, so keep the dearest imports and not the latest."""
+        idle = [key for key in self._launchers if key not in self._playing]
+        held = 0
+        for key in sorted(idle, key=lambda key: -self._launchers[key].import_seconds):
+            launcher = self._launchers[key]
+            if launcher.import_seconds > _SLOW_IMPORT_SECONDS and _memory_is_plentiful():
+                continue
+            if held + launcher.memory > _IDLE_BYTES:
+                self._launchers.pop(key).close()
+            else:
+                held += launcher.memory
+
+    def import_inline(self, entrant: str, source: Source) -> type[Bot]:
+        """Unless the bot is bundled, only between `inline.begin` and `inline.end`."""
+        if (entrant, source) not in self._imports:
+            workspace = None if source.bundled else self._workspace(source)
+            if workspace:
+                workspace.enter()
+                extend_path(source)
+            self._imports[entrant, source] = load_class(source), workspace
+            if workspace:
+                inline.step_out()
+        return self._imports[entrant, source][0]
+
+    def _workspace(self, source: Source) -> inline.Workspace:
+        inline.step_out()
+        folder = str(Path(source.file).parent) if source.file else ""
+        modules = self._modules.setdefault((folder, *python_path(source)), inline.Modules(folder))
+        modules.packages.add(source.module.partition(".")[0])
+        workspace = inline.Workspace(source.folder or ".", dict(source.setup.env), modules)
+        return workspace.copy(GlobalGenerators(IMPORT_SEED))
+
+    def seat_inline(self, entrant: str, seating: Seating, seed: str) -> InlinePlayer:
+        """Raises Fault if the bot cannot be built."""
+        source = seating.source
         try:
-            player.start(seat, seed, seating.options)
-        except Fault as fault:
-            raise Fault(fault.reason, fault.detail, f"{player.leave()}{fault}") from None
-        return player
+            bot_class = self.import_inline(entrant, source)
+            if workspace := self._imports[entrant, source][1]:
+                draws = source.contents.uses_global_random
+                workspace = workspace.copy(GlobalGenerators(seed) if draws else None)
+                workspace.enter()
+            options = copy.deepcopy(seating.options) if seating.options else {}
+            return InlinePlayer(build_bot(bot_class, options, seed), workspace)
+        except BaseException as error:
+            raise crash(error) from None
 
-    def describe(self, entrant: str, source: Source) -> Description:
-        if self.runs_inline(source):
-            return self._clash(source) or describe(source)
+    def _close_processes(self) -> None:
         try:
-            player = RemotePlayer(self._launcher(entrant, source))
-            try:
-                return player.describe()
-            finally:
-                player.leave()
-        except Fault as fault:
-            return Description(error=str(fault))
-
-    def _clash(self, source: Source) -> Description | None:
-        """Inline bots share one interpreter, which can hold only one module of each name."""
-        for file in source_files(source)[1:] if source.file else ():
-            module = file.relative_to(Path(source.file).parent)
-            if self._modules.setdefault(module, file).read_bytes() != file.read_bytes():
-                return Description(error=f"another inline bot has its own {module}; use `process`")
-        return None
-
-    def _launcher(self, entrant: str, source: Source) -> Launcher:
-        if (entrant, source) not in self._launchers:
-            self._launchers[entrant, source] = launcher_for(source, self.limits)
-        return self._launchers[entrant, source]
+            while self._launchers:
+                self._launchers.popitem()[1].close()
+        finally:
+            if self._supervisor:
+                supervisor, self._supervisor = self._supervisor, None
+                supervisor.close()
 
     def close(self) -> None:
-        while self._launchers:
-            self._launchers.popitem()[1].close()
+        """The host can be used again, and then starts and imports its bots anew."""
+        self._modules.clear()
+        self._imports.clear()
+        self._close_processes()
 
     def __enter__(self) -> Self:
         return self
@@ -81,12 +140,7 @@ class Host:
         self.close()
 
 
-def _seat_inline(seating: Seating, seed: str) -> Player:
-    try:
-        if not seating.source.bundled:
-            load_class(seating.source)
-            seed_globals(seed)
-        options = copy.deepcopy(seating.options) if seating.options else {}
-        return InlinePlayer(build_bot(seating.source, options, seed))
-    except BaseException as error:
-        raise crash(error) from None
+def _memory_is_plentiful() -> bool:
+    import psutil  # slow to import, and seldom needed
+
+    return psutil.virtual_memory().percent < 50

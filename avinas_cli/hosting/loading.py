@@ -1,28 +1,24 @@
 """Imports and builds a Python bot, in whichever process is to run it."""
 
-import hashlib
 import importlib
 import inspect
 import random
-import sys
 import traceback
-from functools import cache, reduce
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from avinas_cli._build import PACKAGE
 from avinas_cli.bot import Bot
 from avinas_cli.errors import Interrupted, clip, suggest
 from avinas_cli.game.match import Reason
-from avinas_cli.hosting.global_random import seed_globals
+from avinas_cli.hosting.neighbours import import_file
 from avinas_cli.hosting.specs import Description, Fault, Source
 
 
-@cache
 def load_class(source: Source) -> type[Bot]:
-    seed_globals("0")  # for whatever the bot draws while it is imported
-    module = _run_file(source.file) if source.file else importlib.import_module(source.module)
+    module = import_file(source) if source.file else importlib.import_module(source.module)
     if source.file and not hasattr(module, source.attribute):
         classes = [name for name, value in vars(module).items() if _is_bot(value) and name != "Bot"]
         fix = suggest(source.attribute, classes) if classes else "define a subclass of Bot"
@@ -40,33 +36,23 @@ def _is_bot(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Bot)
 
 
-@cache
-def _run_file(file: str) -> ModuleType:
-    # Cached bytecode can hide an edit made within the same second, so none is read or written.
-    sys.dont_write_bytecode = True
-    sys.path.append(str(Path(file).parent))
-    module = ModuleType(f"avinas_file_bot_{hashlib.sha256(file.encode()).hexdigest()[:12]}")
-    module.__file__ = file
-    sys.modules[module.__name__] = module
-    exec(compile(Path(file).read_bytes(), file, "exec"), vars(module))
-    return module
-
-
-def build_bot(source: Source, options: dict[str, Any], seed: str) -> Bot:
-    bot_class = load_class(source)
+def build_bot(bot_class: type[Bot], options: dict[str, Any], seed: str) -> Bot:
     bot = object.__new__(bot_class)
     bot.rng = random.Random(int(seed, 16))
     bot_class.__init__(bot, **options)
     return bot
 
 
-def describe(source: Source) -> Description:
+def describe(load: Callable[[], type[Bot]]) -> Description:
     try:
-        bot_class = load_class(source)
+        return _describe(load())
     except Interrupted:
         raise
     except BaseException as error:
         return Description(error=clip(f"{type(error).__name__}: {error}{_place(error)}", 300))
+
+
+def _describe(bot_class: type[Bot]) -> Description:
     description = Description(summary=clip((bot_class.__doc__ or "").strip().split("\n")[0], 120))
     if bot_class.__init__ is object.__init__:
         return description

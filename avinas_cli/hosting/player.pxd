@@ -1,4 +1,5 @@
 from avinas_cli.game.deal cimport Deal
+from avinas_cli.hosting.inline cimport Workspace
 
 cdef object PLAY, Card, action_of
 
@@ -8,5 +9,6 @@ cdef class Player:
 cdef class InlinePlayer(Player):
     cdef object play
     cdef dict methods
+    cdef Workspace workspace
 
     cpdef int decide(self, Deal deal) except -1

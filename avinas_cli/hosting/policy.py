@@ -1,13 +1,19 @@
 """Works out what a sandboxed bot may read: the system, Python and its own folder, less secrets."""
 
+import os
 import sys
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from avinas_cli._build import PACKAGE
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.fingerprint import package_roots, source_files
-from avinas_cli.hosting.orders import Policy
+from avinas_cli.hosting.forkserver_messages import Policy
+from avinas_cli.hosting.programs import installation_of
+from avinas_cli.hosting.scratch import scratch_root
 from avinas_cli.hosting.specs import Limits, Source
+from avinas_cli.hosting.syscalls import syscall_filter
 
 _SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/dev/urandom"),
@@ -16,42 +22,99 @@ _SYSTEM = (
     *("/etc/ssl/openssl.cnf", "/etc/ssl/certs"),  # which Node.js reads as it starts
 )
 _OLDEST_ABI = 4  # the first that can refuse TCP
+_SIGNALS_ABI = 6
+
+
+def _landlock_abi() -> int:
+    if sys.platform != "linux":
+        return 0
+    import landlockpy
+
+    return landlockpy.abi_version() if landlockpy.supported() else 0
 
 
 def require_sandbox() -> None:
-    abi = 0
-    if sys.platform == "linux":
-        import landlockpy
+    fix = "use isolation `process` for bots that you trust"
+    if _landlock_abi() < _OLDEST_ABI:
+        needs = "it needs Linux 6.7 or later with Landlock"
+        raise InputError(f"the sandbox cannot be enforced here: {needs}; {fix}")
+    try:
+        syscall_filter()
+    except RuntimeError:
+        needs = "install libseccomp, which Debian calls libseccomp2"
+        raise InputError(f"the sandbox cannot be enforced here; {needs}, or {fix}") from None
 
-        abi = landlockpy.abi_version() if landlockpy.supported() else 0
-    if abi < _OLDEST_ABI:
-        raise InputError(
-            "the sandbox cannot be enforced here: it needs Linux 6.7 or later with Landlock;"
-            " use isolation `process` for bots that you trust"
+
+def sandbox_gaps(namespaces: bool) -> Iterator[str]:
+    """What this system cannot enforce."""
+    if _landlock_abi() < _SIGNALS_ABI:
+        yield (
+            "on this kernel the sandbox cannot stop a bot from signalling, and so killing, your"
+            " other processes; that needs Linux 6.12"
+        )
+    if not namespaces:
+        yield (
+            "this system allows no user namespaces, so in the sandbox a bot may see the names of"
+            " hidden files, though not their contents, and cannot use a process pool"
         )
 
 
 def make_policy(source: Source, limits: Limits, scratch: str) -> Policy:
-    policy = Policy([], [], [], scratch, limits.memory_limit)
-    hidden = [Path(path).resolve() for path in limits.hidden]
-    hidden.append(Path(scratch).resolve().parent)  # where every seat has its scratch folder
-    for root in dict.fromkeys(path.resolve() for path in _needed(source)):
+    policy = Policy([], [], [], scratch, limits.memory_limit, syscall_filter())
+    hidden = [Path(path) for path in limits.hidden]
+    hidden.append(scratch_root())
+    for root in dict.fromkeys((*_common_roots(), *own_roots(source))):
         _allow(root, hidden, policy)
+    # A seat's own folder lies in the scratch root, and no name in there is of any use.
+    inside = [str(path) for path in hidden[:-1] if path.is_dir()]
+    policy.covered = [path for path in inside if os.path.dirname(path) in policy.listable]  # noqa: PTH120
     return policy
 
 
-def _needed(source: Source) -> list[Path]:
-    paths = [Path(path) for path in (*_SYSTEM, sys.prefix, sys.base_prefix, PACKAGE)]
+@cache
+def _common_roots() -> list[Path]:
+    paths = [*_SYSTEM, sys.prefix, sys.base_prefix, str(PACKAGE)]
     # Unless Python was run with -P, the first entry is only where the runner started from.
-    paths += [Path(entry) for entry in sys.path[not sys.flags.safe_path :] if entry]
+    paths += [entry for entry in sys.path[not sys.flags.safe_path :] if entry]
+    return [Path(path).resolve() for path in paths]
+
+
+def own_roots(source: Source) -> list[Path]:
+    """What this bot may read beyond what every bot may."""
+    paths = [Path(path) for path in source.contents.granted]
     paths += package_roots(source.module) if source.module else []
-    paths += [file.parent for file in source_files(source) if not source.module]
-    if source.command:
-        program = Path(source.command[0]).resolve()
-        paths += [program, *Path("/etc").glob("java*")]
-        if program.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
-            paths += [program.parent.with_name(name) for name in ("lib", "lib64", "conf")]
-    return paths
+    # What the bot imports might link to anywhere, so only the files in its entry count.
+    named = [Path(source.file)] if source.file else source_files(source) if source.command else []
+    paths += [file.parent for file in named]
+    for program in source.contents.programs:
+        paths += installation_of(Path(program), Path(source.home))
+    return [path.resolve() for path in paths]
+
+
+def exposures(bots: Mapping[str, list[Source]]) -> list[tuple[str, str]]:
+    """Pairs of entrants, of which the first may read the second's source. At most one for each."""
+    readers: dict[Path, list[str]] = {root: list(bots) for root in _common_roots()}
+    files = {
+        name: {f.resolve() for s in sources if not s.bundled for f in source_files(s)}
+        for name, sources in bots.items()
+    }
+    for name, sources in bots.items():
+        for source in sources:
+            files[name] -= {Path(program).resolve() for program in source.contents.programs}
+            files[name] |= {Path(path) for path in source.contents.found if not source.bundled}
+            for root in own_roots(source):
+                readers.setdefault(root, []).append(name)
+    pairs = []
+    for owner in bots:
+        spies = (
+            reader
+            for file in sorted(files[owner])
+            for place in (file, *file.parents)
+            for reader in readers.get(place, ())
+            if file not in files[reader] and not all(s.bundled for s in bots[reader])
+        )
+        pairs += [(spy, owner) for spy in [next(spies, None)] if spy is not None]
+    return pairs
 
 
 def _allow(path: Path, hidden: list[Path], policy: Policy) -> None:
@@ -62,9 +125,12 @@ def _allow(path: Path, hidden: list[Path], policy: Policy) -> None:
     if not inside:
         policy.readable.append(str(path))
         return
-    # The right to list a folder extends to the folders in it.
-    only_files = all(secret.is_file() for secret in inside)
-    (policy.listable if only_files else policy.unlistable).append(str(path))
-    for entry in path.iterdir():
-        if not entry.is_symlink() and not entry.name.startswith(".git") and entry.name != "proc":
-            _allow(entry, inside, policy)
+    policy.listable.append(str(path))
+    leading_to_secrets = {secret.relative_to(path).parts[0] for secret in inside}
+    for entry in os.scandir(path):
+        if entry.is_symlink() or entry.name.startswith(".git") or entry.name == "proc":
+            continue
+        if entry.name in leading_to_secrets:
+            _allow(Path(entry), inside, policy)
+        else:
+            policy.readable.append(entry.path)

@@ -1,6 +1,8 @@
 """The referee's side of the protocol: a seat in another process."""
 
 import math
+import os
+import signal
 from time import perf_counter
 from typing import Any
 
@@ -10,13 +12,17 @@ from avinas_cli.errors import clip
 from avinas_cli.game.actions import EXPECTED, SPELLINGS, IllegalMove, describe_answer
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Reason
+from avinas_cli.game.packing import pack_view
+from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
-from avinas_cli.hosting.clock import Clock, backstop, check_memory, ended, glance_time
+from avinas_cli.hosting.affinity import SharedCore
+from avinas_cli.hosting.bot_process import DESCRIBE
+from avinas_cli.hosting.clock import FIRST_LOOK, Allowance, Clock, over_memory
 from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.serving import DESCRIBE
-from avinas_cli.hosting.specs import Description, Fault, Isolation
-from avinas_cli.hosting.wire import PROTOCOL, Reply, Start, encode_request
+from avinas_cli.hosting.processes import PAGE, Usage
+from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start, encode_request
+from avinas_cli.hosting.specs import Description, Fault, ended
 
 MOST_REPLY_BYTES = 64 * 1024
 
@@ -26,39 +32,88 @@ _ACTIONS = {
     phase: {(type(spelling), spelling): action for action, spelling in enumerate(spellings)}
     for phase, spellings in SPELLINGS.items()
 }
+# The usual replies, which need no parsing.
+_USUAL = {
+    phase: {reply: action for action, reply in enumerate(replies)}
+    for phase, replies in REPLIES.items()
+}
 
 
 class RemotePlayer(Player):
-    def __init__(self, launcher: Launcher) -> None:
-        self.launcher = launcher
-        self.limits = limits = launcher.limits
-        self.channel = launcher.launch()
+    def __init__(self, launcher: Launcher, move_time: float | None, core: SharedCore) -> None:
+        limits = launcher.limits
+        self.launcher, self.core = launcher, core
+        self.is_python = not launcher.source.command
+        self.to_start = Allowance(limits.start_time, is_start=True)
+        self.to_move = Allowance(move_time or limits.move_time, is_start=False)
+        self.first_look = FIRST_LOOK
+        self.memory = limits.memory_limit << 20 if limits.sandboxed else math.inf
+        self.sandboxed, self.memory_file = limits.sandboxed, -1
         self.unread = b""
         self.decisions = 0
-        self.glance = glance_time(limits.move_time)
-        self.backstop = backstop(limits.move_time)
-        sandboxed = limits.isolation is Isolation.SANDBOX
-        self.memory = limits.memory_limit << 20 if sandboxed else math.inf
+        self.cpu_at_start = math.inf
+        self.metered_cpu = self.metered_seconds = 0.0
+        self.cpu_between_turns = 0.0
+        self.channel = launcher.launch()
 
-    def start(self, seat: Seat, seed: str, options: dict[str, Any]) -> None:
-        message = msgspec.json.encode(Start("start", PROTOCOL, seat, seed, options)) + b"\n"
-        reply = self._parse(self._exchange(message, math.inf, self.limits.start_time))
-        if reply.protocol != PROTOCOL:
+    def invite(self, seat: Seat, seed: str, options: dict[str, Any], terms: Terms) -> None:
+        """Send the start message. All four seats can then start at once."""
+        start = Start("start", PROTOCOL, seat, seed, options)
+        self.channel.send(msgspec.json.encode((terms, start) if self.is_python else start) + b"\n")
+
+    def await_start(self) -> None:
+        if self.is_python:
+            self._parse(self._next_line(self.to_start))
+        if self._parse(self._next_line(self.to_start)).protocol != PROTOCOL:
             fix = f'it must answer the start message with {{"protocol": {PROTOCOL}}}'
             raise Fault(Reason.ILLEGAL_MOVE, "wrong protocol", fix)
+        self.cpu_at_start = Usage(self.channel.pid).total_cpu
+        self.metered_cpu = self.metered_seconds = 0.0
+
+    def expect_quick_answers(self) -> None:
+        """Setting a timer that ends before the kernel's next tick takes longer than they do."""
+        self.first_look = min(self.to_move.glance, 0.01)
 
     def describe(self) -> Description:
-        line = self._exchange(DESCRIBE, math.inf, self.limits.start_time)
+        self.channel.send(DESCRIBE)
+        line = self._next_line(self.to_start)
         try:
             return msgspec.json.decode(line, type=Description)
         except (msgspec.DecodeError, ValueError, RecursionError):
             raise _nonsense(line) from None
 
     def decide(self, deal: Deal) -> int:
-        line = self._exchange(encode_request(deal), self.limits.move_time, self.backstop)
+        try:
+            self.channel.send(pack_view(deal.view()) if self.is_python else encode_request(deal))
+        except BlockingIOError:
+            raise Fault(Reason.TIMEOUT, None, "it has stopped reading its requests") from None
         self.decisions += 1
-        if self.decisions % 8 == 0 and self.memory < math.inf:
-            check_memory(self.channel.pid, self.memory)
+        chunk = None if self.unread else self.channel.receive(self.first_look)
+        action = _USUAL[deal.phase].get(chunk, -1)  # type: ignore[arg-type]
+        line = b""
+        if action < 0:
+            self.unread += chunk.lstrip() if chunk else b""
+            line = self._next_line(self.to_move)
+        if self.decisions & 7 == 0 and self.sandboxed:
+            self._check_memory()
+        return action if action >= 0 else self._action_in(line, deal)
+
+    def leave(self, thinking_seconds: float, after_fault: bool) -> str:
+        """End this seat's match, and return what the bot printed."""
+        usage = Usage(self.channel.pid)
+        # A quick decision is not metered, and is taken to have kept one core busy.
+        in_turns = self.metered_cpu + max(thinking_seconds - self.metered_seconds, 0)
+        self.cpu_between_turns = max(usage.total_cpu - self.cpu_at_start - in_turns, 0)
+        if self.memory_file >= 0:
+            os.close(self.memory_file)
+        try:
+            # Whatever else the seat has started must be gone before the next match begins.
+            code = self.launcher.end(self.channel, after_fault or not usage.alone)
+        finally:
+            printed = str(self.channel.close())
+        return printed + _epitaph(code) * after_fault
+
+    def _action_in(self, line: bytes, deal: Deal) -> int:
         reply = self._parse(line)
         if reply.illegal is not None:
             raise IllegalMove(clip(reply.illegal, 100), EXPECTED[deal.phase])
@@ -70,10 +125,6 @@ class RemotePlayer(Player):
         except (KeyError, TypeError):
             raise IllegalMove(describe_answer(action), 'answer with one of "legal"') from None
 
-    def leave(self) -> str:
-        self.launcher.sweep()
-        return str(self.channel.close())
-
     def _parse(self, line: bytes) -> Reply:
         try:
             reply = _decode(line)
@@ -83,38 +134,74 @@ class RemotePlayer(Player):
             raise Fault(Reason.CRASH, clip(reply.error, 100), f"it raised {clip(reply.error)}")
         return reply
 
-    def _exchange(self, message: bytes, cpu_time: float, wall_time: float) -> bytes:
-        """Send a line, and wait for the next line that is not blank."""
-        began = perf_counter()
+    def _check_memory(self) -> None:
+        """The kernel's own limit does not count shared mappings."""
         try:
-            self.channel.send(message)
-        except BlockingIOError:
-            raise Fault(Reason.TIMEOUT, None, "it has stopped reading its requests") from None
-        clock, next_look = None, began + self.glance
-        while b"\n" not in self.unread:
-            if len(self.unread) > MOST_REPLY_BYTES:
-                break
-            # Judge only on a wait that began late: if we were paused, the reply may be there.
-            late = perf_counter() >= next_look
-            chunk = self.channel.receive(0 if late else self.glance)
-            if chunk:
-                self.unread = (self.unread + chunk).lstrip()
-            elif chunk is not None:
-                raise ended()
-            if late and b"\n" not in self.unread:
-                clock = clock or Clock(self.channel.pid, cpu_time, began + wall_time, self.memory)
-                clock.check(answered=False)
-                next_look = perf_counter() + self.glance
+            if self.memory_file < 0:
+                self.memory_file = os.open(f"/proc/{self.channel.pid}/statm", os.O_RDONLY)
+            pages = int(os.pread(self.memory_file, 100, 0).split()[1])
+        except OSError:
+            return  # it has ended, as its next answer will show
+        if pages * PAGE > self.memory:
+            raise over_memory()
+
+    def _next_line(self, allowance: Allowance) -> bytes:
+        """Wait for the next line that is not blank."""
+        if not self._has_line():
+            self._gather(allowance.glance if allowance.is_start else 0)
+        if not self._has_line():
+            self._wait(allowance)
         line, _, rest = self.unread.partition(b"\n")
         self.unread = rest.lstrip()
         if len(line) > MOST_REPLY_BYTES:
             too_long = f"its reply is over the limit of {MOST_REPLY_BYTES >> 10} KB"
             raise Fault(Reason.ILLEGAL_MOVE, "reply too long", too_long)
-        if clock:
-            clock.check(answered=True)
         return line
+
+    def _wait(self, allowance: Allowance) -> None:
+        was_held = self.core.held
+        self.core.release()
+        clock = Clock(self.channel.pid, allowance, self.memory)
+        if was_held or not clock.first.alone:
+            self.core.release_threads(clock.first.threads)
+        try:
+            while not self._has_line():
+                self._gather(clock.until_next_look)
+                if not self._has_line() and not clock.until_next_look and (fault := clock.look()):
+                    # It may have answered, and even ended, just before we looked.
+                    self._drain(0 if clock.usage.alive else self.channel.lag)
+                    if not self._has_line():
+                        raise fault
+            if fault := clock.stop():
+                raise fault
+        finally:
+            self.metered_cpu += clock.cpu
+            self.metered_seconds += perf_counter() - clock.began
+
+    def _has_line(self) -> bool:
+        return b"\n" in self.unread or len(self.unread) > MOST_REPLY_BYTES
+
+    def _gather(self, seconds: float) -> bool:
+        chunk = self.channel.receive(seconds)
+        if chunk:
+            self.unread = (self.unread + chunk).lstrip()
+        elif chunk is not None:
+            raise ended()
+        return bool(chunk)
+
+    def _drain(self, seconds: float) -> None:
+        for _ in range(1000):  # a flood of blank lines is no answer
+            if self._has_line() or not self._gather(seconds):
+                return
 
 
 def _nonsense(line: bytes) -> Fault:
     said = clip(line.decode(errors="replace"), 200)
     return Fault(Reason.ILLEGAL_MOVE, "not a reply", f"this is no reply (print to stderr): {said}")
+
+
+def _epitaph(code: int | None) -> str:
+    """Nothing for a seat that ended quietly, or that we killed ourselves."""
+    if not code or code == -signal.SIGKILL:
+        return ""
+    return f"[exit code {code}]\n" if code > 0 else f"[{signal.strsignal(-code)}]\n"

@@ -1,51 +1,145 @@
-"""Confines the calling process with Landlock. Linux only."""
+"""Confines a fork server and its seats with Landlock, seccomp and namespaces. Linux only."""
 
 import contextlib
 import ctypes
 import importlib.util
 import os
-import resource
 import sys
-import tempfile
+from functools import cache
 from importlib.machinery import ModuleSpec, all_suffixes
 from pathlib import Path
+from typing import Any
 
-from avinas_cli.hosting.orders import Policy
+from avinas_cli.hosting.forkserver_messages import Policy
 
-_NEW_USER, _NEW_NETWORK, _NEW_IPC = 0x10000000, 0x40000000, 0x08000000
-
-
-def enter(policy: Policy) -> None:
-    """For the nursery, before it imports the bot."""
-    # Where the system allows it, this also takes away root's powers and every network interface.
-    ctypes.CDLL(None).unshare(_NEW_USER | _NEW_NETWORK)
-    size = policy.memory_limit << 20
-    for limit, value in ((resource.RLIMIT_DATA, size), (resource.RLIMIT_FSIZE, size)):
-        ceiling = resource.getrlimit(limit)[1]
-        resource.setrlimit(limit, (value if ceiling < 0 else min(value, ceiling),) * 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    for folder in policy.unlistable:
-        sys.path_importer_cache[folder] = _BlindFinder(Path(folder))
-    narrow(policy, policy.scratch)
+_NEW_USER, _NEW_NETWORK, _NEW_MOUNTS = 0x10000000, 0x40000000, 0x00020000
+_BIND = 0x1000
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
+_CAPABILITY_VERSION = 0x20080522
 
 
-def narrow(policy: Policy, scratch: str) -> None:
-    """Leave `scratch` as the only place to write. A second call can only take rights away."""
-    from landlockpy import AccessFS, Ruleset, Scope
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
-    ctypes.CDLL(None).unshare(_NEW_IPC)  # or partners could meet in System V shared memory
-    read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
-    devices = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for path in policy.readable:
-            with contextlib.suppress(FileNotFoundError, PermissionError):
-                rules.allow_path(path, read_file | AccessFS.READ_DIR * Path(path).is_dir())
-        for path in policy.listable:
-            rules.allow_path(path, AccessFS.READ_DIR)
-        rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-        rules.allow_path(scratch, rules.handled_fs & ~devices)
-        rules.restrict()
-    os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = scratch
+
+@cache
+def _libc() -> Any:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def _require(result: int) -> None:
+    if result:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def prepare() -> None:
+    """Do once, in the supervisor, what would slow the start of every fork server."""
+    import landlockpy
+
+    landlockpy.abi_version()
+
+
+class Sandbox:
+    """A fork server that imports its bot is confined before that. Otherwise each seat is.
+
+    Only the second way can give a seat its own /dev/shm, since Landlock forbids mounting.
+    """
+
+    def __init__(self, policy: Policy, preload: bool) -> None:
+        self.policy, self.preload = policy, preload
+        self.namespaces = False
+
+    def scratch(self, name: str) -> str:
+        return f"{self.policy.scratch}/{name}"
+
+    def enter(self) -> None:
+        """For the fork server."""
+        self.namespaces = self._enter_namespaces()
+        self._limit_resources()
+        _require(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        code = self.policy.syscall_filter
+        program = _FilterProgram(len(code) // 8, code)
+        _require(_libc().prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
+        if self.preload:
+            if not self.namespaces:
+                self._forbid_listing()
+            self._confine(self.policy.scratch)
+            self._use_scratch("import")
+
+    def take_seat(self, name: str) -> None:
+        """For a seat: leave a new folder of this name as the only place to write."""
+        scratch = self._use_scratch(name)
+        if self.preload:
+            self._narrow(scratch)
+            return
+        if self.namespaces and not _libc().unshare(_NEW_MOUNTS):
+            _bind(scratch, "/dev/shm")  # where process pools keep their locks
+        self._confine(scratch)
+
+    def _enter_namespaces(self) -> bool:
+        """Where the system allows it, lose the network, and cover up the hidden folders."""
+        if _libc().unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS):
+            return False
+        cover = self.scratch("cover")
+        Path(cover).mkdir(0)
+        return all(_bind(cover, folder) for folder in (cover, *self.policy.covered))
+
+    def _limit_resources(self) -> None:
+        import resource  # Windows has none
+
+        size = self.policy.memory_limit << 20
+        for limit in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+            ceiling = resource.getrlimit(limit)[1]
+            resource.setrlimit(limit, (size if ceiling < 0 else min(size, ceiling),) * 2)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+    def _forbid_listing(self) -> None:
+        """The right to list a folder extends to the hidden folders in it."""
+        for folder in list(self.policy.listable):
+            if any(Path(hidden).is_relative_to(folder) for hidden in self.policy.covered):
+                self.policy.listable.remove(folder)
+                sys.path_importer_cache[folder] = _BlindFinder(Path(folder))
+
+    def _use_scratch(self, name: str) -> str:
+        scratch = self.scratch(name)
+        os.mkdir(scratch, 0o700)  # noqa: PTH102 - this is the hot path
+        os.environ["TMPDIR"] = os.environ["HOME"] = scratch
+        if "tempfile" in sys.modules:
+            vars(sys.modules["tempfile"])["tempdir"] = scratch
+        return scratch
+
+    def _confine(self, scratch: str) -> None:
+        from landlockpy import AccessFS, Ruleset, Scope
+
+        header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+        _require(_libc().capset(header, none))  # root's powers, or those of a namespace's owner
+        read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
+        self.scopes = Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET
+        with Ruleset(scoped=self.scopes) as rules:
+            for path in self.policy.readable:
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    rules.allow_path(path, read_file | AccessFS.READ_DIR * Path(path).is_dir())
+            for path in self.policy.listable:
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    rules.allow_path(path, AccessFS.READ_DIR)
+            rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+            devices = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK
+            rules.allow_path(scratch, rules.handled_fs & ~devices)
+            self.writing = rules.handled_fs & ~(read_file | AccessFS.READ_DIR)
+            rules.restrict()
+
+    def _narrow(self, scratch: str) -> None:
+        """A second set of rules can only take rights away, so this one need not list the reads."""
+        from landlockpy import AccessFS, Ruleset
+
+        with Ruleset(handled_fs=self.writing, scoped=self.scopes) as rules:
+            rules.allow_path(os.devnull, AccessFS.WRITE_FILE)
+            rules.allow_path(scratch, self.writing)
+            rules.restrict()
+
+
+def _bind(folder: str, over: str) -> bool:
+    return not _libc().mount(os.fsencode(folder), os.fsencode(over), None, _BIND, None)
 
 
 class _BlindFinder:

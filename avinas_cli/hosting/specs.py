@@ -23,8 +23,31 @@ class Limits(Struct, frozen=True):
     hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
 
+    @property
+    def sandboxed(self) -> bool:
+        return self.isolation is Isolation.SANDBOX
 
-class Source(Struct, frozen=True):
+
+class Setup(Struct, frozen=True):
+    """What an entrant says of its bot's surroundings, as it was written."""
+
+    dir: str = ""
+    env: tuple[tuple[str, str], ...] = ()
+    files: tuple[str, ...] = ()
+
+
+class Contents(Struct, frozen=True):
+    """What reading a bot's code, without running it, has shown. Paths are absolute."""
+
+    found: tuple[str, ...] = ()  # files and folders that it imports or names
+    granted: tuple[str, ...] = ()  # those that a sandbox shows it: its entry chose them
+    programs: tuple[str, ...] = ()  # the interpreters that it needs
+    shadows: tuple[str, ...] = ()  # its neighbouring modules that have a library's name
+    uses_pools: bool = False
+    uses_global_random: bool = True
+
+
+class Source(Struct, frozen=True, cache_hash=True):
     """Where a bot's code is: a `module` or a `file` with its `attribute`, or a `command`."""
 
     spec: str  # as the user would write it
@@ -33,9 +56,12 @@ class Source(Struct, frozen=True):
     file: str = ""
     attribute: str = ""
     command: tuple[str, ...] = ()
-    folder: str = ""  # where a command runs
     package: str = ""
     version: str = ""
+    home: str = ""  # the tournament file's folder
+    folder: str = ""  # where it runs
+    setup: Setup = Setup()
+    contents: Contents = Contents()
 
     @property
     def bundled(self) -> bool:
@@ -45,6 +71,7 @@ class Source(Struct, frozen=True):
 class Seating(Struct, frozen=True):
     source: Source
     options: dict[str, Any] = {}
+    move_time: float | None = None  # in place of the league's
 
 
 class Description(Struct):
@@ -64,3 +91,7 @@ class Fault(Exception):
         super().__init__(explanation)
         self.reason = reason
         self.detail = detail
+
+
+def ended(explanation: str = "its process ended without answering") -> Fault:
+    return Fault(Reason.CRASH, "exit", explanation)

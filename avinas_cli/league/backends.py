@@ -7,23 +7,31 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
+from avinas_cli.league.entrants import why_unbuilt
 from avinas_cli.league.playing import Plan, PlayedRound, play_round
 from avinas_cli.logs.schedule import Round
 
-# Takes rounds only as it needs them, and yields each exactly once, as soon as it ends.
-Play = Callable[[Iterator[Round]], Iterator[PlayedRound]]
+
+class Venue(NamedTuple):
+    # Takes rounds only as it needs them, and yields each exactly once, as soon as it ends.
+    play: Callable[[Iterator[Round]], Iterator[PlayedRound]]
+    why_unbuilt: Callable[[str], str]  # tries an entrant's bots there; empty if they can be built
+
+
 # Entering it checks that the plan can be played there; leaving it abandons rounds in flight.
-Backend = Callable[[Plan], AbstractContextManager[Play]]
+Backend = Callable[[Plan], AbstractContextManager[Venue]]
 
 MOST_DEATHS = 3  # of workers on one round
 _QUEUED_SECONDS = 0.02  # work that a worker holds in advance, so that it never waits for us
 _STALLED_SECONDS = 1.0
+_INTERRUPTIONS = (signal.SIGINT, signal.SIGTERM)
 
 
 def core_count() -> int:
@@ -34,18 +42,24 @@ def local_backend(workers: int, host: Host) -> Backend:
     """A single worker is this process, which lets a debugger reach an inline bot."""
 
     @contextmanager
-    def backend(plan: Plan) -> Iterator[Play]:
-        if workers == 1:
-            yield lambda rounds: (play_round(host, plan, round_) for round_ in rounds)
-        else:
-            with closing(_Pool(plan, workers)) as pool:
-                yield pool.play
+    def backend(plan: Plan) -> Iterator[Venue]:
+        def play(rounds: Iterator[Round]) -> Iterator[PlayedRound]:
+            if workers == 1:
+                return (play_round(host, plan, round_) for round_ in rounds)
+            host.close()  # the bots that it has started, to try them, play elsewhere
+            return pool.play(rounds)
+
+        with closing(_Pool(plan, workers)) as pool:
+            yield Venue(play, lambda name: why_unbuilt(plan.entrants[name], host))
 
     return backend
 
 
 def _work(plan: Plan, pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
+    if hasattr(signal, "pthread_sigmask"):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTIONS)
+    multiprocessing.set_start_method(None, force=True)  # an inline bot's pool gets the usual one
     threading.Thread(target=_die_with_runner, daemon=True).start()
     try:
         with Host(plan.limits) as host:
@@ -54,15 +68,37 @@ def _work(plan: Plan, pipe: Any) -> None:
     except (EOFError, ConnectionError):
         pass
     except (InputError, OSError) as error:
-        pipe.send(error)
-    os._exit(0)  # without waiting for threads that an inline bot started
+        with suppress(OSError):
+            pipe.send(error)
+    _leave(0)
+
+
+def _leave(code: int) -> None:
+    """Without waiting for the threads and the pools that an inline bot has started."""
+    for child in multiprocessing.active_children():
+        child.kill()
+    os._exit(code)
 
 
 def _die_with_runner() -> None:
     runner = multiprocessing.parent_process()
     assert runner is not None
     runner.join()
-    os._exit(1)
+    _leave(1)
+
+
+@contextmanager
+def _interruptions_deferred() -> Iterator[None]:
+    """Ctrl-C waits for the runner, and a worker that is born meanwhile never hears it."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # or starting it would end the wait
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTIONS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Worker:
@@ -70,12 +106,7 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(plan, theirs))
-        # The runner decides what Ctrl-C means, and a worker inherits ignoring it from its birth.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
-            self.process.start()
-        finally:
-            signal.signal(signal.SIGINT, handler)
+        self.process.start()
         theirs.close()
         self.queue: deque[Round] = deque()
         self.depth = 1
@@ -125,9 +156,10 @@ class _Pool:
             ):
                 self._send(worker, round_)
         while len(self.workers) < self.size and (round_ := self._next_round(False)):
-            worker = _Worker(self.plan)
-            self.workers[worker.pipe] = worker
-            self._send(worker, round_)
+            with _interruptions_deferred():
+                worker = _Worker(self.plan)
+                self.workers[worker.pipe] = worker
+                self._send(worker, round_)
 
     def _send(self, worker: _Worker, round_: Round) -> None:
         worker.queue.append(round_)

@@ -19,7 +19,8 @@ from distributed.comm.core import CommClosedError
 
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.backends import Backend, Play, fatal_round
+from avinas_cli.league.backends import Backend, Venue, fatal_round
+from avinas_cli.league.entrants import why_unbuilt
 from avinas_cli.league.playing import Plan, PlayedRound, play_round
 from avinas_cli.league.shipping import Shipment, product_version
 from avinas_cli.logs.schedule import Round
@@ -56,11 +57,12 @@ class _League(distributed.WorkerPlugin):
                 self.idle.pop().close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def play(self, round_: Round) -> PlayedRound:
+    @contextmanager
+    def host(self) -> Iterator[Host]:
         with self.lock:
             host = self.idle.pop() if self.idle else Host(self.plan.limits)
         try:
-            return play_round(host, self.plan, round_)
+            yield host
         finally:
             with self.lock:
                 if self.over:
@@ -89,14 +91,25 @@ def _check(league: str, version: str, dask_worker: Any) -> None:
         raise InputError(dask_worker.plugins[league].problem)
 
 
-def _play(league: str, version: str, round_: Round) -> PlayedRound:
+def _on_this_worker(league: str, version: str) -> Any:
     worker = distributed.get_worker()
     plugin: Any = worker.plugins[league]
     if not hasattr(plugin, "checked"):  # a worker that joined late has not been
         _check(league, version, worker)
         plugin.checked = True
-    played: PlayedRound = plugin.play(round_)
-    return played
+    return plugin
+
+
+def _play(league: str, version: str, round_: Round) -> PlayedRound:
+    plugin = _on_this_worker(league, version)
+    with plugin.host() as host:
+        return play_round(host, plugin.plan, round_)
+
+
+def _why_unbuilt(league: str, version: str, entrant: str) -> str:
+    plugin = _on_this_worker(league, version)
+    with plugin.host() as host:
+        return why_unbuilt(plugin.plan.entrants[entrant], host)
 
 
 @contextmanager
@@ -117,9 +130,10 @@ def _client(address: str) -> Iterator[Any]:
             client.close(timeout=CONNECT_SECONDS)
 
 
-def cluster_backend(address: str) -> Backend:
+def cluster_backend(address: str, host: Host) -> Backend:
     @contextmanager
-    def backend(plan: Plan) -> Iterator[Play]:
+    def backend(plan: Plan) -> Iterator[Venue]:
+        host.close()  # the bots that it has started, to admit them, play elsewhere
         league, version = _League(Shipment.of(plan)), product_version()
         with _client(address) as client:
             try:
@@ -135,7 +149,16 @@ def cluster_backend(address: str) -> Backend:
             client.register_plugin(_Janitor(league.name, client.id))
             client.register_plugin(league)
             client.run(_check, league.name, version)
-            yield lambda rounds: _gather(client, league.name, version, rounds)
+
+            def try_entrant(name: str) -> str:
+                trial = client.submit(_why_unbuilt, league.name, version, name, pure=False)
+                with suppress(
+                    TimeoutError, distributed.KilledWorker
+                ):  # play will show what is amiss
+                    return str(trial.result(timeout=4 * plan.limits.start_time + DESERTED_SECONDS))
+                return ""
+
+            yield Venue(lambda rounds: _gather(client, league.name, version, rounds), try_entrant)
 
     return backend
 

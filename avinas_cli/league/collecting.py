@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from avinas_cli.errors import InputError
 from avinas_cli.league.playing import Thinking
 from avinas_cli.logs.manifest import SequentialTest
 from avinas_cli.logs.summary import Summary
@@ -39,6 +40,7 @@ class DuelCollector(Collector):
         super().__init__(scheduled)
         self.sprt = Sprt(test)
         self.new = new
+        self.deals = 0
         self.early: dict[int, list[Summary]] = {}
 
     @property
@@ -54,6 +56,13 @@ class DuelCollector(Collector):
                 leg.ns_score if leg.players[0] == self.new else 1 - leg.ns_score for leg in legs
             ]
             self.sprt.add(scores[0] + scores[1])
+            self.deals += legs[0].deals + legs[1].deals
+            if self.complete and not self.deals:
+                name = legs[0].players[legs[0].offender]
+                raise InputError(
+                    f"{name} could never take its seat, so there is no verdict; see why in the"
+                    " folder's bot-output, mend it, and use --fresh"
+                )
 
 
 @dataclass(slots=True)
@@ -61,6 +70,7 @@ class Time:
     decisions: int = 0
     seconds: float = 0.0
     longest_seconds: float = 0.0
+    cpu_seconds_between_turns: float = 0.0
 
 
 class Timing:
@@ -74,10 +84,11 @@ class Timing:
             self.entrants = {}
 
     def add(self, thinking: list[Thinking]) -> None:
-        for name, decisions, seconds, longest in thinking:
+        for name, decisions, seconds, longest, between in thinking:
             time = self.entrants.get(name) or self.entrants.setdefault(name, Time())
             time.decisions += decisions
             time.seconds += seconds
+            time.cpu_seconds_between_turns += between
             if longest > time.longest_seconds:
                 time.longest_seconds = longest
 
@@ -88,6 +99,7 @@ class Timing:
                 "decisions": time.decisions,
                 "mean_ms": round(1000 * time.seconds / max(time.decisions, 1), 4),
                 "longest_ms": round(1000 * time.longest_seconds, 4),
+                "cpu_seconds_between_turns": round(time.cpu_seconds_between_turns, 3),
             }
             for name, time in sorted(self.entrants.items())
         ]

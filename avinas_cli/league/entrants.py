@@ -8,11 +8,12 @@ import msgspec
 from msgspec import Struct
 
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.game.seats import Seat
 from avinas_cli.hosting.catalogue import find_bot, find_command
-from avinas_cli.hosting.fingerprint import source_hash
+from avinas_cli.hosting.contents import surveyed
+from avinas_cli.hosting.fingerprint import file_hashes, source_hash
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Description, Fault, Seating, Source
+from avinas_cli.hosting.specs import Description, Seating, Setup, Source
+from avinas_cli.hosting.trials import describe_bot, try_seat
 from avinas_cli.league.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 
@@ -44,19 +45,29 @@ def _record(seating: Seating) -> BotRecord:
         options=seating.options,
         version=source.version or None,
         source_sha256=source_hash(source),
+        files_sha256=file_hashes(source),
+        dir=source.setup.dir,
+        env=dict(source.setup.env),
+        files=source.setup.files,
+        move_time=seating.move_time,
     )
 
 
 def entrant_from_record(record: EntrantRecord, home: Path) -> Entrant:
     seatings = []
     for bot in record.bots:
-        source = find_bot(bot.bot, home) if bot.bot else find_command(list(bot.command or ()), home)
-        seatings.append(Seating(source, bot.options))
+        setup = Setup(bot.dir, tuple(sorted(bot.env.items())), bot.files)
+        if bot.bot:
+            source = find_bot(bot.bot, home, setup)
+        else:
+            source = find_command(list(bot.command or ()), home, setup)
+        seatings.append(Seating(surveyed(source, bot.options), bot.options, bot.move_time))
     return Entrant(record.name, tuple(seatings))
 
 
-def admit_all(entries: list[Entry], home: Path, host: Host) -> list[Entrant]:
-    found = [_find(entry, home) for entry in entries]  # the quick checks come first
+def admit_all(entries: list[Entry], file: Path, host: Host) -> list[Entrant]:
+    """The entries of this tournament file."""
+    found = [_find(entry, file.parent, file) for entry in entries]  # the quick checks come first
     places: dict[str, str] = {}
     for entry, (name, _) in zip(entries, found, strict=True):
         place = entry.name.place if entry.name else entry.place
@@ -81,14 +92,16 @@ def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
     return entrants
 
 
-def _find(entry: Entry, home: Path) -> tuple[str, list[Source]]:
+def _find(entry: Entry, home: Path, file: Path | None = None) -> tuple[str, list[Source]]:
     sources = []
     place = entry.place
     try:
         if entry.command is not None:
-            sources.append(find_command(entry.command, home))
+            sources.append(find_command(entry.command, home, entry.setup))
         for spec, place in entry.bots:  # noqa: B007 - the error names the place
-            sources.append(find_bot(spec, home))
+            sources.append(find_bot(spec, home, entry.setup))
+        options = {option: value for option, (_, value) in entry.options.items()}
+        sources = [surveyed(source, options, file) for source in sources]
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     name = "+".join(source.name for source in sources)
@@ -107,18 +120,20 @@ def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:
             raise given.error(f"{bots} has no option {clip(option)!r}; {suggest(option, known)}")
     seatings = []
     for source, description in zip(sources, descriptions, strict=True):
-        seating = Seating(source, _options_for(entry, source, description))
+        seating = Seating(source, _options_for(entry, source, description), entry.move_time)
         # Any other bot that cannot be built forfeits, and the league goes on.
-        if source.command or source.bundled:
-            _try_seat(entry, name, seating, host)
+        if (source.command or source.bundled) and (problem := try_seat(host, name, seating)):
+            raise InputError(f"{entry.place}: {name} cannot start: {problem}")
         seatings.append(seating)
     return Entrant(name, tuple(seatings))
 
 
 def _describe(entry: Entry, name: str, source: Source, host: Host) -> Description:
-    description = Description(any_option=True) if source.command else host.describe(name, source)
+    if source.command:
+        return Description(any_option=True)
+    description = describe_bot(host, name, source)
     if description.error:
-        problem = f"{source.name} cannot be loaded: {clip(description.error, 400)}"
+        problem = f"{source.name} cannot be loaded: {clip(description.error, 600)}"
         fix = "" if "; " in description.error else "; mend the bot, or leave it out"
         raise InputError(f"{entry.place}: {problem}{fix}")
     return description
@@ -143,11 +158,7 @@ def _options_for(entry: Entry, source: Source, description: Description) -> dict
     return options
 
 
-def _try_seat(entry: Entry, name: str, seating: Seating, host: Host) -> None:
-    try:
-        host.seat(name, seating, Seat.N, "0" * 32).leave()
-    except Fault as fault:
-        lines = [line.strip() for line in str(fault).splitlines() if line.strip()]
-        errors = [line for line in lines if "Error" in line][-1:]
-        said = clip("; ".join(dict.fromkeys(errors or lines[-2:])), 300)
-        raise InputError(f"{entry.place}: {name} cannot start: {said}") from None
+def why_unbuilt(entrant: Entrant, host: Host) -> str:
+    """Why an admitted entrant's Python bots cannot be built; empty if they can."""
+    untried = [s for s in entrant.seatings if not s.source.command and not s.source.bundled]
+    return next(filter(None, (try_seat(host, entrant.name, seating) for seating in untried)), "")

@@ -1,12 +1,13 @@
 """An entrant as the user wrote it, in a file or on the command line."""
 
 import re
-import shlex
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError, clip, printable
 from avinas_cli.game.seeds import normalise
+from avinas_cli.hosting.programs import split_command
+from avinas_cli.hosting.specs import Setup
 from avinas_cli.league.yaml_nodes import typed
 
 MOST_NAME_LENGTH = 100
@@ -28,6 +29,8 @@ class Entry:
     name: Given | None = None
     options: dict[str, tuple[Given, Any]] = field(default_factory=dict)  # as written, and typed
     name_shows_options: bool = False
+    setup: Setup = field(default_factory=Setup)
+    move_time: float | None = None
 
 
 def check_name(given: Given) -> str:
@@ -46,9 +49,9 @@ def entry_from_argument(argument: str) -> Entry:
     entry = Entry(place, bots=[Given(spec, place)], name_shows_options=True)
     if spec.startswith("cmd:"):
         try:
-            entry.bots, entry.command = [], shlex.split(spec.removeprefix("cmd:"))
-        except ValueError:
-            raise InputError(f"{place}: a quote is never closed") from None
+            entry.bots, entry.command = [], split_command(spec.removeprefix("cmd:"))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
     for assignment in assignments:
         name, _, text = assignment.partition("=")
         if name in entry.options:

@@ -21,6 +21,8 @@ def replacing(file: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
         partial.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from None  # a write names no file
     finally:
         partial.unlink(missing_ok=True)
 
@@ -36,8 +38,16 @@ def require_new(path: Path) -> None:
         raise InputError(f"{path}: it exists already; remove it, or choose another name")
 
 
+def require_creatable(file: Path) -> None:
+    """Find out now, and not after the work, that the file cannot be written."""
+    require_new(file)
+    folder = next(parent for parent in file.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"{file}: {folder} is no folder that you can write in; choose another")
+
+
 def create(file: Path, content: bytes) -> None:
     require_new(file)
     file.parent.mkdir(parents=True, exist_ok=True)
-    with file.open("xb") as stream:
+    with replacing(file) as stream:
         stream.write(content)

@@ -17,6 +17,10 @@ from avinas_cli.league.files import save
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, log_in
 
+REPORT_SIGNATURE = (
+    '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="avinas">'
+)
+
 
 class Folder:
     def __init__(self, path: Path) -> None:
@@ -27,6 +31,7 @@ class Folder:
         self.timing = path / "timing.json"
         self.output = path / "bot-output"
         self.secret = path / "secret-seed"
+        self.report = path / "report.html"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -63,13 +68,15 @@ class Folder:
 
     def move_aside(self) -> Path | None:
         """Only a league's own files move, since the folder may hold others."""
-        ours = [log_in(self.path), self.standings, self.timing, self.secret, self.manifest]
+        reports = filter(is_report, sorted(self.path.glob("*.html")))
+        ours = [self.output, *reports, self.log, self.path / f"{LOG_NAME}.gz"]
+        ours += [self.standings, self.timing, self.secret, self.manifest]
         ours = [path for path in ours if path.exists()]
         if not ours:
             return None
         aside = self.aside()
         aside.mkdir()
-        for path in [self.output, *ours] if self.output.exists() else ours:
+        for path in ours:
             path.rename(aside / path.name)
         return aside
 
@@ -88,6 +95,13 @@ class Folder:
     def save_output(self, match_id: str, text: str) -> None:
         self.output.mkdir(exist_ok=True)
         (self.output / f"{file_name(match_id)}.txt").write_text(text, "utf-8", "backslashreplace")
+
+
+def is_report(page: Path) -> bool:
+    if not page.is_file():
+        return False
+    with page.open("rb") as file:
+        return file.read(len(REPORT_SIGNATURE)) == REPORT_SIGNATURE.encode()
 
 
 def file_name(text: str) -> str:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from avinas_cli._build import VERSION
+from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, sha256
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.entrants import Entrant, admit_arguments
+from avinas_cli.league.entrants import Entrant, admit_arguments, why_unbuilt
 from avinas_cli.league.entries import entry_from_argument
 from avinas_cli.league.folder import Folder, file_name
 from avinas_cli.league.settings import SECRET, Settings
@@ -94,6 +95,9 @@ def duel_name(new: str, old: str) -> str:
 
 def duel_league(settings: Settings, new: str, old: str, test: SequentialTest, host: Host) -> League:
     entrants = [admit_arguments([entry_from_argument(bot)], host)[0] for bot in (new, old)]
+    for entrant in entrants:
+        if problem := why_unbuilt(entrant, host):
+            raise InputError(f"{entrant.name} cannot be built, so there can be no duel: {problem}")
     if entrants[0].name == entrants[1].name:
         labelled = zip(entrants, ("new", "old"), strict=True)
         entrants = [Entrant(f"{e.name}-{label}", e.seatings) for e, label in labelled]

@@ -1,17 +1,21 @@
 """Seats entrants for a match or a round, and gathers what came of it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
+from avinas_cli.errors import printable_lines
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
+from avinas_cli.hosting.advice import advise
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Fault, Limits
+from avinas_cli.hosting.specs import Fault, Limits, ended
+from avinas_cli.hosting.table import MOST_TRIES, Guest, Table
 from avinas_cli.league.entrants import Entrant
 from avinas_cli.league.referee import AfterDeal, Referee
 from avinas_cli.logs.recording import record_result
@@ -19,7 +23,8 @@ from avinas_cli.logs.schedule import Round
 from avinas_cli.logs.schema import FORMAT, BySeat, MatchRecord
 from avinas_cli.logs.summary import Summary, summarise
 
-Thinking = tuple[str, int, float, float]  # an entrant, its decisions, their seconds, the longest
+# An entrant, its decisions, their seconds, the longest, and its CPU seconds between its turns.
+Thinking = tuple[str, int, float, float, float]
 
 
 class Played(NamedTuple):
@@ -55,30 +60,16 @@ def play_match(
     after_deal: AfterDeal | None = None,
 ) -> Played:
     """`entrants` sit N, E, S and W, except in the seats that `people` take."""
-    referee = Referee(terms, seed)
+    guests = [
+        people[number]
+        if people and number in people
+        else Guest(entrant.name, entrant.at(number), seat, bot_seed(seed, seat))
+        for number, (seat, entrant) in enumerate(zip(SEATS, entrants, strict=True))
+    ]
+    referee, table = _referee(host, terms, seed, guests, after_deal)
+    if table.lost:
+        referee, table = _play_again(table, terms, seed, after_deal)
     names = [entrant.name for entrant in entrants]
-    players: list[Player] = []
-    try:
-        for number, (seat, entrant) in enumerate(zip(SEATS, entrants, strict=True)):
-            if people and number in people:
-                players.append(people[number])
-            else:
-                players.append(
-                    host.seat(entrant.name, entrant.at(number), seat, bot_seed(seed, seat))
-                )
-    except Fault as fault:
-        referee.forfeit(None, len(players), fault)
-    else:
-        referee.play(players, after_deal)
-    finally:
-        printed = [player.leave() for player in players]
-
-    sections = [(seat, "printed:\n" + text) for seat, text in enumerate(printed) if text]
-    if referee.explanation:
-        sections.append((referee.faulty_seat, referee.explanation))
-    output = "".join(
-        f"== {SEATS[seat]} ({names[seat]}) {text.rstrip()}\n" for seat, text in sections
-    )
     record = MatchRecord(
         format=FORMAT,
         id=match_id,
@@ -90,8 +81,60 @@ def play_match(
         deals=referee.deals,
         result=record_result(referee.match),
     )
-    thinking = zip(names, referee.decisions, referee.seconds, referee.longest, strict=True)
-    return Played(record, output, list(thinking))
+    times = referee.decisions, referee.seconds, referee.longest, table.cpu_between_turns
+    return Played(record, _output(referee, table, names), list(zip(names, *times, strict=True)))
+
+
+def _referee(
+    host: Host,
+    terms: Terms,
+    seed: str,
+    guests: Sequence[Guest | Player],
+    after_deal: AfterDeal | None,
+) -> tuple[Referee, Table]:
+    referee, table = Referee(terms, seed), Table(host, guests)
+    try:
+        table.fill(terms)
+    except Fault as fault:
+        referee.forfeit(None, len(table.players), fault)
+    else:
+        table.begin()
+        referee.play(table.players, after_deal)
+    finally:
+        table.clear(referee.decisions, referee.seconds, referee.faulty_seat)
+    return referee, table
+
+
+def _play_again(
+    table: Table, terms: Terms, seed: str, after_deal: AfterDeal | None
+) -> tuple[Referee, Table]:
+    """A fork server has died, which is no fault of its bot's unless it keeps happening."""
+    losses = Counter(table.lost)
+    while table.lost and max(losses.values()) < MOST_TRIES:
+        referee, table = _referee(table.host, terms, seed, table.guests, after_deal)
+        losses.update(table.lost)
+    if table.lost:
+        # How far each try got was a matter of chance, so the log has none of it.
+        referee = Referee(terms, seed)
+        seat = min(seat for seat in losses if losses[seat] == MOST_TRIES)
+        why = f"the process that starts this bot's seats died in each of {MOST_TRIES} tries"
+        referee.forfeit(None, seat, ended(why))
+    return referee, table
+
+
+def _output(referee: Referee, table: Table, names: list[str]) -> str:
+    sections = [(seat, "printed:\n" + text) for seat, text in enumerate(table.printed) if text]
+    if explanation := referee.explanation:
+        seat = referee.faulty_seat
+        if isinstance(guest := table.guests[seat], Guest):
+            said = table.printed[seat][-2000:] + explanation
+            if advice := advise(said, guest.seating.source, table.host.limits):
+                explanation = f"{explanation.rstrip()}\nNote: {advice}."
+        sections.append((seat, explanation))
+    return "".join(
+        f"== {SEATS[seat]} ({names[seat]}) {printable_lines(text.rstrip())}\n"
+        for seat, text in sections
+    )
 
 
 def log_line(record: MatchRecord) -> bytes:

@@ -16,6 +16,7 @@ cdef class Referee:
     cdef readonly int faulty_seat
     cdef readonly int[4] decisions
     cdef readonly double[4] seconds, longest
+    cdef double latest
 
     cpdef forfeit(self, Deal deal, int seat, fault)
 

@@ -27,6 +27,7 @@ class Referee:
         self.decisions = [0, 0, 0, 0]
         self.seconds = [0.0, 0.0, 0.0, 0.0]
         self.longest = [0.0, 0.0, 0.0, 0.0]
+        self.latest = 0.0
 
     def play(self, players: list[Player], after_deal: AfterDeal | None) -> None:
         match = self.match
@@ -47,7 +48,9 @@ class Referee:
 
     def forfeit(self, deal: Deal | None, seat: int, fault: Fault) -> None:
         self.match.forfeit(deal, seat, fault.reason, fault.detail)
-        when = "before the first deal" if deal is None else f"in deal {deal.number}"
+        when = "before the first deal"
+        if deal is not None:
+            when = f"in deal {deal.number}, {self.latest:.3f} s after it was asked"
         self.faulty_seat = seat
         self.explanation = f"{fault.reason} {when}:\n{fault}"
 
@@ -64,8 +67,9 @@ class Referee:
                     action = player.decide(deal)
                 finally:
                     ended = perf_counter()
+                    self.latest = ended - began
                     self.decisions[seat] += 1
-                    self.seconds[seat] += ended - began
-                    self.longest[seat] = max(self.longest[seat], ended - began)
+                    self.seconds[seat] += self.latest
+                    self.longest[seat] = max(self.longest[seat], self.latest)
                     began = ended
             deal.act(action)

@@ -91,15 +91,17 @@ def _installed_bot(name: str, host: Host) -> Entrant:
 def first_difference(logged: MatchRecord, again: MatchRecord) -> str | None:
     if logged == again:
         return None
-    for number, (old, new) in enumerate(zip(logged.deals, again.deals, strict=False), 1):
-        if old.hands != new.hands:
-            redealt = number
-            break
-    else:
-        redealt = len(logged.deals) + 1
+    pairs = enumerate(zip(logged.deals, again.deals, strict=False), 1)
+    redealt = next((number for number, (old, new) in pairs if old.hands != new.hands), None)
+    # A bot that cannot be built ends the match before anybody's first move.
+    for record, when in ((again, "now it cannot"), (logged, "at first it could not")):
+        seat = record.result.offender
+        if seat and not record.deals and logged.result != again.result:
+            why = " ".join(filter(None, (record.result.reason, record.result.detail)))
+            return f"the start, {seat} ({logged.player(seat)}): {when} be built ({why})"
     for was, now in zip_longest(moves_of(logged), moves_of(again)):
         move = was or now
-        if move.deal >= redealt and redealt <= len(logged.deals):
+        if redealt and move.deal >= redealt:
             return f"deal {redealt}: the logged hands are not those that the seed deals"
         if was != now:
             seat = SEATS[move.seat]

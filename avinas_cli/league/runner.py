@@ -8,15 +8,16 @@ from typing import Any
 import msgspec
 
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.specs import Limits
-from avinas_cli.league.backends import Backend
+from avinas_cli.hosting.host import Host
+from avinas_cli.league.backends import Backend, Venue
+from avinas_cli.league.cautions import cautions
 from avinas_cli.league.collecting import Collector, DuelCollector, Timing
 from avinas_cli.league.files import save
-from avinas_cli.league.folder import Folder
+from avinas_cli.league.folder import Folder, is_report
 from avinas_cli.league.journal import Journal
 from avinas_cli.league.league import League, Tell
 from avinas_cli.league.playing import Plan
-from avinas_cli.league.sameness import conflicts
+from avinas_cli.league.sameness import changes, conflicts, forget_own_output
 from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.sprt import Sprt
@@ -36,7 +37,7 @@ class Outcome:
 class Runner:
     league: League
     folder: Folder
-    limits: Limits
+    host: Host
     backend: Backend
     tell: Tell
     progress: Callable[[Collector], None]
@@ -67,9 +68,6 @@ class Runner:
                 had = f"it holds {len(journal.kept):,} of {collector.scheduled:,} rounds"
                 raise folder.refusal(had, resumable=True)
             self._play(manifest, journal, collector, timing, has_begun=old is not None)
-            for recorded, entrant in zip(manifest.entrants, league.entrants, strict=True):
-                if recorded != entrant.record():
-                    self.tell(f"warning: {entrant.name} was edited during play, so may not re-run")
         elif old:
             # Nothing was played, so the record of how it was played stands.
             manifest = msgspec.structs.replace(old, ram_value=manifest.ram_value)
@@ -102,21 +100,25 @@ class Runner:
     ) -> None:
         folder, schedule = self.folder, journal.schedule
         entrants = {entrant.name: entrant for entrant in self.league.entrants}
-        plan = Plan(manifest.terms, journal.seed, entrants, self.limits)
+        plan = Plan(manifest.terms, journal.seed, entrants, self.host.limits)
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
-        with self.backend(plan) as play:
+        with self.backend(plan) as venue:
             if not has_begun and (aside := folder.move_aside()):
                 self.tell(f"The earlier results are now in {aside}")
             if not has_begun and manifest.seed is None:
                 folder.keep_secret(journal.seed)
             save(folder.manifest, manifest.encode())
             folder.standings.unlink(missing_ok=True)
+            if is_report(folder.report):
+                folder.report.unlink()
+                self.tell(f"{folder.report} is out of date, and removed; `avinas report` renews it")
             self.league.announce_seed(manifest, self.tell)
             journal.open()
             try:
+                self._warn_before_play(venue)
                 self.progress(collector)
-                for played in play(missing):
+                for played in venue.play(missing):
                     position = schedule.position(played.round)
                     assert position is not None
                     for match_id, text in played.outputs.items():
@@ -131,3 +133,22 @@ class Runner:
                 journal.close()
                 with suppress(OSError):  # a full disk is being reported already
                     folder.save_json(folder.timing, timing.entrants)
+                    self._note_edits(manifest)
+
+    def _warn_before_play(self, venue: Venue) -> None:
+        if self.host.limits.sandboxed:
+            self.host.close()  # a sandbox can cover up the league's folder only now that it exists
+        for caution in cautions(self.league, self.host, venue):
+            self.tell(f"warning: {caution}")
+
+    def _note_edits(self, manifest: Manifest) -> None:
+        for recorded, entrant in zip(manifest.entrants, self.league.entrants, strict=True):
+            now = entrant.record()
+            if written := forget_own_output(recorded, now):
+                save(self.folder.manifest, manifest.encode())
+                self.tell(
+                    f"warning: {entrant.name}'s {', '.join(written)} changed during play, and so no"
+                    " longer counts as part of it; if it is, list it under the entrant's `files`"
+                )
+            if any(changes(recorded, now)):
+                self.tell(f"warning: {entrant.name} was edited during play, so may not re-run")

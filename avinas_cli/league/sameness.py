@@ -1,13 +1,31 @@
 """Whether the league in a folder is the one being asked for."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
 
 import msgspec
 
-from avinas_cli.logs.manifest import BotRecord, EntrantRecord, Manifest
+from avinas_cli.hosting.references import CODE_SUFFIXES
+from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
 _FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time")
+
+# Hashes under which a bundled bot makes the same moves. At first, they all shared one.
+_FIRST_RELEASE = (
+    "ff2e8170c09614b58ba8e6f914722072edbf0751b885fb40e2c3c473a7baa3a0",
+    "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
+)
+SAME_MOVES = {
+    "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
+    "heuristic": {
+        *_FIRST_RELEASE,
+        "e4726901eeb5268ee4ce186da7f0350fced93889461f273094636d91d889e6d3",
+    },
+    "liar": {*_FIRST_RELEASE, "677cf77b0fbe149291dddff342369624462c46c3207944ec3ad84a2e3760a8c4"},
+    "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
+    "search": {*_FIRST_RELEASE, "a82ba1e7fe04c50ece9adf1138052dadedd5d23e65ecd679dbc2d0ef7d0bfdfc"},
+}
 
 
 def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
@@ -47,11 +65,41 @@ def _change(was: BotRecord, now: BotRecord) -> str | None:
         return f"was the bot {was}, and is now {now}"
     if was.options != now.options:
         return f"had the options {was.options}, and now has {now.options}"
+    for key in ("dir", "env", "move_time"):
+        if getattr(was, key) != getattr(now, key):
+            return f"has had its `{key}` changed since it played"
+    hashes = {was.source_sha256, now.source_sha256}
+    if hashes <= SAME_MOVES.get(str(_identity(now)), set()):
+        return None
     if was.version != now.version:
         return f"has changed from version {was.version} to {now.version}"
     if was.source_sha256 != now.source_sha256:
         return "has had its source edited since it played"
+    for name in edited_files(was, now):
+        hint = f" (if the bot writes it, remove it from {MANIFEST_NAME})" * _is_guess(name, was)
+        verb = "edited" if name in now.files_sha256 else "removed"
+        return f"has had {name} {verb} since it played{hint}"
     return None
+
+
+def edited_files(was: BotRecord, now: BotRecord) -> list[str]:
+    """A file that has appeared since is one that the bot wrote, or else its code has changed."""
+    return [name for name, old in was.files_sha256.items() if now.files_sha256.get(name) != old]
+
+
+def forget_own_output(was: EntrantRecord, now: EntrantRecord) -> list[str]:
+    """Take out of `was` the data that changed during play, and return their names."""
+    forgotten = []
+    for old, new in zip(was.bots, now.bots, strict=True):
+        for name in edited_files(old, new):
+            if _is_guess(name, old):
+                del old.files_sha256[name]
+                forgotten.append(name)
+    return forgotten
+
+
+def _is_guess(name: str, bot: BotRecord) -> bool:
+    return name not in bot.files and PurePath(name).suffix.lower() not in CODE_SUFFIXES
 
 
 def _identity(bot: BotRecord) -> object:

@@ -3,6 +3,7 @@
 import importlib.util
 import keyword
 import re
+import shutil
 import sys
 from pathlib import Path
 from string import Template
@@ -43,6 +44,10 @@ def new_bot(folder: Path) -> str:
         f"{module}.py": "bot.py.txt",
         f"tests/test_{module}.py": "test_bot.py.txt",
     }
-    for file, template in files.items():
-        create(folder / file, _fill(template, **values))
+    try:
+        for file, template in files.items():
+            create(folder / file, _fill(template, **values))
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)  # half a package would block the next try
+        raise
     return name

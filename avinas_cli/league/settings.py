@@ -24,8 +24,12 @@ class EntrantEntry(Struct, forbid_unknown_fields=True):
     name: str = ""
     bot: str = ""
     partner: str = ""
-    command: list[str] = []
+    command: list[str] | str = []
     options: dict[str, Any] = {}
+    dir: str = ""
+    env: dict[str, str | int | float | bool] = {}  # always read as text, like the seed
+    files: list[str] | str = []
+    move_time: Seconds | None = None
 
 
 class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -45,6 +49,15 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     @property
     def terms(self) -> Terms:
         return Terms(self.rules, self.false_bids, self.max_deals)
+
+    def seed_warning(self, may_be_secret: bool) -> str | None:
+        """A seed keeps its deals, so a word that was meant as the keyword is still played on."""
+        if "".join(filter(str.isalnum, str(self.seed))).casefold() != SECRET:
+            return None
+        if may_be_secret and self.seed == SECRET:
+            return None
+        fix = f"write {SECRET}, in lower case and without quotes" if may_be_secret else "give none"
+        return f"warning: the seed is the very word {self.seed!r}; for one that no bot knows, {fix}"
 
     def limits(self, private: Iterable[Path] = (), folder: Path | None = None) -> Limits:
         hidden = hidden_paths(private, folder) if self.isolation is Isolation.SANDBOX else ()

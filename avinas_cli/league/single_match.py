@@ -5,18 +5,21 @@ from pathlib import Path
 
 import msgspec
 
+from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.league.entrants import Entrant, admit_arguments
 from avinas_cli.league.entries import entry_from_argument
-from avinas_cli.league.files import create, require_new, save
-from avinas_cli.league.league import League
+from avinas_cli.league.files import create, require_creatable, save
+from avinas_cli.league.league import League, Tell
 from avinas_cli.league.playing import Played, log_line, play_match
 from avinas_cli.league.referee import AfterDeal
 from avinas_cli.league.settings import Settings
 
 HUMAN = "human"
+
+_NOTABLE_SECONDS = 0.1
 
 
 def play_single(
@@ -25,10 +28,11 @@ def play_single(
     log: Path | None,
     person: Player,
     after_deal: AfterDeal | None,
+    tell: Tell,
 ) -> Played:
     """Two bots are NS and EW, and four are N, E, S and W. `person` takes each `human` seat."""
     if log:
-        require_new(log)
+        require_creatable(log)
     settings = msgspec.structs.replace(settings, name="match", seed=settings.seed or draw_seed())
     seated = [arguments[seat % len(arguments)] for seat in range(4)]
     people = {seat: person for seat in range(4) if seated[seat] == HUMAN}
@@ -39,6 +43,9 @@ def play_single(
         entrants = [by_argument[argument] for argument in seated]
         seed = str(settings.seed)
         played = play_match(host, settings.terms, seed, "match", entrants, people, after_deal)
+    for seat, (name, *_, between_turns) in zip(SEATS, played.thinking, strict=True):
+        if between_turns >= _NOTABLE_SECONDS:
+            tell(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:
         _save(log, played, settings, admitted)
     return played
@@ -54,7 +61,17 @@ def output_file(log: Path) -> Path:
 
 
 def _save(log: Path, played: Played, settings: Settings, bots: list[Entrant]) -> None:
+    """All three files, or none."""
     create(log, log_line(played.record))
+    try:
+        _save_beside(log, played, settings, bots)
+    except BaseException:
+        for file in (log, bots_file(log), output_file(log)):
+            file.unlink(missing_ok=True)
+        raise
+
+
+def _save_beside(log: Path, played: Played, settings: Settings, bots: list[Entrant]) -> None:
     # What is left from an earlier log of this name would mislead.
     for stale in (bots_file(log), output_file(log)):
         stale.unlink(missing_ok=True)

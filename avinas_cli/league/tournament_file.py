@@ -6,8 +6,10 @@ from typing import Any
 import msgspec
 import msgspec.inspect as types
 
-from avinas_cli.errors import clip, suggest
+from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
+from avinas_cli.hosting.programs import split_command
+from avinas_cli.hosting.specs import Setup
 from avinas_cli.league.entries import Entry, Given, check_name
 from avinas_cli.league.settings import MOST_ENTRANTS, EntrantEntry, Settings, Tournament
 from avinas_cli.league.yaml_nodes import Node, read_yaml, typed
@@ -84,11 +86,44 @@ def _entry(node: Node) -> Entry:
     if "name" in keys:
         entry.name = _given(keys["name"], "name")
     if "command" in keys:
-        entry.command = [
-            word.text("a word of a command") for word in keys["command"].items("command")
-        ]
+        entry.command = _command(keys["command"])
+    if "move_time" in keys:
+        entry.move_time = _setting("move_time", keys["move_time"])
+    entry.setup = _setup(keys)
     if "options" in keys:
         for name, key, value in keys["options"].pairs("options"):
             text = value.text(name) if value.is_text else None
             entry.options[name] = Given(text or "", key.place), value.data()
     return entry
+
+
+def _command(node: Node) -> list[str]:
+    if not node.is_text:
+        return [word.text("a word of a command") for word in node.items("command")]
+    text = node.text("command")
+    try:
+        return split_command(text)
+    except InputError as error:
+        raise node.error(str(error)) from None
+
+
+def _setup(keys: dict[str, Node]) -> Setup:
+    folder = _plain(keys["dir"], "dir") if "dir" in keys else ""
+    files = [keys["files"]] if "files" in keys else []
+    if files and not files[0].is_text:
+        files = files[0].items("files")
+    env = []
+    for name, key, value in keys["env"].pairs("env") if "env" in keys else ():
+        if not name or "=" in name or not name.isprintable():
+            raise key.error(f"{clip(name)!r} cannot name a variable; write NAME: value")
+        env.append((name, _plain(value, name, may_be_empty=True)))
+    return Setup(folder, tuple(sorted(env)), tuple(_plain(file, "files") for file in files))
+
+
+def _plain(node: Node, what: str, may_be_empty: bool = False) -> str:
+    text = node.text(what)
+    if "\0" in text:
+        raise node.error(f"{what} may not hold a zero byte; use single quotes")
+    if not text and not may_be_empty:
+        raise node.error(f"{what} has no value; give one, or remove it")
+    return text

@@ -13,12 +13,40 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.actions import SPELLINGS, IllegalMove
 from avinas_cli.game.bits import cards_in
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.packing import pack_view, unpack_view
 from avinas_cli.game.rules import FalseBids, Rules, Terms
-from avinas_cli.hosting.wire import decode_request, encode_request
+from avinas_cli.hosting.protocol import encode_request
 from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.reading import Entry
 
 TERMS = st.builds(Terms, st.sampled_from(Rules), st.sampled_from(FalseBids), st.integers(1, 200))
+
+
+def as_documented(view):
+    """The protocol's view, from the public one."""
+
+    def names(cards):
+        return [card and str(card) for card in cards]
+
+    class Checked(list):  # the protocol keeps a place for each card that the seat has not seen
+        def __eq__(self, sent):
+            return len(sent) == 2 and sorted(filter(None, sent)) == sorted(self)
+
+    plain = ["rules", "false_bids", "max_deals", "seat", "dealer", "bids"]
+    plain += ["declarer", "trump", "signal"]
+    sides = ("NS", "EW")
+    return {
+        **{name: getattr(view, name) for name in plain},
+        "deal": view.deal_number,
+        "pips": {side: view.sheet.pips(side) for side in sides},
+        "rams": {side: view.sheet.rams(side) for side in sides},
+        "points": {side: view.points(side) for side in sides},
+        "hand": names(view.hand),
+        "table": names(view.table),
+        "knocks": list(view.knocks),
+        "checked": {seat: Checked(names(cards)) for seat, cards in view.checked.items()},
+        "tricks": [{"leader": t.leader, "cards": names(t.cards)} for t in view.tricks],
+    }
 
 
 @given(st.integers(), TERMS, st.lists(st.integers(0, 40), min_size=1))
@@ -91,7 +119,8 @@ def test_a_view_tells_the_truth_and_survives_the_protocol():
     for seed in range(150):
         for deal, _ in erratic_states(seed):
             view = deal.view()
-            assert decode_request(encode_request(deal)) == view
+            assert unpack_view(pack_view(view), deal.terms) == view
+            assert json.loads(encode_request(deal))["view"] == as_documented(view)
             hands = {seat: cards_in(deal.hands[number]) for number, seat in enumerate(Seat)}
             assert view.hand == hands[view.seat]
             assert all(set(hands[seat]) <= set(view.could_hold(seat)) for seat in Seat)

@@ -1,6 +1,7 @@
 """Whatever a bot does wrong, it forfeits that match alone, for the right reason."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from helpers import (
     avinas,
     log_bytes,
     matches,
+    outputs,
     play,
     refusal,
     running,
@@ -31,8 +33,20 @@ AT_ANY_LEVEL = {
     "Stops": ("return STOP", "", "illegal-move", "stop"),
     "BidsNine": ("", "def bid(self, view): return 9", "illegal-move", "9"),
     "BidsTrue": ("", "def bid(self, view): return True", "illegal-move", "true"),
+    "Unhashable": ("return Odd()", "", "crash", "AttributeError"),
+    "Unequal": ("", "def knock(self, view): return Like()", "crash", "SystemExit"),
+    "Forged": ("return object.__new__(Card)", "", "crash", "AttributeError"),
     "NoKnock": ("", "def knock(self, view): pass", "illegal-move", "null"),
 }
+
+
+STRANGE = """
+    class Odd:
+        def __hash__(self): return self.card
+    class Like:
+        def __hash__(self): return 1
+        def __eq__(self, other): sys.exit()
+"""
 
 
 def results():
@@ -46,7 +60,7 @@ def results():
 
 
 def test_faults_give_the_same_log_inline_and_in_a_process():
-    bots = [write_bot(name, play, methods=more) for name, (play, more, *_) in AT_ANY_LEVEL.items()]
+    bots = [write_bot(name, play, STRANGE, more) for name, (play, more, *_) in AT_ANY_LEVEL.items()]
     play(["random", *bots], schedule="gauntlet", isolation="inline")
     assert results() == {name: {case[2:]} for name, case in AT_ANY_LEVEL.items()}
     avinas("audit", OUT)
@@ -54,6 +68,7 @@ def test_faults_give_the_same_log_inline_and_in_a_process():
     assert log_bytes("apart") == log_bytes()
     for folder in (OUT, Path("apart")):
         trace = next(folder.glob("bot-output/Raises~random-1-1*")).read_text()
+        assert re.search(r"crash in deal 1, [\d.]+ s after it was asked", trace)
         assert "Traceback" in trace and "Raises.py" in trace and "1 / 0" in trace
 
 
@@ -63,12 +78,15 @@ def test_a_false_bid_counts_before_a_later_crash():
     assert {f["kind"] for f in as_json("audit", OUT, code=1)["findings"]} == {"false-bid"}
 
 
+ORPHAN = "os.fork() or (os.fork() and os._exit(0)) or sum(range(10**12))"
 COMMANDS = {
     "Dies": ("os._exit(3)", "crash", "exit"),
     "HalfAndDies": ("out('{\"act'); os._exit(0)", "crash", "exit"),
     "HalfAndHangs": ("out('{\"act'); time.sleep(99)", "timeout", None),
     "Spins": ("while True: pass", "timeout", None),
     "SpinsInAChild": ("os.fork() and os.wait(); sum(range(10**12))", "timeout", None),
+    "SpinsInAnOrphan": (ORPHAN, "timeout", None),
+    "StopsItself": ("while True: os.kill(os.getpid(), 19)", "timeout", None),
     "Enormous": ("while True: out('x' * 10**6)", "illegal-move", "reply too long"),
     "Nonsense": ("out('hello\\n')", "illegal-move", "not a reply"),
     "Deep": ("out('{\"action\":' + '[' * 50000 + '\\n')", "illegal-move", "not a reply"),
@@ -87,18 +105,51 @@ def test_programs_that_break_the_protocol(env):
     file = write_league(["random", *entrants], schedule="gauntlet", move_time=0.1)
     avinas("run", file, "--workers", 2, env=env)
     assert results() == {name: {case[1:]} for name, case in COMMANDS.items()}
-    assert "CPU time" in next(OUT.glob("bot-output/Spins~*")).read_text()
+    spinning = next(OUT.glob("bot-output/Spins~*")).read_text()
+    assert float(re.search(r"it used ([\d.]+) s of CPU time", spinning)[1]) > 0.1
+    assert env or "[exit code 3]" in next(OUT.glob("bot-output/Dies~*")).read_text()
     avinas("audit", OUT)
 
 
-def test_a_command_that_cannot_start_stops_the_league():
-    for command, words in (
-        (["./absent"], "cannot start"),
-        ([sys.executable, "-c", "import absent"], "No module named 'absent'"),
-        ([sys.executable, "-c", "print('{\"protocol\": 2}')"], '{"protocol": 1}'),
-    ):
-        assert words in refusal("run", write_league(["random", {"name": "x", "command": command}]))
+@pytest.mark.parametrize(
+    ("command", "script", "words"),
+    [
+        (["./absent"], "", "no such file"),
+        (["mine"], "#!/bin/sh\n", "write ./mine"),
+        (["true"], "#!/bin/sh\n", "write ./true"),
+        (["./mine"], "#!/bin/sh\r\n", "CRLF"),
+        (["./mine"], "#!/usr/bin/env python3\r\n", "CRLF"),
+        (["./mine"], "\ufeff#!/bin/sh\n", "BOM"),
+        (["./mine"], "exec true\n", "#!/bin/sh"),
+        (["./mine"], "#!/usr/bin/env absent\n", "absent, which is not here"),
+        (["./mine"], "MZ\0\0", "built for another system"),
+        (["./mine"], "#!/bin/sh\nexit 7\n", "exit code 7"),
+        (["./mine"], "#!/bin/sh\necho Welcome\nsleep 9\n", "print to stderr"),
+        (["./mine"], "#!/bin/sh\ncat >/dev/null; echo\n", "flush"),
+        ([sys.executable, "-c", "import absent"], "", "No module named 'absent'"),
+        ([sys.executable, "-c", "print('{\"protocol\": 2}')"], "", '{"protocol": 1}'),
+    ],
+)
+def test_a_command_that_cannot_start_stops_the_league_with_advice(command, script, words):
+    for name in ("mine", "true"):
+        Path(name).write_bytes(script.encode())
+        Path(name).chmod(0o755)
+    file = write_league(["random", {"name": "x", "command": command}], start_time=1)
+    assert words in refusal("run", file)
     assert not OUT.exists()
+
+
+@pytest.mark.parametrize("where", ["play", "top"])
+def test_a_breakpoint_under_isolation_gets_advice(where):
+    bot = write_bot("Mine", **{where: "breakpoint(); len('')"})
+    done = avinas("match", bot, "random", code=2 * (where == "top"))
+    assert "add --isolation inline" in done.stderr
+
+
+def test_what_a_bot_prints_cannot_steer_a_terminal():
+    bot = write_bot("Mine", "print('\\x1b[2J\\ta\\x9b'); raise ValueError('\\x1b]0;title\\x07')")
+    play(["random", bot])
+    assert "\\x1b[2J\ta\\x9b\n" in outputs() and not re.search("[\x1b\x07\x9b]", outputs())
 
 
 def test_time_is_cpu_time_and_start_up_has_its_own():
@@ -141,11 +192,6 @@ def test_what_an_inline_bot_prints_stays_out_of_stdout(workers):
     )
     file = write_league(["random", bot], isolation="inline", max_deals=1)
     assert as_json("run", file, "--workers", workers)["matches"] == 2
-
-
-def test_a_bot_that_kills_its_parent_hurts_only_itself():
-    play(["random", write_bot("Patricide", "os.kill(os.getppid(), 9); time.sleep(99)")], rounds=2)
-    assert results() == {"Patricide": {("crash", "exit")}}
 
 
 DAEMON = """

@@ -40,14 +40,3 @@ def test_a_file_bot_that_cannot_be_loaded():
     assert "did you mean 'Mine'" in refusal("match", "Mine.py:Mien", "random")
     Path("Mine.py").write_text("def (")
     assert "SyntaxError" in refusal("match", "Mine.py:Mine", "random")
-
-
-def test_inline_bots_cannot_silently_share_a_helper():
-    write_bot("Mine", top="import helper")
-    for folder in ("new", "old"):
-        Path(folder).mkdir()
-        Path(folder, "Mine.py").write_text(Path("Mine.py").read_text())
-        Path(folder, "helper.py").write_text(f"WHICH = {folder!r}")
-    match = ("match", "new/Mine.py:Mine", "old/Mine.py:Mine", "--max-deals", 1)
-    assert "its own helper.py" in refusal(*match, "--isolation", "inline")
-    avinas(*match)

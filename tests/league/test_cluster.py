@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 import sys
 from contextlib import ExitStack
@@ -8,16 +9,27 @@ import distributed
 import psutil
 from helpers import (
     AVINAS,
+    PROGRAM,
+    assert_no_forfeit,
     avinas,
     log_bytes,
     logged,
+    matches,
     refusal,
     running,
     wait_for,
     write_bot,
+    write_files,
     write_league,
     write_package,
 )
+
+from avinas_cli.hosting.host import Host
+from avinas_cli.league.entrants import admit_all
+from avinas_cli.league.playing import Plan, play_round
+from avinas_cli.league.shipping import Shipment
+from avinas_cli.league.tournament_file import read_tournament
+from avinas_cli.logs.schedule import Round
 
 DASK = (sys.executable, "-m", "dask")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -65,6 +77,49 @@ def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
         file = write_league(["random", "local"], "other.yaml")
         assert "no bot called" in refusal("run", file, "--scheduler", address, env=env)
         assert not Path("results/other/league.json").exists()
+
+
+def test_a_worker_plays_the_files_that_it_is_sent():
+    def write_bots(place):
+        write_files(
+            {
+                "club/ann/helper.py": f"PLACE = {place}",
+                "club/ann/weights.txt": str(place),
+                "club/bob/main.py": f"from other import PLACE{PROGRAM}",
+                "club/bob/other.py": f"PLACE = {place}",
+            }
+        )
+
+    moves = """
+        places = helper.PLACE, int(open("ann/weights.txt").read())
+        return view.legal_cards[places[view.deal_number % 2]]
+    """
+    write_bot("Ann", moves, top="import helper", folder="club/ann")
+    entrants = ["ann/Ann.py:Ann", {"name": "bob", "command": [sys.executable, "bob/main.py"]}]
+    file = write_league(entrants, "club/league.yaml", isolation="inline", max_deals=4)
+    found = ("--scheduler-file", "scheduler.json")
+    with (
+        running(*DASK, "scheduler", *LOOPBACK, "--port", 0, *found),
+        running(*DASK, "worker", *LOOPBACK, *found, "--nthreads", 2, "--no-nanny"),
+        distributed.Client(scheduler_file="scheduler.json") as client,
+    ):
+        client.wait_for_workers(1, timeout=60)
+        for place in (0, -1):
+            write_bots(place)
+            flags = ("--rounds", 4, "--fresh")
+            avinas("run", file, *flags, "--scheduler", client.scheduler.address)
+            avinas("run", file, *flags, "--out", "local", "--workers", 1)
+            assert log_bytes() == log_bytes("local")
+    assert_no_forfeit(matches())
+
+    # A worker on another machine has none of the organiser's files.
+    settings, entries = read_tournament(Path(file))
+    with Host(settings.limits()) as host:
+        admitted = {entrant.name: entrant for entrant in admit_all(entries, Path(file), host)}
+        shipment = Shipment.of(Plan(settings.terms, "test", admitted, host.limits))
+        shutil.rmtree("club")
+        played = play_round(host, shipment.unpack(Path("elsewhere")), Round(1, "Ann", "bob"))
+    assert log_bytes().startswith(played.lines)
 
 
 def test_an_unreachable_scheduler():

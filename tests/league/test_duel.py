@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from helpers import as_json, avinas, log_bytes, logged, refusal
+from helpers import as_json, avinas, log_bytes, logged, refusal, write_bot
 
 FAST = ("--seed", "duel", "--max-deals", 6)
 
@@ -28,6 +28,14 @@ def test_it_is_inconclusive_at_max_rounds_and_resumes():
 def test_two_identical_bots_end_too():
     result = as_json("duel", "liar,rate=0", "liar,rate=0", "--seed", 1, "--max-deals", 1)["duel"]
     assert (result["verdict"], result["round_scores"]) == ("H0", [0, 0, result["rounds"], 0, 0])
+
+
+def test_no_verdict_on_a_bot_that_cannot_be_built():
+    bot = write_bot("Old", methods="def __init__(self): open('missing.bin')")
+    assert "Old cannot be built" in refusal("duel", "greedy", bot)
+    passes_its_trial = "def __init__(self): assert self.rng.random() == random.Random(0).random()"
+    bot = write_bot("Old", top="import random", methods=passes_its_trial)
+    assert "no verdict" in avinas("duel", "greedy", bot, "--workers", 1, code=2).stderr
 
 
 def test_the_hypotheses_must_be_in_order():

@@ -113,7 +113,10 @@ def test_more_rounds_and_a_new_entrant_play_only_what_is_missing():
     entrants = [counter, {"bot": "liar", "options": {"rate": 0}}, "random"]
     play(entrants[:2], rounds=2, max_deals=2)
     play(entrants, "--resume", rounds=3, max_deals=2)
-    assert len(Path("seats").read_text()) == 2 * sum("Counter" in m["id"] for m in matches())
+    trials = 2  # each run builds the bot once before play
+    assert len(Path("seats").read_text()) - trials == 2 * sum(
+        "Counter" in m["id"] for m in matches()
+    )
     avinas("run", "league.yaml", "--out", "unbroken", "--workers", 1)
     assert log_bytes() == log_bytes("unbroken")
 

@@ -18,6 +18,7 @@ from helpers import (
     refusal,
     write_bot,
     write_league,
+    write_package,
 )
 
 
@@ -78,6 +79,40 @@ def test_a_rerun_names_the_first_decision_that_differs_and_the_bot_that_changed(
     assert "'Mine' has had its source edited" in report
     assert "differs at deal 3, trick " in report and "(Mine): first " in report
     assert "exists already" in refusal("match", "greedy", "greedy", "--log", "m.jsonl")
+
+
+def test_a_rerun_names_the_bot_whose_package_is_missing():
+    env = write_package("extras", "", {"dependency": ""})
+    bot = write_bot("Mine", top="import dependency")
+    avinas("match", "greedy", bot, "--seed", 2, "--log", "m.jsonl", env=env)
+    report = avinas("replay", "m.jsonl", "--rerun", code=1).stdout
+    assert "E (Mine): now it cannot be built" in report and "greedy" not in report
+
+
+def test_a_league_says_before_play_that_a_bot_cannot_be_built():
+    bot = write_bot("Mine", methods="def __init__(self): open('missing.bin')")
+    warnings = avinas("run", write_league(["random", bot])).stderr
+    assert "Mine cannot be built, and will forfeit its matches: FileNotFoundError" in warnings
+
+
+@pytest.mark.parametrize("word", ["Secret", "“secret”", "secret "])
+def test_a_seed_that_only_looks_secret_gets_a_warning_and_keeps_its_deals(word):
+    done = avinas("run", write_league(["random", "greedy"], seed=word), "--workers", 1)
+    assert "the very word" in done.stderr and f"Seed: {word}" in done.stdout
+    assert "the very word" in avinas("match", "random", "greedy", "--seed", "secret").stderr
+
+
+def test_a_report_never_outlasts_its_league():
+    play(["random", "greedy"])
+    avinas("report", OUT)
+    avinas("report", OUT / "matches.jsonl")
+    (OUT / "index.html").write_text("mine")
+    play(["random", "greedy"], "--fresh")
+    assert [page.name for page in OUT.glob("*.html")] == ["index.html"]
+    assert len(list(Path("results/league.old-1").glob("*.html"))) == 2
+    avinas("report", OUT)
+    play(["random", "greedy"], "--resume", rounds=2)
+    assert not (OUT / "report.html").exists()
 
 
 def test_results_are_never_overwritten():

@@ -19,7 +19,7 @@ def load(content):
     Path("t.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
     settings, entries = read_tournament(Path("t.yaml"))
     with Host(settings.limits()) as host:
-        return settings, admit_all(entries, Path(), host)
+        return settings, admit_all(entries, Path("t.yaml"), host)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,18 @@ def load(content):
         (TWO + "  - {name: a/b, bot: liar}", 4, "may not hold"),
         (TWO + '  - {name: "a\\e[0m", bot: liar}', 4, "control characters"),
         (TWO + "  - {name: x}", 4, "either `bot` or `command`"),
-        (TWO + "  - {name: x, command: node x.js}", 4, "must be a list"),
+        (TWO + "  - {name: x, command: {node: x.js}}", 4, "must be a list"),
+        (TWO + "  - {name: x, command: cd x && ./bot}", 4, "not run by a shell"),
+        (TWO + "  - {name: x, command: LEVEL=2 ./bot}", 4, "`env`"),
+        (TWO + "  - {name: x, command: [node x.js]}", 4, "each word as an item"),
+        (TWO + "  - {name: x, command: node 'x.js}", 4, "never closed"),
+        (TWO + "  - {bot: liar, dir: absent}", 4, "no folder absent"),
+        (TWO + "  - {bot: liar, env: [A]}", 4, "must be a mapping"),
+        (TWO + "  - {bot: liar, env: {A=1: 2}}", 4, "cannot name a variable"),
+        (TWO + "  - {bot: liar, move_time: 0}", 4, "from 0.01"),
+        (TWO + "  - {command: sh, files: [weights/*]}", 4, "matches nothing"),
+        (TWO + "  - {<<: 3, bot: liar}", 4, "what `<<` merges"),
+        (TWO + '  - {name: "\\ud800", bot: liar}', 4, "single quotes"),
         (TWO + "  - mine.py: Mine", 4, "with no space"),
         (TWO + "  - liar,rate=1", 4, "options:"),
         (TWO + "  - t.yaml", 4, "enter a program as"),
@@ -63,6 +74,7 @@ def load(content):
         ("entrants: &a [*a]", 1, "nested 20 deep"),
         pytest.param(BOMB, None, "50,000 values", id="aliases"),
         pytest.param("[" * 5000, None, "20 deep", id="deep"),
+        pytest.param("- " * 100_000, None, "20 deep", id="deep blocks"),
         pytest.param("#" * 300_000, None, "256 KB", id="large"),
     ],
 )
@@ -98,6 +110,19 @@ def test_a_file_as_people_save_it(encoding):
     clean = "seed: весна\nrules: pagat\nmax_deals: 9\n" + TWO
     untidy = "\nSeed: весна\n\nRULES: Pagat\nMax-Deals: 9\n" + TWO.replace("random", "Random")
     assert load(untidy.replace("\n", "\r\n").encode(encoding)) == load(clean)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rounds:\t3\t# three\nentrants:\t[random,\tgreedy]\n",
+        json.dumps({"rounds": 3, "entrants": ["random", "greedy"]}, indent="\t"),
+        "<<: [{rounds: 3}, {Rounds: 4}]\n" + TWO,
+        "rounds: 3\nentrants:\n  - &a {bot: random}\n  - {<<: *a, bot: greedy}",
+    ],
+)
+def test_legal_tabs_and_merge_keys(text):
+    assert load(text) == load("rounds: 3\n" + TWO)
 
 
 def test_the_starter_file_runs_and_is_never_overwritten():

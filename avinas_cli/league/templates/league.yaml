@@ -20,3 +20,4 @@ entrants:               # two or more; `avinas bots` lists the installed ones
   # - {name: mine, bot: ./my_bot.py:MyBot}          # a file, relative to this one
   # - {name: duo, bot: heuristic, partner: greedy}  # `bot` sits N or E, `partner` S or W
   # - {name: other, command: [node, bot.js]}        # any program that speaks the protocol
+  # - {name: ann, command: ./bot --fast, dir: ann, env: {LEVEL: 2}, files: ["*.bin"], move_time: 10}

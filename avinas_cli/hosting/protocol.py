@@ -1,25 +1,21 @@
-"""The messages of the bot protocol (docs/protocol.md), and views to and from them."""
+"""The messages of the bot protocol (docs/protocol.md), and a view's place in them."""
 
 from typing import Any, Final
 
 from msgspec import UNSET, Struct, json
 
-from avinas_cli.game.actions import PLAY, SIGNALS, SPELLINGS, Phase, Signal
-from avinas_cli.game.bits import bit, lowest
-from avinas_cli.game.cards import NAMES, SUIT_NUMBER, Suit
+from avinas_cli.game.actions import SPELLINGS, Phase, Signal
+from avinas_cli.game.bits import lowest
+from avinas_cli.game.cards import NAMES, Suit
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import HIDDEN
-from avinas_cli.game.rules import FalseBids, Rules, Terms
-from avinas_cli.game.scoring import restore_sheet
-from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDES, Seat
+from avinas_cli.game.rules import FalseBids, Rules
+from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.tricks import players_of
-from avinas_cli.game.view import View
 from avinas_cli.logs.schema import BySide
 
 PROTOCOL: Final = 1
 
 _NAME = (*NAMES, None)
-_INDEX: dict[str | None, int] = {None: HIDDEN, **{name: card for card, name in enumerate(NAMES)}}
 
 
 class WireTrick(Struct, gc=False):
@@ -71,7 +67,12 @@ class Reply(Struct, gc=False, omit_defaults=True):
 
 
 _encode = json.Encoder().encode
-_decode_request = json.Decoder(Request).decode
+
+# For each phase, by action: its reply, in the shortest spelling.
+REPLIES = {
+    phase: [_encode(Reply(spelling)) + b"\n" for spelling in spellings]
+    for phase, spellings in SPELLINGS.items()
+}
 
 
 def _names(cards: bytes, start: int, stop: int) -> list[str | None]:
@@ -113,41 +114,3 @@ def encode_request(deal: Deal) -> bytes:
     spellings = SPELLINGS[view._phase]
     legal = [spellings[action] for action in deal.legal_actions()]
     return _encode(Request(view._phase, wire, legal)) + b"\n"
-
-
-def _indexes(names: list[str | None]) -> bytes:
-    return bytes([_INDEX[name] for name in names])
-
-
-def _mask(names: list[Any]) -> int:
-    mask = 0
-    for name in names:
-        if name in _INDEX:
-            mask |= bit(_INDEX[name])
-    return mask
-
-
-def decode_request(line: bytes) -> View:
-    request = _decode_request(line)
-    wire, legal = request.view, request.legal if request.type is PLAY else []
-    view = View.__new__(View)
-    view._terms = Terms(wire.rules, wire.false_bids, wire.max_deals)
-    view._sheet = restore_sheet(wire.pips.NS, wire.pips.EW, wire.rams.NS - wire.rams.EW)
-    view._deal_number = wire.deal
-    view._dealer = SEAT_NUMBER[wire.dealer]
-    view._seat = SEAT_NUMBER[wire.seat]
-    view._phase = request.type
-    view._hand = _mask(wire.hand)
-    view._checked = _indexes([name for seat in SEATS for name in wire.checked[seat]])
-    view._bids = bytes([bid or 0 for bid in wire.bids.values()])
-    view._knocks = bytes([SEAT_NUMBER[seat] for seat in wire.knocks])
-    view._declarer = SEAT_NUMBER[wire.declarer] if wire.declarer else -1
-    view._trump = SUIT_NUMBER[wire.trump] if wire.trump else -1
-    view._played = _indexes([name for trick in wire.tricks for name in trick.cards] + wire.table)
-    view._signal = SIGNALS.index(wire.signal) if wire.signal else -1
-    view._ns_points = wire.points.NS
-    view._ew_points = wire.points.EW
-    view._legal = _mask(legal)
-    view._can_stop = "stop" in legal
-    view._can_lead_face_down = bool(legal) and f"{legal[0]}:high" in legal
-    return view

@@ -1,0 +1,59 @@
+"""What Ctrl-C and SIGTERM do to the command."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from avinas_cli.errors import Interrupted
+
+_received: list[int] = []
+_COMMAND = os.getpid()
+
+
+def _on_interruption(handler: Callable[..., None]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, handler)
+
+
+def _leave(*_: object) -> NoReturn:
+    os._exit(130)
+
+
+def _raise(number: int, frame: object) -> NoReturn:
+    if os.getpid() != _COMMAND:  # a process that an inline bot has forked
+        _leave()
+    _received.append(number)
+    raise Interrupted
+
+
+def leave_at_once_if_interrupted() -> None:
+    """For before and after a command's work, when there is nothing to tidy up."""
+    _on_interruption(_leave)
+
+
+def _report_unraisable(unraisable: Any) -> None:
+    if not isinstance(unraisable.exc_value, Interrupted):
+        sys.__unraisablehook__(unraisable)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Inside, an interruption raises `Interrupted`."""
+    sys.unraisablehook = _report_unraisable
+    _on_interruption(_raise)
+    try:
+        yield
+    except Exception:
+        obey_interruption()  # a library may have turned it into an error of its own
+        raise
+    finally:
+        leave_at_once_if_interrupted()
+
+
+def obey_interruption() -> None:
+    """Raise it again, in case a finaliser or an inline bot's bare `except` has swallowed it."""
+    if _received:
+        raise Interrupted

@@ -1,0 +1,73 @@
+"""Gathers the commands. Each command imports its work when it runs, so that help is instant."""
+
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from avinas_cli._build import VERSION, build_description
+from avinas_cli.cli.interruption import interruptible
+from avinas_cli.cli.output import discard, prepare_streams, tell
+from avinas_cli.errors import InputError, clip
+
+_COMMANDS = (
+    *("analyze", "audit", "bots", "check", "duel", "match"),
+    *("new", "replay", "report", "run", "schema", "standings"),
+)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            with interruptible():
+                super().invoke(ctx)
+        except InputError as error:
+            _fail(f"error: {error}", 2)
+        except KeyboardInterrupt:
+            resumable = ctx.invoked_subcommand in ("run", "duel")
+            _fail("Interrupted." + " The same command with --resume continues." * resumable, 130)
+        except UnicodeEncodeError as error:
+            _fail(f"error: {clip(error.object)}: this name is not UTF-8; rename it", 2)
+        except OSError as error:
+            _fail_for(error)
+
+
+def _fail_for(error: OSError) -> NoReturn:
+    if isinstance(error, BrokenPipeError):
+        os._exit(141)  # as after `| head`; click would say 1, which means a finding
+    place = f"{error.filename}: " if error.filename else ""
+    _fail(f"error: {place}{error.strerror or error}", 2)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    tell(message)
+    sys.exit(code)
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(VERSION, message=f"avinas %(version)s ({build_description()})")
+def avinas() -> None:
+    """Run, reproduce and audit leagues of bots that play the card game Avinas.
+
+    To begin: avinas new league first.yaml && avinas run first.yaml
+    """
+
+
+for name in _COMMANDS:
+    avinas.add_command(importlib.import_module(f"avinas_cli.cli.{name}").command)
+
+
+def run() -> None:
+    prepare_streams()
+    # Our matrices are tiny, and idle BLAS threads would spin on the cores that play.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        avinas(prog_name="avinas")
+    except OSError as error:  # in printing the help or the version
+        discard(1)
+        _fail_for(error)

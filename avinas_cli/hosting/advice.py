@@ -1,0 +1,53 @@
+"""Names the fix for the failures that hosting causes, which a bot's author never meets at home."""
+
+import re
+from pathlib import Path
+
+from avinas_cli.hosting.specs import Limits, Source
+
+_DENIED = re.compile(
+    "permission ?(denied|error)|not permitted|EACCES|EPERM|AccessDenied|not implemented", re.I
+)
+_ABSENT = re.compile(
+    "No module named|Cannot find module|Could not find or load|ClassNotFound|NoClassDefFound"
+    "|Unable to access jarfile|cannot open shared object"
+)
+_NO_MEMORY = re.compile("MemoryError|Cannot allocate|out of memory|bad_alloc|new thread", re.I)
+_NO_FILE = re.compile("No such file|ENOENT|NoSuchFile")
+
+
+def advise(text: str, source: Source, limits: Limits) -> str:
+    """`text` is the forfeit's explanation and the end of what the bot printed."""
+    text = text[-4000:]
+    if "(Pdb)" in text or "BdbQuit" in text:
+        return "a debugger needs the terminal: add --isolation inline, and in a league --workers 1"
+    if limits.sandboxed and (advice := _about_the_sandbox(text, limits)):
+        return advice
+    is_on_the_path = source.command and Path(source.spec).name == source.spec
+    if is_on_the_path and Path(source.folder, source.spec).is_file():
+        return f"that is {source.command[0]}; write ./{source.spec} for the file in this folder"
+    if "Exec format error" in text:
+        return "the program was built for another system: build it again on this one"
+    if source.command and "waited idle" in text and "over move_time" not in text:
+        return "a program must answer each line as it comes, end with a newline, and flush stdout"
+    if _NO_FILE.search(text) and source.folder:
+        return f"it runs in {source.folder}, unless the entrant sets `dir`"
+    return ""
+
+
+def _about_the_sandbox(text: str, limits: Limits) -> str:
+    if _DENIED.search(text):
+        if "multiprocessing" in text and re.search("SemLock|shm_open", text):
+            return (
+                "the sandbox gives shared memory only where the system allows user namespaces, to"
+                " a bot whose own code names multiprocessing"
+            )
+        return (
+            "the sandbox forbids this: a bot may read its own folder and its `files`, write only in"
+            " TMPDIR, set no file's mode or times, and open no socket"
+        )
+    if _ABSENT.search(text):
+        return "if it is installed, the sandbox hides it: list its folder in the entrant's `files`"
+    if _NO_MEMORY.search(text) or "File too large" in text:
+        return f"the sandbox allows {limits.memory_limit} MB, unless memory_limit is raised"
+    return ""

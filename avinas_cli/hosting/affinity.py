@@ -1,0 +1,57 @@
+"""Keeps a referee and its quick bots on one core, since they only ever take turns.
+
+Waking a process on another core can cost several times what a quick decision does. The core is
+held for one match, and is whichever the system had given the referee, so that runs side by side
+spread out as usual.
+"""
+
+import contextlib
+import ctypes
+import os
+import sys
+from collections.abc import Iterable
+
+QUICK_SECONDS = 0.00025  # a mean decision slower than this gains little
+
+_current_core = ctypes.CDLL(None).sched_getcpu if sys.platform == "linux" else None
+
+
+class SharedCore:
+    def __init__(self) -> None:
+        self._pids: list[int] = []
+        self._cores: set[int] = set()
+        self._core = 0
+
+    @property
+    def held(self) -> bool:
+        return bool(self._pids)
+
+    def hold(self, pids: list[int]) -> None:
+        """Only main threads are moved: those that a bot has started already stay free."""
+        if _current_core:
+            self._cores = os.sched_getaffinity(0)
+            if len(self._cores) > 1 and (core := _current_core()) >= 0:
+                self._pids, self._core = [0, *pids], core
+                _move(self._pids, {core})
+
+    def release(self) -> None:
+        _move(self._pids, self._cores)
+        self._pids = []
+
+    def send_away(self) -> None:
+        """Release the core, and let the seats end on the others: ending a process is slow."""
+        if self._pids:
+            _move(self._pids[1:], self._cores - {self._core})
+            del self._pids[1:]
+        self.release()
+
+    def release_threads(self, threads: Iterable[int]) -> None:
+        """For those that a bot started while the core was held, and that inherited it."""
+        if self._cores:
+            _move(threads, self._cores)
+
+
+def _move(threads: Iterable[int], cores: set[int]) -> None:
+    for thread in threads:
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(thread, cores)

@@ -1,0 +1,77 @@
+"""A Python bot in a process of its own.
+
+It replies as any program does, but its requests are private and packed. It first sends one line to
+say that the import is over, so that importing and building each get their own time.
+"""
+
+import os
+from io import FileIO
+
+import msgspec
+
+from avinas_cli.bot import Bot
+from avinas_cli.game.actions import METHODS, PLAY, IllegalMove, action_of
+from avinas_cli.game.cards import Card
+from avinas_cli.game.packing import PACKED_SIZE, unpack_view
+from avinas_cli.game.rules import Terms
+from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
+from avinas_cli.hosting.loading import build_bot, crash, describe, load_class
+from avinas_cli.hosting.neighbours import extend_path
+from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
+from avinas_cli.hosting.specs import Source
+
+DESCRIBE = b"null\n"  # in place of the terms and the start message
+
+_encode = msgspec.json.encode
+decode_start = msgspec.json.Decoder(tuple[Terms, Start]).decode
+_IMPORTED = b"{}\n"
+_STARTED = _encode(Reply(protocol=PROTOCOL)) + b"\n"
+
+
+def import_bot(source: Source) -> type[Bot]:
+    """In a process that is the bot's alone."""
+    extend_path(source)
+    GlobalGenerators(IMPORT_SEED).install()
+    return load_class(source)
+
+
+def serve(source: Source, imported: type[Bot] | None) -> None:
+    """Answer on stdin and stdout, which are first moved out of reach of `input` and `print`."""
+    requests, replies, errors = FileIO(os.dup(0), "r"), FileIO(os.dup(1), "w"), os.dup(2)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    first = b""
+    while not first.endswith(b"\n"):
+        first += requests.read(1 << 16) or DESCRIBE
+    if first == DESCRIBE:
+        replies.write(_encode(describe(lambda: imported or import_bot(source))) + b"\n")
+        return
+    try:
+        bot_class = imported or import_bot(source)
+        replies.write(_IMPORTED)
+        terms, start = decode_start(first)
+        GlobalGenerators(start.seed).install()
+        bot = build_bot(bot_class, start.options, start.seed)
+        replies.write(_STARTED)
+        read, write, cards, size = requests.read, replies.write, REPLIES[PLAY], PACKED_SIZE
+        while request := read(size):
+            view = unpack_view(request, terms)
+            answer = getattr(bot, METHODS[view._phase])(view)
+            if view._phase is PLAY and type(answer) is Card:
+                write(cards[answer.index])
+                continue
+            try:
+                write(REPLIES[view._phase][action_of(view._phase, answer)])
+            except IllegalMove as error:
+                write(_encode(Reply(illegal=error.move)) + b"\n")
+    except BaseException as error:
+        fault = crash(error)
+        FileIO(errors, "w").write(str(fault).encode(errors="backslashreplace"))
+        replies.write(_encode(Reply(error=fault.detail)) + b"\n")
+
+
+def main() -> None:
+    """For a seat that is started afresh. Its first line is the source."""
+    source = msgspec.json.decode(FileIO(0, closefd=False).readline(), type=Source)
+    os.environ.update(source.setup.env)
+    serve(source, None)

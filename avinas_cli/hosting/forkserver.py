@@ -1,0 +1,140 @@
+"""Imports one bot, then forks a process for each seat that it takes.
+
+It never meets a seed or a view, so it has nothing to pass from one match to the next.
+"""
+
+import _thread
+import contextlib
+import gc
+import os
+import signal
+import socket
+import sys
+import traceback
+from typing import NoReturn
+
+import msgspec
+
+from avinas_cli.bot import Bot
+from avinas_cli.hosting.bot_process import import_bot, serve
+from avinas_cli.hosting.forkserver_messages import (
+    ANSWER,
+    FORK,
+    NO_NAMESPACES,
+    SHARED,
+    Orders,
+    receive_request,
+)
+from avinas_cli.hosting.processes import HAS_PROC, Children, adopt_orphans
+from avinas_cli.hosting.rehearsal import rehearse
+from avinas_cli.hosting.sandbox import Sandbox
+from avinas_cli.hosting.scratch import remove_folder, secret_name
+
+
+def main(control: socket.socket) -> None:
+    with control.makefile("rb") as stream:
+        orders = stream.read(*ANSWER.unpack(stream.read(ANSWER.size)))
+    server = ForkServer(control, msgspec.msgpack.decode(orders, type=Orders))
+    try:
+        state = server.start()
+    except OSError as error:  # of our own set-up, since the bot's errors wait for its seats
+        state = -(error.errno or 1)
+    try:
+        control.sendall(ANSWER.pack(state))
+        server.serve()
+    finally:
+        server.children.end_all()
+
+
+class ForkServer:
+    def __init__(self, control: socket.socket, orders: Orders) -> None:
+        self.control, self.orders, self.source = control, orders, orders.source
+        self.children = Children()
+        self.sandbox = Sandbox(orders.policy, orders.preload) if orders.policy else None
+        self.imported: type[Bot] | None = None
+
+    def start(self) -> int:
+        if self.source.folder:
+            os.chdir(self.source.folder)
+        state = 0
+        # Opened now, since a sandbox hides /proc.
+        with open("/proc/self/maps" if HAS_PROC else os.devnull, "rb") as maps:  # noqa: PTH123
+            if self.sandbox:
+                self.sandbox.enter()
+                state += NO_NAMESPACES * (not self.sandbox.namespaces)
+            os.environ.update(self.source.setup.env)
+            if self.orders.preload:
+                before = _shared_things(maps.read())
+                self._import()
+                maps.seek(0)
+                state += SHARED * (not _shared_things(maps.read()) <= before)
+        gc.freeze()  # so that collections in a seat do not copy the pages that it shares with us
+        return state
+
+    def _import(self) -> None:
+        with contextlib.suppress(BaseException):  # each seat tries again, and reports the error
+            self.imported = import_bot(self.source)
+            if "numpy" in sys.modules:
+                __import__("numpy.random")
+
+    def serve(self) -> None:
+        while True:
+            verb, pid, name, pipes = receive_request(self.control)
+            if not verb:
+                return
+            if verb == FORK:
+                answer = self._fork(pipes)
+            else:
+                answer = self.children.end(pid)
+                if self.sandbox:
+                    remove_folder(self.sandbox.scratch(name))
+            self.control.sendall(ANSWER.pack(answer))
+
+    def _fork(self, pipes: list[int]) -> int:
+        try:
+            pid = self.children.fork()
+        except OSError as error:
+            pid = -(error.errno or 1)
+        if not pid:
+            self._become_seat(pipes)
+        for pipe in pipes:
+            os.close(pipe)
+        return pid
+
+    def _become_seat(self, pipes: list[int]) -> NoReturn:
+        try:
+            self.control.close()
+            for standard, pipe in enumerate(pipes):
+                os.dup2(pipe, standard)
+                os.close(pipe)
+            adopt_orphans()  # so that their CPU time is still counted as the seat's
+            if self.sandbox:
+                # The name comes by the seat's own pipe, so that no later seat inherits it.
+                self.sandbox.take_seat(os.read(0, len(secret_name())).decode())
+            if command := self.source.command:
+                os.environ.update(self.source.setup.env)
+                for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+                    signal.signal(ignored_by_python, signal.SIG_DFL)
+                os.execv(command[0], command)
+            if self.imported:
+                rehearse()
+            serve(self.source, self.imported)
+        except BaseException as error:
+            os.write(2, "".join(traceback.format_exception_only(error)).encode())
+        finally:
+            os._exit(0)
+
+
+def _shared_things(maps: bytes) -> set[object]:
+    """What forked seats would share or lose: threads, children, open files and shared memory."""
+    things: set[object] = {("thread", number) for number in range(_thread._count())}
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+        things.add("children")
+    for descriptor in range(3, 256):
+        with contextlib.suppress(OSError):
+            if not os.fstat(descriptor).st_rdev:
+                things.add(descriptor)
+    things.update(line for line in maps.splitlines() if line.split()[1] in (b"rw-s", b"rwxs"))
+    return things

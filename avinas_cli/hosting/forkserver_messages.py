@@ -1,0 +1,43 @@
+"""What a worker says to its supervisor and its fork servers, and what they answer."""
+
+import socket
+import struct
+
+from msgspec import Struct
+
+from avinas_cli.hosting.specs import Source
+
+# A request is a verb, a process id and a scratch folder's name. FORK comes with open files.
+REQUEST = struct.Struct("<ci33p")
+FORK, END = b"f", b"e"
+# Each gets one number: the new process's id, or the ended one's wait status; or minus an errno.
+ANSWER = struct.Struct("<i")
+# A fork server first gets its `Orders`, after their length, and answers with a sum of these.
+SHARED, NO_NAMESPACES = 1, 2
+
+
+class Policy(Struct):
+    """What a sandbox allows."""
+
+    readable: list[str]  # files, and folders with all that is in them
+    listable: list[str]  # folders that are readable but for some hidden entries
+    covered: list[str]  # the hidden folders among those entries
+    scratch: str
+    memory_limit: int
+    syscall_filter: bytes
+
+
+class Orders(Struct):
+    source: Source
+    preload: bool
+    policy: Policy | None
+
+
+def receive_request(control: socket.socket) -> tuple[bytes, int, str, list[int]]:
+    """The verb is empty once the worker has gone."""
+    try:
+        request, files, _, _ = socket.recv_fds(control, REQUEST.size, 3)
+        verb, pid, name = REQUEST.unpack(request)
+    except (ConnectionError, struct.error):
+        return b"", 0, "", []
+    return verb, pid, name.decode(), files

@@ -1,0 +1,187 @@
+"""Gives each inline seat its own folder, variables, streams, modules and global generators.
+
+A process has one of each, so they are exchanged whenever another seat is to decide. That must cost
+almost nothing in the usual case, in which no bot has changed any of them.
+"""
+
+import builtins
+import contextlib
+import io
+import os
+import sys
+import threading
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TextIO
+
+from avinas_cli.hosting.global_random import GlobalGenerators
+
+_SYS = vars(sys)
+
+
+class Modules:
+    """What the bots of one folder have imported, and their import path."""
+
+    def __init__(self, folder: str) -> None:
+        self.folders = {folder}
+        self.packages: set[str] = set()  # installed ones, which the next league imports anew
+        self.path = list(sys.path)
+        self.importer = builtins.__import__
+        self.modules: dict[str, ModuleType] = {}
+        self.known: set[str] = set()
+
+    def install(self) -> None:
+        self.path, sys.path = sys.path, self.path
+        self.importer, builtins.__import__ = builtins.__import__, self.importer
+        sys.modules.update(self.modules)
+        if len(sys.modules) != len(self.known):
+            self.known = set(sys.modules)
+
+    def put_away(self) -> None:
+        self.path, sys.path = sys.path, self.path
+        self.importer, builtins.__import__ = builtins.__import__, self.importer
+        if len(sys.modules) != len(self.known):
+            self.folders.update(map(os.path.abspath, set(self.path) - set(sys.path)))
+            new = sys.modules.keys() - self.known
+            self.modules.update({name: sys.modules[name] for name in new if self._owns(name)})
+            self.known = set(sys.modules)
+        for name in self.modules:
+            sys.modules.pop(name, None)
+
+    def _owns(self, name: str) -> bool:
+        top = name.partition(".")[0]
+        if top in ("avinas_cli", "avinas_bots"):
+            return False
+        if top in self.packages or top.startswith("avinas_file_bot_"):
+            return True
+        variables = getattr(sys.modules.get(top), "__dict__", {})
+        places = variables.get("__path__") or [variables.get("__file__")]
+        return any(place and str(Path(place).absolute().parent) in self.folders for place in places)
+
+
+class _Sink(io.FileIO):
+    def write(self, data: Any) -> int:
+        with contextlib.suppress(OSError):  # no bot is to blame for a full disk or a closed pipe
+            super().write(data)
+        return len(data)
+
+
+def _usable(stream: Any, descriptor: int) -> TextIO:
+    with contextlib.suppress(ValueError, AttributeError):  # it has been detached, or replaced
+        if not stream.closed:
+            usable: TextIO = stream
+            return usable
+    raw = _Sink(descriptor, "w", closefd=False)
+    return io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
+
+
+class Workspace:
+    """The parts of the process that one seat, or one bot's import, has to itself."""
+
+    def __init__(self, folder: str, env: dict[str, str | None], modules: Modules | None) -> None:
+        self.folder, self.env, self.modules = folder, env, modules
+        self.input: Any = sys.stdin
+        self.output: Any = None
+        self.errors: Any = None
+        self.generators: GlobalGenerators | None = None
+        self.moved = False
+        self.undo: dict[str, str | None] = {}  # the variables' values before this seat's
+
+    def copy(self, generators: GlobalGenerators | None) -> "Workspace":
+        """A seat starts from what the import left, as a forked one does."""
+        twin = Workspace(self.folder, self.env, self.modules)
+        self.output = twin.output = _usable(self.output, 1)
+        self.errors = twin.errors = _usable(self.errors, 2)
+        twin.generators = generators
+        return twin
+
+    def enter(self) -> None:
+        """Only between `begin` and `end`."""
+        old = _NOW.workspace
+        if old is self:
+            return
+        _NOW.workspace = _NOW.referee  # so that our own changes are not noted
+        old.input, _SYS["stdin"] = _SYS.get("stdin"), self.input
+        old.output, _SYS["stdout"] = _SYS.get("stdout"), self.output
+        old.errors, _SYS["stderr"] = _SYS.get("stderr"), self.errors
+        if old.generators is not None:
+            old.generators.put_away()
+        if old.modules is not self.modules:
+            if old.modules is not None:
+                old.modules.put_away()
+            if self.modules is not None:
+                self.modules.install()
+        if old.moved or old.folder != self.folder:
+            self._change_folder(old)
+        if old.undo:
+            old.env = {name: os.environ.get(name) for name in old.undo}
+            _set_variables(old.undo)
+            old.undo = {}
+        if self.generators is not None:
+            self.generators.install()
+        _NOW.workspace = self
+        if self.env:
+            _set_variables(self.env)
+
+    def _change_folder(self, old: "Workspace") -> None:
+        with contextlib.suppress(FileNotFoundError):  # a bot has removed its own folder
+            old.folder = os.getcwd() if old.moved else old.folder  # noqa: PTH109
+        old.moved = False
+        with contextlib.suppress(FileNotFoundError):
+            os.chdir(self.folder)
+
+
+def _set_variables(values: dict[str, str | None]) -> None:
+    for name, value in values.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
+
+
+class _Now:
+    def __init__(self) -> None:
+        self.referee = self.workspace = Workspace("", {}, None)
+
+
+_NOW = _Now()
+_LOCK = threading.Lock()  # a cluster's worker has threads, but one folder
+
+
+def _note_change(event: str, arguments: tuple[Any, ...]) -> None:
+    seat = _NOW.workspace
+    if seat is _NOW.referee:
+        return
+    if event == "os.chdir":
+        seat.moved = True
+    elif event == "os.putenv" or event == "os.unsetenv":
+        name = os.fsdecode(arguments[0])
+        seat.undo.setdefault(name, os.environ.get(name))
+
+
+@cache
+def _prepare() -> tuple[int, ...]:
+    """Start to watch for changes, and return copies of the three standard descriptors."""
+    sys.addaudithook(_note_change)
+    return tuple(map(os.dup, range(3)))
+
+
+def begin() -> None:
+    _LOCK.acquire()
+    _prepare()
+    _NOW.referee.folder = os.getcwd()  # noqa: PTH109
+
+
+def step_out() -> None:
+    _NOW.referee.enter()
+
+
+def end() -> None:
+    try:
+        _NOW.workspace.moved = True  # a C library can change folder unseen
+        step_out()
+        for standard, copy in enumerate(_prepare()):
+            os.dup2(copy, standard)
+    finally:
+        _LOCK.release()

@@ -1,0 +1,92 @@
+"""Imports a file bot so that it finds the modules beside it, as it would for its author.
+
+Its folder goes last on the import path, so that a stray `copy.py` there cannot break NumPy. Only
+the bot's own code gets a neighbour in place of a library module of the same name.
+"""
+
+import builtins
+import hashlib
+import importlib.util
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from avinas_cli.hosting.specs import Source
+
+
+def python_path(source: Source) -> list[str]:
+    """The folders of the entrant's own PYTHONPATH."""
+    entries = dict(source.setup.env).get("PYTHONPATH", "").split(os.pathsep)
+    return [os.path.normpath(Path(source.folder, entry)) for entry in entries if entry]
+
+
+def extend_path(source: Source) -> None:
+    sys.path[:0] = [folder for folder in python_path(source) if folder not in sys.path]
+
+
+def is_library(name: str, folder: Path) -> bool:
+    """Whether `import name` means something without `folder`."""
+    elsewhere = [entry for entry in sys.path if Path(entry).absolute() != folder]
+    if name in sys.stdlib_module_names or name in ("avinas_cli", "avinas_bots", "__main__"):
+        return True
+    found = PathFinder.find_spec(name, elsewhere)
+    return found is not None and found.loader is not None  # a bare folder loses to any module
+
+
+def import_file(source: Source) -> ModuleType:
+    file = Path(source.file)
+    # Cached bytecode can hide an edit made within the same second, so none is written.
+    sys.dont_write_bytecode = True
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    if source.contents.shadows:
+        builtins.__import__ = _Shadowing(file.parent, source.contents.shadows)
+    # Pickles and process pools need its real name, where that is free.
+    free = file.suffix == ".py" and "." not in file.stem and not is_library(file.stem, file.parent)
+    name = file.stem if free and not (file.with_suffix("") / "__init__.py").exists() else ""
+    if not name or getattr(sys.modules.get(name), "__file__", source.file) != source.file:
+        name = _private_name(file)
+    if name not in sys.modules:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = source.file
+        try:
+            exec(compile(file.read_bytes(), source.file, "exec"), vars(module))
+        except BaseException:
+            sys.modules.pop(name, None)
+            raise
+    return sys.modules[name]
+
+
+def _private_name(path: Path) -> str:
+    return f"avinas_file_bot_{hashlib.sha256(os.fsencode(path)).hexdigest()[:12]}"
+
+
+class _Shadowing:
+    """`__import__`, but the bot's own files get these names from a package made of its folder."""
+
+    def __init__(self, folder: Path, names: tuple[str, ...]) -> None:
+        self.folder, self.names, self.otherwise = folder, names, builtins.__import__
+        self.package = _private_name(folder)
+        if self.package not in sys.modules:
+            spec = ModuleSpec(self.package, None)
+            spec.submodule_search_locations = [str(folder)]
+            sys.modules[self.package] = importlib.util.module_from_spec(spec)
+
+    def __call__(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        if not level and name.partition(".")[0] in self.names and self._is_own(globals or {}):
+            return self.otherwise(name, {"__package__": self.package}, None, fromlist, 1)
+        return self.otherwise(name, globals, locals, fromlist, level)
+
+    def _is_own(self, variables: dict[str, Any]) -> bool:
+        """A virtualenv in the bot's folder holds libraries, not the bot."""
+        file, module = Path(variables.get("__file__") or ""), variables.get("__name__", "")
+        top = module.partition(".")[0]
+        if top.startswith("avinas_file_bot_"):
+            return True
+        inside = file.is_relative_to(self.folder / top) or file == self.folder / f"{top}.py"
+        return inside and top != "avinas_cli"

@@ -1,0 +1,132 @@
+"""Finds the program of a `command`, says why it cannot start, and knows where it is installed."""
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from avinas_cli.errors import InputError, clip
+
+_is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
+_RUN_BY = {".py": "python3", ".js": "node", ".mjs": "node", ".sh": "sh", ".jar": "java, -jar"}
+_SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}
+_MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+
+
+def split_command(text: str) -> list[str]:
+    """Into words, as a shell would. Nothing else of a shell's applies."""
+    try:
+        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+    except ValueError:
+        raise InputError("a quote is never closed") from None
+    if _SHELL_WORDS & set(text.split()) & set(words):
+        raise InputError("a command is not run by a shell; set `dir`, or write sh -c '...'")
+    return words
+
+
+def find_program(word: str, folders: list[Path], search_path: str | None) -> str:
+    """A program that is given with a folder is relative to the first of `folders` that has it."""
+    if Path(word).name == word:
+        found = shutil.which(word, path=search_path)
+    else:
+        places = [folder / os.path.expanduser(word) for folder in folders]  # noqa: PTH111
+        found = shutil.which(next(filter(_is_file, places), places[0]))
+    problem = _why_it_cannot_run(Path(found), folders[0], search_path) if found else None
+    if found is None or problem:
+        fix = problem or _what_was_meant(word, folders)
+        raise InputError(f"the command {clip(word)!r} cannot start; {fix}")
+    return str(Path(found).absolute())
+
+
+def _what_was_meant(word: str, folders: list[Path]) -> str:
+    file = next(filter(_is_file, (folder / word for folder in folders)), None)
+    if file and file.suffix in _RUN_BY and not os.access(file, os.X_OK):
+        return f"write [{_RUN_BY[file.suffix]}, {clip(word)}], or make it executable with chmod +x"
+    if file and Path(word).name == word:
+        return f"write ./{clip(word)} for a file in this folder"
+    if file:
+        return "make it executable, with chmod +x"
+    if any(os.path.isdir(folder / word) for folder in folders):  # noqa: PTH112
+        return "it is a folder: name the program in it"
+    if re.match(r"\w+=", word):
+        return "set variables with the entrant's `env`"
+    if " " in word.strip():
+        return "give each word as an item of the list, or the whole command without brackets"
+    if Path(word).name != word:
+        return f"there is no such file in {clip(str(folders[0]), 200)}: build it, or mend the path"
+    return "install it, or give its path, as in ./my_bot"
+
+
+def _first_line(program: Path) -> bytes:
+    try:
+        with program.open("rb") as file:
+            return file.readline(512)
+    except OSError:
+        return _MAGIC[0]  # a program may be executable though it is not readable
+
+
+def _why_it_cannot_run(program: Path, folder: Path, search_path: str | None) -> str | None:
+    line = _first_line(program)
+    if os.name == "nt" or line.startswith(_MAGIC):
+        return None
+    if line.startswith(b"\xef\xbb\xbf#!"):
+        return "a BOM hides its #! line: save it as UTF-8 without one"
+    if not line.startswith(b"#!"):
+        if b"\0" in line or line.startswith(b"MZ"):
+            return None  # the system may know how to run it, and says so if not
+        return "a script needs a first line such as #!/bin/sh, or its interpreter in the command"
+    if line.endswith(b"\r\n"):
+        return "its #! line ends in CRLF: save it with Unix line endings"
+    if len(interpreters_of(program, folder, search_path)) < len(_interpreter_names(program)):
+        return f"its #! line names {clip(' '.join(_interpreter_names(program)))}, which is not here"
+    return None
+
+
+def _interpreter_names(program: Path) -> list[str]:
+    line = _first_line(program)
+    words = os.fsdecode(line[2:]).replace("\0", " ").split() if line.startswith(b"#!") else []
+    if words and Path(words[0]).name == "env":
+        return [words[0], *[word for word in words[1:] if word[0] != "-" and "=" not in word][:1]]
+    return words[:1]
+
+
+def interpreters_of(script: Path, folder: Path, search_path: str | None) -> list[str]:
+    """The programs that a script's first line names, as far as they exist."""
+    names = [name if "/" not in name else str(folder / name) for name in _interpreter_names(script)]
+    return [found for name in names if (found := shutil.which(name, path=search_path))]
+
+
+def site_packages(program: Path) -> list[Path]:
+    """The libraries of the virtualenv that a program is in, if it is in one."""
+    root = program.parent.parent
+    return sorted(root.glob("lib/*/site-packages")) if _is_file(root / "pyvenv.cfg") else []
+
+
+def installation_of(program: Path, home: Path) -> list[Path]:
+    """What an interpreter reads as it starts."""
+    paths = [program, *Path("/etc").glob("java*")]
+    copies = [program, program.resolve()]
+    if libraries := site_packages(program):
+        settings = program.parent.parent / "pyvenv.cfg"
+        base = re.findall(r"^home *= *(.+?)\s*$", settings.read_text("utf-8", "replace"), re.M)
+        copies += [python for folder in base for python in Path(folder).glob("python3")]
+        paths += [settings, *_editable_installs(libraries, home)]
+    for copy in copies:
+        if copy.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
+            beside = [copy.parent.with_name(name) for name in ("bin", "lib", "lib64", "conf")]
+            paths += [path for path in beside if not path.is_symlink()]
+        elif copy.parent.name == "shims":  # pyenv and its like
+            paths.append(copy.parent.parent)
+    return paths
+
+
+def _editable_installs(libraries: list[Path], home: Path) -> list[Path]:
+    """Whoever made the virtualenv chose these, so they count only below the tournament's folder."""
+    lines = [
+        library / line.strip()
+        for library in libraries
+        for file in library.glob("*.pth")
+        for line in file.read_text("utf-8", "replace").replace("\0", "").splitlines()
+    ]
+    return [path for path in lines if os.path.isdir(path) and home in path.resolve().parents]  # noqa: PTH112

@@ -1,0 +1,19 @@
+from avinas_cli.game.deal cimport Deal
+from avinas_cli.game.packing cimport pack_view
+from avinas_cli.hosting.channels cimport Channel
+from avinas_cli.hosting.player cimport Player
+from avinas_cli.hosting.protocol cimport encode_request
+
+cdef dict _USUAL
+
+cdef class RemotePlayer(Player):
+    cdef readonly object launcher
+    cdef readonly Channel channel
+    cdef readonly double cpu_between_turns
+    cdef object core, to_start, to_move
+    cdef bytes unread
+    cdef bint is_python, sandboxed
+    cdef int decisions, memory_file
+    cdef double first_look, memory, cpu_at_start, metered_cpu, metered_seconds
+
+    cpdef int decide(self, Deal deal) except -1

@@ -1,0 +1,106 @@
+"""The seats of one match: it fills them at the isolation that was asked for, and clears them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from avinas_cli.game.rules import Terms
+from avinas_cli.game.seats import Seat
+from avinas_cli.hosting import inline
+from avinas_cli.hosting.affinity import QUICK_SECONDS, SharedCore
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.remote import RemotePlayer
+from avinas_cli.hosting.specs import Fault, Seating
+
+MOST_TRIES = 3  # at a match in which one of avinas's own processes dies
+
+
+class Guest(NamedTuple):
+    entrant: str
+    seating: Seating
+    seat: Seat
+    seed: str
+
+
+class Table:
+    """Call `clear`, whatever happens. Lists are in the order of the guests."""
+
+    def __init__(self, host: Host, guests: Sequence[Guest | Player]) -> None:
+        self.host, self.guests = host, guests
+        self.players: list[Player] = []
+        self.printed = [""] * len(guests)
+        self.cpu_between_turns = [0.0] * len(guests)
+        self.lost: list[int] = []  # the guests whose fork server died
+        self._bots = {at: guest for at, guest in enumerate(guests) if isinstance(guest, Guest)}
+        self._keys = {
+            at: (bot.entrant, bot.seating.source)
+            for at, bot in self._bots.items()
+            if not host.runs_inline(bot.seating.source)
+        }
+        self._launchers = host.launchers(dict.fromkeys(self._keys.values())) if self._keys else {}
+        self._remote: dict[int, RemotePlayer] = {}
+        self._core = SharedCore()
+        self._shares_process = False
+
+    def fill(self, terms: Terms) -> None:
+        """Raises Fault for the first guest that cannot be seated, which is `len(players)`."""
+        faults = self._invite(terms)
+        for at, guest in enumerate(self.guests):
+            if at in faults:
+                raise faults[at]
+            if not isinstance(guest, Guest):
+                self.players.append(guest)
+            elif at in self._remote:
+                self._remote[at].await_start()
+                self.players.append(self._remote[at])
+            else:
+                if not self._shares_process and not guest.seating.source.bundled:
+                    inline.begin()
+                    self._shares_process = True
+                self.players.append(self.host.seat_inline(guest.entrant, guest.seating, guest.seed))
+
+    def _invite(self, terms: Terms) -> dict[int, Fault]:
+        for at, key in self._keys.items():
+            _, seating, seat, seed = self._bots[at]
+            try:
+                self._remote[at] = RemotePlayer(self._launchers[key], seating.move_time, self._core)
+            except Fault as fault:
+                return {at: fault}
+            self._remote[at].invite(seat, seed, seating.options, terms)
+        return {}
+
+    def begin(self) -> None:
+        if not self._remote:
+            return
+        for key, seats in Counter(self._keys.values()).items():
+            self._launchers[key].look_ahead(seats)
+        quick = not any(self.host.slow.get(bot.entrant, True) for bot in self._bots.values())
+        # An inline bot's threads would inherit the core unseen, and a person is never quick.
+        if quick and not self._shares_process and len(self._bots) == len(self.guests):
+            self._core.hold([player.channel.pid for player in self._remote.values()])
+            for player in self._remote.values():
+                player.expect_quick_answers()
+
+    def clear(self, decisions: Sequence[int], seconds: Sequence[float], faulty: int) -> None:
+        """Takes each guest's thinking, and the one that forfeited, or -1."""
+        if self._shares_process:
+            inline.end()
+        if not self._keys:
+            return
+        self._core.send_away()
+        with ExitStack() as leaving:  # each leaves, even if another cannot
+            for at in reversed(self._remote):
+                leaving.callback(self._leave, at, seconds[at], at == faulty)
+        self.lost = [at for at, key in self._keys.items() if self._launchers[key].lost]
+        for launcher in self._launchers.values():
+            launcher.lost = False
+            self.host.namespaces &= launcher.namespaces
+        played = [(bot.entrant, at) for at, bot in self._bots.items() if decisions[at]]
+        slow = {name for name, at in played if seconds[at] > decisions[at] * QUICK_SECONDS}
+        self.host.slow.update({name: name in slow for name, _ in played})
+
+    def _leave(self, at: int, seconds: float, after_fault: bool) -> None:
+        self.printed[at] = self._remote[at].leave(seconds, after_fault)
+        self.cpu_between_turns[at] = self._remote[at].cpu_between_turns

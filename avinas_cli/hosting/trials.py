@@ -1,0 +1,67 @@
+"""Tries a bot outside any match: whether it can be loaded, and whether it can take a seat."""
+
+from avinas_cli.errors import clip
+from avinas_cli.game.rules import Terms
+from avinas_cli.game.seats import Seat
+from avinas_cli.hosting import inline
+from avinas_cli.hosting.advice import advise
+from avinas_cli.hosting.affinity import SharedCore
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.loading import describe
+from avinas_cli.hosting.remote import RemotePlayer
+from avinas_cli.hosting.specs import Description, Fault, Seating, Source
+from avinas_cli.hosting.table import MOST_TRIES, Guest, Table
+
+
+def describe_bot(host: Host, entrant: str, source: Source) -> Description:
+    if host.runs_inline(source) and source.bundled:
+        description = describe(lambda: host.import_inline(entrant, source))
+    elif host.runs_inline(source):
+        inline.begin()
+        try:
+            description = describe(lambda: host.import_inline(entrant, source))
+        finally:
+            inline.end()
+    else:
+        description = _describe_remotely(host, entrant, source)
+    if description.error and (advice := advise(description.error, source, host.limits)):
+        description.error += f"; {advice}"
+    return description
+
+
+def _describe_remotely(host: Host, entrant: str, source: Source) -> Description:
+    for _ in range(MOST_TRIES):
+        (launcher,) = host.launchers([(entrant, source)]).values()
+        try:
+            player = RemotePlayer(launcher, None, SharedCore())
+            try:
+                description = player.describe()
+            finally:
+                player.leave(0, after_fault=True)
+        except Fault as fault:
+            description = Description(error=str(fault))
+        lost, launcher.lost = launcher.lost, False
+        if not lost:
+            break
+    return description
+
+
+def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) -> str:
+    """Why the bot cannot be built, in one line; empty if it can."""
+    for _ in range(MOST_TRIES):
+        table, problem = Table(host, [Guest(entrant, seating, seat, "0" * 32)]), ""
+        try:
+            table.fill(Terms())
+        except Fault as fault:
+            problem = str(fault)
+        finally:
+            table.clear([0], [0], 0)
+        if not table.lost:
+            break
+    if not problem:
+        return ""
+    text = table.printed[0] + "\n" + problem
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    errors = [line for line in lines if "Error" in line and not line.startswith("it raised")]
+    said = clip("; ".join(dict.fromkeys(errors[-1:] or lines[-3:])), 300)
+    return "; ".join(filter(None, (said, advise(text, seating.source, host.limits))))

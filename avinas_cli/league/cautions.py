@@ -1,0 +1,38 @@
+"""What an organiser should know before play, though it does not stop the league."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from avinas_cli.hosting.fingerprint import source_files
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.policy import exposures, sandbox_gaps
+from avinas_cli.hosting.specs import Source
+from avinas_cli.league.backends import Venue
+from avinas_cli.league.league import League
+
+
+def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
+    bots = {e.name: [seating.source for seating in e.seatings] for e in league.entrants}
+    for entrant in league.entrants:
+        if not league.duel and (problem := venue.why_unbuilt(entrant.name)):
+            yield f"{entrant.name} cannot be built, and will forfeit its matches: {problem}"
+        if any(map(_has_no_files, bots[entrant.name])):
+            yield (
+                f"no file of {entrant.name}'s could be hashed, so an edit to it will go unnoticed;"
+                " list them under its `files`"
+            )
+    if host.limits.sandboxed:
+        yield from sandbox_gaps(host.namespaces)
+        if pairs := exposures(bots):
+            more = f", and {len(pairs) - 1} more are as exposed" if len(pairs) > 1 else ""
+            yield (
+                f"even in the sandbox, {pairs[0][0]} can read the source of {pairs[0][1]}{more};"
+                " give each bot a folder of its own"
+            )
+
+
+def _has_no_files(source: Source) -> bool:
+    files = set(source_files(source))
+    if source.command and Path(source.command[0]).parent.name == "bin" and source.command[1:]:
+        files.discard(Path(source.command[0]))  # an interpreter is not the bot
+    return not (files or source.contents.found or source.setup.files)

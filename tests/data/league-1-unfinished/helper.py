@@ -1,0 +1,2 @@
+def pick(cards, place):
+    return cards[place]

@@ -1,0 +1,1 @@
+exports.choose = ({ type, legal }) => legal[type === "play" ? 1 : 0];

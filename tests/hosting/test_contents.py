@@ -1,0 +1,99 @@
+"""One name is one version of a bot: whatever it consists of is hashed, and nothing else."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import PROGRAM, avinas, program, refusal, write_bot, write_files, write_league
+
+RUN = ("run", "league.yaml", "--workers", 1, "--resume")
+PYTHON = sys.executable
+FILES = {
+    "ann/weights.txt": "0",
+    "ann/level3.npy": "0",
+    "ann/tables/a/b.bin": "0",
+    "ann/main.py": f"from helper import PLACE{PROGRAM}",
+    "ann/helper.py": "PLACE = int(open(__file__[:-9] + 'weights.txt').read())",
+    "pack/main.py": f"from . import helper\nPLACE = 0{PROGRAM}",
+    "pack/helper.py": "",
+    "run.sh": f"exec {PYTHON} ann/main.py",
+    "notes.txt": "0",
+}
+
+
+def bot_that_reads(path):
+    return lambda: {
+        "bot": write_bot("Mine", top=f"here = Path(__file__).parent; {path}", folder="ann")
+    }
+
+
+def node_bot():
+    example = Path(__file__).parents[2] / "examples" / "thrifty.js"
+    write_files(
+        {
+            "js/bot.js": f"require('./lib');{example.read_text()}",
+            "js/lib/index.js": "require('../deep.js')",
+            "js/deep.js": "0",
+        }
+    )
+    return {"command": [program("node"), "js/bot.js"]}
+
+
+@pytest.mark.parametrize(
+    ("entrant", "part"),
+    [
+        (bot_that_reads("here / 'weights.txt'"), "ann/weights.txt"),
+        (bot_that_reads("'ann/weights.txt'"), "ann/weights.txt"),
+        (bot_that_reads("here / f'level{3}.npy'"), "ann/level3.npy"),
+        (bot_that_reads("here / 'tables'"), "ann/tables/a/b.bin"),
+        (lambda: {"bot": write_bot("Mine"), "files": ["ann/**/*.bin"]}, "ann/tables/a/b.bin"),
+        (
+            lambda: {
+                "command": [PYTHON, "-c", f"PLACE = 0{PROGRAM}"],
+                "options": {"w": "ann/level3.npy"},
+            },
+            "ann/level3.npy",
+        ),
+        (lambda: {"command": [PYTHON, "ann/main.py"]}, "ann/weights.txt"),
+        (lambda: {"command": [PYTHON, "-m", "pack.main"]}, "pack/helper.py"),
+        (lambda: {"command": "sh run.sh"}, "ann/helper.py"),
+        (lambda: {"command": ["sh", "-c", f"cd ann && exec {PYTHON} main.py"]}, "ann/helper.py"),
+        (node_bot, "js/deep.js"),
+    ],
+)
+def test_an_edit_to_any_part_is_noticed(entrant, part):
+    write_files(FILES)
+    write_league(["random", {"name": "x", **entrant()}], max_deals=1)
+    assert "hashed" not in avinas(*RUN).stderr
+    write_files(
+        {
+            "notes.txt": "1",
+            "ann/another_bot.py": "",
+            "league.yaml": Path("league.yaml").read_text() + "\n",
+        }
+    )
+    assert "holds this league already" in avinas(*RUN[:-1]).stderr
+    Path(part).write_text(Path(part).read_text() + "\n\n")
+    assert "'x' has had " in refusal(*RUN, "--rounds", 2)
+
+
+@pytest.mark.parametrize("key", ["dir", "env", "move_time"])
+def test_a_change_to_the_entry_is_noticed(key):
+    entrant = {"bot": write_bot("Mine", folder="ann")}
+    avinas("run", write_league(["random", entrant], max_deals=1), "--workers", 1)
+    entrant[key] = {"dir": "ann", "env": {"A": 1}, "move_time": 9}[key]
+    write_league(["random", entrant], max_deals=1, rounds=2)
+    assert f"its `{key}` changed" in refusal(*RUN)
+
+
+def test_what_a_bot_writes_is_no_part_of_it():
+    writes = "open('diary', 'a').write('.'); open(CACHE, 'a').write('.')"
+    write_league(["random", write_bot("Mine", writes, "CACHE = 'cache'")], max_deals=1)
+    assert "changed during play" not in avinas(*RUN).stderr
+    assert "Mine's cache changed during play" in avinas(*RUN, "--rounds", 2).stderr
+    avinas(*RUN, "--rounds", 3)
+
+
+def test_run_warns_when_nothing_could_be_hashed():
+    write_league(["random", {"name": "x", "command": [PYTHON, "-c", f"PLACE = 0{PROGRAM}"]}])
+    assert "no file of x's could be hashed" in avinas(*RUN).stderr

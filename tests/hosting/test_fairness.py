@@ -1,0 +1,175 @@
+"""A bot is not to blame for a busy machine, a greedy rival or the death of avinas's processes."""
+
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import (
+    AVINAS,
+    as_json,
+    assert_no_forfeit,
+    avinas,
+    log_bytes,
+    matches,
+    needs_sandbox,
+    outputs,
+    play,
+    program,
+    running,
+    wait_for,
+    write_bot,
+    write_league,
+)
+from outsiders import TOOLS, build_outsiders
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc, or sets cores")
+
+THINK = """
+    def think(seconds):
+        began = time.process_time()
+        while time.process_time() - began < seconds: pass
+"""
+ONCE = "if not hasattr(self, 'done'): self.done = True; {}"
+
+
+def one_core():
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+
+@needs_sandbox
+def test_eight_outsiders_give_the_same_log_at_every_level():
+    for tool in TOOLS:
+        program(tool)
+    file = build_outsiders(Path("club"))
+    file.write_text(file.read_text() + "schedule: gauntlet\n")
+    assert avinas("run", file, "--workers", 2).stderr == ""
+    assert_no_forfeit(matches())
+    avinas("run", file, "--isolation", "inline", "--out", "inline", "--workers", 1)
+    assert log_bytes("inline") == log_bytes()
+
+
+def test_an_answer_in_the_pipe_counts_though_the_bot_has_ended():
+    """Each crash comes at about the moment of a look."""
+    late = write_bot("Late", "time.sleep(0.001 + 0.004 * self.rng.random()); raise ValueError")
+    played = play(["random", late], rounds=150, move_time=0.04, workers=2)
+    assert {match["result"].get("detail") for match in played} == {"ValueError"}
+
+
+@linux_only
+@pytest.mark.parametrize("level", ["process", pytest.param("sandbox", marks=needs_sandbox)])
+def test_a_hog_does_not_starve_its_opponent_and_is_shown_up(level):
+    spin = """
+        def __init__(self):
+            for _ in range(10):
+                if not os.fork():
+                    os.setsid(); os.fork() and os._exit(0); think(5); os._exit(0)
+    """
+    honest = write_bot("Honest", ONCE.format("view.seat in 'NE' and think(0.15)"), THINK)
+    entrants = [honest, {"bot": write_bot("Hog", top=THINK, methods=spin), "move_time": 60}]
+    file = write_league(entrants, move_time=0.2, max_deals=1, isolation=level)
+    report = as_json("run", file, "--workers", 1, preexec_fn=one_core)
+    assert_no_forfeit(matches())
+    between = {row["name"]: row["cpu_seconds_between_turns"] for row in report["thinking"]}
+    assert between["Hog"] > 0.5 and between["Honest"] < 0.05
+
+
+@linux_only
+@pytest.mark.parametrize("when", ["top", "play"])
+def test_a_pause_costs_nothing(when):
+    work = "Path('busy').exists() or (Path('busy').touch(), think(0.05), time.sleep(0.3))"
+    bot = write_bot("Mine", **{"top": THINK, when: f"{THINK}    {work}"})
+    file = write_league(["random", bot], move_time=0.1, start_time=1, max_deals=1)
+    with running(*AVINAS, "run", file, "--workers", 1) as run:
+        wait_for(Path("busy").exists)
+        family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
+        for number, seconds in ((signal.SIGSTOP, 2), (signal.SIGCONT, 0)):
+            for process in family:
+                process.send_signal(number)
+            time.sleep(seconds)
+        assert run.wait(30) == 0
+    assert_no_forfeit(matches())
+
+
+@pytest.mark.parametrize("no_fork", ["", "1"])
+def test_importing_and_building_each_get_start_time(no_fork):
+    """An open file makes each seat import the bot for itself."""
+    top = "kept = open(__file__); time.sleep(0.7)"
+    bot = write_bot("Mine", top=top, methods="def __init__(self): time.sleep(0.7)")
+    file = write_league(["random", bot], start_time=1.2, max_deals=1)
+    avinas("run", file, "--workers", 1, env={"AVINAS_NO_FORK": no_fork})
+    assert_no_forfeit(matches())
+
+
+def test_the_shortest_move_time_is_given_in_full_and_an_entrant_may_have_its_own():
+    bot = write_bot("Mine", "think(0.009)", THINK)
+    slow = write_bot("Slow", ONCE.format("think(0.15)"), THINK)
+    entrants = [bot, {"bot": slow, "move_time": 0.2}]
+    assert_no_forfeit(play(entrants, move_time=0.01, max_deals=2))
+    entrants[1]["move_time"] = 0.05
+    assert {m["result"]["reason"] for m in play(entrants, "--fresh")} == {"timeout"}
+    assert "over move_time, 0.05 s: it used" in outputs()
+
+
+@linux_only
+@pytest.mark.parametrize("victim", ["fork server", "supervisor", "both", "spare seats", "reaper"])
+def test_the_death_of_one_of_our_processes_changes_nothing(victim, monkeypatch):
+    monkeypatch.setenv("AVINAS_NO_FORK", "1" * (victim == "reaper"))
+    wait = "while Path('stall').exists(): Path(f'pid-{os.getpid()}').touch(); time.sleep(0.01)"
+    file = write_league(["random", write_bot("Mine", wait)], rounds=2, max_deals=2)
+    avinas("run", file, "--out", "unbroken", "--workers", 1)
+    Path("stall").touch()
+    with running(*AVINAS, "run", file, "--workers", 1) as run:
+        seat = psutil.Process(int(wait_for(lambda: next(Path().glob("pid-*"), None)).name[4:]))
+        parent, grandparent = seat.parents()[:2]
+        if victim == "spare seats":
+            wait_for(lambda: len(parent.children()) == 4)
+        victims = {
+            "supervisor": [grandparent],
+            "both": [grandparent, parent],
+            "spare seats": parent.children()[2:],
+        }
+        for process in victims.get(victim, [parent]):
+            process.kill()
+        time.sleep(0.3)
+        Path("stall").unlink()
+        assert run.wait(30) == 0
+    assert log_bytes() == log_bytes("unbroken")
+    wait_for(lambda: not seat.is_running() or seat.status() == "zombie")
+
+
+def test_a_bot_that_keeps_killing_its_parent_forfeits_after_three_tries():
+    kill = "open('tries', 'a').write('.'); os.kill(os.getppid(), 9); time.sleep(99)"
+    played = play(["random", write_bot("Patricide", kill)])
+    assert [match["players"][match["result"]["offender"]] for match in played] == ["Patricide"] * 2
+    assert Path("tries").read_text() == "." * 6 and "died in each of 3 tries" in outputs()
+
+
+@linux_only
+def test_a_bot_s_threads_get_every_core_once_it_thinks():
+    """It is quick in the first matches, and so shares a core with the referee in the next."""
+    look = f"""
+        if Path("matches").stat().st_size > 12 and view.deal_number == 2:
+            def report():
+                time.sleep(0.2)
+                assert len(os.sched_getaffinity(0)) == {len(os.sched_getaffinity(0))}
+            if not hasattr(self, "done"):
+                self.done = ThreadPoolExecutor().submit(report).result()
+    """
+    top = "from concurrent.futures import ThreadPoolExecutor"
+    count = "def __init__(self): open('matches', 'a').write('.')"
+    assert_no_forfeit(play(["random", write_bot("Mine", look, top, count)], rounds=4, max_deals=9))
+
+
+def test_many_entrants_keep_few_processes():
+    count = """
+        def __init__(self):
+            open("counts", "a").write(f"{len(psutil.Process().parents()[1].children(True))}\\n")
+    """
+    bot = write_bot("Mine", top="import psutil", methods=count)
+    entrants = [{"name": f"bot{number}", "bot": bot} for number in range(40)]
+    assert_no_forfeit(play(entrants, schedule="gauntlet", max_deals=1))
+    assert max(map(int, Path("counts").read_text().split())) < 30

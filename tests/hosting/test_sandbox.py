@@ -1,0 +1,302 @@
+"""Every attempt here is on the test's own files, processes and loopback listeners."""
+
+import errno
+import json
+import os
+import resource
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import (
+    OUT,
+    PROGRAM,
+    as_json,
+    assert_no_forfeit,
+    avinas,
+    matches,
+    needs_sandbox,
+    outputs,
+    play,
+    refusal,
+    running,
+    write_bot,
+    write_files,
+    write_league,
+)
+
+pytestmark = needs_sandbox
+
+
+def refuse_namespaces():
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    rules.add_rule(pyseccomp.ERRNO(errno.EPERM), "unshare")
+    rules.load()
+
+
+def kernel(namespaces, abi):
+    """How to run avinas as if on such a kernel."""
+    options = {} if namespaces else {"preexec_fn": refuse_namespaces}
+    if abi:
+        older = f"l.abi_version = l._syscall.abi_version = lambda: {abi}"
+        patch = f"try:\n    import landlockpy as l; {older}\nexcept ImportError: pass"
+        write_files({"older/sitecustomize.py": patch})
+        options["env"] = {"PYTHONPATH": str(Path("older").resolve())}
+    return options
+
+
+SIGNALLER = """
+import ctypes, fcntl, json, os, resource, socket, sys
+def c(name, *arguments):
+    if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
+        raise OSError
+def accept():
+    with socket.socket() as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
+        listener.listen()
+def shared_memory():
+    number = ctypes.CDLL(None).shmget(0, 4096, 0o600)
+    c("shmctl", number, 0, None)
+def lock():
+    with open("note") as first, open("note") as second:
+        fcntl.flock(first, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(second, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return
+    raise OSError("the lock told nothing")
+tries = dict(
+    times=lambda: os.utime("note", (1, 1)),
+    times_by_descriptor=lambda: os.utime(os.open("note", os.O_RDONLY), (2, 2)),
+    mode=lambda: os.chmod("note", 0o755),
+    owner=lambda: os.chown("note", -1, -1),
+    lock=lock,
+    watch=lambda: c("inotify_add_watch", ctypes.CDLL(None).inotify_init(), b"note", 0x20),
+    limits=lambda: resource.prlimit({victim}, resource.RLIMIT_NOFILE, (64, 64)),
+    priority=lambda: os.setpriority(os.PRIO_PROCESS, {victim}, 19),
+    cores=lambda: os.sched_setaffinity({victim}, os.sched_getaffinity(0)),
+    accept=accept,
+    udp=lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {port})),
+    unix=lambda: socket.socket(socket.AF_UNIX).connect("stream"),
+    unix_pair=lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", "datagram"),
+    shared_memory=shared_memory,
+)
+if {has_attributes}:
+    tries["attribute"] = lambda: os.setxattr("note", "user.hand", b"QC")
+done = dict.fromkeys(tries, True)
+for name, attempt in tries.items():
+    try:
+        attempt()
+    except OSError:
+        done[name] = False
+"""
+
+
+def has_attributes():
+    try:
+        os.setxattr(".", "user.probe", b"")
+    except OSError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    ("level", "namespaces", "abi"),
+    [("process", True, 0), *(("sandbox", n, abi) for n in (True, False) for abi in (0, 4))],
+)
+def test_what_landlock_does_not_govern(level, namespaces, abi):
+    Path("note").touch()
+    before = Path("note").stat()
+    with (
+        running("sleep", 60) as victim,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.socket(socket.AF_UNIX) as stream,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagram,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        stream.bind("stream")
+        stream.listen(100)
+        datagram.bind("datagram")
+        facts = {"victim": victim.pid, "port": udp.getsockname()[1]}
+        code = SIGNALLER.format(**facts, has_attributes=has_attributes())
+        report = "print(json.dumps(done), file=sys.stderr)"
+        Path("program.py").write_text(f"{code}{report}\nPLACE = 0{PROGRAM}")
+        # Once as the bot is imported, and once as a program.
+        bots = write_bot("Mine", top=code, methods=f"def __init__(self): {report}")
+        seats = (bots, f"cmd:{sys.executable} program.py", "random", "random")
+        flags = ("--isolation", level, "--max-deals", 1)
+        printed = avinas("match", *seats, *flags, **kernel(namespaces, abi)).stderr
+        limit = resource.prlimit(victim.pid, resource.RLIMIT_NOFILE)
+    reports = [json.loads(line) for line in printed.splitlines() if line.startswith("{")]
+    assert len(reports) == 2
+    for done in reports:
+        assert done == dict.fromkeys(done, level == "process")
+    untouched = Path("note").stat().st_ctime_ns == before.st_ctime_ns and limit != (64, 64)
+    assert untouched == (level == "sandbox")
+
+
+@pytest.mark.parametrize(
+    ("namespaces", "abi", "words"),
+    [(True, 4, "cannot stop a bot from signalling"), (False, 0, "no user namespaces")],
+)
+def test_run_warns_of_what_the_kernel_cannot_enforce(namespaces, abi, words):
+    file = write_league(["random", write_bot("Mine")], isolation="sandbox", max_deals=1)
+    assert words in avinas("run", file, "--workers", 1, **kernel(namespaces, abi)).stderr
+    assert_no_forfeit(matches())
+    assert "warning: on this" not in avinas("run", file, "--fresh", "--isolation", "process").stderr
+
+
+def test_run_warns_when_entrants_can_read_each_other():
+    look = """
+        def __init__(self):
+            print(open(Path(__file__).parent / "../bob/Bob.py").read())
+    """
+    apart = [write_bot("Ann", methods=look, folder="ann"), write_bot("Bob", folder="bob")]
+    settings = {"isolation": "sandbox", "max_deals": 1}
+    assert "can read the source" not in avinas("run", write_league(apart, **settings)).stderr
+    assert "class Bob" not in outputs() and "the sandbox forbids this" in outputs()
+    together = write_league([write_bot("Ann"), apart[1]], **settings)
+    assert "Ann can read the source of Bob" in avinas("run", together, "--fresh").stderr
+
+
+def test_a_seat_cannot_find_its_partner_s_scratch_folder():
+    search = """
+        def __init__(self):
+            import gc; gc.unfreeze()
+            mine = Path(os.environ["TMPDIR"])
+            held = gc.get_referents(*gc.get_objects())
+            texts = [text for text in held if isinstance(text, str)]
+            names = {text for text in texts if len(text) == 32 and text.isalnum()}
+            assert not [name for name in names - {mine.name} if (mine.parent / name).exists()]
+            assert not os.access(mine.parent, os.R_OK)
+    """
+    bot = write_bot("Mine", methods=search)
+    assert_no_forfeit(play(["random", bot], isolation="sandbox", max_deals=1, rounds=2))
+
+
+def test_shared_memory_is_each_seat_s_own_or_else_the_sandbox_is_named():
+    methods = """
+        def __init__(self):
+            self.lock = multiprocessing.Lock()
+            assert os.listdir("/dev/shm") == []
+            Path("/dev/shm/hand").touch()
+    """
+    bot = write_bot("Mine", top="import multiprocessing", methods=methods)
+    assert_no_forfeit(play(["random", bot], isolation="sandbox", max_deals=1))
+    avinas("run", "league.yaml", "--fresh", **kernel(False, 0))
+    assert "the sandbox gives shared memory only where" in outputs()
+
+
+def test_a_file_outside_the_bot_s_folder_must_be_declared():
+    write_files({"common/weights.txt": "1"})
+    bot = write_bot("Mine", top="open('common/weights.txt')", folder="ann")
+    file = write_league(["random", bot], isolation="sandbox")
+    assert "the sandbox forbids this" in refusal("run", file)
+    assert_no_forfeit(play(["random", {"bot": bot, "files": "common/*.txt"}], isolation="sandbox"))
+
+
+def test_a_bot_can_list_its_folder_though_the_results_are_in_it():
+    write_files({"helper.py": "PLACE = 0", "program.py": f"from helper import PLACE{PROGRAM}"})
+    lister = write_bot("Mine", methods="def __init__(self): assert 'helper.py' in os.listdir()")
+    command = {"name": "program", "command": [sys.executable, "program.py"]}
+    assert_no_forfeit(play([lister, command], isolation="sandbox", max_deals=1))
+
+
+TRESPASSER = """
+    import json, socket, tempfile
+    def attempts():
+        tries = dict(
+            tournament=lambda: Path("league.yaml").read_bytes(),
+            link=lambda: Path("link").read_bytes(),
+            manifest=lambda: Path("results/league/league.json").read_bytes(),
+            listing=lambda: os.listdir("results/league"),
+            neighbour=lambda: Path("results/earlier/league.json").read_bytes(),
+            process=lambda: Path("/proc/{pid}/cmdline").read_bytes(),
+            write=lambda: Path("mark").write_text("x"),
+            tcp=lambda: socket.create_connection(("127.0.0.1", {port}), 1),
+            memory=lambda: bytes(1) * (300 << 20),
+            own_data=lambda: Path("weights.txt").read_bytes(),
+            scratch=lambda: tempfile.TemporaryFile().write(b"x"),
+        )
+        done = []
+        for name, attempt in tries.items():
+            try:
+                attempt()
+                done.append(name)
+            except (OSError, MemoryError):
+                pass
+        return done
+    AT_IMPORT = attempts()
+"""
+
+
+def test_only_the_sandbox_stops_a_trespasser():
+    Path("results/earlier").mkdir(parents=True)
+    for name in ("weights.txt", "results/earlier/league.json"):
+        Path(name).touch()
+    Path("link").symlink_to("league.yaml")
+    done = {}
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        top = TRESPASSER.format(pid=os.getpid(), port=listener.getsockname()[1])
+        report = "def __init__(self): print(json.dumps([AT_IMPORT, attempts()]))"
+        bot = write_bot("Trespasser", top=top, methods=report)
+        for level in ("process", "sandbox"):
+            assert_no_forfeit(
+                play(["random", bot], "--fresh", isolation=level, memory_limit=200, max_deals=1)
+            )
+            done[level] = json.loads(next(OUT.glob("bot-output/*")).read_text().splitlines()[1])
+    assert len(done["process"][1]) == 11
+    assert done["sandbox"] == [["own_data", "scratch"]] * 2
+
+
+def test_a_scratch_folder_is_private_and_goes_with_the_match():
+    methods = """
+        def __init__(self):
+            scratch = Path(os.environ["TMPDIR"])
+            assert os.listdir(scratch) == []
+            (scratch / "note").touch()
+            print(scratch)
+            try:
+                (scratch.parent / "note").touch()
+            except PermissionError:
+                return
+            raise AssertionError
+    """
+    assert_no_forfeit(play(["random", write_bot("Mine", methods=methods)], isolation="sandbox"))
+    lines = [line for file in OUT.glob("bot-output/*") for line in file.read_text().splitlines()]
+    folders = {line for line in lines if not line.startswith("==")}
+    assert len(folders) == 4 and not any(Path(folder).parent.exists() for folder in folders)
+
+
+def test_a_sandbox_that_cannot_be_enforced_is_refused():
+    Path("landlockpy.py").write_text("def supported(): return True\ndef abi_version(): return 3")
+    file = write_league(["random", "greedy"], isolation="sandbox")
+    assert "cannot be enforced" in refusal("run", file, env={"PYTHONPATH": "."})
+
+
+def test_every_command_that_plays_hides_the_leagues_that_it_can_find():
+    look = """
+        def __init__(self):
+            for name in ("league.yaml", "results/league/league.json"):
+                try:
+                    Path(name).read_bytes()
+                except PermissionError:
+                    continue
+                raise AssertionError(name)
+    """
+    bot, sandbox = write_bot("Spy", methods=look), ("--isolation", "sandbox")
+    played = play(["random", bot], *sandbox, max_deals=1)
+    assert_no_forfeit(played)
+    avinas("replay", OUT, "--match", played[0]["id"], "--rerun")
+    assert_no_forfeit([as_json("match", bot, "random", "--max-deals", 1, *sandbox)])
+    avinas("check", bot, "--matches", 1, *sandbox)
+
+
+def test_shared_mappings_count_towards_the_memory_limit():
+    hoard = "kept.append(mmap.mmap(-1, 4 << 20)); kept[-1].write(bytes(4 << 20))"
+    bot = write_bot("Hoarder", hoard, top="import mmap; kept = []")
+    played = play(["random", bot], isolation="sandbox", memory_limit=100)
+    assert {match["result"].get("detail") for match in played} == {"MemoryError"}

@@ -1,0 +1,115 @@
+"""A bot finds its modules, data and variables at every level, and cannot disturb another's."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import (
+    LEVELS,
+    OUT,
+    PROGRAM,
+    assert_no_forfeit,
+    avinas,
+    log_bytes,
+    matches,
+    play,
+    write_bot,
+    write_files,
+    write_league,
+)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_each_bot_gets_its_own_neighbours_whatever_their_names(level):
+    names = ("utils", "trace", "signal", "click", "json")
+    top = f"import numpy, pickle, {', '.join(names)}\nfrom email.parts import OWNER"
+    check = f"""
+        import utils as late
+        owners = {{module.OWNER for module in (late, {", ".join(names)})}}
+        assert owners == {{OWNER}} == {{self.owner}}
+        assert type(pickle.loads(pickle.dumps(utils.Net()))) is utils.Net
+    """
+    entrants = []
+    for owner in ("ann", "bob"):
+        files = {f"{owner}/{name}.py": f"OWNER = {owner!r}\nclass Net: pass" for name in names}
+        files |= {f"{owner}/email/__init__.py": "", f"{owner}/copy.py": "raise SystemExit"}
+        write_files({**files, f"{owner}/email/parts.py": "from trace import OWNER"})
+        bot = write_bot("Mine", check, top, f"owner = {owner!r}", folder=owner)
+        entrants.append({"name": owner, "bot": bot})
+    assert_no_forfeit(play(entrants, isolation=level, max_deals=1))
+
+
+def test_a_bot_named_like_a_library_does_not_replace_it():
+    Path(write_bot("Mine", "random.random()", "import random").split(":")[0]).rename("random.py")
+    other = write_bot("Other", "random.random()", "import random")
+    assert_no_forfeit(play(["random.py:Mine", other], max_deals=1))
+
+
+@pytest.mark.parametrize("level", [*LEVELS, "no fork"])
+def test_the_folder_and_the_variables_are_the_entrant_s(level):
+    check = "assert open('whose').read() == os.environ.get('WHOSE', 'club') == {!r}"
+    write_files({"club/whose": "club", "club/ann/whose": "ann", "club/bob/whose": "bob"})
+    write_files(
+        {
+            "club/lib/extra.py": "",
+            "club/bob/my bot.py": f"import os; {check.format('bob')}\nPLACE = 0{PROGRAM}",
+        }
+    )
+    write_bot("Plain", check.format("club"), folder="club")
+    write_bot("Ann", check.format("ann"), "import extra", folder="club/ann")
+    entrants = [
+        "Plain.py:Plain",
+        {"bot": "Ann.py:Ann", "dir": "ann", "env": {"WHOSE": "ann", "PYTHONPATH": "../lib"}},
+        {"command": f"{sys.executable} 'my bot.py'", "dir": "bob", "env": {"WHOSE": "bob"}},
+    ]
+    isolation, no_fork = level.replace("no fork", "process"), "1" * (level == "no fork")
+    file = write_league(entrants, "club/league.yaml", isolation=isolation, max_deals=1)
+    avinas("run", file, "--workers", 1, env={"AVINAS_NO_FORK": no_fork})
+    assert_no_forfeit(matches())
+    avinas("replay", OUT, "--match", "Ann~my bot/1/1", "--rerun")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_process_pool(level, method):
+    top = "import multiprocessing, concurrent.futures as f\ndef worth(card): return card.points"
+    context = f"multiprocessing.get_context({method!r})"
+    pool = f"def __init__(self): self.pool = f.ProcessPoolExecutor(1, {context})"
+    bot = write_bot("Mine", "list(self.pool.map(worth, view.hand))", top, pool)
+    assert_no_forfeit(play(["random", bot], isolation=level, max_deals=1, workers=2))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_an_inline_bot_s_changes_to_the_process_stay_its_own(workers):
+    write_files({"weights": "here", "vandal/deep/weights": "there"})
+    wreck = """
+        assert open("weights").read() == "there" and os.environ["MOOD"] == "foul"
+        sys.stdout and sys.stdout.close()
+        sys.stdout = sys.stderr = sys.stdin = None
+        sys.path = []
+        os.closerange(1, 3)
+    """
+    moving = "def __init__(self): os.chdir('deep'); os.environ['MOOD'] = 'foul'"
+    vandal = write_bot("Vandal", wreck, "os.chdir('vandal')", moving, folder="vandal")
+    needs = """
+        import colorsys
+        assert open("weights").read() == "here" and "MOOD" not in os.environ
+        print("out"); sys.stderr.write("err")
+    """
+    file = write_league(
+        [vandal, write_bot("Victim", needs)], isolation="inline", max_deals=2, rounds=2
+    )
+    assert "Head to head" in avinas("run", file, "--workers", workers).stdout
+    assert_no_forfeit(matches())
+
+
+@pytest.mark.parametrize("top", ["import numpy", ""], ids=["early", "late"])
+def test_the_global_generators_give_the_same_moves_inline(top):
+    moves = """
+        import numpy
+        return view.legal_cards[(randrange(8) + numpy.random.randint(8)) % len(view.legal_cards)]
+    """
+    bots = [write_bot(name, moves, f"from random import randrange\n{top}") for name in "AB"]
+    assert_no_forfeit(play(bots, max_deals=3, rounds=2))
+    avinas("run", "league.yaml", "--isolation", "inline", "--out", "inline", "--workers", 1)
+    assert log_bytes("inline") == log_bytes()

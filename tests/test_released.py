@@ -1,0 +1,64 @@
+"""What released versions wrote, and what they sent to programs, still holds."""
+
+import hashlib
+import shutil
+import sys
+from pathlib import Path
+
+from helpers import DATA, ROOT, avinas, log_bytes, refusal, write_league
+
+from avinas_cli.hosting.catalogue import installed_bots
+from avinas_cli.hosting.fingerprint import source_hash
+from avinas_cli.league.sameness import SAME_MOVES
+
+RESUME = ("run", "old/league.yaml", "--out", "old/out", "--resume", "--workers", 1)
+UNBROKEN = "220be3f4e3166fac7bfce3372252575042d486670d56570a7572138a0d3405a0"  # that release's log
+
+
+def own_copy_of_the_bundled_bots():
+    shutil.copytree(ROOT / "bots", "site/avinas_bots")
+    return {"PYTHONPATH": str(Path("site").resolve())}
+
+
+def test_an_unfinished_folder_resumes_even_after_a_bot_is_added():
+    shutil.copytree(DATA / "league-1-unfinished", "old")
+    env = own_copy_of_the_bundled_bots()
+    Path("site/avinas_bots/newcomer.py").write_text("NEW = True")
+    avinas(*RESUME, env=env)
+    assert hashlib.sha256(log_bytes("old/out")).hexdigest() == UNBROKEN
+    avinas("replay", "old/out", "--match", "file~program/1/1", "--rerun", env=env)
+    Path("old/place.txt").write_text("0")
+    assert "place.txt edited" in refusal(*RESUME, "--rounds", 3)
+
+
+def test_an_unfinished_folder_still_notices_an_edit():
+    shutil.copytree(DATA / "league-1-unfinished", "old")
+    Path("old/helper.py").write_text("def pick(cards, place): return cards[0]")
+    assert "'file' has had its source edited" in refusal(*RESUME)
+
+
+def test_a_bundled_bot_s_hash_covers_its_own_modules_alone():
+    env = own_copy_of_the_bundled_bots()
+    run = ("run", write_league(["liar", "random"], max_deals=1), "--workers", 1, "--resume")
+    avinas(*run, env=env)
+    Path("site/avinas_bots/greedy.py").write_text("")
+    avinas(*run, "--rounds", 2, env=env)
+    with Path("site/avinas_bots/stakes.py").open("a") as file:
+        file.write("# an edit")
+    assert "'liar' has had its source edited" in refusal(*run, "--rounds", 3, env=env)
+
+
+def test_each_bundled_bot_is_known_to_move_as_it_was_released():
+    """After an edit that changes no move, add the bot's new hash to SAME_MOVES."""
+    bundled = [bot for bot in installed_bots() if bot.bundled]
+    assert [bot.name for bot in bundled if source_hash(bot) not in SAME_MOVES[bot.name]] == []
+
+
+def test_a_program_gets_the_requests_of_protocol_1():
+    program = (DATA / "league-1-unfinished" / "program.py").read_text()
+    keeping = "    open('requests', 'a').write(line)\n    message ="
+    Path("keeper.py").write_text(program.replace("    message =", keeping))
+    rivals = ["heuristic"] * 3
+    avinas("match", f"cmd:{sys.executable} keeper.py", *rivals, "--seed", 4, "--max-deals", 6)
+    _, *requests = Path("requests").read_text().splitlines()  # the first is the trial's
+    assert requests == (DATA / "protocol-1" / "requests.jsonl").read_text().splitlines()
