@@ -28,7 +28,7 @@ def test_an_unfinished_folder_resumes_even_after_a_bot_is_added():
     assert hashlib.sha256(log_bytes("old/out")).hexdigest() == UNBROKEN
     avinas("replay", "old/out", "--match", "file~program/1/1", "--rerun", env=env)
     Path("old/place.txt").write_text("0")
-    assert "place.txt edited" in refusal(*RESUME, "--rounds", 3)
+    assert "a change to place.txt" in refusal(*RESUME, "--rounds", 3)
 
 
 def test_an_unfinished_folder_still_notices_an_edit():

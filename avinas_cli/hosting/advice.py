@@ -6,7 +6,9 @@ from pathlib import Path
 from avinas_cli.hosting.specs import Limits, Source
 
 _DENIED = re.compile(
-    "permission ?(denied|error)|not permitted|EACCES|EPERM|AccessDenied|not implemented", re.I
+    "permission ?(denied|error)|not permitted|EACCES|EPERM|AccessDenied|not implemented"
+    "|read-?only (database|file)|unable to open database",
+    re.I,
 )
 _ABSENT = re.compile(
     "No module named|Cannot find module|Could not find or load|ClassNotFound|NoClassDefFound"
@@ -21,6 +23,8 @@ def advise(text: str, source: Source, limits: Limits) -> str:
     text = text[-4000:]
     if "(Pdb)" in text or "BdbQuit" in text:
         return "a debugger needs the terminal: add --isolation inline, and in a league --workers 1"
+    if "EOFError: EOF when reading a line" in text and not source.command:
+        return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"
     if limits.sandboxed and (advice := _about_the_sandbox(text, limits)):
         return advice
     is_on_the_path = source.command and Path(source.spec).name == source.spec
@@ -31,7 +35,12 @@ def advise(text: str, source: Source, limits: Limits) -> str:
     if source.command and "waited idle" in text and "over move_time" not in text:
         return "a program must answer each line as it comes, end with a newline, and flush stdout"
     if _NO_FILE.search(text) and source.folder:
-        return f"it runs in {source.folder}, unless the entrant sets `dir`"
+        return (
+            f"it runs in {source.folder}, unless the entrant sets `dir`; a cluster is sent only"
+            " the files that the code names, and the entrant's `files`"
+        )
+    if source.command and text.strip().endswith("without answering") and text.count("\n") < 2:
+        return "a program must go on reading lines from stdin, and answer each"
     return ""
 
 

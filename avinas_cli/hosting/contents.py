@@ -17,7 +17,7 @@ import msgspec
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.fingerprint import files_in, matches_of, package_roots, source_files
 from avinas_cli.hosting.neighbours import is_library, python_path
-from avinas_cli.hosting.programs import interpreters_of, site_packages
+from avinas_cli.hosting.programs import editable_installs, interpreters_of, site_packages
 from avinas_cli.hosting.references import CODE_SUFFIXES, References, references_of
 from avinas_cli.hosting.specs import Contents, Source
 
@@ -26,6 +26,7 @@ MOST_FILES = 2000  # in a folder that code names; a larger one must be declared
 _PATH_VARIABLES = ("PYTHONPATH", "CLASSPATH", "NODE_PATH", "LD_LIBRARY_PATH")
 _POOLS = {"multiprocessing", "multiprocess", "ProcessPoolExecutor", "joblib", "loky", "pathos"}
 _MAY_DRAW = {"random", "statistics", "importlib", "pickle", "runpy"}
+_COMPILED_FROM = (".c", ".cc", ".cpp", ".h", ".o", ".rs", ".go", ".java")  # a binary names these
 _MODULE_ENDINGS = ("", ".py", ".js", ".mjs", ".cjs", ".json", ".rb", ".lua", "/index.js")
 
 
@@ -49,7 +50,7 @@ class _Survey:
         self.found: dict[Path, None] = {}
         self.granted: list[Path] = [self.folder] if source.setup.dir else []
         self.programs: list[str] = []
-        self.all = References()
+        self.all = References(may_write=False)
         self._listings: dict[Path, set[str]] = {}
 
     def read_entry(self, options: dict[str, Any]) -> None:
@@ -99,6 +100,7 @@ class _Survey:
         for found in (program, *interpreters_of(Path(program), self.folder, self.search_path)):
             if found not in self.programs:
                 self.programs.append(found)
+                self.roots += editable_installs(Path(found), self.home)
 
     def _take_module(self, name: str) -> None:
         self.roots.append(self.folder)
@@ -172,12 +174,14 @@ class _Survey:
             shadows=tuple(sorted(filter(self._is_shadow, tops))) if self.source.file else (),
             uses_pools=bool(_POOLS & (tops | self.all.names)),
             uses_global_random=bool(tops - harmless or {"__import__", "exec"} & self.all.names),
+            may_write=self.all.may_write or not self.code,
         )
 
     def _follow(self, file: Path, mentioned: References) -> None:
         self.all.imports |= mentioned.imports
         self.all.names |= mentioned.names
         self.all.written |= mentioned.written
+        self.all.may_write |= mentioned.may_write
         for name in sorted(mentioned.imports):
             level = len(name) - len(name.lstrip("."))
             roots = file.parents[level - 1 : level] if level else [*self.roots, file.parent]
@@ -191,7 +195,7 @@ class _Survey:
             self._seek_by_ending(text, file.parent)
         is_shell_script = bool(mentioned.words) and _is_script(file)
         places += self._folders_among(mentioned.words) if is_shell_script else []
-        for word in sorted(mentioned.words):
+        for word in sorted(word for word in mentioned.words if not word.endswith(_COMPILED_FROM)):
             for name in (word, word.rpartition("/")[2], f"{word}.class"):
                 self._seek(name, places, folders=False)
         if is_shell_script:

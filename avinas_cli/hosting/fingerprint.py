@@ -82,7 +82,7 @@ def declared_files(pattern: str, source: Source) -> list[Path]:
 
 
 def files_in(path: Path, most: int | None = None) -> list[Path]:
-    """A file itself, or a folder's files, less caches, logs, hidden files and leagues."""
+    """A file itself, or a folder's files, less caches, logs, manuals, hidden files and leagues."""
     return [path] if path.is_file() else sorted(itertools.islice(_walk(path), most))
 
 
@@ -90,8 +90,12 @@ def _walk(top: Path) -> Iterator[Path]:
     for folder, folders, names in os.walk(top):
         skipped = MANIFEST_NAME in names or "__pycache__" in Path(folder).parts
         folders[:] = [] if skipped else [name for name in folders if not name.startswith(".")]
-        files = [Path(folder, n) for n in names if n[0] != "." and not n.endswith(".log")]
+        files = [Path(folder, n) for n in names if n[0] != "." and not _is_about(n)]
         yield from () if skipped else filter(Path.is_file, files)
+
+
+def _is_about(name: str) -> bool:
+    return name.lower().endswith((".log", ".md")) or name.lower().startswith("readme")
 
 
 def _hash_files(files: list[Path]) -> str:

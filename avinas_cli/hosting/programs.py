@@ -107,11 +107,11 @@ def installation_of(program: Path, home: Path) -> list[Path]:
     """What an interpreter reads as it starts."""
     paths = [program, *Path("/etc").glob("java*")]
     copies = [program, program.resolve()]
-    if libraries := site_packages(program):
+    if site_packages(program):
         settings = program.parent.parent / "pyvenv.cfg"
         base = re.findall(r"^home *= *(.+?)\s*$", settings.read_text("utf-8", "replace"), re.M)
         copies += [python for folder in base for python in Path(folder).glob("python3")]
-        paths += [settings, *_editable_installs(libraries, home)]
+        paths += [settings, *editable_installs(program, home)]
     for copy in copies:
         if copy.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
             beside = [copy.parent.with_name(name) for name in ("bin", "lib", "lib64", "conf")]
@@ -121,12 +121,17 @@ def installation_of(program: Path, home: Path) -> list[Path]:
     return paths
 
 
-def _editable_installs(libraries: list[Path], home: Path) -> list[Path]:
-    """Whoever made the virtualenv chose these, so they count only below the tournament's folder."""
-    lines = [
-        library / line.strip()
-        for library in libraries
-        for file in library.glob("*.pth")
-        for line in file.read_text("utf-8", "replace").replace("\0", "").splitlines()
-    ]
-    return [path for path in lines if os.path.isdir(path) and home in path.resolve().parents]  # noqa: PTH112
+def editable_installs(program: Path, home: Path) -> list[Path]:
+    """The folders from which a virtualenv imports what `pip install -e` has put in it.
+
+    Its maker chose them, so they count only beside it, or below the tournament file's folder.
+    """
+    paths = []
+    for library in site_packages(program):
+        for file in (*library.glob("*.pth"), *library.glob("__editable__*_finder.py")):
+            text = file.read_text("utf-8", "replace").replace("\0", "") if _is_file(file) else ""
+            paths += [Path(line.strip()) for line in text.splitlines() if line.startswith("/")]
+            paths += [Path(module).parent for module in re.findall("': '(/[^']+)'", text)]
+    folders = [path.resolve() for path in paths if os.path.isdir(path)]  # noqa: PTH112
+    beside = program.parent.parent.parent
+    return [path for path in folders if home in path.parents or path.is_relative_to(beside)]

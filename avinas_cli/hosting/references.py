@@ -15,6 +15,7 @@ CODE_SUFFIXES = {".py", ".sh", ".class", ".jar", ".so", ".pyd", *_QUOTING}
 _QUOTED = re.compile(r"""["'`]([^"'`\n]{1,200})["'`]""")
 _BARE = re.compile(r"[\w./$+-]{2,200}")
 _WRITING = {"write_text", "write_bytes", "touch", "mkdir", "makedirs", "FileHandler", "basicConfig"}
+_SAVING = re.compile("save|dump|write|to_|connect|Handler|rename|copy|move|run|system|Popen")
 
 
 @dataclass
@@ -25,6 +26,7 @@ class References:
     written: set[str] = field(default_factory=set)  # strings that name a file to be written
     names: set[str] = field(default_factory=set)  # of variables, attributes and base classes
     defines_a_bot: bool = False
+    may_write: bool = True  # only Python is read closely enough to rule it out
 
 
 def references_of(file: Path) -> References:
@@ -36,7 +38,7 @@ def references_of(file: Path) -> References:
     if suffix == ".py" or re.match(b"#!.*python", first_line):
         return python_references(content)
     if suffix == ".jar":
-        return References(words=_class_path_in(file))
+        return References(words=_words_in_jar(file))
     text = content.decode(errors="replace")
     if suffix in _QUOTING or re.match(b"#!.*(node|ruby|perl)", first_line):
         return References(texts=set(_QUOTED.findall(text)))
@@ -44,7 +46,7 @@ def references_of(file: Path) -> References:
 
 
 def python_references(content: bytes) -> References:
-    found = References()
+    found = References(may_write=False)
     try:
         nodes = list(ast.walk(ast.parse(content)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -63,7 +65,9 @@ def python_references(content: bytes) -> References:
         elif isinstance(node, ast.ClassDef):
             found.defines_a_bot |= any(_name(base) == "Bot" for base in node.bases)
         elif isinstance(node, ast.Call):
-            found.written.update(_written_by(node))
+            written = _written_by(node)
+            found.written.update(written or ())
+            found.may_write |= written is not None or bool(_SAVING.search(_name(node.func)))
     return found
 
 
@@ -71,20 +75,28 @@ def _name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else getattr(node, "attr", "")
 
 
-def _written_by(call: ast.Call) -> list[str]:
-    name = _name(call.func)
-    if name != "open" and name not in _WRITING:
-        return []
-    parts = [call.func] if name.startswith("write_") else [call]
-    constants = [n for part in parts for n in ast.walk(part) if isinstance(n, ast.Constant)]
-    texts = [constant.value for constant in constants if isinstance(constant.value, str)]
-    writes = name != "open" or any(re.fullmatch("[wax][bt+]*", text) for text in texts)
-    return texts if writes else []
+def _written_by(call: ast.Call) -> list[str] | None:
+    """The strings in the name of the file that a call writes; None if it writes none."""
+    name, is_method = _name(call.func), isinstance(call.func, ast.Attribute)
+    modes = [keyword.value for keyword in call.keywords if keyword.arg == "mode"]
+    modes += call.args[not is_method : 2]
+    if name == "open" and any(re.fullmatch("[wax][bt+]*|rb?[+]b?", _text(m)) for m in modes):
+        return [*filter(None, map(_text, ast.walk(call)))]
+    if name in _WRITING:
+        return [*filter(None, map(_text, ast.walk(call.func if "write" in name else call)))]
+    return None
 
 
-def _class_path_in(jar: Path) -> set[str]:
-    with contextlib.suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(jar) as files:
-        manifest = files.open("META-INF/MANIFEST.MF").read(MOST_BYTES).decode(errors="replace")
-        lines = re.findall("^Class-Path:(.*)", re.sub(r"\r?\n ", "", manifest), re.M)
-        return set(" ".join(lines).split())
-    return set()
+def _text(node: ast.AST) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+
+
+def _words_in_jar(jar: Path) -> set[str]:
+    """Those of its class path, and of as many of its classes as fit the limit."""
+    text = b""
+    with contextlib.suppress(Exception), zipfile.ZipFile(jar) as files:  # it fails in many ways
+        text = re.sub(rb"\r?\n ", b"", files.open("META-INF/MANIFEST.MF").read(MOST_BYTES))
+        parts = [entry for entry in files.infolist() if entry.filename.endswith(".class")]
+        if sum(entry.file_size for entry in parts) <= MOST_BYTES:
+            text += b"".join(map(files.read, parts))
+    return set(_BARE.findall(text.decode(errors="replace")))

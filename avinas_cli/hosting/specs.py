@@ -45,6 +45,7 @@ class Contents(Struct, frozen=True):
     shadows: tuple[str, ...] = ()  # its neighbouring modules that have a library's name
     uses_pools: bool = False
     uses_global_random: bool = True
+    may_write: bool = True
 
 
 class Source(Struct, frozen=True, cache_hash=True):

@@ -27,7 +27,7 @@ _ABOUT_A_PROCESS = "sched_getaffinity sched_getattr"
 # From Linux 6.5 on, among them new ways to set a file's attributes. Callers fall back on the old.
 _RECENT = range(451, 512)
 
-_LOCKING = (5, 6, 7, 12, 13, 14, 36, 37, 38)  # fcntl's F_GETLK, F_SETLK and F_SETLKW, in 3 forms
+_LOCKING = (6, 7, 13, 14, 37, 38)  # fcntl's F_SETLK and F_SETLKW, in their three forms
 _MARKING = (1024, 1026, 1036)  # its F_SETLEASE, F_NOTIFY and F_SET_RW_HINT
 _FILE_SYSTEM_IOCTLS = (*b"fvXr", 0x94, 0xF5)  # by their type byte
 _UNIX, _DATAGRAM, _RAW = 1, 2, 3

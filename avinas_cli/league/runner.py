@@ -144,7 +144,9 @@ class Runner:
     def _note_edits(self, manifest: Manifest) -> None:
         for recorded, entrant in zip(manifest.entrants, self.league.entrants, strict=True):
             now = entrant.record()
-            if written := forget_own_output(recorded, now):
+            writes = any(seating.source.contents.may_write for seating in entrant.seatings)
+            writes &= not self.host.limits.sandboxed
+            if writes and (written := forget_own_output(recorded, now)):
                 save(self.folder.manifest, manifest.encode())
                 self.tell(
                     f"warning: {entrant.name}'s {', '.join(written)} changed during play, and so no"

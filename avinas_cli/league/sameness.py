@@ -76,9 +76,10 @@ def _change(was: BotRecord, now: BotRecord) -> str | None:
     if was.source_sha256 != now.source_sha256:
         return "has had its source edited since it played"
     for name in edited_files(was, now):
-        hint = f" (if the bot writes it, remove it from {MANIFEST_NAME})" * _is_guess(name, was)
-        verb = "edited" if name in now.files_sha256 else "removed"
-        return f"has had {name} {verb} since it played{hint}"
+        if name not in now.files_sha256:
+            return f"has had {name} removed since it played"
+        hint = f" (if the bot wrote it, take its line out of {MANIFEST_NAME})"
+        return f"has had a change to {name} since it played{hint * _is_guess(name, was)}"
     return None
 
 

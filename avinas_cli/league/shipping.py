@@ -114,10 +114,20 @@ class Parcel(Struct):
 
 def _running_beside(sent: Seating, here: Source) -> Seating:
     """The code that was sent, which no later edit can change, in the folder that is here."""
+    _link_the_rest(Path(sent.source.file).parent, Path(here.file).parent)
     granted = (*sent.source.contents.granted, *here.contents.granted, str(Path(here.file).parent))
     contents = msgspec.structs.replace(sent.source.contents, granted=granted)
     source = msgspec.structs.replace(sent.source, folder=here.folder, contents=contents)
     return msgspec.structs.replace(sent, source=source)
+
+
+def _link_the_rest(copy: Path, original: Path) -> None:
+    for entry in original.iterdir():
+        if (copy / entry.name).is_dir() and not (copy / entry.name).is_symlink():
+            _link_the_rest(copy / entry.name, entry)
+        else:
+            with suppress(OSError):  # it was sent, or this system has no links
+                (copy / entry.name).symlink_to(entry)
 
 
 def _own_files(source: Source) -> list[Path]:

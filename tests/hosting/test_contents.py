@@ -1,10 +1,25 @@
 """One name is one version of a bot: whatever it consists of is hashed, and nothing else."""
 
+import subprocess
 import sys
+import venv
 from pathlib import Path
 
 import pytest
-from helpers import PROGRAM, avinas, program, refusal, write_bot, write_files, write_league
+from helpers import (
+    AVINAS,
+    DATA,
+    OUT,
+    PROGRAM,
+    avinas,
+    program,
+    refusal,
+    running,
+    wait_for,
+    write_bot,
+    write_files,
+    write_league,
+)
 
 RUN = ("run", "league.yaml", "--workers", 1, "--resume")
 PYTHON = sys.executable
@@ -39,13 +54,33 @@ def node_bot():
     return {"command": [program("node"), "js/bot.js"]}
 
 
+def editable_install():
+    venv.create("env", symlinks=True)
+    (libraries,) = Path("env").glob("lib/*/site-packages")
+    (libraries / "mine.pth").write_text(str(Path("src").resolve()))
+    script = f"#!{Path('env/bin/python').absolute()}\nfrom mine.helper import PLACE{PROGRAM}"
+    write_files({"env/bin/mine": script, "src/mine/helper.py": "PLACE = 0"})
+    Path("env/bin/mine").chmod(0o755)
+    return {"command": "env/bin/mine"}
+
+
+def jar():
+    source = (DATA / "outsiders/java/Bot.java").read_text()
+    write_files({"Bot.java": source.replace("Helper {", 'Helper { String a = "ann/weights.txt";')})
+    subprocess.run([program("javac"), "-d", "classes", "Bot.java"], check=True)
+    subprocess.run([program("jar"), "cfe", "bot.jar", "Bot", "-C", "classes", "."], check=True)
+    return {"command": "java -jar bot.jar"}
+
+
 @pytest.mark.parametrize(
     ("entrant", "part"),
     [
         (bot_that_reads("here / 'weights.txt'"), "ann/weights.txt"),
         (bot_that_reads("'ann/weights.txt'"), "ann/weights.txt"),
         (bot_that_reads("here / f'level{3}.npy'"), "ann/level3.npy"),
-        (bot_that_reads("here / 'tables'"), "ann/tables/a/b.bin"),
+        (bot_that_reads("0 and open(here / 'tables' / f'w{1}')"), "ann/tables/a/b.bin"),
+        (editable_install, "src/mine/helper.py"),
+        (jar, "ann/weights.txt"),
         (lambda: {"bot": write_bot("Mine"), "files": ["ann/**/*.bin"]}, "ann/tables/a/b.bin"),
         (
             lambda: {
@@ -69,6 +104,7 @@ def test_an_edit_to_any_part_is_noticed(entrant, part):
         {
             "notes.txt": "1",
             "ann/another_bot.py": "",
+            "ann/tables/README": "1",
             "league.yaml": Path("league.yaml").read_text() + "\n",
         }
     )
@@ -92,6 +128,17 @@ def test_what_a_bot_writes_is_no_part_of_it():
     assert "changed during play" not in avinas(*RUN).stderr
     assert "Mine's cache changed during play" in avinas(*RUN, "--rounds", 2).stderr
     avinas(*RUN, "--rounds", 3)
+
+
+def test_weights_replaced_during_play_still_count_if_the_bot_cannot_have_done_it():
+    write_files({"weights": "0", "stall": ""})
+    wait = "while open('weights').read() == '0' and Path('stall').exists(): time.sleep(0.01)"
+    write_league(["random", write_bot("Mine", wait)], max_deals=1)
+    with running(*AVINAS, *RUN) as run:
+        wait_for((OUT / "matches.jsonl").exists)
+        Path("weights").write_text("1")
+        assert run.wait(30) == 0
+    assert "a change to weights" in refusal(*RUN, "--rounds", 2)
 
 
 def test_run_warns_when_nothing_could_be_hashed():

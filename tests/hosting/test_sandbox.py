@@ -190,6 +190,16 @@ def test_shared_memory_is_each_seat_s_own_or_else_the_sandbox_is_named():
     assert "the sandbox gives shared memory only where" in outputs()
 
 
+def test_sqlite_works_in_the_scratch_folder():
+    use = """
+        def __init__(self):
+            database = sqlite3.connect(Path(os.environ["TMPDIR"], "notes.db"))
+            database.executescript("pragma journal_mode = wal; create table notes (text)")
+    """
+    bot = write_bot("Mine", top="import sqlite3", methods=use)
+    assert_no_forfeit(play(["random", bot], isolation="sandbox", max_deals=1))
+
+
 def test_a_file_outside_the_bot_s_folder_must_be_declared():
     write_files({"common/weights.txt": "1"})
     bot = write_bot("Mine", top="open('common/weights.txt')", folder="ann")

@@ -36,7 +36,8 @@ LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 
 def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
-    Path("pace.py").write_text("SECONDS = 0.02")
+    unsent = "Path(__file__).with_name('pace'[::-1]).read_text()"  # but the worker has it too
+    write_files({"pace.py": f"from pathlib import Path\nSECONDS = float({unsent})", "ecap": "0.02"})
     slow = """
         def __init__(self):
             Path(f"seen-{os.getppid()}").write_text(__file__)
