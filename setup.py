@@ -8,7 +8,7 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from Cython.Compiler.Errors import CompileError
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
@@ -70,6 +70,7 @@ class OptionalBuild(build_ext):
 
 
 setup(
+    packages=[*find_packages(include=["avinas_cli*"]), "avinas_bots"],
     ext_modules=[] if os.environ.get("AVINAS_PURE") else MODULES,
     cmdclass={"build_ext": OptionalBuild},
 )

@@ -11,7 +11,7 @@ from avinas_bots.heuristic import Heuristic
 from avinas_bots.random_bot import RandomBot
 from avinas_bots.search import Search
 from avinas_cli import Sheet
-from avinas_cli.audit.analysis import open_position
+from avinas_cli.analysis.mistakes import open_position
 from avinas_cli.audit.peeking import LEVEL, Sample, p_value, winning_leads
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards

@@ -7,11 +7,11 @@ import msgspec
 from avinas_cli.game.actions import OVER
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.recording import record_result
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.hosting.player import Player
 from avinas_cli.league.referee import Referee
-from avinas_cli.logs.recording import record_result
 
 
 def any_action(deal, rng):

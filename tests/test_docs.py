@@ -13,8 +13,8 @@ from helpers import AVINAS, ROOT, program
 
 import avinas_cli
 from avinas_cli.cli.program import avinas
+from avinas_cli.config.settings import EntrantEntry, Tournament
 from avinas_cli.hosting.protocol import Request, Start
-from avinas_cli.league.settings import EntrantEntry, Tournament
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -14,7 +14,7 @@ from avinas_cli.audit.league_audit import LeagueAudit
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.errors import InputError
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import Damage, Entry, OnDamage, read_logs
+from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, read_logs
 
 
 class Spool:
@@ -55,7 +55,7 @@ class Auditor:
         self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
         self.unfinished: list[str] = []
 
-    def audit(self, paths: Iterable[Path]) -> Iterator[tuple[Entry, list[Finding]]]:
+    def audit(self, paths: Iterable[Path]) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
         """Audit as the caller iterates, and give it each match with its findings and notes."""
         if self._test_peeking:
             from avinas_cli.audit.peeking import PeekingTest, suspicions  # NumPy is slow to import
@@ -63,13 +63,13 @@ class Auditor:
             peeking = PeekingTest()
         for path in paths:
             league = self._league_in(path)
-            for entry in read_logs([path], self._damaged):
-                found = [*league.check(entry)] if league else []
-                found += self._audit_match(entry)
+            for logged in read_logs([path], self._damaged):
+                found = [*league.check(logged)] if league else []
+                found += self._audit_match(logged)
                 self._add(found)
                 if self._test_peeking:
-                    peeking.add(entry.record)
-                yield entry, found
+                    peeking.add(logged.record)
+                yield logged, found
             if league:
                 self._add(league.finish())
         if self._test_peeking:
@@ -103,11 +103,11 @@ class Auditor:
             self.unfinished.append(str(path))
         return LeagueAudit(path, manifest) if manifest else None
 
-    def _audit_match(self, entry: Entry) -> list[Finding]:
-        audit = MatchAudit(entry)
-        players = entry.record.players.in_order()
+    def _audit_match(self, logged: LoggedMatch) -> list[Finding]:
+        audit = MatchAudit(logged)
+        players = logged.record.players.in_order()
         self.matches += 1
-        self.deals += len(entry.record.deals)
+        self.deals += len(logged.record.deals)
         self.bids += sum(audit.bids)
         for name in dict.fromkeys(players):
             self.entrants[name].matches += 1

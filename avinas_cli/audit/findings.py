@@ -4,8 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from avinas_cli.game.records import BySide
 from avinas_cli.game.seats import Seat
-from avinas_cli.logs.schema import BySide
 
 
 class Kind(StrEnum):

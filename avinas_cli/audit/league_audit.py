@@ -6,7 +6,7 @@ from pathlib import Path
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.game.seeds import sha256
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
-from avinas_cli.logs.reading import Entry, log_in
+from avinas_cli.logs.reading import LoggedMatch, log_in
 from avinas_cli.logs.schedule import parse_id
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
@@ -20,13 +20,13 @@ class LeagueAudit:
         self.lines: dict[int, int] = {}  # by a match's place in the schedule
         self.secret_rounds: dict[int, str | None] = {}  # their seeds, while the league's is unknown
 
-    def check(self, entry: Entry) -> Iterator[Finding]:
-        file, match_id = str(entry.file), entry.record.id
-        for kind, message in self._problems(entry):
-            yield Finding(kind=kind, file=file, line=entry.line, match=match_id, message=message)
+    def check(self, logged: LoggedMatch) -> Iterator[Finding]:
+        file, match_id = str(logged.file), logged.record.id
+        for kind, message in self._problems(logged):
+            yield Finding(kind=kind, file=file, line=logged.line, match=match_id, message=message)
 
-    def _problems(self, entry: Entry) -> Iterator[tuple[Kind, str]]:
-        record, seed = entry.record, self.manifest.seed
+    def _problems(self, logged: LoggedMatch) -> Iterator[tuple[Kind, str]]:
+        record, seed = logged.record, self.manifest.seed
         parsed = parse_id(record.id)
         position = self.schedule.position(parsed[0]) if parsed else None
         if parsed is None or position is None:
@@ -36,7 +36,7 @@ class LeagueAudit:
         place = 2 * position + leg - 1
         if place in self.lines:
             yield Kind.REPEATED_MATCH, f"the match is on line {self.lines[place]} too"
-        self.lines.setdefault(place, entry.line)
+        self.lines.setdefault(place, logged.line)
         if record.terms != self.manifest.terms:
             yield Kind.WRONG_MATCH, "rules, false_bids or max_deals is not the league's"
         if seed is None and self.secret_rounds.setdefault(position, record.seed) != record.seed:

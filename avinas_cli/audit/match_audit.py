@@ -11,22 +11,21 @@ from avinas_cli.game.bids import is_exact
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards, dealer_of
 from avinas_cli.game.match import FAULTS, Match, Reason
+from avinas_cli.game.recording import record_deal, record_result
+from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
-from avinas_cli.logs.history import after_penalty
-from avinas_cli.logs.reading import Entry
-from avinas_cli.logs.recording import record_deal, record_result
-from avinas_cli.logs.replaying import dealt_cards, replay_deal
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import after_penalty, dealt_cards, replay_deal
 from avinas_cli.logs.schedule import parse_id
-from avinas_cli.logs.schema import DealRecord
 
 
 class MatchAudit:
     """Construct it, then read `findings`, which holds the notes too, and `bids`, by seat."""
 
-    def __init__(self, entry: Entry) -> None:
-        self.entry = entry
-        self.record = entry.record
-        self.match = Match(entry.record.terms)
+    def __init__(self, logged: LoggedMatch) -> None:
+        self.logged = logged
+        self.record = logged.record
+        self.match = Match(logged.record.terms)
         self.findings: list[Finding] = []
         self.bids = [0, 0, 0, 0]
         self.followed = True  # whether every deal could be replayed, so that the result is known
@@ -40,8 +39,8 @@ class MatchAudit:
         self.findings.append(
             Finding(
                 kind=kind,
-                file=str(self.entry.file),
-                line=self.entry.line,
+                file=str(self.logged.file),
+                line=self.logged.line,
                 match=self.record.id,
                 deal=deal or None,
                 seat=SEATS[seat] if seat >= 0 else None,
@@ -101,7 +100,7 @@ class MatchAudit:
             self.bids[seat] += 1
             held = deal.held(seat)
             if bid > held:
-                kind, evidence = Kind.FALSE_BID, gather_evidence(self.entry, deal, seat, bid)
+                kind, evidence = Kind.FALSE_BID, gather_evidence(self.logged, deal, seat, bid)
             elif not is_exact(bid, deal.dealt(seat), deal.named_by(seat), deal.pagat):
                 kind, evidence = Kind.UNDERSTATED_BID, None
             else:

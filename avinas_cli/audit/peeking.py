@@ -20,10 +20,10 @@ from avinas_cli.game.cards import PACK, Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, is_seven
 from avinas_cli.game.notation import card_at
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS
-from avinas_cli.logs.replaying import dealt_cards
-from avinas_cli.logs.schema import MatchRecord
+from avinas_cli.logs.replay import dealt_cards
 from avinas_cli.solver.position import Position, make_position
 
 LEVEL = 0.01

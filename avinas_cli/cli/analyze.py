@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit
+from avinas_cli.cli.output import lines_to_stdout
 
 
 @click.command("analyze")
@@ -14,10 +14,12 @@ def command(
     path: Path, match_id: str | None, line: int | None, deal: int | None, style: str
 ) -> None:
     """Mark the cards that lost points against best play."""
-    from avinas_cli.audit.analysis import analyse
+    from avinas_cli.analysis.mistakes import analyse
     from avinas_cli.display.analysis import analysis_lines
-    from avinas_cli.logs.history import deal_numbers, find_match
+    from avinas_cli.logs.lookup import deal_numbers, find_match
     from avinas_cli.logs.reading import read_logs
 
-    entry = find_match(read_logs([path]), match_id, line)
-    emit(analysis_lines(entry.record, analyse(entry, deal_numbers(entry, deal)), style))
+    logged = find_match(read_logs([path]), match_id, line)
+    lines_to_stdout(
+        analysis_lines(logged.record, analyse(logged, deal_numbers(logged, deal)), style)
+    )

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, emit, results
+from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout
 
 
 @click.command("audit")
@@ -24,5 +24,7 @@ def command(paths: tuple[Path, ...], strict: bool, peeking: bool, style: str) ->
     auditor = Auditor(errors, peeking)
     for _ in auditor.audit(paths):
         pass
-    emit(audit_lines(auditor, style, SHOWN_ON_A_TERMINAL if results().isatty() else None))
+    lines_to_stdout(
+        audit_lines(auditor, style, SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None)
+    )
     errors.finish(int(auditor.fails(strict)))

@@ -1,20 +1,20 @@
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit, results
+from avinas_cli.cli.output import claim_stdout, lines_to_stdout
 
 
 @click.command("bots")
 @options.style
 def command(style: str) -> None:
     """List the installed bots, and why any cannot be loaded."""
+    from avinas_cli.config.settings import Settings
     from avinas_cli.display.bots import bots_lines
     from avinas_cli.hosting.catalogue import installed_bots
     from avinas_cli.hosting.host import Host
-    from avinas_cli.hosting.specs import Limits
     from avinas_cli.hosting.trials import describe_bot
 
-    results()
-    with Host(Limits()) as host:
+    claim_stdout()
+    with Host(Settings().limits()) as host:
         described = {bot: describe_bot(host, bot.name, bot) for bot in installed_bots()}
-    emit(bots_lines(described, style))
+    lines_to_stdout(bots_lines(described, style))

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit, results
+from avinas_cli.cli.output import claim_stdout, lines_to_stdout
 
 
 @click.command("check", epilog=options.BOT_HELP)
@@ -23,14 +23,11 @@ def command(bot: str, matches: int, style: str, **flags: Any) -> None:
 
     The exit code is 1 for illegal answers, false bids, slowness or irreproducibility.
     """
-    from avinas_cli.cli.playing import with_flags
+    from avinas_cli.authoring.checkup import check_bot
+    from avinas_cli.config.settings import Settings
     from avinas_cli.display.checkup import checkup_lines
-    from avinas_cli.hosting.host import Host
-    from avinas_cli.league.checkup import check_bot
-    from avinas_cli.league.settings import Settings
 
-    results()
-    with Host(with_flags(Settings(), flags).limits()) as host:
-        checkup = check_bot(bot, host, matches)
-    emit(checkup_lines(checkup, style))
+    claim_stdout()
+    checkup = check_bot(bot, Settings().overridden(**flags), matches)
+    lines_to_stdout(checkup_lines(checkup, style))
     sys.exit(bool(checkup.problems))

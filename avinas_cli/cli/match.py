@@ -4,7 +4,13 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit, relay, results, say, tell
+from avinas_cli.cli.output import (
+    claim_stdout,
+    lines_to_stderr,
+    lines_to_stdout,
+    to_stderr,
+    to_stdout,
+)
 
 
 @click.command("match", epilog=f"{options.BOT_HELP} `human` gives you the seat.")
@@ -16,25 +22,24 @@ from avinas_cli.cli.output import emit, relay, results, say, tell
 @options.style
 def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -> None:
     """Play one match: NS against EW, or N, E, S and W."""
-    from avinas_cli.cli.playing import with_flags
+    from avinas_cli.config.settings import Settings
     from avinas_cli.display.human import Terminal
     from avinas_cli.display.replay import match_lines, result_text
-    from avinas_cli.league.settings import Settings
     from avinas_cli.league.single_match import HUMAN, play_single
 
     if len(bots) not in (2, 4):
         raise click.UsageError(f"give two bots or four, not {len(bots)}")
-    results()
-    terminal = Terminal(say)
+    claim_stdout()
+    terminal = Terminal(to_stdout)
     narrator = terminal.after_deal if HUMAN in bots else None
-    settings = with_flags(Settings(), flags)
+    settings = Settings().overridden(**flags)
     if warning := settings.seed_warning(may_be_secret=False):
-        tell(warning)
-    played = play_single(bots, settings, log, terminal, narrator, tell)
-    relay(played.output)
+        to_stderr(warning)
+    played = play_single(bots, settings, log, terminal, narrator, to_stderr)
+    lines_to_stderr(played.output)
     if narrator and style == "table":
-        emit(["", result_text(played.record), f"Seed: {played.record.seed}"])
+        lines_to_stdout(["", result_text(played.record), f"Seed: {played.record.seed}"])
     else:
-        emit(match_lines(played.record, style))
+        lines_to_stdout(match_lines(played.record, style))
     if log:
-        tell(f"Log: {log}")
+        to_stderr(f"Log: {log}")

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit
+from avinas_cli.cli.output import lines_to_stdout
 from avinas_cli.errors import printable
 
 
@@ -17,18 +17,20 @@ def command() -> None:
 @click.argument("file", type=options.PATH)
 def league(file: Path) -> None:
     """Write a commented tournament file."""
-    from avinas_cli.league.scaffold import new_league
+    from avinas_cli.authoring.scaffold import new_league
 
     new_league(file)
-    emit([printable(f"Wrote {file}. Play it with: avinas run {shlex.quote(str(file))}")])
+    lines_to_stdout([printable(f"Wrote {file}. Play it with: avinas run {shlex.quote(str(file))}")])
 
 
 @command.command()
 @click.argument("folder", type=options.PATH, metavar="NAME")
 def bot(folder: Path) -> None:
     """Write an installable bot package, with a test, in a new folder NAME."""
-    from avinas_cli.league.scaffold import new_bot
+    from avinas_cli.authoring.scaffold import new_bot
 
     name = new_bot(folder)
     path = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
-    emit([printable(f"Wrote {folder}. Next: pip install -e {path} && avinas check {name}")])
+    lines_to_stdout(
+        [printable(f"Wrote {folder}. Next: pip install -e {path} && avinas check {name}")]
+    )

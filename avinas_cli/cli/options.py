@@ -7,12 +7,14 @@ from typing import Any, TypeVar
 
 import click
 
-from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules
+from avinas_cli.config import defaults
+from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, FalseBids, Rules
 from avinas_cli.game.seeds import normalise
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
+ROUNDS = click.IntRange(1, defaults.MOST_ROUNDS)
 BOT_HELP = (
     "A bot is an installed name, FILE.py:CLASS or 'cmd:PROGRAM ARGS', and options follow it after"
     " commas, as in search,worlds=8."
@@ -60,34 +62,43 @@ style = click.option(
 isolation = click.option(
     "--isolation",
     type=choice("auto", "inline", "process", "sandbox"),
-    help="How far bots are kept apart.  [default: auto]",
+    help=f"How far bots are kept apart.  [default: {defaults.ISOLATION}]",
 )
 hosting = together(
     isolation,
     click.option(
         "--move-time",
-        type=Number(0.01, 86_400),
+        type=Number(defaults.LEAST_SECONDS, defaults.MOST_SECONDS),
         metavar="SECONDS",
-        help="CPU time for each decision of an isolated bot.  [default: 5]",
+        help=f"CPU time for each decision of an isolated bot.  [default: {defaults.MOVE_TIME:g}]",
     ),
 )
 terms = together(
-    click.option("--rules", type=choice(*Rules), help="The rule set.  [default: belarusian]"),
     click.option(
-        "--false-bids", type=choice(*FalseBids), help="What a false bid costs.  [default: forfeit]"
+        "--rules", type=choice(*Rules), help=f"The rule set.  [default: {DEFAULT_TERMS.rules}]"
     ),
     click.option(
-        "--max-deals", type=click.IntRange(1, MOST_DEALS), help="The deal limit.  [default: 200]"
+        "--false-bids",
+        type=choice(*FalseBids),
+        help=f"What a false bid costs.  [default: {DEFAULT_TERMS.false_bids}]",
+    ),
+    click.option(
+        "--max-deals",
+        type=click.IntRange(1, MOST_DEALS),
+        help=f"The deal limit.  [default: {DEFAULT_TERMS.max_deals}]",
     ),
 )
 league = together(
     click.option(
-        "--out", type=PATH, metavar="DIR", help="The league folder.  [default: results/NAME]"
+        "--out",
+        type=PATH,
+        metavar="DIR",
+        help=f"The league folder.  [default: {defaults.RESULTS_FOLDER}/NAME]",
     ),
     seed("The league's seed: any text, or `secret`."),
     click.option(
         "--workers",
-        type=click.IntRange(1, 1024),
+        type=click.IntRange(1, defaults.MOST_WORKERS),
         help="Processes that play.  [default: every core]",
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),

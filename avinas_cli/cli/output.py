@@ -45,7 +45,7 @@ def discard(descriptor: int) -> None:
 
 
 @cache
-def results() -> TextIO:
+def claim_stdout() -> TextIO:
     """The real stdout. From the first call on, whatever else is printed, by any means, is stderr's.
 
     A command that runs bots calls this before it does.
@@ -56,17 +56,17 @@ def results() -> TextIO:
     return stream
 
 
-def emit(lines: Iterable[str]) -> None:
+def lines_to_stdout(lines: Iterable[str]) -> None:
     for line in lines:
-        say(line, flush=False)
-    say("", end="")
+        to_stdout(line, flush=False)
+    to_stdout("", end="")
 
 
-def say(text: str, end: str = "\n", flush: bool = True) -> None:
+def to_stdout(text: str, end: str = "\n", flush: bool = True) -> None:
     try:
-        print(text, end=end, file=results(), flush=flush)
+        print(text, end=end, file=claim_stdout(), flush=flush)
     except OSError as error:
-        discard(results().fileno())  # or what is left in the buffer would fail again at exit
+        discard(claim_stdout().fileno())  # or what is left in the buffer would fail again at exit
         raise OSError(error.errno, error.strerror, "standard output") from None
 
 
@@ -77,14 +77,14 @@ def write_stderr(text: str) -> None:
         discard(2)
 
 
-def tell(message: str) -> None:
+def to_stderr(message: str) -> None:
     write_stderr(f"{printable(message)}\n")
 
 
-def relay(text: str) -> None:
+def lines_to_stderr(text: str) -> None:
     """Pass on what bots printed."""
     for line in text.splitlines():
-        tell(line)
+        to_stderr(line)
 
 
 class Errors:
@@ -98,10 +98,10 @@ class Errors:
     def __call__(self, damage: object) -> None:
         self.count += 1
         if self.count <= self.MOST_TOLD:
-            tell(f"error: {damage}")
+            to_stderr(f"error: {damage}")
 
     def finish(self, code: int = 0) -> None:
         """Exit, with 2 if anything could not be read."""
         if self.count > self.MOST_TOLD:
-            tell(f"error: ... and {self.count - self.MOST_TOLD:,} more like these")
+            to_stderr(f"error: ... and {self.count - self.MOST_TOLD:,} more like these")
         sys.exit(2 if self.count else code)

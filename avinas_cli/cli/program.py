@@ -9,7 +9,7 @@ import click
 
 from avinas_cli._build import VERSION, build_description
 from avinas_cli.cli.interruption import interruptible
-from avinas_cli.cli.output import discard, prepare_streams, tell
+from avinas_cli.cli.output import discard, prepare_streams, to_stderr
 from avinas_cli.errors import InputError, clip
 
 _COMMANDS = (
@@ -42,7 +42,7 @@ def _fail_for(error: OSError) -> NoReturn:
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    tell(message)
+    to_stderr(message)
     sys.exit(code)
 
 

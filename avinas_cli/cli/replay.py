@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, emit, relay, results, tell
+from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stderr, lines_to_stdout, to_stderr
 from avinas_cli.errors import printable
 
 
@@ -26,36 +26,42 @@ def command(
     """Show a match from a log, or list the log's matches."""
     from avinas_cli.display.listing import listing_lines
     from avinas_cli.display.replay import match_lines, replay_lines
-    from avinas_cli.logs.history import deal_numbers, find_match
+    from avinas_cli.logs.lookup import deal_numbers, find_match
     from avinas_cli.logs.reading import read_logs
 
     errors = Errors()
-    entries = read_logs([path], errors)
-    first = list(itertools.islice(entries, 2))
+    matches = read_logs([path], errors)
+    first = list(itertools.islice(matches, 2))
     if not first:
         errors.finish()
-    entries = itertools.chain(first, entries)
+    matches = itertools.chain(first, matches)
     if len(first) > 1 and (match_id, line, deal, rerun) == (None, None, None, False):
-        emit(listing_lines(entries, style))
-        tell("Add --match ID to see one of these.")
+        lines_to_stdout(listing_lines(matches, style))
+        to_stderr("Add --match ID to see one of these.")
         errors.finish()
-    entry = find_match(entries, match_id, line)
-    deals = deal_numbers(entry, deal)
+    logged = find_match(matches, match_id, line)
+    deals = deal_numbers(logged, deal)
     if not rerun:
-        record = entry.record
-        emit(replay_lines(record, deals) if style == "table" else match_lines(record, style))
+        record = logged.record
+        lines_to_stdout(
+            replay_lines(record, deals) if style == "table" else match_lines(record, style)
+        )
         errors.finish()
 
     from avinas_cli.display.tables import json_text
     from avinas_cli.hosting.specs import Isolation
     from avinas_cli.league.rerun import rerun_match
 
-    results()
-    again = rerun_match(entry, Isolation(isolation) if isolation else None)
-    relay(again.output)
+    claim_stdout()
+    again = rerun_match(logged, Isolation(isolation) if isolation else None)
+    lines_to_stderr(again.output)
     if style == "json":
-        emit([json_text({"difference": again.difference, "changed_bots": again.changed_bots})])
+        lines_to_stdout(
+            [json_text({"difference": again.difference, "changed_bots": again.changed_bots})]
+        )
     else:
         verdict = f"differs at {again.difference}" if again.difference else "is identical"
-        emit(map(printable, [*again.changed_bots, f"The re-run of {entry.record.id} {verdict}."]))
+        lines_to_stdout(
+            map(printable, [*again.changed_bots, f"The re-run of {logged.record.id} {verdict}."])
+        )
     errors.finish(int(again.difference is not None))

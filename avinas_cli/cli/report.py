@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, emit
+from avinas_cli.cli.output import Errors, lines_to_stdout
 from avinas_cli.errors import printable
 
 
@@ -19,9 +19,9 @@ from avinas_cli.errors import printable
 @click.option("--peeking", is_flag=True, help="Include the audit's test for peeking. Slower.")
 def command(path: Path, out: Path | None, peeking: bool) -> None:
     """Write one HTML page: standings, audit and a deal viewer."""
-    from avinas_cli.display.report import write_report
+    from avinas_cli.report.page import write_report
 
     errors = Errors()
     if page := write_report(path, out, peeking, errors):
-        emit([printable(f"Report: {page}")])
+        lines_to_stdout([printable(f"Report: {page}")])
     errors.finish()

@@ -1,7 +1,7 @@
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit
+from avinas_cli.cli.output import lines_to_stdout
 
 
 @click.command("schema")
@@ -14,4 +14,6 @@ def command(kind: str | None) -> None:
     from avinas_cli.display.schemas import TYPES, schema_of
     from avinas_cli.display.tables import json_text
 
-    emit([json_text(schema_of(kind) if kind else {name: schema_of(name) for name in TYPES})])
+    lines_to_stdout(
+        [json_text(schema_of(kind) if kind else {name: schema_of(name) for name in TYPES})]
+    )

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, emit, tell
+from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr
 
 
 @click.command("standings")
@@ -20,12 +20,14 @@ def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, sty
     pool = Pool(exclude, detail)
     manifests = {path: read_into(pool, path, errors) for path in paths}
     if pool.repeats:
-        tell(f"Matches that came more than once, and count once: {pool.repeats:,}")
+        to_stderr(f"Matches that came more than once, and count once: {pool.repeats:,}")
     if exclude and not pool.tally.matches:
-        tell("Every match had an excluded entrant in it.")
+        to_stderr("Every match had an excluded entrant in it.")
     for path, manifest in manifests.items():
         if manifest and not manifest.finished:
-            tell(f"The league in {path} is unfinished.")
+            to_stderr(f"The league in {path} is unfinished.")
     if pool.tally.matches or not errors.count:
-        emit(standings_lines(pool.standings(agreed_ram_value(manifests.values())), style))
+        lines_to_stdout(
+            standings_lines(pool.standings(agreed_ram_value(manifests.values())), style)
+        )
     errors.finish()

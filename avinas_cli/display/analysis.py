@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from avinas_cli.audit.analysis import Mistake
+from avinas_cli.analysis.mistakes import Mistake
 from avinas_cli.display.tables import Column, Row, csv_lines, json_text, table
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
-from avinas_cli.logs.schema import MatchRecord
 
 _WHO = (Column("Seat", "seat", left=True), Column("Player", "player", left=True))
 _MISTAKES = (

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from avinas_cli.authoring.checkup import DECISIONS, Checkup
 from avinas_cli.display.tables import Column, counted, csv_lines, json_text, markdown_text, table
 from avinas_cli.errors import printable
-from avinas_cli.league.checkup import DECISIONS, Checkup
 
 
 def checkup_lines(checkup: Checkup, style: str) -> Iterator[str]:

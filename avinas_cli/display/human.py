@@ -6,13 +6,13 @@ from collections.abc import Callable
 from avinas_cli.display.replay import game_text, hand_text, outcome, sorted_hand, trick_lines
 from avinas_cli.display.sheet import sheet_table
 from avinas_cli.errors import Interrupted, clip
-from avinas_cli.game.actions import BID, KNOCK, PLAY, SIGNALS, STOP_ACTION, TRUMP
+from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
 from avinas_cli.game.cards import SUITS, SYMBOLS_TO_LETTERS, Card
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.game.view import View
 from avinas_cli.hosting.player import Player
-from avinas_cli.logs.schema import DealRecord
 
 Say = Callable[..., None]  # like `print`
 
@@ -28,10 +28,10 @@ class Terminal(Player):
     def decide(self, deal: Deal) -> int:
         view = deal.view()
         self._narrate(deal, view)
-        choices = _choices(deal, view)
+        choices = _choices(deal)
         self.say(f"\nYou are {view.seat}. Your hand: {hand_text(view.hand, deal.trump)}")
         while True:
-            self.say(f"{_question(view)} > ", end="")
+            self.say(f"{_question(view, deal.trump)} > ", end="")
             answer = sys.stdin.readline()
             if not answer:
                 raise Interrupted
@@ -73,7 +73,7 @@ class Terminal(Player):
                 self.say(line)
 
 
-def _choices(deal: Deal, view: View) -> dict[str, int]:
+def _choices(deal: Deal) -> dict[str, int]:
     """The words that a person may type, in lower case, with their actions."""
     legal = deal.legal_actions()
     if deal.phase is KNOCK:
@@ -82,23 +82,19 @@ def _choices(deal: Deal, view: View) -> dict[str, int]:
         return {"p": 0, "pass": 0, **{str(bid): bid for bid in legal if bid}}
     if deal.phase is TRUMP:
         return {word.lower(): suit for suit in legal for word in (SUITS[suit], SUITS[suit].name)}
-    choices = {str(card).lower(): card.index for card in view.legal_cards}
-    if view.can_lead_face_down:
-        signals = list(enumerate(SIGNALS, 1))
-        choices |= {f"{c} {s}": 32 * n + index for c, index in choices.items() for n, s in signals}
-    return {**choices, "stop": STOP_ACTION} if view.can_stop else choices
+    return {str(SPELLINGS[PLAY][action]).lower().replace(":", " "): action for action in legal}
 
 
-def _question(view: View) -> str:
-    if view._phase is PLAY:
-        cards = [card for group in sorted_hand(view.legal_cards, view._trump) for card in group]
+def _question(view: View, trump: int) -> str:
+    if view.phase is PLAY:
+        cards = [card for group in sorted_hand(view.legal_cards, trump) for card in group]
         points = ", ".join(f"{side} {view.points(side)}" for side in SIDES)
         hint = "Add high, low or blank to lead face down.\n" * view.can_lead_face_down
         return f"{hint}Points {points}. Play [{' '.join(map(str, cards))}{' stop' * view.can_stop}]"
-    if view._phase is KNOCK:
+    if view.phase is KNOCK:
         return f"{'Knock back' if view.knocks else 'Knock, promising all eight tricks'}? [yes no]"
     lengths = ", ".join(f"{suit} {view.length(suit)}" for suit in view.legal_suits)
-    if view._phase is BID:
+    if view.phase is BID:
         bids = " ".join(map(str, view.legal_bids))
         return f"Your permitted lengths: {lengths}. To bid more is cheating.\nBid [pass {bids}]"
     return f"Your permitted lengths: {lengths}. Trumps [{' '.join(view.legal_suits)}]"
@@ -106,7 +102,7 @@ def _question(view: View) -> str:
 
 def _objection(words: str, view: View) -> str:
     try:
-        card = Card(words) if view._phase is PLAY else None
+        card = Card(words) if view.phase is PLAY else None
     except ValueError:
         card = None
     if card is None:

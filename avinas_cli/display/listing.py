@@ -7,14 +7,14 @@ from avinas_cli.display.replay import side_name
 from avinas_cli.display.tables import Column, counted, csv_lines, json_text, markdown_lines
 from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
-from avinas_cli.logs.reading import Entry
+from avinas_cli.logs.reading import LoggedMatch
 
 LISTING_KEYS = ("line", "id", "NS", "EW", "winner", "reason", "deals")
 
 
-def listing_lines(entries: Iterable[Entry], style: str) -> Iterator[str]:
+def listing_lines(matches: Iterable[LoggedMatch], style: str) -> Iterator[str]:
     """Streamed, so the table is aligned only as far as its lines so far allow."""
-    rows = map(_listing_row, entries)
+    rows = map(_listing_row, matches)
     if style == "csv":
         yield from csv_lines(rows, LISTING_KEYS)
     elif style == "markdown":
@@ -32,8 +32,8 @@ def listing_lines(entries: Iterable[Entry], style: str) -> Iterator[str]:
             yield printable(f"{row['id']:<{width}}  {ending}")
 
 
-def _listing_row(entry: Entry) -> dict[str, Any]:
-    record, result = entry.record, entry.record.result
+def _listing_row(logged: LoggedMatch) -> dict[str, Any]:
+    record, result = logged.record, logged.record.result
     names = (side_name(record, side) for side in SIDES)
-    values = (entry.line, record.id, *names, result.winner, result.reason, len(record.deals))
+    values = (logged.line, record.id, *names, result.winner, result.reason, len(record.deals))
     return dict(zip(LISTING_KEYS, values, strict=True))

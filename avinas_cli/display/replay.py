@@ -13,10 +13,10 @@ from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards
 from avinas_cli.game.match import Reason
+from avinas_cli.game.records import DealRecord, MatchRecord
 from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.game.tricks import completed_tricks, players_of
-from avinas_cli.logs.history import replay_match
-from avinas_cli.logs.schema import DealRecord, MatchRecord
+from avinas_cli.logs.replay import replay_match
 
 _FORFEITS = {
     Reason.FALSE_BID: "a false bid",

@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from avinas_cli.league.settings import Tournament
-from avinas_cli.logs.schema import MatchRecord
+from avinas_cli.config.settings import Tournament
+from avinas_cli.game.records import MatchRecord
 
 TYPES = {"log": MatchRecord, "tournament": Tournament}
 

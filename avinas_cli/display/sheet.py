@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from avinas_cli.display.tables import Column, counted, table
+from avinas_cli.game.records import DealRecord
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SIDES, Side
-from avinas_cli.logs.history import after_penalty
-from avinas_cli.logs.schema import DealRecord
+from avinas_cli.logs.replay import after_penalty
 
 RAM, STRUCK_RAM = "○", "⊘"
 

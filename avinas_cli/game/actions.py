@@ -97,6 +97,15 @@ def action_of(phase: Phase, answer: object) -> int:
     raise IllegalMove(describe_answer(answer), EXPECTED[phase])
 
 
+def face_down_action(card: int, signal: int) -> int:
+    return 32 * (signal + 1) + card
+
+
+def card_of(action: int) -> Card:
+    """The card of a play that is no stop, whether it is face up or down."""
+    return PACK[action & 31]
+
+
 def describe_answer(answer: object) -> str:
     """The same words in every run: `repr` could hold an address or a path."""
     if isinstance(answer, Card):

@@ -35,7 +35,7 @@ cdef class Deal:
     cpdef int bidder(self, int turn) noexcept
     cpdef int named_by(self, int seat) noexcept
     cpdef int held(self, int seat) except -1
-    cpdef int cheat(self) except -2
+    cpdef int false_bidder(self) except -2
     cpdef int losers(self) except -1
     cpdef int penalty(self) except -1
     cdef void _refuse(self, int action, str why)

@@ -136,7 +136,7 @@ class Deal:
     def held(self, seat: int) -> int:
         return held_count(self.dealt(seat), self.named_by(seat), self.pagat)
 
-    def cheat(self) -> int:
+    def false_bidder(self) -> int:
         """The first seat whose false bid this rule set punishes, or -1."""
         for turn in range(len(self.bids)):
             seat = self.bidder(turn)

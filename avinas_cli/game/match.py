@@ -63,7 +63,7 @@ class Match:
             self.ending = Ending(SEATS[seat].side.other, reason, SEATS[seat], detail)
 
     def _punish_false_bid(self, deal: Deal) -> bool:
-        cheat = deal.cheat()
+        cheat = deal.false_bidder()
         if cheat < 0 or self.terms.false_bids is not _FORFEIT:
             return False
         self.ending = Ending(SEATS[cheat].side.other, Reason.FALSE_BID, SEATS[cheat])

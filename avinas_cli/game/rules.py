@@ -20,3 +20,6 @@ class Terms(NamedTuple):
     rules: Rules = Rules.BELARUSIAN
     false_bids: FalseBids = FalseBids.FORFEIT
     max_deals: int = 200
+
+
+DEFAULT_TERMS = Terms()

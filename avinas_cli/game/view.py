@@ -75,6 +75,10 @@ class View:
     # This seat and its choices
 
     @property
+    def phase(self) -> Phase:
+        return self._phase
+
+    @property
     def seat(self) -> Seat:
         return SEATS[self._seat]
 

@@ -56,12 +56,13 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
         read, write, cards, size = requests.read, replies.write, REPLIES[PLAY], PACKED_SIZE
         while request := read(size):
             view = unpack_view(request, terms)
-            answer = getattr(bot, METHODS[view._phase])(view)
-            if view._phase is PLAY and type(answer) is Card:
+            phase = view.phase
+            answer = getattr(bot, METHODS[phase])(view)
+            if phase is PLAY and type(answer) is Card:
                 write(cards[answer.index])
                 continue
             try:
-                write(REPLIES[view._phase][action_of(view._phase, answer)])
+                write(REPLIES[phase][action_of(phase, answer)])
             except IllegalMove as error:
                 write(_encode(Reply(illegal=error.move)) + b"\n")
     except BaseException as error:

@@ -2,7 +2,6 @@ from avinas_cli.game.deal cimport Deal
 from avinas_cli.game.packing cimport pack_view
 from avinas_cli.hosting.channels cimport Channel
 from avinas_cli.hosting.player cimport Player
-from avinas_cli.hosting.protocol cimport encode_request
 
 cdef dict _USUAL
 

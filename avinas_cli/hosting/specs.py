@@ -16,10 +16,10 @@ class Isolation(StrEnum):
 
 
 class Limits(Struct, frozen=True):
-    isolation: Isolation = Isolation.AUTO
-    move_time: float = 5.0
-    start_time: float = 30.0
-    memory_limit: int = 1024  # MB
+    isolation: Isolation
+    move_time: float
+    start_time: float
+    memory_limit: int  # MB
     hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
 

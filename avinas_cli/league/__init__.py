@@ -1,1 +1,1 @@
-"""Tournament files, refereeing, back ends and league folders."""
+"""Plays matches and leagues: the referee, the back ends, the league folder, re-running."""

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.entrants import why_unbuilt
+from avinas_cli.league.admission import why_unbuilt
 from avinas_cli.league.playing import Plan, PlayedRound, play_round
 from avinas_cli.logs.schedule import Round
 

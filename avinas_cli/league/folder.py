@@ -3,17 +3,20 @@
 import hashlib
 import itertools
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import filelock
 import msgspec
 
+from avinas_cli.config.defaults import RESULTS_FOLDER
+from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.league.files import save
+from avinas_cli.hosting.specs import Isolation, Limits
+from avinas_cli.league.atomic_files import save
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, log_in
 
@@ -95,6 +98,26 @@ class Folder:
     def save_output(self, match_id: str, text: str) -> None:
         self.output.mkdir(exist_ok=True)
         (self.output / f"{file_name(match_id)}.txt").write_text(text, "utf-8", "backslashreplace")
+
+
+def limits_for(
+    settings: Settings, files: Iterable[Path] = (), folder: Path | None = None
+) -> Limits:
+    """A sandbox must hide the seeds in these files and this folder, and in the leagues nearby."""
+    sandboxed = settings.isolation is Isolation.SANDBOX
+    return settings.limits(_hidden_paths(files, folder) if sandboxed else ())
+
+
+def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]:
+    """The files, the folder, the leagues beside it and in `results`, and their tournament files."""
+    paths = [*files, *([folder, Folder(folder).aside()] if folder else [])]
+    for place in {Path(RESULTS_FOLDER), *([folder.resolve().parent] if folder else [])}:
+        for file in place.glob(f"*/{MANIFEST_NAME}"):
+            paths.append(file.parent)
+            with suppress(InputError, OSError):
+                if (manifest := read_manifest(file)) and manifest.tournament:
+                    paths += [file.parent / home / manifest.tournament for home in manifest.home]
+    return tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))
 
 
 def is_report(page: Path) -> bool:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from avinas_cli.errors import InputError
-from avinas_cli.league.files import replacing
+from avinas_cli.game.records import MatchRecord
+from avinas_cli.league.atomic_files import replacing
 from avinas_cli.logs.decoding import Unreadable, decode_record
 from avinas_cli.logs.framing import MOST_BYTES
 from avinas_cli.logs.schedule import Schedule, parse_id
-from avinas_cli.logs.schema import MatchRecord
 
 _SYNC_SECONDS = 1.0
 

@@ -1,22 +1,18 @@
 """A league that is ready to be played, and the seed that it gets."""
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from avinas_cli._build import VERSION
-from avinas_cli.errors import InputError
+from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.game.seeds import draw_seed, sha256
-from avinas_cli.hosting.host import Host
-from avinas_cli.league.entrants import Entrant, admit_arguments, why_unbuilt
-from avinas_cli.league.entries import entry_from_argument
-from avinas_cli.league.folder import Folder, file_name
-from avinas_cli.league.settings import SECRET, Settings
+from avinas_cli.league.admission import Entrant
+from avinas_cli.league.folder import Folder
 from avinas_cli.logs.manifest import FORMAT, Manifest, SequentialTest
 
-Tell = Callable[[str], None]
+Notify = Callable[[str], None]
 
 _UNGUESSABLE_LENGTH = 24
 
@@ -71,34 +67,18 @@ class League:
         new.seed, new.seed_sha256 = old.seed, old.seed_sha256
         return seed
 
-    def announce_seed(self, manifest: Manifest, tell: Tell) -> None:
+    def announce_seed(self, manifest: Manifest, notify: Notify) -> None:
         seed = manifest.seed
         if seed is None:
-            tell(f"The seed is secret until the end. Its SHA-256 is {manifest.seed_sha256}")
+            notify(f"The seed is secret until the end. Its SHA-256 is {manifest.seed_sha256}")
             return
         if self.settings.seed is None:
-            tell(f"Seed: {seed}")
+            notify(f"Seed: {seed}")
         outside = [e.name for e in self.entrants if not all(s.source.bundled for s in e.seatings)]
         if outside and manifest.seed_sha256:
-            tell("warning: this league's secret seed has been revealed, so a bot may know it")
+            notify("warning: this league's secret seed has been revealed, so a bot may know it")
         elif outside and (len(seed) < _UNGUESSABLE_LENGTH or len(set(seed)) < 8):
-            tell(
+            notify(
                 f"warning: {outside[0]} could guess a seed as short as this from its own hand, and"
                 " so see every card; use `seed: secret` for bots that you do not trust"
             )
-
-
-def duel_name(new: str, old: str) -> str:
-    new, old = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
-    return file_name(f"duel-{new}-{old}")
-
-
-def duel_league(settings: Settings, new: str, old: str, test: SequentialTest, host: Host) -> League:
-    entrants = [admit_arguments([entry_from_argument(bot)], host)[0] for bot in (new, old)]
-    for entrant in entrants:
-        if problem := why_unbuilt(entrant, host):
-            raise InputError(f"{entrant.name} cannot be built, so there can be no duel: {problem}")
-    if entrants[0].name == entrants[1].name:
-        labelled = zip(entrants, ("new", "old"), strict=True)
-        entrants = [Entrant(f"{e.name}-{label}", e.seatings) for e, label in labelled]
-    return League(settings, entrants, Path(), test)

@@ -8,6 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from avinas_cli.errors import printable_lines
+from avinas_cli.game.recording import record_result
+from avinas_cli.game.records import FORMAT, BySeat, MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
@@ -16,11 +18,9 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Limits, ended
 from avinas_cli.hosting.table import MOST_TRIES, Guest, Table
-from avinas_cli.league.entrants import Entrant
+from avinas_cli.league.admission import Entrant
 from avinas_cli.league.referee import AfterDeal, Referee
-from avinas_cli.logs.recording import record_result
 from avinas_cli.logs.schedule import Round
-from avinas_cli.logs.schema import FORMAT, BySeat, MatchRecord
 from avinas_cli.logs.summary import Summary, summarise
 
 # An entrant, its decisions, their seconds, the longest, and its CPU seconds between its turns.
@@ -50,7 +50,7 @@ class PlayedRound(NamedTuple):
     thinking: list[Thinking]
 
 
-def play_match(
+def referee_match(
     host: Host,
     terms: Terms,
     seed: str,
@@ -146,7 +146,7 @@ def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
     legs = []
     for leg in (1, 2):
         entrants = [plan.entrants[name] for name in round_.players(leg)]
-        legs.append(play_match(host, plan.terms, seed, round_.match_id(leg), entrants))
+        legs.append(referee_match(host, plan.terms, seed, round_.match_id(leg), entrants))
     return PlayedRound(
         round_,
         b"".join([log_line(leg.record) for leg in legs]),

@@ -4,7 +4,7 @@ from avinas_cli.game.deal cimport Deal
 from avinas_cli.game.dealing cimport deal_cards
 from avinas_cli.game.match cimport Match
 from avinas_cli.hosting.player cimport Player
-from avinas_cli.logs.recording cimport record_deal
+from avinas_cli.game.recording cimport record_deal
 
 cdef object OVER, perf_counter
 

@@ -7,11 +7,11 @@ from avinas_cli.game.actions import OVER, IllegalMove
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.match import Match, Reason
+from avinas_cli.game.recording import record_deal
+from avinas_cli.game.records import DealRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault
-from avinas_cli.logs.recording import record_deal
-from avinas_cli.logs.schema import DealRecord
 
 AfterDeal = Callable[[Deal, DealRecord], None]
 

@@ -6,21 +6,22 @@ from typing import NamedTuple
 
 import msgspec
 
+from avinas_cli.config.entries import entry_from_argument
+from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.actions import PLAY, describe_action
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.entrants import Entrant, admit_arguments, entrant_from_record
-from avinas_cli.league.entries import entry_from_argument
-from avinas_cli.league.playing import play_match
-from avinas_cli.league.sameness import changes
-from avinas_cli.league.settings import Settings
+from avinas_cli.league.admission import Entrant, admit_arguments, entrant_from_record
+from avinas_cli.league.folder import limits_for
+from avinas_cli.league.playing import referee_match
+from avinas_cli.league.resume_checks import changes
 from avinas_cli.league.single_match import HUMAN, bots_file
-from avinas_cli.logs.history import Move, moves_of
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import Entry
-from avinas_cli.logs.schema import MatchRecord
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import Move, moves_of
 
 
 class Rerun(NamedTuple):
@@ -29,16 +30,16 @@ class Rerun(NamedTuple):
     output: str
 
 
-def rerun_match(entry: Entry, isolation: Isolation | None) -> Rerun:
-    record, place = entry.record, f"{entry.file}:{entry.line}"
+def rerun_match(logged: LoggedMatch, isolation: Isolation | None) -> Rerun:
+    record, place = logged.record, f"{logged.file}:{logged.line}"
     if record.seed is None:
         raise InputError(f"{place}: the match has no seed, so it cannot be played again")
-    folder = entry.file.parent
-    manifest = read_manifest(bots_file(entry.file)) or read_manifest(folder / MANIFEST_NAME)
+    folder = logged.file.parent
+    manifest = read_manifest(bots_file(logged.file)) or read_manifest(folder / MANIFEST_NAME)
     known = {entrant.name: entrant for entrant in manifest.entrants} if manifest else {}
     entrants: dict[str, Entrant] = {}
     changed: list[str] = []
-    with Host(_limits(entry, manifest, isolation)) as host:
+    with Host(_limits(logged, manifest, isolation)) as host:
         for name in dict.fromkeys(record.players.in_order()):
             try:
                 if manifest and name in known:
@@ -50,21 +51,21 @@ def rerun_match(entry: Entry, isolation: Isolation | None) -> Rerun:
                 fix = f"`avinas match --seed {record.seed}` plays these deals with any bots"
                 raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
         seated = [entrants[name] for name in record.players.in_order()]
-        played = play_match(host, record.terms, record.seed, record.id, seated)
+        played = referee_match(host, record.terms, record.seed, record.id, seated)
     return Rerun(first_difference(record, played.record), changed, played.output)
 
 
-def _limits(entry: Entry, manifest: Manifest | None, isolation: Isolation | None) -> Limits:
-    settings = Settings(seed=entry.record.seed)
+def _limits(logged: LoggedMatch, manifest: Manifest | None, isolation: Isolation | None) -> Limits:
+    settings = Settings(seed=logged.record.seed)
     if manifest:
         settings.move_time, settings.start_time = manifest.move_time, manifest.start_time
         settings.memory_limit = manifest.memory_limit
         if manifest.isolation in tuple(Isolation):
             settings.isolation = Isolation(manifest.isolation)
     settings.isolation = isolation or settings.isolation
-    in_league = entry.file.with_name(MANIFEST_NAME).exists()
-    files = [entry.file, bots_file(entry.file)]
-    return settings.limits(files, entry.file.parent if in_league else None)
+    in_league = logged.file.with_name(MANIFEST_NAME).exists()
+    files = [logged.file, bots_file(logged.file)]
+    return limits_for(settings, files, logged.file.parent if in_league else None)
 
 
 def _find_again(manifest: Manifest, name: str, folder: Path) -> Entrant:
@@ -88,18 +89,18 @@ def _installed_bot(name: str, host: Host) -> Entrant:
     return Entrant(name, admit_arguments([entry], host)[0].seatings)
 
 
-def first_difference(logged: MatchRecord, again: MatchRecord) -> str | None:
-    if logged == again:
+def first_difference(first: MatchRecord, again: MatchRecord) -> str | None:
+    if first == again:
         return None
-    pairs = enumerate(zip(logged.deals, again.deals, strict=False), 1)
+    pairs = enumerate(zip(first.deals, again.deals, strict=False), 1)
     redealt = next((number for number, (old, new) in pairs if old.hands != new.hands), None)
     # A bot that cannot be built ends the match before anybody's first move.
-    for record, when in ((again, "now it cannot"), (logged, "at first it could not")):
+    for record, when in ((again, "now it cannot"), (first, "at first it could not")):
         seat = record.result.offender
-        if seat and not record.deals and logged.result != again.result:
+        if seat and not record.deals and first.result != again.result:
             why = " ".join(filter(None, (record.result.reason, record.result.detail)))
-            return f"the start, {seat} ({logged.player(seat)}): {when} be built ({why})"
-    for was, now in zip_longest(moves_of(logged), moves_of(again)):
+            return f"the start, {seat} ({first.player(seat)}): {when} be built ({why})"
+    for was, now in zip_longest(moves_of(first), moves_of(again)):
         move = was or now
         if redealt and move.deal >= redealt:
             return f"deal {redealt}: the logged hands are not those that the seed deals"
@@ -107,10 +108,10 @@ def first_difference(logged: MatchRecord, again: MatchRecord) -> str | None:
             seat = SEATS[move.seat]
             trick = f", trick {move.trick}" if move.phase is PLAY else ""
             return (
-                f"deal {move.deal}{trick}, {seat} ({logged.player(seat)}):"
-                f" first {_words(was, logged)}, now {_words(now, again)}"
+                f"deal {move.deal}{trick}, {seat} ({first.player(seat)}):"
+                f" first {_words(was, first)}, now {_words(now, again)}"
             )
-    was, now = (msgspec.json.encode(record.result).decode() for record in (logged, again))
+    was, now = (msgspec.json.encode(record.result).decode() for record in (first, again))
     if was == now:
         return "a recorded score, though no move does; audit the log"
     return f"the result alone, which was {was} and is now {now}"

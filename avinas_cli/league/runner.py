@@ -9,15 +9,15 @@ import msgspec
 
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
+from avinas_cli.league.atomic_files import save
 from avinas_cli.league.backends import Backend, Venue
 from avinas_cli.league.cautions import cautions
-from avinas_cli.league.collecting import Collector, DuelCollector, Timing
-from avinas_cli.league.files import save
 from avinas_cli.league.folder import Folder, is_report
 from avinas_cli.league.journal import Journal
-from avinas_cli.league.league import League, Tell
+from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Plan
-from avinas_cli.league.sameness import changes, conflicts, forget_own_output
+from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
+from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.sprt import Sprt
@@ -39,7 +39,7 @@ class Runner:
     folder: Folder
     host: Host
     backend: Backend
-    tell: Tell
+    notify: Notify
     progress: Callable[[Collector], None]
 
     def run(self, resume: bool, fresh: bool) -> Outcome:
@@ -72,7 +72,7 @@ class Runner:
             # Nothing was played, so the record of how it was played stands.
             manifest = msgspec.structs.replace(old, ram_value=manifest.ram_value)
             if old.finished and not resume:
-                self.tell(f"{folder.path} holds this league already; --fresh plays it anew")
+                self.notify(f"{folder.path} holds this league already; --fresh plays it anew")
                 standings = standings_of(collector.tally, manifest.ram_value)
                 return Outcome(folder, manifest, standings, timing, collector.sprt)
 
@@ -105,15 +105,17 @@ class Runner:
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:
             if not has_begun and (aside := folder.move_aside()):
-                self.tell(f"The earlier results are now in {aside}")
+                self.notify(f"The earlier results are now in {aside}")
             if not has_begun and manifest.seed is None:
                 folder.keep_secret(journal.seed)
             save(folder.manifest, manifest.encode())
             folder.standings.unlink(missing_ok=True)
             if is_report(folder.report):
                 folder.report.unlink()
-                self.tell(f"{folder.report} is out of date, and removed; `avinas report` renews it")
-            self.league.announce_seed(manifest, self.tell)
+                self.notify(
+                    f"{folder.report} is out of date, and removed; `avinas report` renews it"
+                )
+            self.league.announce_seed(manifest, self.notify)
             journal.open()
             try:
                 self._warn_before_play(venue)
@@ -139,7 +141,7 @@ class Runner:
         if self.host.limits.sandboxed:
             self.host.close()  # a sandbox can cover up the league's folder only now that it exists
         for caution in cautions(self.league, self.host, venue):
-            self.tell(f"warning: {caution}")
+            self.notify(f"warning: {caution}")
 
     def _note_edits(self, manifest: Manifest) -> None:
         for recorded, entrant in zip(manifest.entrants, self.league.entrants, strict=True):
@@ -148,9 +150,9 @@ class Runner:
             writes &= not self.host.limits.sandboxed
             if writes and (written := forget_own_output(recorded, now)):
                 save(self.folder.manifest, manifest.encode())
-                self.tell(
+                self.notify(
                     f"warning: {entrant.name}'s {', '.join(written)} changed during play, and so no"
                     " longer counts as part of it; if it is, list it under the entrant's `files`"
                 )
             if any(changes(recorded, now)):
-                self.tell(f"warning: {entrant.name} was edited during play, so may not re-run")
+                self.notify(f"warning: {entrant.name} was edited during play, so may not re-run")

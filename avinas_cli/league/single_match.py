@@ -5,17 +5,18 @@ from pathlib import Path
 
 import msgspec
 
+from avinas_cli.config.entries import entry_from_argument
+from avinas_cli.config.settings import Settings
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.league.entrants import Entrant, admit_arguments
-from avinas_cli.league.entries import entry_from_argument
-from avinas_cli.league.files import create, require_creatable, save
-from avinas_cli.league.league import League, Tell
-from avinas_cli.league.playing import Played, log_line, play_match
+from avinas_cli.league.admission import Entrant, admit_arguments
+from avinas_cli.league.atomic_files import create, require_creatable, save
+from avinas_cli.league.folder import limits_for
+from avinas_cli.league.league import League, Notify
+from avinas_cli.league.playing import Played, log_line, referee_match
 from avinas_cli.league.referee import AfterDeal
-from avinas_cli.league.settings import Settings
 
 HUMAN = "human"
 
@@ -28,7 +29,7 @@ def play_single(
     log: Path | None,
     person: Player,
     after_deal: AfterDeal | None,
-    tell: Tell,
+    notify: Notify,
 ) -> Played:
     """Two bots are NS and EW, and four are N, E, S and W. `person` takes each `human` seat."""
     if log:
@@ -37,15 +38,15 @@ def play_single(
     seated = [arguments[seat % len(arguments)] for seat in range(4)]
     people = {seat: person for seat in range(4) if seated[seat] == HUMAN}
     bots = [argument for argument in dict.fromkeys(arguments) if argument != HUMAN]
-    with Host(settings.limits()) as host:
+    with Host(limits_for(settings)) as host:
         admitted = admit_arguments([entry_from_argument(bot) for bot in bots], host)
         by_argument = {HUMAN: Entrant(HUMAN, ()), **dict(zip(bots, admitted, strict=True))}
         entrants = [by_argument[argument] for argument in seated]
         seed = str(settings.seed)
-        played = play_match(host, settings.terms, seed, "match", entrants, people, after_deal)
+        played = referee_match(host, settings.terms, seed, "match", entrants, people, after_deal)
     for seat, (name, *_, between_turns) in zip(SEATS, played.thinking, strict=True):
         if between_turns >= _NOTABLE_SECONDS:
-            tell(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
+            notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:
         _save(log, played, settings, admitted)
     return played

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from avinas_cli.errors import clip
+from avinas_cli.game.records import FORMAT, BySeat, MatchRecord
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.replaying import standardise_cards
-from avinas_cli.logs.schema import FORMAT, BySeat, MatchRecord
+from avinas_cli.logs.replay import standardise_cards
 from avinas_cli.logs.spelling import respelled
 
 _DECODER = msgspec.json.Decoder(MatchRecord)

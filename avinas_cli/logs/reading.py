@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import IO, NamedTuple, cast
 
 from avinas_cli.errors import InputError
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.decoding import Unreadable, decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
-from avinas_cli.logs.schema import MatchRecord
 
 LOG_NAME = "matches.jsonl"
 STDIN = Path("-")
 
 
-class Entry(NamedTuple):
+class LoggedMatch(NamedTuple):
     file: Path
     line: int
     record: MatchRecord
@@ -52,7 +52,7 @@ def log_in(path: Path) -> Path:
     return zipped if zipped.exists() and not (path / LOG_NAME).exists() else path / LOG_NAME
 
 
-def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[Entry]:
+def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
     """Every readable record. All else, an empty or absent log included, goes to `on_damage`."""
     for path in paths:
         log, empty = log_in(path), True
@@ -66,7 +66,7 @@ def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[E
             on_damage(Damage(log, 0, "holds no matches; give a log that avinas wrote"))
 
 
-def _read(log: Path) -> Iterator[Entry | Damage]:
+def _read(log: Path) -> Iterator[LoggedMatch | Damage]:
     if log.suffix in (".yaml", ".yml") or log.name in ("league.json", "standings.json"):
         yield Damage(log, 0, f"this is not a log; give a league folder, or its {LOG_NAME}")
         return
@@ -86,7 +86,7 @@ def _read(log: Path) -> Iterator[Entry | Damage]:
         yield Damage(log, 0, f"cannot be read in full: {getattr(error, 'strerror', '') or error}")
 
 
-def _records(log: Path, stream: IO[bytes]) -> Iterator[Entry | Damage]:
+def _records(log: Path, stream: IO[bytes]) -> Iterator[LoggedMatch | Damage]:
     framer = Framer()
     line = 1
     while piece := stream.readline(MOST_BYTES // 2):
@@ -95,7 +95,7 @@ def _records(log: Path, stream: IO[bytes]) -> Iterator[Entry | Damage]:
             if not framer.between_records:
                 yield _decode(log, framer.abandon())
             framer.skipping = False
-            yield Entry(log, line, whole)
+            yield LoggedMatch(log, line, whole)
         else:
             if not framer.between_records and framer.starts_anew(piece):
                 yield _decode(log, framer.abandon())
@@ -116,11 +116,11 @@ def _whole_record(piece: bytes) -> MatchRecord | None:
         return None
 
 
-def _decode(log: Path, frame: Frame) -> Entry | Damage:
+def _decode(log: Path, frame: Frame) -> LoggedMatch | Damage:
     line, text = frame
     if isinstance(text, str):
         return Damage(log, line, text)
     try:
-        return Entry(log, line, decode_record(text))
+        return LoggedMatch(log, line, decode_record(text))
     except Unreadable as problem:
         return Damage(log, line, str(problem))

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEAT_NUMBER, SIDE_NUMBER
-from avinas_cli.logs.schema import MatchRecord
 
 ROLES = ("sevens_declared", "sevens_defended", "no_sevens_declared", "no_sevens_defended")
 CONTESTS = (*ROLES, "knocks", "counter_knocks")

@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 
 from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.attendance import Attendance
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import OnDamage, read_logs
-from avinas_cli.logs.schema import MatchRecord
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.detail import Detail
 from avinas_cli.stats.standings import standings_of
@@ -62,10 +62,10 @@ def read_into(pool: Pool, path: Path, on_damage: OnDamage) -> Manifest | None:
     """Add a log's or a league's matches, and return the league's manifest."""
     manifest = read_manifest(path / MANIFEST_NAME)
     attendance = Attendance(path, manifest) if manifest and manifest.finished else None
-    for entry in read_logs([path], on_damage):
-        pool.add(entry.record)
+    for logged in read_logs([path], on_damage):
+        pool.add(logged.record)
         if attendance:
-            attendance.add(entry.record.id)
+            attendance.add(logged.record.id)
     if attendance and (shortfall := attendance.shortfall()):
         on_damage(shortfall)
     return manifest

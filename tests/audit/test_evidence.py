@@ -11,8 +11,8 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.tricks import completed_tricks
 from avinas_cli.logs.decoding import decode_record
-from avinas_cli.logs.history import replay_match
-from avinas_cli.logs.reading import Entry, read_logs
+from avinas_cli.logs.reading import LoggedMatch, read_logs
+from avinas_cli.logs.replay import replay_match
 
 
 def test_planted_lies_are_all_found_and_no_honest_bid_is_flagged():
@@ -40,7 +40,7 @@ def test_planted_lies_are_all_found_and_no_honest_bid_is_flagged():
         record = erratic_match(
             rng.random(), Terms(rng.choice(list(Rules)), FalseBids.RECORD), choose
         )
-        audit = MatchAudit(Entry(Path(), 1, decode_record(json.dumps(record).encode())))
+        audit = MatchAudit(LoggedMatch(Path(), 1, decode_record(json.dumps(record).encode())))
         assert [(f.deal, f.seat) for f in audit.findings if f.kind != "understated-bid"] == planted
         lies += len(planted)
 
@@ -86,15 +86,15 @@ def could_be_true(record, deal, finding, tricks):
 
 def test_a_lie_is_provable_exactly_when_no_lie_of_the_cards_excuses_it():
     outcomes = set()
-    for entry in read_logs([DATA / "false-bids.jsonl"]):
-        deals = [replayed.deal for replayed in replay_match(entry.record)]
-        for finding in MatchAudit(entry).findings:
+    for logged in read_logs([DATA / "false-bids.jsonl"]):
+        deals = [replayed.deal for replayed in replay_match(logged.record)]
+        for finding in MatchAudit(logged).findings:
             deal = deals[finding.deal - 1]
             if not finding.evidence or len(deal.played) % 4:
                 continue
             tricks = completed_tricks(deal.played, deal.declarer, deal.trump)
             after = finding.evidence.provable_after_trick
-            case = (entry.record, entry.record.deals[finding.deal - 1], finding)
+            case = (logged.record, logged.record.deals[finding.deal - 1], finding)
             if after is None or after >= 3:
                 assert could_be_true(*case, tricks if after is None else tricks[: after - 1])
                 assert after is None or not could_be_true(*case, tricks[:after])

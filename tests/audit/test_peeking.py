@@ -4,7 +4,7 @@ import pytest
 from erratic import erratic_match
 from helpers import as_json, avinas, write_log
 
-from avinas_cli.audit.analysis import open_position
+from avinas_cli.analysis.mistakes import open_position
 from avinas_cli.audit.peeking import p_value
 from avinas_cli.game.rules import Terms
 

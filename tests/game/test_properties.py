@@ -17,7 +17,7 @@ from avinas_cli.game.packing import pack_view, unpack_view
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.hosting.protocol import encode_request
 from avinas_cli.logs.decoding import decode_record
-from avinas_cli.logs.reading import Entry
+from avinas_cli.logs.reading import LoggedMatch
 
 TERMS = st.builds(Terms, st.sampled_from(Rules), st.sampled_from(FalseBids), st.integers(1, 200))
 
@@ -59,7 +59,7 @@ def test_any_legal_play_ends_and_audits_clean_but_for_false_bids(seed, terms, pa
 
     for record in (erratic_match(seed, terms), erratic_match(seed, terms, patterned)):
         assert 1 <= len(record["deals"]) <= terms.max_deals
-        audit = MatchAudit(Entry(Path("log"), 1, decode_record(json.dumps(record).encode())))
+        audit = MatchAudit(LoggedMatch(Path("log"), 1, decode_record(json.dumps(record).encode())))
         found = [(f.kind, f.deal, f.seat) for f in audit.findings if f.kind != "understated-bid"]
         assert found == [("false-bid", *lie) for lie in false_bids(record)]
 

@@ -24,11 +24,11 @@ from helpers import (
     write_package,
 )
 
+from avinas_cli.config.tournament_file import read_tournament
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.entrants import admit_all
+from avinas_cli.league.admission import admit_all
+from avinas_cli.league.cluster_bundle import Shipment
 from avinas_cli.league.playing import Plan, play_round
-from avinas_cli.league.shipping import Shipment
-from avinas_cli.league.tournament_file import read_tournament
 from avinas_cli.logs.schedule import Round
 
 DASK = (sys.executable, "-m", "dask")

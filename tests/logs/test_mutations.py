@@ -5,11 +5,11 @@ from pathlib import Path
 
 from helpers import DATA, matches
 
-from avinas_cli.audit.analysis import analyse
+from avinas_cli.analysis.mistakes import analyse
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.replay import replay_lines
-from avinas_cli.display.report_data import Selection
 from avinas_cli.errors import InputError
+from avinas_cli.report.embedded_matches import Selection
 from avinas_cli.stats.pooling import Pool
 
 RECORDS = [record for record in matches(DATA / "honest.jsonl") if len(record["deals"]) < 12]

@@ -12,10 +12,10 @@ from helpers import DATA, ROOT, as_json, avinas, matches, write_log
 
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.match import Match
+from avinas_cli.game.recording import record_deal
 from avinas_cli.logs.manifest import read_manifest
 from avinas_cli.logs.reading import read_logs
-from avinas_cli.logs.recording import record_deal
-from avinas_cli.logs.replaying import dealt_cards, replay_deal
+from avinas_cli.logs.replay import dealt_cards, replay_deal
 
 CLEAN = (DATA / "false-bids.jsonl").read_text()
 RECORDS = matches(DATA / "false-bids.jsonl")

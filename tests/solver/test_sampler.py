@@ -88,7 +88,7 @@ def test_every_view_can_be_sampled_even_among_liars():
             if None in view.table:
                 face_down += 1
                 assert not view.is_trump(world.table[0])
-            disproved += deal.cheat() >= 0 and len(deal.played) > 28
+            disproved += deal.false_bidder() >= 0 and len(deal.played) > 28
     assert disproved and face_down
 
 

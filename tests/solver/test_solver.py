@@ -4,7 +4,7 @@ import pytest
 from erratic import erratic_states
 
 from avinas_cli import Card, Position, Seat, Suit
-from avinas_cli.audit.analysis import open_position
+from avinas_cli.analysis.mistakes import open_position
 
 PACK = [Card(rank + suit) for suit in Suit for rank in "789TJQKA"]
 

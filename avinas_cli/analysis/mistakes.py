@@ -4,12 +4,12 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from avinas_cli.errors import InputError
-from avinas_cli.game.actions import PLAY, STOP_ACTION
-from avinas_cli.game.cards import PACK, Card
+from avinas_cli.game.actions import PLAY, STOP_ACTION, card_of
+from avinas_cli.game.cards import Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.seats import SEATS, Seat
-from avinas_cli.logs.history import replay_match
-from avinas_cli.logs.reading import Entry
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import replay_match
 from avinas_cli.solver.position import Position, make_position
 
 
@@ -31,7 +31,7 @@ def open_position(deal: Deal) -> Position:
     return make_position(list(deal.hands), deal.trump, deal.declarer, leader, table, points)
 
 
-def analyse(entry: Entry, deals: Container[int]) -> list[Mistake]:
+def analyse(logged: LoggedMatch, deals: Container[int]) -> list[Mistake]:
     mistakes = []
 
     def judge(deal: Deal, action: int) -> None:
@@ -39,13 +39,15 @@ def analyse(entry: Entry, deals: Container[int]) -> list[Mistake]:
             return
         if action in deal.legal_actions() and (loss := _loss(deal, action)):
             seat = SEATS[deal.turn]
-            card = "stop" if action == STOP_ACTION else str(PACK[action & 31])
-            trick, player = len(deal.played) // 4 + 1, entry.record.player(seat)
+            card = "stop" if action == STOP_ACTION else str(card_of(action))
+            trick, player = len(deal.played) // 4 + 1, logged.record.player(seat)
             mistakes.append(Mistake(deal.number, trick, seat, player, card, *loss))
 
-    for number, _, problem in replay_match(entry.record, judge):
+    for number, _, problem in replay_match(logged.record, judge):
         if problem and number in deals:
-            raise InputError(f"{entry.file}:{entry.line}: deal {number}: {problem}; audit the log")
+            raise InputError(
+                f"{logged.file}:{logged.line}: deal {number}: {problem}; audit the log"
+            )
     return mistakes
 
 
@@ -68,7 +70,7 @@ def _loss(deal: Deal, action: int) -> tuple[str, int, bool] | None:
         # A stop gives up the remaining points on purpose, so only the deal is at stake.
         thrown = outcomes[better][0] and position.points < 61
         return (str(better), 0, True) if thrown else None
-    (could_win, most), (wins, points) = outcomes[better], outcomes[PACK[action & 31]]
+    (could_win, most), (wins, points) = outcomes[better], outcomes[card_of(action)]
     if (wins, points) == (could_win, most):
         return None
     return str(better), most - points, could_win and not wins

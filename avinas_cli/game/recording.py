@@ -5,8 +5,8 @@ from avinas_cli.game.cards import SUITS
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Match
 from avinas_cli.game.notation import write_cards
+from avinas_cli.game.records import BySeat, BySide, DealRecord, Penalty, Result
 from avinas_cli.game.seats import SEATS, SIDES
-from avinas_cli.logs.schema import BySeat, BySide, DealRecord, Penalty, Result
 
 
 def record_hands(cards: bytes) -> BySeat:

@@ -1,7 +1,6 @@
 cimport cython
 
 from avinas_cli.game.bits cimport lowest
-from avinas_cli.game.deal cimport Deal
 from avinas_cli.game.tricks cimport players_of
 from avinas_cli.game.view cimport View
 
@@ -11,4 +10,4 @@ cdef tuple _NAME, NAMES, SEATS
 cdef list _names(bytes cards, int start, int stop)
 
 @cython.locals(at=int, complete=int, seat=int)
-cpdef bytes encode_request(Deal deal)
+cpdef view_data(View view)

@@ -9,14 +9,14 @@ import jinja2
 from avinas_cli._build import VERSION
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.audit import entrant_rows, proof_text, verdict
-from avinas_cli.display.report_data import Selection
 from avinas_cli.display.standings import elo_text, legend, rams_per_deal_text
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import InputError, printable
-from avinas_cli.league.files import save
+from avinas_cli.league.atomic_files import save
 from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, is_report
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import STDIN, OnDamage
+from avinas_cli.report.embedded_matches import Selection
 from avinas_cli.stats.pooling import Pool
 
 _MOST_IN_HEAT_MAP = 60
@@ -49,9 +49,9 @@ def write_report(path: Path, page: Path | None, peeking: bool, on_damage: OnDama
 def _gather(path: Path, peeking: bool, on_damage: OnDamage) -> dict[str, Any]:
     manifest = read_manifest(path / MANIFEST_NAME)
     auditor, pool, selection = Auditor(on_damage, peeking), Pool(), Selection()
-    for entry, found in auditor.audit([path]):
-        pool.add(entry.record)
-        selection.offer(entry, found)
+    for logged, found in auditor.audit([path]):
+        pool.add(logged.record)
+        selection.offer(logged, found)
     standings = pool.standings(manifest.ram_value if manifest else None)
     rows, embedded = standings["standings"], list(selection)
     of_league = (finding for finding in auditor.findings if finding.line is None)

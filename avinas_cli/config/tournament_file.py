@@ -6,13 +6,14 @@ from typing import Any
 import msgspec
 import msgspec.inspect as types
 
+from avinas_cli.config.defaults import MOST_ENTRANTS
+from avinas_cli.config.entries import Entry, Given, check_name
+from avinas_cli.config.settings import EntrantEntry, Settings, Tournament
+from avinas_cli.config.yaml_nodes import Node, read_yaml, typed
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.programs import split_command
 from avinas_cli.hosting.specs import Setup
-from avinas_cli.league.entries import Entry, Given, check_name
-from avinas_cli.league.settings import MOST_ENTRANTS, EntrantEntry, Settings, Tournament
-from avinas_cli.league.yaml_nodes import Node, read_yaml, typed
 from avinas_cli.logs.schedule import Pairings
 
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}

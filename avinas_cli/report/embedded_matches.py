@@ -14,11 +14,11 @@ from avinas_cli.game.bits import cards_in
 from avinas_cli.game.cards import NAMES
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards
+from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.tricks import completed_tricks, players_of
-from avinas_cli.logs.history import replay_match
-from avinas_cli.logs.reading import Entry
-from avinas_cli.logs.schema import DealRecord
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import replay_match
 
 MOST_MATCHES = 300
 MOST_BYTES = 7_000_000  # of embedded matches and their findings
@@ -54,11 +54,11 @@ def _names(cards: bytes) -> str:
     return " ".join(NAMES[card] for card in cards if card != HIDDEN)
 
 
-def _match_data(entry: Entry) -> dict[str, Any]:
-    record = entry.record
+def _match_data(logged: LoggedMatch) -> dict[str, Any]:
+    record = logged.record
     replayed = zip(replay_match(record), record.deals, strict=True)
     return {
-        "line": entry.line,
+        "line": logged.line,
         "id": record.id,
         "players": record.players.in_order(),
         "result": result_text(record),
@@ -80,15 +80,15 @@ class Selection:
         self._bytes = self._offered = 0
         self._full_at: tuple[int, int] | None = None  # the best rank that had to be turned away
 
-    def offer(self, entry: Entry, found: list[Finding]) -> None:
+    def offer(self, logged: LoggedMatch, found: list[Finding]) -> None:
         findings = [finding for finding in found if finding.kind not in NOTES]
         self._offered += 1
-        rank = 2 if findings else int(entry.record.result.offender is not None), -self._offered
+        rank = 2 if findings else int(logged.record.result.offender is not None), -self._offered
         if self._full_at and rank < self._full_at:
             return
-        data = script_json(_match_data(entry))
+        data = script_json(_match_data(logged))
         # Escaping can make a name six times as long.
-        names = 6 * (2 * len(entry.record.id) + max(map(len, entry.record.players.in_order())))
+        names = 6 * (2 * len(logged.record.id) + max(map(len, logged.record.players.in_order())))
         size = len(data.encode()) + len(findings) * (_BYTES_PER_FINDING + names)
         if size > MOST_BYTES:
             return

@@ -21,7 +21,7 @@ from avinas_cli.hosting.fingerprint import (
 )
 from avinas_cli.hosting.programs import site_packages
 from avinas_cli.hosting.specs import Seating, Setup, Source
-from avinas_cli.league.entrants import Entrant
+from avinas_cli.league.admission import Entrant
 from avinas_cli.league.playing import Plan
 
 MOST_BYTES = 200 * 2**20  # of one bot; a larger one must be at the same path on every worker

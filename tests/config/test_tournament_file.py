@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from helpers import avinas, log_bytes, refusal, write_bot
 
+from avinas_cli.config.tournament_file import read_tournament
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.entrants import admit_all
-from avinas_cli.league.tournament_file import read_tournament
+from avinas_cli.league.admission import admit_all
 
 TWO = "entrants:\n  - random\n  - greedy\n"
 BOMB = "a: &a [x, x]\n" + "".join(

@@ -7,20 +7,22 @@ from pathlib import Path
 
 from avinas_cli.audit.findings import Kind
 from avinas_cli.audit.match_audit import MatchAudit
+from avinas_cli.authoring import sparring
+from avinas_cli.config.entries import entry_from_argument
+from avinas_cli.config.settings import Settings
 from avinas_cli.game.actions import BID, KNOCK, TRUMP
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
-from avinas_cli.league import sparring
-from avinas_cli.league.collecting import Timing
-from avinas_cli.league.entrants import admit_arguments
-from avinas_cli.league.entries import entry_from_argument
-from avinas_cli.league.playing import Played, play_match
+from avinas_cli.league.admission import admit_arguments
+from avinas_cli.league.folder import limits_for
+from avinas_cli.league.playing import Played, referee_match
 from avinas_cli.league.rerun import first_difference
-from avinas_cli.logs.history import replay_match
-from avinas_cli.logs.reading import Entry
+from avinas_cli.league.totals import Timing
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import replay_match
 
 DECISIONS = (
     *("knock", "counter-knock", "bid", "name trumps", "lead", "follow"),
@@ -71,7 +73,12 @@ def _kind_of(deal: Deal) -> str:
     return "follow" if len(deal.played) & 3 else "lead"
 
 
-def check_bot(argument: str, host: Host, matches: int) -> Checkup:
+def check_bot(argument: str, settings: Settings, matches: int) -> Checkup:
+    with Host(limits_for(settings)) as host:
+        return _check(argument, host, matches)
+
+
+def _check(argument: str, host: Host, matches: int) -> Checkup:
     """The bot sits NS against a file bot, so that `avinas match` can show any problem again."""
     rival = f"{sparring.__file__}:Sparring"
     seated = 2 * admit_arguments([*map(entry_from_argument, (argument, rival))], host)
@@ -83,7 +90,7 @@ def check_bot(argument: str, host: Host, matches: int) -> Checkup:
             break
         seed, rules = f"check-{number + 1}", tuple(Rules)[number % 2]
         match = (host, Terms(rules, FalseBids.RECORD), seed, "match", seated)
-        played = play_match(*match)
+        played = referee_match(*match)
         checkup.matches += 1
         checkup.timing.add([(bot.name, *seat[1:]) for seat in played.thinking[::2]])
         list(replay_match(played.record, checkup.count))
@@ -91,7 +98,7 @@ def check_bot(argument: str, host: Host, matches: int) -> Checkup:
         found = _problems(played, host.limits.move_time)
         timed_out = played.record.result.reason is Reason.TIMEOUT
         if number < matches and not timed_out:
-            again = play_match(*match).record
+            again = referee_match(*match).record
             if difference := first_difference(played.record, again):
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
         words = ["avinas", "match", argument, rival, "--seed", seed]
@@ -112,7 +119,7 @@ def _problems(played: Played, move_time: float) -> dict[str, str]:
     if result.reason in FAULTS and result.offender and result.offender.side is Side.NS:
         detail = f": {result.detail}" if result.detail else ""
         found[str(result.reason)] = f"deal {len(record.deals)}, {result.offender}{detail}"
-    for finding in reversed(MatchAudit(Entry(Path(), 1, record)).findings):
+    for finding in reversed(MatchAudit(LoggedMatch(Path(), 1, record)).findings):
         if finding.kind is Kind.FALSE_BID:
             found[str(finding.kind)] = f"deal {finding.deal}, {finding.seat}: {finding.message}"
     longest = max(seat[3] for seat in played.thinking[::2])

@@ -1,21 +1,19 @@
 """The types of a tournament file. The reader and the JSON Schema are both made from them."""
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated, Any
 
+import msgspec
 from msgspec import Meta, Struct
 
-from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules, Terms
+from avinas_cli.config import defaults
+from avinas_cli.config.defaults import LEAST_SECONDS, MOST_ENTRANTS, MOST_ROUNDS, MOST_SECONDS
+from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, FalseBids, Rules, Terms
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.secrecy import hidden_paths
 from avinas_cli.logs.schedule import Pairings
 
-MOST_ENTRANTS = 500
-MOST_ROUNDS = 100_000_000
 SECRET = "secret"
 
-Seconds = Annotated[float, Meta(ge=0.01, le=86_400)]
+Seconds = Annotated[float, Meta(ge=LEAST_SECONDS, le=MOST_SECONDS)]
 
 
 class EntrantEntry(Struct, forbid_unknown_fields=True):
@@ -36,14 +34,14 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     name: str = ""
     seed: str | int | float | None = None  # always read as text; other YAML readers see numbers
     schedule: Pairings = Pairings.ROUND_ROBIN
-    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = 20
-    rules: Rules = Rules.BELARUSIAN
-    false_bids: FalseBids = FalseBids.FORFEIT
-    max_deals: Annotated[int, Meta(ge=1, le=MOST_DEALS)] = 200
-    isolation: Isolation = Isolation.AUTO
-    move_time: Seconds = 5.0
-    start_time: Seconds = 30.0
-    memory_limit: Annotated[int, Meta(ge=64, le=2**20)] = 1024
+    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = defaults.ROUNDS
+    rules: Rules = DEFAULT_TERMS.rules
+    false_bids: FalseBids = DEFAULT_TERMS.false_bids
+    max_deals: Annotated[int, Meta(ge=1, le=MOST_DEALS)] = DEFAULT_TERMS.max_deals
+    isolation: Isolation = Isolation(defaults.ISOLATION)
+    move_time: Seconds = defaults.MOVE_TIME
+    start_time: Seconds = defaults.START_TIME
+    memory_limit: Annotated[int, Meta(ge=64, le=2**20)] = defaults.MEMORY_LIMIT
     ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
 
     @property
@@ -59,8 +57,12 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
         fix = f"write {SECRET}, in lower case and without quotes" if may_be_secret else "give none"
         return f"warning: the seed is the very word {self.seed!r}; for one that no bot knows, {fix}"
 
-    def limits(self, private: Iterable[Path] = (), folder: Path | None = None) -> Limits:
-        hidden = hidden_paths(private, folder) if self.isolation is Isolation.SANDBOX else ()
+    def overridden(self, **given: object) -> "Settings":
+        """With the values that are not None in place of its own."""
+        changes = {key: value for key, value in given.items() if value is not None}
+        return msgspec.convert({**msgspec.structs.asdict(self), **changes}, Settings)
+
+    def limits(self, hidden: tuple[str, ...] = ()) -> Limits:
         secrets = () if self.seed in (None, SECRET) else (str(self.seed),)
         times = self.move_time, self.start_time
         return Limits(self.isolation, *times, self.memory_limit, hidden, secrets)

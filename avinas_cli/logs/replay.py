@@ -1,16 +1,80 @@
 """From a record back to the engine: the recorded actions, applied one at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from avinas_cli.game.actions import BID, KNOCK, OVER, PLAY, SIGNALS, STOP_ACTION, TRUMP, IllegalMove
+from avinas_cli.game.actions import (
+    BID,
+    KNOCK,
+    OVER,
+    PLAY,
+    SIGNALS,
+    STOP_ACTION,
+    TRUMP,
+    IllegalMove,
+    Phase,
+    face_down_action,
+)
 from avinas_cli.game.bits import count, mask_of
 from avinas_cli.game.cards import SUIT_NUMBER
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.notation import card_at, read_cards, row_length, standardise
+from avinas_cli.game.records import BySeat, DealRecord, MatchRecord, Penalty
+from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
-from avinas_cli.logs.schema import BySeat, DealRecord
 
 Watcher = Callable[[Deal, int], None]
+
+
+class Replayed(NamedTuple):
+    number: int
+    deal: Deal | None  # as far as it could be replayed; None if its hands are not a pack
+    problem: str | None
+
+
+class Move(NamedTuple):
+    deal: int
+    seat: int
+    phase: Phase
+    trick: int
+    action: int
+
+
+def after_penalty(sheet: Sheet, penalty: Penalty | None) -> Sheet:
+    if penalty is None:
+        return sheet
+    # No real penalty is near these bounds, which keep a forged one from overflowing the sheet.
+    pips, rams = (min(max(amount or 0, 0), 99) for amount in (penalty.pips, penalty.rams))
+    return sheet.with_pips(penalty.side, pips).with_rams(penalty.side, rams)
+
+
+def replay_match(record: MatchRecord, watch: Watcher | None = None) -> Iterator[Replayed]:
+    sheet = Sheet()
+    for number, recorded in enumerate(record.deals, 1):
+        cards = dealt_cards(recorded.hands)
+        if cards is None:
+            yield Replayed(number, None, "the hands are not one pack")
+        else:
+            deal, problem = Deal(record.terms, sheet, number, cards), None
+            try:
+                replay_deal(deal, recorded, watch)
+            except IllegalMove as error:
+                problem = str(error)
+            if not problem and deal.phase is not OVER and number < len(record.deals):
+                problem = "the deal is unfinished"
+            yield Replayed(number, deal, problem)
+        sheet = after_penalty(sheet, recorded.penalty)
+
+
+def moves_of(record: MatchRecord) -> list[Move]:
+    moves = []
+
+    def note(deal: Deal, action: int) -> None:
+        moves.append(Move(deal.number, deal.turn, deal.phase, len(deal.played) // 4 + 1, action))
+
+    for _ in replay_match(record, note):
+        pass
+    return moves
 
 
 def standardise_cards(deals: list[DealRecord]) -> None:
@@ -83,14 +147,16 @@ def _replay_auction(deal: Deal, record: DealRecord, watch: Watcher | None) -> No
 
 
 def _replay_tricks(deal: Deal, record: DealRecord, watch: Watcher | None) -> None:
-    signal = 32 * (SIGNALS.index(record.face_down) + 1) if record.face_down else 0
+    signal = SIGNALS.index(record.face_down) if record.face_down else -1
     for trick in record.tricks or ():
         size = row_length(trick)
         if len(deal.played) & 3 or not 1 <= size <= 4:
             raise IllegalMove("a trick", "only the last may be short, and none empty or long")
         for place in range(size):
             _require_play(deal, "a card")
-            _act(deal, card_at(trick, place) + (signal if len(deal.played) == 4 else 0), watch)
+            card = card_at(trick, place)
+            is_face_down = signal >= 0 and len(deal.played) == 4
+            _act(deal, face_down_action(card, signal) if is_face_down else card, watch)
     if record.stopped_by:
         _require_play(deal, "a stop")
         if SEAT_NUMBER[record.stopped_by] != deal.turn:

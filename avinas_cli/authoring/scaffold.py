@@ -10,7 +10,7 @@ from string import Template
 
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.catalogue import installed_bots
-from avinas_cli.league.files import create, require_new
+from avinas_cli.league.atomic_files import create, require_new
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.hosting.catalogue import find_bot, find_command
 from avinas_cli.hosting.contents import surveyed
@@ -14,7 +15,6 @@ from avinas_cli.hosting.fingerprint import file_hashes, source_hash
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Description, Seating, Setup, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
-from avinas_cli.league.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 
 MOST_OPTION_BYTES = 16 * 1024

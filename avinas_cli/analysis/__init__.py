@@ -1,0 +1,1 @@
+"""Grades the cards that were played."""

@@ -1,0 +1,1 @@
+"""Help for a bot's author: checks and starter files."""

@@ -1,0 +1,16 @@
+"""The default and the range of each setting. Those of a match's terms are in `game.rules`.
+
+The command's help reads this, so it imports nothing.
+"""
+
+ISOLATION = "auto"
+ROUNDS = 20
+MOVE_TIME = 5.0
+START_TIME = 30.0
+MEMORY_LIMIT = 1024  # MB
+RESULTS_FOLDER = "results"
+
+MOST_ENTRANTS = 500
+MOST_ROUNDS = 100_000_000
+MOST_WORKERS = 1024
+LEAST_SECONDS, MOST_SECONDS = 0.01, 86_400

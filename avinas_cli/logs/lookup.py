@@ -1,0 +1,44 @@
+"""Finds the match, and the deals, that a user asks for."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.reading import LoggedMatch
+
+
+def find_match(
+    matches: Iterable[LoggedMatch], match_id: str | None, line: int | None
+) -> LoggedMatch:
+    """The one match of a log that has that id and starts on that line, where they are given."""
+    log = Path()
+    wanted = match_id and normalise(match_id)
+    found: list[LoggedMatch] = []
+    ids: list[str] = []
+    for logged in matches:
+        log = logged.file
+        if wanted in (None, logged.record.id) and line in (None, logged.line):
+            if found and found[0].record != logged.record:
+                places = f"lines {found[0].line} and {logged.line}"
+                fix = f"with that id ({places}); add --line" if wanted else "here; add --match ID"
+                raise InputError(f"{log}: there is more than one match {fix}")
+            found = found or [logged]
+        elif len(ids) < 1000:
+            ids.append(logged.record.id)
+    if found:
+        return found[0]
+    if wanted and line is None and ids:
+        sides, slash, rest = wanted.partition("/")
+        in_order = "~".join(sorted(sides.split("~"))) + slash + rest
+        raise InputError(f"{log}: there is no match {clip(wanted)!r}; {suggest(in_order, ids)}")
+    raise InputError(f"{log}: there is no such match; `avinas replay` with no --match lists them")
+
+
+def deal_numbers(logged: LoggedMatch, only: int | None) -> range:
+    """The deals that `--deal` selects."""
+    count = len(logged.record.deals)
+    if only is not None and not 1 <= only <= count:
+        place = f"{logged.file}:{logged.line}"
+        raise InputError(f"{place}: there is no deal {only}; the match has {count}, counted from 1")
+    return range(1, count + 1) if only is None else range(only, only + 1)
