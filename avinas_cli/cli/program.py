@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+import threading
 from typing import NoReturn
 
 import click
@@ -71,3 +72,9 @@ def run() -> None:
     except OSError as error:  # in printing the help or the version
         discard(1)
         _fail_for(error)
+    except SystemExit as ending:
+        if sum(not thread.daemon for thread in threading.enumerate()) > 1:  # an inline bot's
+            from avinas_cli.workers import leave
+
+            leave(int(ending.code or 0))
+        raise

@@ -12,6 +12,7 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.game.view import View
+from avinas_cli.hosting import inline
 from avinas_cli.hosting.player import Player
 
 Say = Callable[..., None]  # like `print`
@@ -26,6 +27,7 @@ class Terminal(Player):
         self.told: set[str] = set()
 
     def decide(self, deal: Deal) -> int:
+        inline.step_out()  # of the last bot's streams
         view = deal.view()
         self._narrate(deal, view)
         choices = _choices(deal)

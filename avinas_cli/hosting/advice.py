@@ -6,8 +6,8 @@ from pathlib import Path
 from avinas_cli.hosting.specs import Limits, Source
 
 _DENIED = re.compile(
-    "permission ?(denied|error)|not permitted|EACCES|EPERM|AccessDenied|not implemented"
-    "|read-?only (database|file)|unable to open database",
+    "permission ?(denied|error)|not permitted|EACCES|EPERM|AccessDenied"
+    "|Function not implemented|ENOSYS|read-?only (database|file)|unable to open database",
     re.I,
 )
 _ABSENT = re.compile(

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.hosting.programs import find_program
+from avinas_cli.hosting.programs import find_program, search_path_of
 from avinas_cli.hosting.specs import Setup, Source
 
 GROUP = "avinas.bots"
@@ -98,7 +98,7 @@ def find_command(command: list[str], home: Path, setup: Setup = NO_SETUP) -> Sou
     if not command or not command[0] or any("\0" in word for word in command):
         raise InputError("a command is a program and its arguments, as in [node, bot.js]")
     folder = _folder(home, setup)
-    program = find_program(command[0], [folder, home.resolve()], dict(setup.env).get("PATH"))
+    program = find_program(command[0], [folder, home.resolve()], search_path_of(setup, folder))
     return Source(
         spec=command[0],
         name=Path(command[-1] if _is_file(folder / command[-1]) else command[0]).stem,

@@ -99,7 +99,7 @@ class ThreadChannel(Channel):
         Channel.__init__(self, reaper.pid, 30)
         self.reaper = reaper
         self.output = Output()
-        self.open = True
+        self.open, self.hung_up = True, False
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.room = threading.Semaphore(4)  # bounds what a flood of replies can take up
@@ -130,6 +130,7 @@ class ThreadChannel(Channel):
         except queue.Empty:
             return None
         self.room.release()
+        self.hung_up = not chunk
         return chunk
 
     def close(self) -> Output:
@@ -166,3 +167,6 @@ def dismiss(reaper: "subprocess.Popen[bytes]") -> None:
     except subprocess.TimeoutExpired:
         reaper.kill()
         reaper.wait()
+    if os.name == "posix" and reaper.returncode == -signal.SIGKILL:  # it could not clean up
+        with contextlib.suppress(OSError):
+            os.killpg(reaper.pid, signal.SIGKILL)

@@ -10,7 +10,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from avinas_cli.game.match import Reason
-from avinas_cli.hosting.processes import TICK, Usage, send_signal
+from avinas_cli.hosting.processes import TICK, Usage, data_size, send_signal
 from avinas_cli.hosting.specs import Fault, ended
 
 FIRST_LOOK = 0.002  # a look costs more than most decisions do, so quicker ones get none
@@ -59,14 +59,14 @@ class Clock:
             send_signal(pid, signal.SIGCONT)
         if not usage.alive:
             return ended()
-        return over_memory() if usage.memory > self.memory else self._over_time()
+        large = [pid for pid, size in usage.resident.items() if size > self.memory]
+        if any(data_size(pid) > self.memory for pid in large):
+            return over_memory()
+        return self._over_time()
 
-    def stop(self) -> Fault | None:
-        """The answer has come, perhaps a while ago."""
-        usage, self.looked = Usage(self.pid), perf_counter()
-        self._count_cpu(usage, self.looked)
-        # Other threads may have worked on since the answer, which is no part of the move.
-        return self._over_time() if usage.alone and not self.allowance.is_start else None
+    def stop(self) -> None:
+        """The answer has come. The bot may have worked on since, so this is no time to judge it."""
+        self._count_cpu(Usage(self.pid), perf_counter())
 
     def _count_cpu(self, usage: Usage, now: float) -> None:
         # One sum misses children that came and went between looks, and the other those that

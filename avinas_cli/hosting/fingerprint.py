@@ -32,7 +32,8 @@ def source_files(source: Source) -> list[Path]:
         # An interpreter on the PATH is not the bot; the script that it is given is.
         own_program = Path(source.spec).name != source.spec
         words = source.command if own_program else source.command[1:]
-        return [Path(source.folder, w) for w in words if os.path.isfile(Path(source.folder, w))]  # noqa: PTH113
+        paths = [Path(source.folder, word) for word in words if not word.endswith(".log")]
+        return list(filter(os.path.isfile, paths))
     return [file for root in package_roots(source.module) for file in _python_files(root)]
 
 
@@ -53,11 +54,16 @@ def anchor_of(source: Source) -> Path:
 
 def file_hashes(source: Source) -> dict[str, str]:
     """For each file or folder that was found, and each pattern that the entrant declares."""
-    hashes, anchor = {}, anchor_of(source)
-    for path in map(Path, source.contents.found):
+    anchor, found = anchor_of(source), list(map(Path, source.contents.found))
+
+    def name_of(path: Path) -> str:
         inside = source.module and not path.is_relative_to(anchor)
-        name = os.path.relpath(path, source.folder if inside else anchor)
-        hashes[Path(name).as_posix()] = _hash_files(files_in(path))
+        return Path(os.path.relpath(path, source.folder if inside else anchor)).as_posix()
+
+    hashes = {name_of(path): _hash_files(files_in(path)) for path in found}
+    for glob_ in map(Path, source.contents.patterns):  # so that a new match is noticed
+        names = sorted(p.name for p in found if p.with_stem("*") == glob_)
+        hashes[name_of(glob_)] = hashlib.sha256(os.fsencode("/".join(names))).hexdigest()
     for pattern in source.setup.files:
         hashes[pattern] = _hash_files(declared_files(pattern, source))
     return dict(sorted(hashes.items()))
@@ -75,21 +81,24 @@ def matches_of(pattern: str, source: Source) -> list[Path]:
 def declared_files(pattern: str, source: Source) -> list[Path]:
     files: dict[Path, None] = {}
     for match in matches_of(pattern, source):
-        files.update(dict.fromkeys(files_in(match, MOST_DECLARED_FILES + 1)))
+        files.update(dict.fromkeys(files_in(match, MOST_DECLARED_FILES + 1, links=True)))
         if len(files) > MOST_DECLARED_FILES:
             raise InputError(f"{pattern!r} is over {MOST_DECLARED_FILES:,} files; declare fewer")
     return list(files)
 
 
-def files_in(path: Path, most: int | None = None) -> list[Path]:
+def files_in(path: Path, most: int | None = None, links: bool = False) -> list[Path]:
     """A file itself, or a folder's files, less caches, logs, manuals, hidden files and leagues."""
-    return [path] if path.is_file() else sorted(itertools.islice(_walk(path), most))
+    return [path] if path.is_file() else sorted(itertools.islice(_walk(path, links), most))
 
 
-def _walk(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        skipped = MANIFEST_NAME in names or "__pycache__" in Path(folder).parts
-        folders[:] = [] if skipped else [name for name in folders if not name.startswith(".")]
+def _walk(top: Path, links: bool) -> Iterator[Path]:
+    seen = set()  # links can lead in a circle
+    for folder, folders, names in os.walk(top, followlinks=links):
+        real = Path(folder).resolve()
+        skipped = real in seen or MANIFEST_NAME in names or "__pycache__" in Path(folder).parts
+        seen.add(real)
+        folders[:] = [] if skipped else sorted(name for name in folders if name[0] != ".")
         files = [Path(folder, n) for n in names if n[0] != "." and not _is_about(n)]
         yield from () if skipped else filter(Path.is_file, files)
 

@@ -206,7 +206,7 @@ class ForkingLauncher(Launcher):
             self._start()
         else:
             usage = Usage(server.pid)
-            self.memory, self.import_seconds = usage.memory, usage.total_cpu
+            self.memory, self.import_seconds = usage.resident.get(server.pid, 0), usage.total_cpu
 
     def _order_seat(self) -> None:
         assert self.server

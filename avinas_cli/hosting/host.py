@@ -100,6 +100,7 @@ class Host:
         modules = self._modules.setdefault((folder, *python_path(source)), inline.Modules(folder))
         modules.packages.add(source.module.partition(".")[0])
         workspace = inline.Workspace(source.folder or ".", dict(source.setup.env), modules)
+        workspace.may_close_streams = source.contents.may_close_streams
         return workspace.copy(GlobalGenerators(IMPORT_SEED))
 
     def seat_inline(self, entrant: str, seating: Seating, seed: str) -> InlinePlayer:

@@ -7,7 +7,7 @@ cdef class Workspace:
     cdef public str folder
     cdef public dict env, undo
     cdef public object modules, input, output, errors, generators
-    cdef public bint moved
+    cdef public bint moved, may_close_streams
 
     @cython.locals(twin=Workspace)
     cpdef Workspace copy(self, generators)
@@ -18,5 +18,6 @@ cdef class Workspace:
 @cython.final
 cdef class _Now:
     cdef Workspace referee, workspace
+    cdef dict descriptors
 
 cdef _Now _NOW

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO
 
+from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.global_random import GlobalGenerators
 
 _SYS = vars(sys)
@@ -85,7 +86,7 @@ class Workspace:
         self.output: Any = None
         self.errors: Any = None
         self.generators: GlobalGenerators | None = None
-        self.moved = False
+        self.moved = self.may_close_streams = False
         self.undo: dict[str, str | None] = {}  # the variables' values before this seat's
 
     def copy(self, generators: GlobalGenerators | None) -> "Workspace":
@@ -93,7 +94,7 @@ class Workspace:
         twin = Workspace(self.folder, self.env, self.modules)
         self.output = twin.output = _usable(self.output, 1)
         self.errors = twin.errors = _usable(self.errors, 2)
-        twin.generators = generators
+        twin.generators, twin.may_close_streams = generators, self.may_close_streams
         return twin
 
     def enter(self) -> None:
@@ -105,6 +106,13 @@ class Workspace:
         old.input, _SYS["stdin"] = _SYS.get("stdin"), self.input
         old.output, _SYS["stdout"] = _SYS.get("stdout"), self.output
         old.errors, _SYS["stderr"] = _SYS.get("stderr"), self.errors
+        if old.may_close_streams:
+            _restore_descriptors()
+        if self.generators is not None and _NOW.referee.generators is None:
+            _NOW.referee.generators = GlobalGenerators(
+                draw_seed()
+            )  # the caller's, to be given back
+            _NOW.referee.generators.put_away()
         if old.generators is not None:
             old.generators.put_away()
         if old.modules is not self.modules:
@@ -143,10 +151,12 @@ def _set_variables(values: dict[str, str | None]) -> None:
 class _Now:
     def __init__(self) -> None:
         self.referee = self.workspace = Workspace("", {}, None)
+        self.descriptors: dict[int, int] = {}  # a copy of each of the standard ones
 
 
 _NOW = _Now()
-_LOCK = threading.Lock()  # a cluster's worker has threads, but one folder
+_LOCK = threading.RLock()  # threads share one folder; a bot may play a match of its own
+_OUTER: list[tuple[Workspace, Workspace, dict[int, int]]] = []
 
 
 def _note_change(event: str, arguments: tuple[Any, ...]) -> None:
@@ -161,16 +171,26 @@ def _note_change(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 @cache
-def _prepare() -> tuple[int, ...]:
-    """Start to watch for changes, and return copies of the three standard descriptors."""
+def _watch_for_changes() -> None:
     sys.addaudithook(_note_change)
-    return tuple(map(os.dup, range(3)))
+
+
+def _restore_descriptors() -> None:
+    for standard, copy in _NOW.descriptors.items():
+        os.dup2(copy, standard)
 
 
 def begin() -> None:
-    _LOCK.acquire()
-    _prepare()
-    _NOW.referee.folder = os.getcwd()  # noqa: PTH109
+    _watch_for_changes()
+    with _LOCK:  # in case the folder is gone
+        referee = Workspace(os.getcwd(), {}, None)  # noqa: PTH109
+        _LOCK.acquire()
+    _OUTER.append((_NOW.referee, _NOW.workspace, _NOW.descriptors))
+    _NOW.referee = _NOW.workspace = referee
+    _NOW.descriptors = {}
+    with contextlib.suppress(OSError):  # a program with a window may have none
+        for standard in range(3):
+            _NOW.descriptors[standard] = os.dup(standard)
 
 
 def step_out() -> None:
@@ -181,7 +201,9 @@ def end() -> None:
     try:
         _NOW.workspace.moved = True  # a C library can change folder unseen
         step_out()
-        for standard, copy in enumerate(_prepare()):
-            os.dup2(copy, standard)
+        _restore_descriptors()
+        for copy in _NOW.descriptors.values():
+            os.close(copy)
     finally:
+        _NOW.referee, _NOW.workspace, _NOW.descriptors = _OUTER.pop()
         _LOCK.release()

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -43,7 +44,8 @@ class Launcher:
     def end(self, channel: Channel, wait: bool) -> int | None:
         """End a seat and all that it started. With `wait`, return its exit code, if it is known."""
         assert isinstance(channel, ThreadChannel)
-        self.lost |= (channel.reaper.poll() or 0) < 0
+        with suppress(subprocess.TimeoutExpired):
+            self.lost |= channel.reaper.wait(1 if wait and channel.hung_up else 0) != 0
         return None
 
     def rest(self) -> None:

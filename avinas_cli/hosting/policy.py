@@ -18,7 +18,7 @@ from avinas_cli.hosting.syscalls import syscall_filter
 _SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/dev/urandom"),
     *("/dev/random", "/dev/zero", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
-    *("/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime"),
+    *("/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/mime.types"),
     *("/etc/ssl/openssl.cnf", "/etc/ssl/certs"),  # which Node.js reads as it starts
 )
 _OLDEST_ABI = 4  # the first that can refuse TCP

@@ -7,6 +7,7 @@ to find the children of one, and does not say whether a thread is waiting for a 
 import contextlib
 import ctypes
 import os
+import re
 import signal
 import sys
 import time
@@ -30,7 +31,7 @@ class Usage:
         self.threads: list[int] = []
         self.cpu: dict[int, float] = {}  # seconds, by process
         self.reaped_cpu = 0.0  # of descendants that have ended
-        self.memory = 0  # bytes, of the largest process
+        self.resident: dict[int, int] = {}  # bytes, by process
         family = [pid]
         for member in family:
             with contextlib.suppress(OSError):  # it has just ended
@@ -51,7 +52,7 @@ class Usage:
         fields = _stat(f"/proc/{pid}/stat")
         self.cpu[pid] = time.clock_gettime(~pid << 3 | 2)  # the id of a process's CPU clock
         self.reaped_cpu += (int(fields[13]) + int(fields[14])) * TICK
-        self.memory = max(self.memory, int(fields[21]) * PAGE)
+        self.resident[pid] = int(fields[21]) * PAGE
         alive = False
         children: list[int] = []
         threads = [pid] if fields[17] == b"1" else map(int, os.listdir(f"/proc/{pid}/task"))  # noqa: PTH208
@@ -74,12 +75,20 @@ class Usage:
             times, status = process.cpu_times(), process.status()
             self.cpu[pid] = times.user + times.system
             self.reaped_cpu += times.children_user + times.children_system
-            self.memory = max(self.memory, process.memory_info().rss)
             self.threads += [pid] * process.num_threads()
             self.stopped += [pid] * (status == psutil.STATUS_STOPPED and os.name == "posix")
             return status != psutil.STATUS_ZOMBIE, [child.pid for child in process.children()]
         except psutil.Error:
             raise ProcessLookupError from None
+
+
+def data_size(pid: int) -> int:
+    """The resident bytes that are no file's: a mapped file of weights costs a bot nothing."""
+    try:
+        sizes = re.findall(rb"Rss(?:Anon|Shmem):\s*(\d+)", _read(f"/proc/{pid}/status"))
+    except OSError:
+        return 0
+    return 1024 * sum(map(int, sizes))
 
 
 def _read(file: str) -> bytes:

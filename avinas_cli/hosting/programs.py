@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from avinas_cli.errors import InputError, clip
+from avinas_cli.hosting.specs import Setup
 
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 _RUN_BY = {".py": "python3", ".js": "node", ".mjs": "node", ".sh": "sh", ".jar": "java, -jar"}
@@ -23,6 +24,15 @@ def split_command(text: str) -> list[str]:
     if _SHELL_WORDS & set(text.split()) & set(words):
         raise InputError("a command is not run by a shell; set `dir`, or write sh -c '...'")
     return words
+
+
+def search_path_of(setup: Setup, folder: Path) -> str | None:
+    """The entrant's own PATH, as it is seen from the folder in which its bot runs."""
+    if (path := dict(setup.env).get("PATH")) is None:
+        return None
+    if "$PATH" in path or "${PATH}" in path:
+        raise InputError("$PATH is not expanded in `env`; write out each folder")
+    return os.pathsep.join(str(folder / entry) for entry in path.split(os.pathsep))
 
 
 def find_program(word: str, folders: list[Path], search_path: str | None) -> str:
@@ -111,7 +121,7 @@ def installation_of(program: Path, home: Path) -> list[Path]:
         settings = program.parent.parent / "pyvenv.cfg"
         base = re.findall(r"^home *= *(.+?)\s*$", settings.read_text("utf-8", "replace"), re.M)
         copies += [python for folder in base for python in Path(folder).glob("python3")]
-        paths += [settings, *editable_installs(program, home)]
+        paths += [settings] * (not settings.is_symlink()) + editable_installs(program, home)
     for copy in copies:
         if copy.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
             beside = [copy.parent.with_name(name) for name in ("bin", "lib", "lib64", "conf")]

@@ -3,6 +3,7 @@
 Usage: python -m avinas_cli.hosting.reaper RUNNER_PID VARIABLES_AS_JSON COMMAND...
 
 This holds a seat where there is no `fork`. It runs no bot's code itself, so no bot can stall it.
+Its exit code is 0 unless it was itself ended.
 """
 
 import contextlib
@@ -28,7 +29,7 @@ def end_descendants(process: psutil.Process) -> None:
 
 def keep(runner_pid: int, variables: dict[str, str], command: list[str]) -> None:
     adopt_orphans()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     try:
         runner = psutil.Process(runner_pid)
         child = subprocess.Popen(command, close_fds=False, env={**os.environ, **variables})

@@ -4,6 +4,7 @@ import ast
 import contextlib
 import re
 import zipfile
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +15,10 @@ CODE_SUFFIXES = {".py", ".sh", ".class", ".jar", ".so", ".pyd", *_QUOTING}
 
 _QUOTED = re.compile(r"""["'`]([^"'`\n]{1,200})["'`]""")
 _BARE = re.compile(r"[\w./$+-]{2,200}")
-_WRITING = {"write_text", "write_bytes", "touch", "mkdir", "makedirs", "FileHandler", "basicConfig"}
-_SAVING = re.compile("save|dump|write|to_|connect|Handler|rename|copy|move|run|system|Popen")
+_WRITING = {"write_text", "write_bytes", "touch", "FileHandler", "basicConfig"}
+_SAVING = re.compile(
+    "mkdir|makedirs|save|dump|write|to_|connect|Handler|rename|copy|move|run|system|Popen"
+)
 
 
 @dataclass
@@ -24,6 +27,7 @@ class References:
     texts: set[str] = field(default_factory=set)  # strings, which may name a file or a folder
     words: set[str] = field(default_factory=set)  # of a shell script or a binary
     written: set[str] = field(default_factory=set)  # strings that name a file to be written
+    read: set[str] = field(default_factory=set)  # strings that are put to another use, too
     names: set[str] = field(default_factory=set)  # of variables, attributes and base classes
     defines_a_bot: bool = False
     may_write: bool = True  # only Python is read closely enough to rule it out
@@ -42,7 +46,7 @@ def references_of(file: Path) -> References:
     text = content.decode(errors="replace")
     if suffix in _QUOTING or re.match(b"#!.*(node|ruby|perl)", first_line):
         return References(texts=set(_QUOTED.findall(text)))
-    return References(words=set(_BARE.findall(text)))
+    return References(words=_words_in_class(text) if suffix == ".class" else {*_BARE.findall(text)})
 
 
 def python_references(content: bytes) -> References:
@@ -51,6 +55,7 @@ def python_references(content: bytes) -> References:
         nodes = list(ast.walk(ast.parse(content)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return found  # loading the bot will say what is wrong
+    uses: Counter[str] = Counter()  # other than to write
     for node in nodes:
         if isinstance(node, ast.Import):
             found.imports.update(alias.name for alias in node.names)
@@ -60,6 +65,7 @@ def python_references(content: bytes) -> References:
             found.names.update(alias.name for alias in node.names)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             found.texts.add(node.value)
+            uses[node.value] += 1
         elif isinstance(node, ast.Name | ast.Attribute):
             found.names.add(_name(node))
         elif isinstance(node, ast.ClassDef):
@@ -67,7 +73,9 @@ def python_references(content: bytes) -> References:
         elif isinstance(node, ast.Call):
             written = _written_by(node)
             found.written.update(written or ())
+            uses.subtract(written or ())
             found.may_write |= written is not None or bool(_SAVING.search(_name(node.func)))
+    found.read = set(+uses)
     return found
 
 
@@ -80,7 +88,9 @@ def _written_by(call: ast.Call) -> list[str] | None:
     name, is_method = _name(call.func), isinstance(call.func, ast.Attribute)
     modes = [keyword.value for keyword in call.keywords if keyword.arg == "mode"]
     modes += call.args[not is_method : 2]
-    if name == "open" and any(re.fullmatch("[wax][bt+]*|rb?[+]b?", _text(m)) for m in modes):
+    if name == "open" and any(re.fullmatch("rb?[+]b?", _text(mode)) for mode in modes):
+        return []
+    if name == "open" and any(re.fullmatch("[wax][bt+]*", _text(mode)) for mode in modes):
         return [*filter(None, map(_text, ast.walk(call)))]
     if name in _WRITING:
         return [*filter(None, map(_text, ast.walk(call.func if "write" in name else call)))]
@@ -99,4 +109,9 @@ def _words_in_jar(jar: Path) -> set[str]:
         parts = [entry for entry in files.infolist() if entry.filename.endswith(".class")]
         if sum(entry.file_size for entry in parts) <= MOST_BYTES:
             text += b"".join(map(files.read, parts))
-    return set(_BARE.findall(text.decode(errors="replace")))
+    return _words_in_class(text.decode(errors="replace"))
+
+
+def _words_in_class(text: str) -> set[str]:
+    """The byte before a name is its length, which may look like a letter of it."""
+    return {word[start:] for word in _BARE.findall(text) for start in (0, 1)}

@@ -20,7 +20,7 @@ from avinas_cli.hosting.bot_process import DESCRIBE
 from avinas_cli.hosting.clock import FIRST_LOOK, Allowance, Clock, over_memory
 from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.processes import PAGE, Usage
+from avinas_cli.hosting.processes import PAGE, Usage, data_size
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start, encode_request
 from avinas_cli.hosting.specs import Description, Fault, ended
 
@@ -142,7 +142,7 @@ class RemotePlayer(Player):
             pages = int(os.pread(self.memory_file, 100, 0).split()[1])
         except OSError:
             return  # it has ended, as its next answer will show
-        if pages * PAGE > self.memory:
+        if pages * PAGE > self.memory and data_size(self.channel.pid) > self.memory:
             raise over_memory()
 
     def _next_line(self, allowance: Allowance) -> bytes:
@@ -172,8 +172,7 @@ class RemotePlayer(Player):
                     self._drain(0 if clock.usage.alive else self.channel.lag)
                     if not self._has_line():
                         raise fault
-            if fault := clock.stop():
-                raise fault
+            clock.stop()
         finally:
             self.metered_cpu += clock.cpu
             self.metered_seconds += perf_counter() - clock.began

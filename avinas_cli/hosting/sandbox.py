@@ -104,6 +104,7 @@ class Sandbox:
         scratch = self.scratch(name)
         os.mkdir(scratch, 0o700)  # noqa: PTH102 - this is the hot path
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
+        os.environ.setdefault("USER", "bot")  # the sandbox hides the list of users
         if "tempfile" in sys.modules:
             vars(sys.modules["tempfile"])["tempdir"] = scratch
         return scratch

@@ -40,12 +40,15 @@ class Contents(Struct, frozen=True):
     """What reading a bot's code, without running it, has shown. Paths are absolute."""
 
     found: tuple[str, ...] = ()  # files and folders that it imports or names
+    patterns: tuple[str, ...] = ()  # such as `*.npy`, by which it may come to find more
     granted: tuple[str, ...] = ()  # those that a sandbox shows it: its entry chose them
     programs: tuple[str, ...] = ()  # the interpreters that it needs
     shadows: tuple[str, ...] = ()  # its neighbouring modules that have a library's name
     uses_pools: bool = False
     uses_global_random: bool = True
     may_write: bool = True
+    may_close_streams: bool = False
+    counts_cores: bool = False
 
 
 class Source(Struct, frozen=True, cache_hash=True):

@@ -77,6 +77,7 @@ class Table:
         for key, seats in Counter(self._keys.values()).items():
             self._launchers[key].look_ahead(seats)
         quick = not any(self.host.slow.get(bot.entrant, True) for bot in self._bots.values())
+        quick &= not any(source.contents.counts_cores for _, source in self._keys.values())
         # An inline bot's threads would inherit the core unseen, and a person is never quick.
         if quick and not self._shares_process and len(self._bots) == len(self.guests):
             self._core.hold([player.channel.pid for player in self._remote.values()])

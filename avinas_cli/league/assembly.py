@@ -11,12 +11,13 @@ from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, admit_all, admit_arguments, why_unbuilt
-from avinas_cli.league.backends import Backend, core_count, local_backend
+from avinas_cli.league.backends import Backend, local_backend
 from avinas_cli.league.folder import Folder, file_name, limits_for
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.totals import Collector
 from avinas_cli.logs.manifest import SequentialTest
+from avinas_cli.workers import core_count
 
 
 @dataclass

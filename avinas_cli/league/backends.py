@@ -2,13 +2,10 @@
 
 import multiprocessing
 import os
-import signal
-import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -17,6 +14,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import why_unbuilt
 from avinas_cli.league.playing import Plan, PlayedRound, play_round
 from avinas_cli.logs.schedule import Round
+from avinas_cli.workers import become_worker, leave, starting_workers
 
 
 class Venue(NamedTuple):
@@ -31,11 +29,6 @@ Backend = Callable[[Plan], AbstractContextManager[Venue]]
 MOST_DEATHS = 3  # of workers on one round
 _QUEUED_SECONDS = 0.02  # work that a worker holds in advance, so that it never waits for us
 _STALLED_SECONDS = 1.0
-_INTERRUPTIONS = (signal.SIGINT, signal.SIGTERM)
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def local_backend(workers: int, host: Host) -> Backend:
@@ -56,11 +49,9 @@ def local_backend(workers: int, host: Host) -> Backend:
 
 
 def _work(plan: Plan, pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
-    if hasattr(signal, "pthread_sigmask"):
-        signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTIONS)
-    multiprocessing.set_start_method(None, force=True)  # an inline bot's pool gets the usual one
-    threading.Thread(target=_die_with_runner, daemon=True).start()
+    become_worker()
+    if hasattr(os, "register_at_fork"):  # or an inline bot's child would hide this worker's death
+        os.register_at_fork(after_in_child=pipe.close)
     try:
         with Host(plan.limits) as host:
             while round_ := pipe.recv():
@@ -70,35 +61,7 @@ def _work(plan: Plan, pipe: Any) -> None:
     except (InputError, OSError) as error:
         with suppress(OSError):
             pipe.send(error)
-    _leave(0)
-
-
-def _leave(code: int) -> None:
-    """Without waiting for the threads and the pools that an inline bot has started."""
-    for child in multiprocessing.active_children():
-        child.kill()
-    os._exit(code)
-
-
-def _die_with_runner() -> None:
-    runner = multiprocessing.parent_process()
-    assert runner is not None
-    runner.join()
-    _leave(1)
-
-
-@contextmanager
-def _interruptions_deferred() -> Iterator[None]:
-    """Ctrl-C waits for the runner, and a worker that is born meanwhile never hears it."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # or starting it would end the wait
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTIONS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    leave(0)
 
 
 class _Worker:
@@ -156,7 +119,7 @@ class _Pool:
             ):
                 self._send(worker, round_)
         while len(self.workers) < self.size and (round_ := self._next_round(False)):
-            with _interruptions_deferred():
+            with starting_workers():
                 worker = _Worker(self.plan)
                 self.workers[worker.pipe] = worker
                 self._send(worker, round_)

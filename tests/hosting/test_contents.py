@@ -33,6 +33,8 @@ FILES = {
     "pack/helper.py": "",
     "run.sh": f"exec {PYTHON} ann/main.py",
     "notes.txt": "0",
+    "common.py": "",
+    "wrapper.sh": f'D=$(dirname "$0"); exec {PYTHON} "$D/ann/main.py"',
 }
 
 
@@ -48,7 +50,10 @@ def node_bot():
         {
             "js/bot.js": f"require('./lib');{example.read_text()}",
             "js/lib/index.js": "require('../deep.js')",
-            "js/deep.js": "0",
+            "js/deep.js": "require('one')",
+            "js/node_modules/one/package.json": '{"dependencies": {"two": "1"}}',
+            "js/node_modules/one/index.js": "require('two')",
+            "js/node_modules/two/index.js": "0",
         }
     )
     return {"command": [program("node"), "js/bot.js"]}
@@ -72,6 +77,17 @@ def jar():
     return {"command": "java -jar bot.jar"}
 
 
+def linked_folder():
+    Path("data").mkdir()
+    Path("data/current").symlink_to("../ann/tables")
+    Path("data/loop").symlink_to(".")
+    return {"bot": write_bot("Mine"), "files": "data"}
+
+
+TRAINS = "(here / 'weights.txt').read_text(); 0 and (here / 'weights.txt').write_text('')"
+IMPORTS_BY_NAME = "import importlib; 0 and importlib.import_module('pack.helper')"
+
+
 @pytest.mark.parametrize(
     ("entrant", "part"),
     [
@@ -79,6 +95,14 @@ def jar():
         (bot_that_reads("'ann/weights.txt'"), "ann/weights.txt"),
         (bot_that_reads("here / f'level{3}.npy'"), "ann/level3.npy"),
         (bot_that_reads("0 and open(here / 'tables' / f'w{1}')"), "ann/tables/a/b.bin"),
+        (bot_that_reads(TRAINS), "ann/weights.txt"),
+        (bot_that_reads("(here / 'tables').mkdir(exist_ok=True)"), "ann/tables/a/b.bin"),
+        (bot_that_reads("here.glob('*.npy')"), "ann/level4.npy"),
+        (bot_that_reads("sys.path.append(str(here.parent)); import common"), "common.py"),
+        (lambda: {"bot": write_bot("Mine", top=IMPORTS_BY_NAME)}, "pack/helper.py"),
+        (lambda: {"command": "sh wrapper.sh"}, "ann/helper.py"),
+        (linked_folder, "ann/tables/a/b.bin"),
+        (node_bot, "js/node_modules/two/index.js"),
         (editable_install, "src/mine/helper.py"),
         (jar, "ann/weights.txt"),
         (lambda: {"bot": write_bot("Mine"), "files": ["ann/**/*.bin"]}, "ann/tables/a/b.bin"),
@@ -109,7 +133,8 @@ def test_an_edit_to_any_part_is_noticed(entrant, part):
         }
     )
     assert "holds this league already" in avinas(*RUN[:-1]).stderr
-    Path(part).write_text(Path(part).read_text() + "\n\n")
+    with Path(part).open("a") as file:
+        file.write("\n\n")
     assert "'x' has had " in refusal(*RUN, "--rounds", 2)
 
 
@@ -128,6 +153,13 @@ def test_what_a_bot_writes_is_no_part_of_it():
     assert "changed during play" not in avinas(*RUN).stderr
     assert "Mine's cache changed during play" in avinas(*RUN, "--rounds", 2).stderr
     avinas(*RUN, "--rounds", 3)
+
+
+def test_a_log_that_the_command_names_is_no_part_of_it():
+    write_files({"p.py": f"open('p.log', 'a').write('.'); PLACE = 0{PROGRAM}"})
+    write_league(["random", {"name": "x", "command": [PYTHON, "p.py", "p.log"]}], max_deals=1)
+    assert "edited" not in avinas(*RUN).stderr
+    avinas(*RUN, "--rounds", 2)
 
 
 def test_weights_replaced_during_play_still_count_if_the_bot_cannot_have_done_it():

@@ -10,10 +10,12 @@ import psutil
 import pytest
 from helpers import (
     AVINAS,
+    PROGRAM,
     as_json,
     assert_no_forfeit,
     avinas,
     log_bytes,
+    logged,
     matches,
     needs_sandbox,
     outputs,
@@ -94,6 +96,33 @@ def test_a_pause_costs_nothing(when):
     assert_no_forfeit(matches())
 
 
+@linux_only
+def test_thinking_after_its_answer_is_not_charged_to_a_bot_while_the_runner_is_paused():
+    ponderer = PROGRAM.replace(
+        "    print(",
+        "    slow = m['type'] == 'play' and not os.path.exists('busy')\n"
+        "    slow and (time.sleep(0.02), open('busy', 'w'), time.sleep(0.3))\n    print(",
+    )
+    ponderer += "    while slow and not select.select([0], [], [], 0)[0]: pass"
+    command = [sys.executable, "-c", f"import os, select, time; PLACE = 0{ponderer}"]
+    file = write_league(["random", {"command": command}], move_time=0.1, max_deals=1)
+    with running(*AVINAS, "run", file, "--workers", 1) as run:
+        wait_for(Path("busy").exists)
+        run.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        run.send_signal(signal.SIGCONT)
+        assert run.wait(30) == 0
+    assert_no_forfeit(matches())
+
+
+@linux_only
+def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
+    die = "Path('died').touch(); os.fork() and os._exit(1); time.sleep(20); os._exit(0)"
+    bot = write_bot("Mine", f"if not Path('died').exists(): {die}")
+    with running(*AVINAS, "run", write_league(["random", bot], isolation="inline"), "--workers", 2):
+        wait_for(lambda: logged() == 2, 15)
+
+
 @pytest.mark.parametrize("no_fork", ["", "1"])
 def test_importing_and_building_each_get_start_time(no_fork):
     """An open file makes each seat import the bot for itself."""
@@ -116,7 +145,8 @@ def test_the_shortest_move_time_is_given_in_full_and_an_entrant_may_have_its_own
 
 @linux_only
 @pytest.mark.parametrize("victim", ["fork server", "supervisor", "both", "spare seats", "reaper"])
-def test_the_death_of_one_of_our_processes_changes_nothing(victim, monkeypatch):
+@pytest.mark.parametrize("number", [9, 15])
+def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monkeypatch):
     monkeypatch.setenv("AVINAS_NO_FORK", "1" * (victim == "reaper"))
     wait = "while Path('stall').exists(): Path(f'pid-{os.getpid()}').touch(); time.sleep(0.01)"
     file = write_league(["random", write_bot("Mine", wait)], rounds=2, max_deals=2)
@@ -133,7 +163,7 @@ def test_the_death_of_one_of_our_processes_changes_nothing(victim, monkeypatch):
             "spare seats": parent.children()[2:],
         }
         for process in victims.get(victim, [parent]):
-            process.kill()
+            process.send_signal(number)
         time.sleep(0.3)
         Path("stall").unlink()
         assert run.wait(30) == 0

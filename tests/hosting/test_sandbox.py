@@ -19,6 +19,7 @@ from helpers import (
     needs_sandbox,
     outputs,
     play,
+    program,
     refusal,
     running,
     write_bot,
@@ -310,3 +311,23 @@ def test_shared_mappings_count_towards_the_memory_limit():
     bot = write_bot("Hoarder", hoard, top="import mmap; kept = []")
     played = play(["random", bot], isolation="sandbox", memory_limit=100)
     assert {match["result"].get("detail") for match in played} == {"MemoryError"}
+
+
+def test_a_bot_may_map_the_weights_that_its_options_name():
+    write_files({"models/weights": ""})
+    os.truncate("models/weights", 120 << 20)
+    methods = """
+        def __init__(self, weights):
+            self.weights = mmap.mmap(os.open(weights, os.O_RDONLY), 0, prot=mmap.PROT_READ)
+            self.weights[::4096], mimetypes.guess_type("a.json"), getpass.getuser()
+    """
+    bot = write_bot("Mine", top="import getpass, mimetypes, mmap", methods=methods, folder="ann")
+    entrant = {"bot": bot, "options": {"weights": "models/weights"}}
+    assert_no_forfeit(play(["random", entrant], isolation="sandbox", memory_limit=100, max_deals=4))
+
+
+def test_a_link_among_a_bot_s_files_opens_nothing_up():
+    write_files({"private/note": "", "ann/bot.js": "require('fs').readFileSync('private/note')"})
+    Path("ann/node_modules").symlink_to("../private")
+    entrants = ["random", {"command": [program("node"), "ann/bot.js"]}]
+    assert "the sandbox forbids" in refusal("run", write_league(entrants, isolation="sandbox"))

@@ -90,11 +90,14 @@ def test_an_inline_bot_s_changes_to_the_process_stay_its_own(workers):
         os.closerange(1, 3)
     """
     moving = "def __init__(self): os.chdir('deep'); os.environ['MOOD'] = 'foul'"
+    moving += "; __import__('threading').Thread(target=time.sleep, args=[999]).start()"
     vandal = write_bot("Vandal", wreck, "os.chdir('vandal')", moving, folder="vandal")
     needs = """
         import colorsys
         assert open("weights").read() == "here" and "MOOD" not in os.environ
         print("out"); sys.stderr.write("err")
+        self.kept = getattr(self, "kept", None) or open("weights")
+        self.kept.seek(0)
     """
     file = write_league(
         [vandal, write_bot("Victim", needs)], isolation="inline", max_deals=2, rounds=2
@@ -113,3 +116,18 @@ def test_the_global_generators_give_the_same_moves_inline(top):
     assert_no_forfeit(play(bots, max_deals=3, rounds=2))
     avinas("run", "league.yaml", "--isolation", "inline", "--out", "inline", "--workers", 1)
     assert log_bytes("inline") == log_bytes()
+
+
+def test_a_relative_path_variable_starts_from_the_bot_s_folder():
+    write_files({"club/tools/mine": f"#!{sys.executable}\nPLACE = 0{PROGRAM}"})
+    Path("club/tools/mine").chmod(0o755)
+    entrants = ["random", {"command": "mine", "env": {"PATH": "tools"}}]
+    avinas("run", write_league(entrants, "club/league.yaml", max_deals=1), "--workers", 1)
+    assert_no_forfeit(matches())
+
+
+def test_a_person_keeps_the_keyboard_that_an_inline_bot_gives_up():
+    bot = write_bot("Deaf", "sys.stdin = None", methods="def bid(self, view): sys.stdin = None")
+    answers = "no\npass\n" + "".join(f"{r}{s}\n" for r in "789TJQKA" for s in "CSHD")
+    terms = ("--seed", 1, "--max-deals", 1, "--isolation", "inline")
+    assert "Seed: 1" in avinas("match", "human", bot, *terms, input=answers * 30).stdout
