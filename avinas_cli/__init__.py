@@ -1,4 +1,4 @@
-"""Avinas for bot authors. The names in `__all__` are the whole public API: see docs/api.md."""
+"""Avinas as a library. The names in `__all__` are the whole public API: see docs/api.md."""
 
 # The command imports this before it can handle Ctrl-C, so it does as little as possible.
 import sys
@@ -7,36 +7,65 @@ TYPE_CHECKING = False
 
 __all__ = [
     "STOP",
+    "Audit",
     "Bot",
     "Card",
+    "Decision",
+    "Ending",
     "FaceDown",
     "FalseBids",
+    "Finding",
+    "Game",
+    "InputError",
+    "LeagueResult",
+    "Match",
+    "Phase",
     "Position",
+    "Reason",
     "Rules",
     "Sampler",
     "Seat",
     "Sheet",
     "Side",
     "Signal",
+    "Standing",
+    "Standings",
     "Stop",
     "Suit",
     "Trick",
     "View",
+    "audit_logs",
+    "compute_standings",
+    "play_match",
+    "read_matches",
+    "run_league",
 ]
 
 if TYPE_CHECKING:
     __version__: str
 
+    from avinas_cli.audit.auditor import audit_logs
+    from avinas_cli.audit.findings import Finding
+    from avinas_cli.audit.results import Audit
     from avinas_cli.bot import Bot
-    from avinas_cli.game.actions import STOP, FaceDown, Signal, Stop
+    from avinas_cli.errors import InputError
+    from avinas_cli.game.actions import STOP, FaceDown, Phase, Signal, Stop
     from avinas_cli.game.cards import Card, Suit
+    from avinas_cli.game.game import Game
+    from avinas_cli.game.match import Ending, Reason
     from avinas_cli.game.rules import FalseBids, Rules
     from avinas_cli.game.scoring import Sheet
     from avinas_cli.game.seats import Seat, Side
     from avinas_cli.game.tricks import Trick
     from avinas_cli.game.view import View
+    from avinas_cli.league.assembly import run_league
+    from avinas_cli.league.results import LeagueResult
+    from avinas_cli.league.single_match import play_match
+    from avinas_cli.logs.matches import Decision, Match, read_matches
     from avinas_cli.solver.position import Position
     from avinas_cli.solver.sampler import Sampler
+    from avinas_cli.stats.pooling import compute_standings
+    from avinas_cli.stats.results import Standing, Standings
 else:
 
     class _BuildFinder:
@@ -51,10 +80,30 @@ else:
 
     sys.meta_path.insert(0, _BuildFinder())
 
-    _HOMES = (
-        *("bot", "game.actions", "game.cards", "game.rules", "game.scoring", "game.seats"),
-        *("game.tricks", "game.view", "solver.position", "solver.sampler"),
-    )
+    _HOMES = {
+        "audit.auditor": "audit_logs",
+        "audit.findings": "Finding",
+        "audit.results": "Audit",
+        "bot": "Bot",
+        "errors": "InputError",
+        "game.actions": "STOP FaceDown Phase Signal Stop",
+        "game.cards": "Card Suit",
+        "game.game": "Game",
+        "game.match": "Ending Reason",
+        "game.rules": "FalseBids Rules",
+        "game.scoring": "Sheet",
+        "game.seats": "Seat Side",
+        "game.tricks": "Trick",
+        "game.view": "View",
+        "league.assembly": "run_league",
+        "league.results": "LeagueResult",
+        "league.single_match": "play_match",
+        "logs.matches": "Decision Match read_matches",
+        "solver.position": "Position",
+        "solver.sampler": "Sampler",
+        "stats.pooling": "compute_standings",
+        "stats.results": "Standing Standings",
+    }
 
     # Names load on first use, so that `avinas --help` need not import the engine.
     def __getattr__(name: str) -> object:
@@ -62,9 +111,9 @@ else:
 
         if name == "__version__":
             return importlib.import_module("avinas_cli._build").VERSION
-        for home in _HOMES if name in __all__ else ():
-            module = importlib.import_module(f"avinas_cli.{home}")
-            if hasattr(module, name):
+        for home, names in _HOMES.items():
+            if name in names.split():
+                module = importlib.import_module(f"avinas_cli.{home}")
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 

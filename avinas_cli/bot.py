@@ -37,3 +37,6 @@ class Bot:
     def knock(self, view: View) -> bool:
         """Whether to knock or, as a defender, to knock back. By default, never."""
         return False
+
+    def deal_over(self, view: View) -> None:
+        """See how a deal ended: `view.sheet` has its score. It is called only if you define it."""

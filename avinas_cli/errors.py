@@ -1,6 +1,10 @@
 """The error that users see, and help with wording it."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+StrPath = str | os.PathLike[str]
 
 
 class InputError(Exception):
@@ -9,6 +13,20 @@ class InputError(Exception):
 
 class Interrupted(KeyboardInterrupt):
     """The user's own Ctrl-C, as against a KeyboardInterrupt that a bot raises."""
+
+
+@contextmanager
+def as_input_errors() -> Iterator[None]:
+    """Inside, a file that cannot be read or written is an InputError like any other."""
+    try:
+        yield
+    except UnicodeEncodeError as error:
+        raise InputError(f"{clip(error.object)}: this name is not UTF-8; rename it") from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        raise InputError(f"{place}{error.strerror or error}") from error
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -5,11 +5,19 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
+from multiprocessing.connection import wait
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn, TypeVar
+
+from avinas_cli.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _INTERRUPTIONS = (signal.SIGINT, signal.SIGTERM)
 _STARTING = threading.Lock()
@@ -44,18 +52,19 @@ def _interruptions_deferred() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def become_worker() -> None:
+def become_worker(lifeline: Any = None) -> None:
+    """This process will end with its parent, or when the other end of `lifeline` is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTIONS)
     multiprocessing.set_start_method(None, force=True)  # an inline bot's pool gets the usual one
-    threading.Thread(target=_die_with_runner, daemon=True).start()
+    threading.Thread(target=_die_with_runner, args=[lifeline], daemon=True).start()
 
 
-def _die_with_runner() -> None:
+def _die_with_runner(lifeline: Any) -> None:
     runner = multiprocessing.parent_process()
     assert runner is not None
-    runner.join()
+    wait([lifeline or runner.sentinel])
     leave(1)
 
 
@@ -64,3 +73,30 @@ def leave(code: int) -> NoReturn:
     for child in multiprocessing.active_children():
         child.kill()
     os._exit(code)
+
+
+def mapped(function: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
+    """Like `map`, in that many processes. It takes items only as it needs them."""
+    if workers <= 1:
+        yield from map(function, items)
+        return
+    context = multiprocessing.get_context("spawn")
+    theirs, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, context, become_worker, (theirs,))
+    waiting: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            with starting_workers():
+                waiting.append(pool.submit(function, item))
+            while len(waiting) > 8 * workers or (waiting and waiting[0].done()):
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenExecutor:
+        raise InputError("a worker was killed, perhaps for memory; try --workers 1") from None
+    finally:
+        if waiting:
+            lifeline.close()
+        pool.shutdown()
+        lifeline.close()
+        theirs.close()

@@ -11,11 +11,11 @@ from avinas_bots.heuristic import Heuristic
 from avinas_bots.random_bot import RandomBot
 from avinas_bots.search import Search
 from avinas_cli import Sheet
-from avinas_cli.analysis.mistakes import open_position
 from avinas_cli.audit.peeking import LEVEL, Sample, p_value, winning_leads
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.rules import Terms
+from avinas_cli.solver.position import open_position
 
 DEALS = 100 * 25  # 100 matches, on the short side
 ENTRANTS = 2  # the league that the correction helps least

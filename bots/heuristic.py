@@ -4,6 +4,7 @@ from .counting import LOWEST_TRUMP, Count
 from .stakes import after_stop
 
 _SIGNALLED_POINTS = {Signal.HIGH: 10, Signal.LOW: 0, Signal.BLANK: 4}
+_SUITS = tuple(Suit)
 
 
 class Heuristic(Bot):
@@ -23,18 +24,21 @@ class Heuristic(Bot):
         return max(view.legal_suits, key=lambda suit: (view.length(suit), _power(view, suit)))
 
     def knock(self, view: View) -> bool:
-        ours = {*view.hand, *view.checked[view.seat.partner]}
-        against = [card for card in view.outstanding if card not in ours]
+        partners = view.checked[view.seat.partner]
+        against: dict[Suit, list[int]] = {suit: [] for suit in _SUITS}
+        for card in view.outstanding:
+            if card not in partners:
+                against[view.suit_of(card)].append(view.strength(card))
         trumps = sorted(filter(view.is_trump, view.hand), key=view.strength, reverse=True)
         above = [_cards_above(view, card, against) for card in trumps]
         if not view.declaring:
             # A trump with a smaller one to throw under each of its betters must make a trick.
             return any(betters < len(trumps) - place for place, betters in enumerate(above))
-        plain = [card for card in view.hand if not view.is_trump(card)]
-        losers = sum(_cards_above(view, card, against) > 0 for card in plain)
-        masters = above.count(0)
         # A failed knock costs five times what a good one gains, so it must be nearly certain.
-        return losers == 0 and masters >= 3 and masters + len(trumps) >= 10
+        masters = above.count(0)
+        if masters < 3 or masters + len(trumps) < 10:
+            return False
+        return not any(_cards_above(view, c, against) for c in view.hand if not view.is_trump(c))
 
     def play(self, view: View) -> Card | FaceDown | Stop:
         if view.can_stop and _should_stop(view):
@@ -49,9 +53,9 @@ class Heuristic(Bot):
         return max(values, key=values.__getitem__)
 
 
-def _cards_above(view: View, card: Card, cards: list[Card]) -> int:
-    suit, strength = view.suit_of(card), view.strength(card)
-    return sum(view.suit_of(other) is suit and view.strength(other) > strength for other in cards)
+def _cards_above(view: View, card: Card, strengths: dict[Suit, list[int]]) -> int:
+    strength = view.strength(card)
+    return len([other for other in strengths[view.suit_of(card)] if other > strength])
 
 
 def _power(view: View, suit: Suit) -> float:
@@ -89,20 +93,25 @@ def _should_stop(view: View) -> bool:
 def card_values(view: View) -> dict[Card, float]:
     """For each legal card, the points that it should swing in this trick, less its later worth."""
     count, table = Count(view), view.table
-    trick_number = 9 - len(view.hand)
+    trump, strength, suit_of = count.trump, view.strength, view.suit_of
     shown = [card for card in table if card]
-    at_stake = sum(card.points for card in shown) + _face_down_points(view)
+    at_stake = sum([card.points for card in shown]) + _face_down_points(view)
     at_stake += 3.0 * (3 - len(table)) + (60 if view.knocks else 0)
+    # The first two tricks are trump tricks. After them, a leader chooses the suit.
+    led = trump if len(view.hand) > 6 else suit_of(shown[0]) if shown else None
+    best = max([strength(card) for card in shown if suit_of(card) in (led, trump)], default=0)
+    partner_wins = view.winning is count.partner
+    drawing = None
     values = {}
     for card in view.legal_cards:
-        led = count.trump if trick_number <= 2 else view.suit_of(shown[0] if shown else card)
-        takes_over = view.would_win(card)
-        contenders = [c for c in (*shown, card) if view.suit_of(c) in (led, count.trump)]
-        best = max(map(view.strength, contenders), default=0)
-        chance = count.chance_to_win(led, best, takes_over or view.winning is count.partner)
-        values[card] = (2 * chance - 1) * (at_stake + card.points) - _worth_keeping(count, card)
-        if not table and view.is_trump(card):
-            values[card] += _worth_of_drawing_trumps(count)
+        suit, own = suit_of(card), strength(card)
+        top = own if own > best and (suit is trump or led in (None, suit)) else best
+        chance = count.chance_to_win(led or suit, top, partner_wins or view.would_win(card))
+        value = (2.0 * chance - 1.0) * (at_stake + card.points) - _worth_keeping(count, card)
+        if not table and suit is trump:
+            drawing = _worth_of_drawing_trumps(count) if drawing is None else drawing
+            value += drawing
+        values[card] = value
     return values
 
 

@@ -7,11 +7,7 @@ from avinas_cli import Sheet, Side, View
 
 def after_pips(sheet: Sheet, declarers: Side, points: int, defenders_points: int) -> Sheet:
     """The sheet after a no-sevens game; the points add up to 120 unless it was stopped."""
-    losers_points = defenders_points if points >= 61 else points
-    pips = 1 if losers_points >= 31 else 2 if losers_points else 3
-    if points >= 61:
-        return sheet.with_pips(declarers.other, pips)
-    return sheet.with_pips(declarers, 2 * pips)
+    return sheet.after_deal(declarers, points, defenders_points=defenders_points)
 
 
 def after_stop(view: View) -> Sheet:
@@ -20,10 +16,7 @@ def after_stop(view: View) -> Sheet:
 
 
 def after_rams(view: View, declarers: Side, won: bool, knocks: int) -> Sheet:
-    rams = view.sevens << knocks
-    if won:
-        return view.sheet.with_rams(declarers.other, rams)
-    return view.sheet.with_rams(declarers, 2 * rams)
+    return view.sheet.after_deal(declarers, 120 * won, sevens=view.sevens, knocks=knocks)
 
 
 def prospects(sheet: Sheet, view: View, edge: float) -> float:

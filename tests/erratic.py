@@ -41,7 +41,7 @@ def erratic_match(seed, terms, choose=None):
         "seed": str(seed),
         "players": dict(zip("NESW", "abab", strict=True)),
         "deals": referee.deals,
-        "result": record_result(referee.match),
+        "result": record_result(referee.keeper),
     }
     return msgspec.json.decode(msgspec.json.encode(record))
 

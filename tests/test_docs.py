@@ -62,18 +62,14 @@ def test_links_lead_somewhere():
 
 
 def test_every_public_name_key_and_command_is_in_the_manual():
-    classes = (
-        avinas_cli.Bot,
-        avinas_cli.View,
-        avinas_cli.Position,
-        avinas_cli.Sampler,
-        avinas_cli.Sheet,
-    )
-    members = [name for one in classes for name in dir(one) if not name.startswith("_")]
+    classes = ("Bot", "Game", "Match", "Position", "Sampler", "Sheet", "Standings", "View")
+    members = [n for c in classes for n in dir(getattr(avinas_cli, c)) if not n.startswith("_")]
     for page, names in (
         ("api", [*avinas_cli.__all__, *members]),
         ("leagues", [*Tournament.__struct_fields__, *EntrantEntry.__struct_fields__]),
         ("commands", avinas.commands),
     ):
         text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
-        assert [name for name in names if not re.search(rf"(`|self\.|## ){name}\b", text)] == []
+        assert [
+            name for name in names if not re.search(rf"(`|self\.|sheet\.|## ){name}\b", text)
+        ] == []

@@ -1,76 +1,110 @@
-"""Compares each card played with the best, as the solver finds it with open cards."""
+"""Grades each card twice: with all cards open, and by what its seat knew."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from avinas_cli.errors import InputError
+from avinas_cli.analysis.chances import best_alternative, wins
 from avinas_cli.game.actions import PLAY, STOP_ACTION, card_of
 from avinas_cli.game.cards import Card
-from avinas_cli.game.deal import Deal
-from avinas_cli.game.seats import SEATS, Seat
+from avinas_cli.game.seats import Seat
+from avinas_cli.game.view import View
+from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.logs.replay import replay_match
-from avinas_cli.solver.position import Position, make_position
+from avinas_cli.solver.position import Position, open_position
+from avinas_cli.workers import mapped
 
 
-class Mistake(NamedTuple):
+class Grade(NamedTuple):
     deal: int
     trick: int
     seat: Seat
     player: str
     card: str  # or "stop"
-    better: str
+    better: str | None  # with open cards, as are the next two
     points_lost: int
     lost_deal: bool
+    likelier: str | None  # by what the seat knew, as is the next
+    chance_lost: float
+    verdict: str | None
+    match: str
+    line: int
 
 
-def open_position(deal: Deal) -> Position:
-    table = deal.played[len(deal.played) & ~3 :]
-    leader = (deal.turn - len(table)) & 3 if deal.played else deal.declarer
-    points = deal.points[deal.declarer & 1]
-    return make_position(list(deal.hands), deal.trump, deal.declarer, leader, table, points)
+class Play(NamedTuple):
+    """A card to be graded."""
+
+    view: View
+    position: Position
+    card: Card | None  # None is a stop
+    player: str
+    match: str
+    line: int
 
 
-def analyse(logged: LoggedMatch, deals: Container[int]) -> list[Mistake]:
-    mistakes = []
-
-    def judge(deal: Deal, action: int) -> None:
-        if deal.phase is not PLAY or deal.number not in deals or deal.forced_action() >= 0:
-            return
-        if action in deal.legal_actions() and (loss := _loss(deal, action)):
-            seat = SEATS[deal.turn]
-            card = "stop" if action == STOP_ACTION else str(card_of(action))
-            trick, player = len(deal.played) // 4 + 1, logged.record.player(seat)
-            mistakes.append(Mistake(deal.number, trick, seat, player, card, *loss))
-
-    for number, _, problem in replay_match(logged.record, judge):
-        if problem and number in deals:
-            raise InputError(
-                f"{logged.file}:{logged.line}: deal {number}: {problem}; audit the log"
+def plays_by_deal(
+    logged: LoggedMatch, deals: Container[int] | None = None, entrant: str | None = None
+) -> Iterator[list[Play]]:
+    names, where = logged.record.players.in_order(), (logged.record.id, logged.line)
+    for replayed in deals_with_choices(logged, deals):
+        yield [
+            Play(
+                deal.view(),
+                open_position(deal),
+                None if action == STOP_ACTION else card_of(action),
+                names[deal.turn],
+                *where,
             )
-    return mistakes
+            for deal, action in replayed.choices
+            if deal.phase is PLAY and entrant in (None, names[deal.turn])
+        ]
 
 
-def _loss(deal: Deal, action: int) -> tuple[str, int, bool] | None:
+def grade_deals(deals: Iterable[list[Play]], worlds: int, workers: int) -> Iterator[list[Grade]]:
+    return mapped(partial(_grade_all, worlds), deals, workers)
+
+
+def worst_first(grades: Iterable[Grade]) -> list[Grade]:
+    return sorted(grades, key=lambda g: (-g.chance_lost, -g.lost_deal, -g.points_lost))
+
+
+def _grade_all(worlds: int, plays: list[Play]) -> list[Grade]:
+    return [_grade(play, worlds) for play in plays]
+
+
+def _grade(play: Play, worlds: int) -> Grade:
+    view = play.view
+    better, points_lost, lost_deal = open_loss(play) or (None, 0, False)
+    other = best_alternative(view, play.card, worlds)
+    is_mistake = other is not None and other.is_clearly_better
+    return Grade(
+        *(view.deal_number, len(view.tricks) + 1, view.seat, play.player),
+        *(str(play.card or "stop"), better, points_lost, lost_deal),
+        likelier=str(other.card) if other else None,
+        chance_lost=round((other.gains - other.losses) / worlds, 4) if other else 0.0,
+        verdict="mistake" if is_mistake else "bad luck" if lost_deal else None,
+        match=play.match,
+        line=play.line,
+    )
+
+
+def open_loss(play: Play) -> tuple[str, int, bool] | None:
     """The better card, the points lost, and whether the deal was lost; None for a best move."""
-    position = open_position(deal)
-    declaring = (deal.turn ^ deal.declarer) & 1 == 0
+    view, position = play.view, play.position
     outcomes: dict[Card, tuple[bool, int]]  # whether the mover's side wins, and its points
-    if deal.knocks:  # only tricks count
-        outcomes = {
-            c: (position.can_take_all(after=c) == declaring, 0) for c in position.legal_cards
-        }
+    if view.knocks:  # only tricks count
+        outcomes = {card: (wins(position, view, card), 0) for card in view.legal_cards}
     else:
         outcomes = {
-            card: ((value >= 61) == declaring, value if declaring else 120 - value)
+            card: ((value >= 61) == view.declaring, value if view.declaring else 120 - value)
             for card, value in position.card_values().items()
         }
     better = max(outcomes, key=outcomes.__getitem__)
-    if action == STOP_ACTION:
+    if play.card is None:
         # A stop gives up the remaining points on purpose, so only the deal is at stake.
         thrown = outcomes[better][0] and position.points < 61
         return (str(better), 0, True) if thrown else None
-    (could_win, most), (wins, points) = outcomes[better], outcomes[card_of(action)]
-    if (wins, points) == (could_win, most):
+    (could_win, most), (won, points) = outcomes[better], outcomes[play.card]
+    if (won, points) == (could_win, most):
         return None
-    return str(better), most - points, could_win and not wins
+    return str(better), most - points, could_win and not won

@@ -1,47 +1,31 @@
 """Audits logs and league folders, in memory that does not grow with the findings."""
 
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
-
-import msgspec
 
 from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.audit.league_audit import LeagueAudit
 from avinas_cli.audit.match_audit import MatchAudit
-from avinas_cli.errors import InputError
+from avinas_cli.audit.results import Audit, Conduct, Spool
+from avinas_cli.errors import InputError, StrPath, as_input_errors
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, read_logs
+from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, as_paths, passing_on, read_logs
 
 
-class Spool:
-    """A list of findings that spills to a temporary file. Fill it first, then read it."""
+@as_input_errors()
+def audit_logs(
+    *paths: StrPath, peeking: bool = False, on_damage: Callable[[str], None] | None = None
+) -> Audit:
+    """Check logs or league folders, as `avinas audit` does. No bot's code is run.
 
-    def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(max_size=2**22)  # noqa: SIM115
-        self._count = 0
-
-    def append(self, finding: Finding) -> None:
-        self._file.write(msgspec.json.encode(finding) + b"\n")
-        self._count += 1
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[Finding]:
-        self._file.seek(0)
-        return map(msgspec.json.Decoder(Finding).decode, self._file)
-
-
-@dataclass
-class Conduct:
-    matches: int = 0
-    bids: int = 0
-    false_bids: int = 0
-    understated_bids: int = 0
+    Whatever cannot be read raises InputError or, if there is an `on_damage`, is reported to that.
+    """
+    auditor = Auditor(passing_on(on_damage), peeking)
+    for _ in auditor.audit(as_paths(paths)):
+        pass
+    return auditor.result()
 
 
 class Auditor:
@@ -84,9 +68,10 @@ class Auditor:
                 conduct.false_bids += finding.kind is Kind.FALSE_BID
                 conduct.understated_bids += finding.kind is Kind.UNDERSTATED_BID
 
-    def fails(self, strict: bool) -> bool:
-        understated = any(conduct.understated_bids for conduct in self.entrants.values())
-        return bool(self.findings) or (strict and understated)
+    def result(self) -> Audit:
+        counts = self.matches, self.deals, self.bids, self.unreadable
+        found = self.peeking, self.findings, self.notes
+        return Audit(*counts, self.unfinished, dict(self.entrants), *found)
 
     def _damaged(self, damage: Damage) -> None:
         self.unreadable += 1

@@ -34,6 +34,8 @@ class Evidence(Struct):
 
 
 class Finding(Struct, kw_only=True, omit_defaults=True):
+    """One thing that an audit found. What does not apply to its `kind` is None."""
+
     kind: Kind
     file: str | None = None
     line: int | None = None

@@ -10,7 +10,7 @@ from avinas_cli.game.actions import KNOCK, OVER, IllegalMove
 from avinas_cli.game.bids import is_exact
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards, dealer_of
-from avinas_cli.game.match import FAULTS, Match, Reason
+from avinas_cli.game.match import FAULTS, Reason, Scorekeeper
 from avinas_cli.game.recording import record_deal, record_result
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
@@ -25,7 +25,7 @@ class MatchAudit:
     def __init__(self, logged: LoggedMatch) -> None:
         self.logged = logged
         self.record = logged.record
-        self.match = Match(logged.record.terms)
+        self.keeper = Scorekeeper(logged.record.terms)
         self.findings: list[Finding] = []
         self.bids = [0, 0, 0, 0]
         self.followed = True  # whether every deal could be replayed, so that the result is known
@@ -56,9 +56,9 @@ class MatchAudit:
             self.report(Kind.WRONG_MATCH, "the players are not seated as the id says")
 
     def _check_deal(self, recorded: DealRecord) -> None:
-        match = self.match
-        number = match.deals + 1
-        if match.ending is not None and self.followed:
+        keeper = self.keeper
+        number = keeper.deals + 1
+        if keeper.ending is not None and self.followed:
             self.report(Kind.WRONG_SCORE, "the match was over before this deal", number)
             self.followed = False
         cards = dealt_cards(recorded.hands)
@@ -66,13 +66,13 @@ class MatchAudit:
             self.report(Kind.WRONG_DEAL, f"the dealer is {SEATS[dealer_of(number)]}", number)
         if cards is None:
             self.report(Kind.WRONG_DEAL, "the hands are not one pack, eight cards to each", number)
-            match.deals += 1
+            keeper.deals += 1
             self._pass_over(recorded)
             return
         if self.record.seed is not None and cards != deal_cards(self.record.seed, number):
             self.report(Kind.WRONG_DEAL, "the hands are not those that the seed deals", number)
 
-        deal = match.next_deal(cards)
+        deal = keeper.next_deal(cards)
         try:
             replay_deal(deal, recorded)
         except IllegalMove as error:
@@ -83,14 +83,14 @@ class MatchAudit:
             return
         self._check_bids(deal)
         if deal.phase is OVER:
-            self._compare(recorded, record_deal(deal, match.settle(deal)), number)
+            self._compare(recorded, record_deal(deal, keeper.settle(deal)), number)
         else:
             self._check_unfinished(deal, recorded)
 
     def _pass_over(self, recorded: DealRecord) -> None:
         """Take a deal's score on trust, so that the deals after it can still be checked."""
         self.followed = False
-        self.match.sheet = after_penalty(self.match.sheet, recorded.penalty)
+        self.keeper.sheet = after_penalty(self.keeper.sheet, recorded.penalty)
 
     def _check_bids(self, deal: Deal) -> None:
         for turn in range(len(deal.bids)):
@@ -122,7 +122,7 @@ class MatchAudit:
             message = "the deal ends where a seat had one legal action, and so was not asked"
             self.report(Kind.WRONG_SCORE, message, deal.number)
         reason = result.reason if result.reason in FAULTS else Reason.CRASH
-        self.match.forfeit(deal, deal.turn, reason, result.detail)
+        self.keeper.forfeit(deal, deal.turn, reason, result.detail)
         expected = record_deal(deal, False)
         if recorded.declarer is None and recorded.trump is None and not recorded.tricks:
             expected.declarer = expected.trump = None  # a writer may wait for the play to begin
@@ -131,11 +131,11 @@ class MatchAudit:
     def _check_result(self) -> None:
         result = self.record.result
         if not self.record.deals and result.reason in FAULTS and result.offender:
-            self.match.forfeit(None, SEAT_NUMBER[result.offender], result.reason, None)
-        if self.match.ending is None:
+            self.keeper.forfeit(None, SEAT_NUMBER[result.offender], result.reason, None)
+        if self.keeper.ending is None:
             self.report(Kind.WRONG_SCORE, "the match has a result, but its deals do not end it")
         else:
-            self._compare(result, record_result(self.match), 0)
+            self._compare(result, record_result(self.keeper), 0)
 
     def _compare(self, recorded: msgspec.Struct, expected: msgspec.Struct, deal: int) -> None:
         if recorded == expected:

@@ -1,15 +1,15 @@
 cimport cython
 
-from avinas_cli.game.bids cimport held_count, permitted_suits
 from avinas_cli.game.bits cimport count, mask_of
 from avinas_cli.game.deal cimport Deal
 from avinas_cli.game.dealing cimport checked_cards
 from avinas_cli.game.tricks cimport played_by, voids_of
-from avinas_cli.solver.shapes cimport example, shapes
+from avinas_cli.game.shapes cimport example
+from avinas_cli.game.hidden_hands cimport allowed_shapes
 
 cpdef provable_after(Deal deal, int seat, int bid)
 
-@cython.locals(pool=cython.uint, hand=cython.uint, seat=int)
+@cython.locals(pool=cython.uint, seat=int)
 cdef bint _could_be_true(Deal deal, int bidder, int bid, bytes played) except -1
 
 @cython.locals(cards=cython.uint, group=int, seat=int)

@@ -1,11 +1,11 @@
 """When the table could have proved a bid false, from public cards alone."""
 
-from avinas_cli.game.bids import held_count, permitted_suits
 from avinas_cli.game.bits import count, mask_of
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import checked_cards
+from avinas_cli.game.hidden_hands import allowed_shapes
+from avinas_cli.game.shapes import example
 from avinas_cli.game.tricks import played_by, voids_of
-from avinas_cli.solver.shapes import example, shapes
 
 
 def provable_after(deal: Deal, seat: int, bid: int) -> int | None:
@@ -26,13 +26,8 @@ def _could_be_true(deal: Deal, bidder: int, bid: int, played: bytes) -> bool:
         known.append(cards | played_by(seat, played, deal.declarer, deal.trump))
         possible.append(pool & ~voids_of(seat, played, deal.declarer, deal.trump))
     named = deal.named_by(bidder)
-    for shape in shapes(possible[bidder], 8 - count(known[bidder])):
+    for shape in allowed_shapes(known[bidder], possible[bidder], named, bid, deal.pagat):
         unknown = example(shape, possible[bidder])
-        hand = known[bidder] | unknown
-        if held_count(hand, named, deal.pagat) < bid:
-            continue
-        if named >= 0 and not permitted_suits(hand, deal.pagat) >> named & 1:
-            continue
         if _others_can_be_filled(bidder, unknown, known, possible):
             return True
     return False

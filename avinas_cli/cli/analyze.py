@@ -1,25 +1,80 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout
+from avinas_cli.cli.output import claim_stdout, lines_to_stderr, lines_to_stdout
+from avinas_cli.config import defaults
 
 
-@click.command("analyze")
+@click.command("analyze", epilog=options.BOT_HELP)
 @click.argument("path", type=options.PATH)
 @options.which_match
+@options.entrant
+@options.most_matches
+@click.option(
+    "--worlds",
+    type=click.IntRange(4, 1000),
+    default=defaults.WORLDS,
+    show_default=True,
+    help="The deals to sample for each card.",
+)
+@options.workers
+@click.option("--bot", metavar="BOT", help="Show what this bot would do. This runs its code.")
+@click.option("--seat", type=options.choice(*"NESW"), help="With --bot: in this seat alone.")
+@click.option("--pdb", "debug", is_flag=True, help="With --bot and --deal: stop in the debugger.")
+@click.option(
+    "--trick",
+    type=click.IntRange(0, 8),
+    help="Where --pdb stops; 0 is the bids and knocks.  [default: 1]",
+)
+@options.hosting
 @options.style
 def command(
-    path: Path, match_id: str | None, line: int | None, deal: int | None, style: str
+    path: Path,
+    worlds: int,
+    workers: int | None,
+    bot: str | None,
+    seat: str | None,
+    debug: bool,
+    trick: int | None,
+    isolation: str | None,
+    move_time: float | None,
+    style: str,
+    **which: Any,
 ) -> None:
-    """Mark the cards that lost points against best play."""
-    from avinas_cli.analysis.mistakes import analyse
-    from avinas_cli.display.analysis import analysis_lines
-    from avinas_cli.logs.lookup import deal_numbers, find_match
-    from avinas_cli.logs.reading import read_logs
+    """Grade the cards of a match or a league, or ask another bot for its choices."""
+    from avinas_cli.logs.lookup import Selector, deal_numbers
 
-    logged = find_match(read_logs([path]), match_id, line)
-    lines_to_stdout(
-        analysis_lines(logged.record, analyse(logged, deal_numbers(logged, deal)), style)
-    )
+    wanted = Selector(**which)
+    if trick is not None and not debug:
+        raise click.UsageError("--trick says where --pdb stops; add --pdb")
+    if debug and (bot is None or wanted.deal is None):
+        raise click.UsageError("--pdb needs --bot and --deal")
+    if bot is None:
+        from avinas_cli.analysis.review import review
+        from avinas_cli.cli.progress import Progress
+        from avinas_cli.display.analysis import analysis_lines
+
+        if seat:
+            raise click.UsageError("--seat goes with --bot; --entrant grades one player's cards")
+        with Progress("deals") as progress:
+            graded = review(path, wanted, worlds, workers, progress)
+        lines_to_stdout(analysis_lines(graded, wanted.entrant, style))
+        return
+
+    from avinas_cli.authoring.second_opinion import second_opinion
+    from avinas_cli.config.settings import Settings
+    from avinas_cli.config.tournament_file import overridden
+    from avinas_cli.display.opinions import opinion_lines
+
+    claim_stdout()
+    logged = wanted.find(path)
+    deals, seats = deal_numbers(logged, wanted.deal), wanted.seats(logged, seat)
+    settings = overridden(Settings(), isolation=isolation, move_time=move_time)
+    stop = (1 if trick is None else trick) if debug else None
+    opinions = second_opinion(logged, bot, deals, seats, settings, stop)
+    lines_to_stdout(opinion_lines(logged.record.id, opinions, style))
+    lines_to_stderr("\n".join(opinions.failures))
+    raise SystemExit(int(bool(opinions.failures)))

@@ -17,14 +17,12 @@ def command(paths: tuple[Path, ...], strict: bool, peeking: bool, style: str) ->
     A PATH is a log, a league folder, or - for stdin. No bot's code is run. The exit code is 0 if
     all is clean, 1 for a finding, and 2 if anything could not be read.
     """
-    from avinas_cli.audit.auditor import Auditor
+    from avinas_cli.audit.auditor import audit_logs
     from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, audit_lines
 
     errors = Errors()
-    auditor = Auditor(errors, peeking)
-    for _ in auditor.audit(paths):
-        pass
-    lines_to_stdout(
-        audit_lines(auditor, style, SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None)
-    )
-    errors.finish(int(auditor.fails(strict)))
+    audit = audit_logs(*paths, peeking=peeking, on_damage=errors)
+    most = SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None
+    lines_to_stdout(audit_lines(audit, style, most))
+    understated = any(conduct.understated_bids for conduct in audit.entrants.values())
+    errors.finish(int(bool(audit.findings) or (strict and understated)))

@@ -25,9 +25,10 @@ def command(bot: str, matches: int, style: str, **flags: Any) -> None:
     """
     from avinas_cli.authoring.checkup import check_bot
     from avinas_cli.config.settings import Settings
+    from avinas_cli.config.tournament_file import overridden
     from avinas_cli.display.checkup import checkup_lines
 
     claim_stdout()
-    checkup = check_bot(bot, Settings().overridden(**flags), matches)
+    checkup = check_bot(bot, overridden(Settings(), **flags), matches)
     lines_to_stdout(checkup_lines(checkup, style))
     sys.exit(bool(checkup.problems))

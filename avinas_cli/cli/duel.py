@@ -35,18 +35,23 @@ def command(
     **flags: Any,
 ) -> None:
     """Play until a test says whether NEW is stronger than OLD."""
-    from avinas_cli.cli.league_output import Progress, show_outcome
+    from avinas_cli.cli.league_output import show_league
+    from avinas_cli.cli.progress import Progress
     from avinas_cli.config.settings import Settings
-    from avinas_cli.display.duel import duel_result, progress_text
+    from avinas_cli.config.tournament_file import overridden
+    from avinas_cli.display.duel import duel_result, progress_text, round_text
     from avinas_cli.league.assembly import Running, play_duel
     from avinas_cli.logs.manifest import SequentialTest
 
     test = SequentialTest(elo0, elo1, alpha, beta)
-    settings = Settings().overridden(**{key: flags.pop(key) for key in _SETTINGS})
-    with Progress() as progress:
-        outcome = play_duel(
-            settings, new, old, test, Running(**flags, notify=to_stderr, progress=progress)
+    settings = overridden(Settings(), **{key: flags.pop(key) for key in _SETTINGS})
+    with Progress("rounds") as progress:
+        how = Running(
+            **flags,
+            notify=to_stderr,
+            progress=lambda seen: progress.say(lambda: round_text(seen.counted, seen.sprt)),
         )
+        outcome = play_duel(settings, new, old, test, how)
     assert outcome.sprt is not None
     result = duel_result(outcome.sprt, *(entrant.name for entrant in outcome.manifest.entrants))
     for row in outcome.standings["standings"]:
@@ -54,7 +59,7 @@ def command(
             to_stderr(
                 f"warning: {row['name']} forfeited {row['forfeits']} of {row['matches']} matches"
             )
-    show_outcome(outcome, style, duel=result)
+    show_league(outcome.result([]), style, duel=result)
     if style == "table":
         lines_to_stdout([progress_text(outcome.sprt), "", result["sentence"]])
     else:

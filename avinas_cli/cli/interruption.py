@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import get_ident
 from typing import Any, NoReturn
 
 from avinas_cli.errors import Interrupted
@@ -27,6 +28,28 @@ def _raise(number: int, frame: object) -> NoReturn:
         _leave()
     _received.append(number)
     raise Interrupted
+
+
+def spare_forked_children() -> None:
+    """A child that an inline bot forks must die of SIGTERM, or its pool waits for it for ever.
+
+    A handler in Python can miss a signal that comes during the fork, or just before a wait.
+    """
+    masks: dict[int, set[int]] = {}
+
+    def hold() -> None:
+        masks[get_ident()] = set(signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM]))
+
+    def release() -> None:
+        signal.pthread_sigmask(signal.SIG_SETMASK, masks.pop(get_ident()))
+
+    def release_in_child() -> None:
+        if signal.getsignal(signal.SIGTERM) in (_raise, _leave):
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        release()
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(before=hold, after_in_parent=release, after_in_child=release_in_child)
 
 
 def leave_at_once_if_interrupted() -> None:

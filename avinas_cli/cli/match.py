@@ -23,16 +23,15 @@ from avinas_cli.cli.output import (
 def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -> None:
     """Play one match: NS against EW, or N, E, S and W."""
     from avinas_cli.config.settings import Settings
+    from avinas_cli.config.tournament_file import overridden
     from avinas_cli.display.human import Terminal
     from avinas_cli.display.replay import match_lines, result_text
     from avinas_cli.league.single_match import HUMAN, play_single
 
-    if len(bots) not in (2, 4):
-        raise click.UsageError(f"give two bots or four, not {len(bots)}")
     claim_stdout()
     terminal = Terminal(to_stdout)
     narrator = terminal.after_deal if HUMAN in bots else None
-    settings = Settings().overridden(**flags)
+    settings = overridden(Settings(), **flags)
     if warning := settings.seed_warning(may_be_secret=False):
         to_stderr(warning)
     played = play_single(bots, settings, log, terminal, narrator, to_stderr)

@@ -88,6 +88,20 @@ terms = together(
         help=f"The deal limit.  [default: {DEFAULT_TERMS.max_deals}]",
     ),
 )
+workers = click.option(
+    "--workers",
+    type=click.IntRange(1, defaults.MOST_WORKERS),
+    help="Processes to use.  [default: every core]",
+)
+entrant = click.option(
+    "--entrant",
+    metavar="NAME",
+    callback=lambda _, __, name: name and normalise(name),
+    help="Only this entrant.",
+)
+most_matches = click.option(
+    "--matches", "most", type=click.IntRange(1), metavar="N", help="Only the first N matches."
+)
 league = together(
     click.option(
         "--out",
@@ -96,11 +110,7 @@ league = together(
         help=f"The league folder.  [default: {defaults.RESULTS_FOLDER}/NAME]",
     ),
     seed("The league's seed: any text, or `secret`."),
-    click.option(
-        "--workers",
-        type=click.IntRange(1, defaults.MOST_WORKERS),
-        help="Processes that play.  [default: every core]",
-    ),
+    workers,
     click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
     click.option("--resume", is_flag=True, help="Play only what the folder lacks."),
     click.option("--fresh", is_flag=True, help="Move earlier results aside, and start anew."),

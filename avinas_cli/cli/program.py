@@ -9,12 +9,13 @@ from typing import NoReturn
 import click
 
 from avinas_cli._build import VERSION, build_description
-from avinas_cli.cli.interruption import interruptible
+from avinas_cli.cli.interruption import interruptible, spare_forked_children
 from avinas_cli.cli.output import discard, prepare_streams, to_stderr
-from avinas_cli.errors import InputError, clip
+from avinas_cli.errors import InputError, as_input_errors
 
+_CLOSED_PIPE = 141  # as after `| head`; click would say 1, which means a finding
 _COMMANDS = (
-    *("analyze", "audit", "bots", "check", "duel", "match"),
+    *("analyze", "audit", "bots", "check", "duel", "export", "match"),
     *("new", "replay", "report", "run", "schema", "standings"),
 )
 
@@ -22,24 +23,15 @@ _COMMANDS = (
 class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
-            with interruptible():
+            with as_input_errors(), interruptible():
                 super().invoke(ctx)
         except InputError as error:
             _fail(f"error: {error}", 2)
         except KeyboardInterrupt:
             resumable = ctx.invoked_subcommand in ("run", "duel")
             _fail("Interrupted." + " The same command with --resume continues." * resumable, 130)
-        except UnicodeEncodeError as error:
-            _fail(f"error: {clip(error.object)}: this name is not UTF-8; rename it", 2)
-        except OSError as error:
-            _fail_for(error)
-
-
-def _fail_for(error: OSError) -> NoReturn:
-    if isinstance(error, BrokenPipeError):
-        os._exit(141)  # as after `| head`; click would say 1, which means a finding
-    place = f"{error.filename}: " if error.filename else ""
-    _fail(f"error: {place}{error.strerror or error}", 2)
+        except BrokenPipeError:
+            os._exit(_CLOSED_PIPE)
 
 
 def _fail(message: str, code: int) -> NoReturn:
@@ -65,13 +57,17 @@ for name in _COMMANDS:
 
 def run() -> None:
     prepare_streams()
+    spare_forked_children()
     # Our matrices are tiny, and idle BLAS threads would spin on the cores that play.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        avinas(prog_name="avinas")
-    except OSError as error:  # in printing the help or the version
+        with as_input_errors():
+            avinas(prog_name="avinas")
+    except BrokenPipeError:
+        os._exit(_CLOSED_PIPE)
+    except InputError as error:  # in printing the help or the version
         discard(1)
-        _fail_for(error)
+        _fail(f"error: {error}", 2)
     except SystemExit as ending:
         if sum(not thread.daemon for thread in threading.enumerate()) > 1:  # an inline bot's
             from avinas_cli.workers import leave

@@ -14,20 +14,16 @@ from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr
 def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, style: str) -> None:
     """Compute the table, with ratings, from one or more logs."""
     from avinas_cli.display.standings import standings_lines
-    from avinas_cli.stats.pooling import Pool, agreed_ram_value, read_into
+    from avinas_cli.stats.pooling import compute_standings
 
     errors = Errors()
-    pool = Pool(exclude, detail)
-    manifests = {path: read_into(pool, path, errors) for path in paths}
-    if pool.repeats:
-        to_stderr(f"Matches that came more than once, and count once: {pool.repeats:,}")
-    if exclude and not pool.tally.matches:
+    standings = compute_standings(*paths, exclude=exclude, detail=detail, on_damage=errors)
+    if standings.repeats:
+        to_stderr(f"Matches that came more than once, and count once: {standings.repeats:,}")
+    if exclude and not standings.matches:
         to_stderr("Every match had an excluded entrant in it.")
-    for path, manifest in manifests.items():
-        if manifest and not manifest.finished:
-            to_stderr(f"The league in {path} is unfinished.")
-    if pool.tally.matches or not errors.count:
-        lines_to_stdout(
-            standings_lines(pool.standings(agreed_ram_value(manifests.values())), style)
-        )
+    for path in standings.unfinished:
+        to_stderr(f"The league in {path} is unfinished.")
+    if standings.matches or not errors.count:
+        lines_to_stdout(standings_lines(standings.to_dict(), style))
     errors.finish()

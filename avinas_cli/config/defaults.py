@@ -8,6 +8,8 @@ ROUNDS = 20
 MOVE_TIME = 5.0
 START_TIME = 30.0
 MEMORY_LIMIT = 1024  # MB
+WORLDS = 32  # deals that `analyze` samples for a card
+LEAGUE_NAME = "league"  # where there is no file to name it after
 RESULTS_FOLDER = "results"
 
 MOST_ENTRANTS = 500

@@ -8,7 +8,7 @@ from avinas_cli.config.yaml_nodes import typed
 from avinas_cli.errors import InputError, clip, printable
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.programs import split_command
-from avinas_cli.hosting.specs import Setup
+from avinas_cli.hosting.specs import Setup, Source
 
 MOST_NAME_LENGTH = 100
 
@@ -31,6 +31,7 @@ class Entry:
     name_shows_options: bool = False
     setup: Setup = field(default_factory=Setup)
     move_time: float | None = None
+    given_object: Source | None = None  # in place of `bots`
 
 
 def check_name(given: Given) -> str:

@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-import msgspec
 from msgspec import Meta, Struct
 
 from avinas_cli.config import defaults
@@ -56,11 +55,6 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
             return None
         fix = f"write {SECRET}, in lower case and without quotes" if may_be_secret else "give none"
         return f"warning: the seed is the very word {self.seed!r}; for one that no bot knows, {fix}"
-
-    def overridden(self, **given: object) -> "Settings":
-        """With the values that are not None in place of its own."""
-        changes = {key: value for key, value in given.items() if value is not None}
-        return msgspec.convert({**msgspec.structs.asdict(self), **changes}, Settings)
 
     def limits(self, hidden: tuple[str, ...] = ()) -> Limits:
         secrets = () if self.seed in (None, SECRET) else (str(self.seed),)

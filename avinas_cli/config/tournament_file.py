@@ -1,17 +1,20 @@
 """Reads a tournament file into settings and entries."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import msgspec.inspect as types
 
+from avinas_cli.config import defaults
 from avinas_cli.config.defaults import MOST_ENTRANTS
 from avinas_cli.config.entries import Entry, Given, check_name
 from avinas_cli.config.settings import EntrantEntry, Settings, Tournament
-from avinas_cli.config.yaml_nodes import Node, read_yaml, typed
+from avinas_cli.config.yaml_nodes import Node, from_python, read_yaml, typed
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
+from avinas_cli.hosting.catalogue import spec_of
 from avinas_cli.hosting.programs import split_command
 from avinas_cli.hosting.specs import Setup
 from avinas_cli.logs.schedule import Pairings
@@ -20,13 +23,30 @@ _TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 
 
 def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
-    root = read_yaml(file)
-    nodes = {name: value for name, _, value in root.pairs("the file", Tournament.__struct_fields__)}
+    return _tournament(read_yaml(file), file.stem)
+
+
+def read_settings(settings: Mapping[str, Any]) -> tuple[Settings, list[Entry]]:
+    """From a mapping with a file's keys. A bot may be given as its class."""
+    given = {key: value for key, value in settings.items() if value is not None}
+    return _tournament(from_python(given, "settings", spec_of), defaults.LEAGUE_NAME)
+
+
+def overridden(settings: Settings, **given: object) -> Settings:
+    """With the values that are not None in place of its own."""
+    nodes = {
+        key: from_python(value, "arguments") for key, value in given.items() if value is not None
+    }
+    return msgspec.structs.replace(settings, **{k: _setting(k, n) for k, n in nodes.items()})
+
+
+def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
+    nodes = {key: value for key, _, value in root.pairs("the file", Tournament.__struct_fields__)}
     if "entrants" not in nodes:
         raise root.error("there is no `entrants` key; list two or more bots under it")
     listed = nodes.pop("entrants")
     settings = Settings(**{key: _setting(key, node) for key, node in nodes.items()})
-    settings.name = settings.name or file.stem
+    settings.name = settings.name or name
     entries = [_entry(node) for node in listed.items("entrants")]
 
     least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)
@@ -42,7 +62,7 @@ def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
 
 def _setting(key: str, node: Node) -> Any:
     text = node.text(key)
-    if not text.strip():
+    if not (text if key == "seed" else text.strip()):
         raise node.error(f"{key} has no value; give one, or remove the line")
     if key == "name":
         return check_name(Given(text, node.place))

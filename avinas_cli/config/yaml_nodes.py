@@ -1,7 +1,9 @@
 """YAML as untyped nodes with their lines, so that `010` and `no` mean what they say."""
 
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -29,9 +31,9 @@ def typed(text: str) -> Any:
 
 
 class Node:
-    def __init__(self, file: Path, node: yaml.Node) -> None:
+    def __init__(self, file: Path | str, node: yaml.Node) -> None:
         self._file, self._node = file, node
-        self.place = f"{file}:{node.start_mark.line + 1}"
+        self.place = f"{file}:{node.start_mark.line + 1}" if node.start_mark else str(file)
         self.is_text = isinstance(node, yaml.ScalarNode)
 
     def error(self, message: str) -> InputError:
@@ -83,6 +85,28 @@ class Node:
         if isinstance(self._node, yaml.SequenceNode):
             return [item.data() for item in self.items("")]
         return {name: value.data() for name, _, value in self.pairs("")}
+
+
+def from_python(value: object, place: str, as_text: Callable[[object], str] | None = None) -> Node:
+    """A caller's value, to be read as a file's would be. `as_text` spells any other object."""
+
+    def convert(value: object, depth: int) -> yaml.Node:
+        if depth > MOST_DEPTH:
+            raise InputError(f"{place}: values may be nested at most {MOST_DEPTH} deep")
+        if isinstance(value, Mapping):
+            pairs = [(convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items()]
+            return yaml.MappingNode("", pairs)
+        if isinstance(value, list | tuple):
+            return yaml.SequenceNode("", [convert(item, depth + 1) for item in value])
+        if isinstance(value, str | os.PathLike):
+            return yaml.ScalarNode("", str(os.fspath(value)), style='"')
+        if value is None or isinstance(value, Real):
+            return yaml.ScalarNode("", "" if value is None else str(value))
+        if as_text is None:
+            raise InputError(f"{place}: give text or a number, not a {type(value).__name__}")
+        return yaml.ScalarNode("", as_text(value), style='"')
+
+    return Node(place, convert(value, 0))
 
 
 def read_yaml(file: Path) -> Node:

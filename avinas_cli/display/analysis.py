@@ -1,44 +1,89 @@
-"""The mistakes that `avinas analyze` finds, and each player's total."""
+"""What `avinas analyze` prints: graded cards with each player's total."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
-from avinas_cli.analysis.mistakes import Mistake
-from avinas_cli.display.tables import Column, Row, csv_lines, json_text, table
-from avinas_cli.game.records import MatchRecord
+from avinas_cli.analysis.mistakes import Grade
+from avinas_cli.analysis.review import Review
+from avinas_cli.display.tables import Column, Row, counted, csv_lines, json_text, table
 from avinas_cli.game.seats import SEATS
 
-_WHO = (Column("Seat", "seat", left=True), Column("Player", "player", left=True))
-_MISTAKES = (
-    *(Column("Deal", "deal"), Column("Trick", "trick"), *_WHO),
-    *(Column("Played", "card"), Column("Better", "better"), Column("Points lost", "points_lost")),
-    Column("", lambda row: "loses the deal" * row["lost_deal"], left=True),
+WORST_SHOWN = 20
+
+_PLAYER = Column("Player", "player", left=True)
+_CARD = (Column("Deal", "deal"), Column("Trick", "trick"), Column("Seat", "seat"), _PLAYER)
+_GRADES = (
+    Column("Played", "card"),
+    Column("Open: better", "better"),
+    Column("Lost", lambda row: _open_loss(row)),
+    Column("Known: better", "likelier"),
+    Column("Lost", lambda row: f"{row['chance_lost']:.0%}" if row["likelier"] else None),
+    Column("Verdict", "verdict", left=True),
 )
 _TOTALS = (
-    *(*_WHO, Column("Mistakes", "mistakes")),
-    *(Column("Points lost", "points_lost"), Column("Deals thrown", "deals_lost")),
+    *(_PLAYER, Column("Cards", "cards")),
+    *(Column("Open: points lost", "points_lost"), Column("Deals thrown", "deals_lost")),
+    Column("Known: mistakes", "avoidable"),
+    Column("Chance lost a card", lambda row: f"{row['mean_chance_lost']:.1%}"),
 )
+_KEY = """
+Open: what a card lost against best play with all cards open, which no seat could see.
+Known: the chance of winning the deal that it lost, over deals that fit what its seat knew.
+A mistake clearly lost some of that chance. Bad luck lost the deal without doing so."""
 
 
-def analysis_lines(record: MatchRecord, mistakes: list[Mistake], style: str) -> Iterator[str]:
-    rows = [mistake._asdict() for mistake in mistakes]
-    totals: list[Row] = []
-    for seat in SEATS:
-        own = [mistake for mistake in mistakes if mistake.seat is seat]
-        totals.append(
-            {
-                "seat": seat,
-                "player": record.player(seat),
-                "mistakes": len(own),
-                "points_lost": sum(mistake.points_lost for mistake in own),
-                "deals_lost": len({mistake.deal for mistake in own if mistake.lost_deal}),
-            }
-        )
+def _open_loss(row: Row) -> str:
+    points = counted(row["points_lost"], "point") if row["points_lost"] else ""
+    return ", ".join(filter(None, (points, "the deal" * row["lost_deal"])))
+
+
+def analysis_lines(review: Review, entrant: str | None, style: str) -> Iterator[str]:
+    grades = [grade._asdict() for grade in review.grades]
+    losses = [row for row in grades if row["better"] or row["verdict"]]
+    totals = _totals(review, entrant)
     if style == "json":
-        yield json_text({"match": record.id, "mistakes": rows, "players": totals})
-    elif style == "csv":
-        yield from csv_lines(rows, Mistake._fields)
+        head = {"match": review.match.id} if review.match else {"matches": review.matches}
+        open_losses = [row for row in grades if row["better"]]
+        yield json_text({**head, "mistakes": open_losses, "players": totals, "grades": grades})
+        return
+    if style == "csv":
+        yield from csv_lines(losses, Grade._fields)
+        return
+    markdown = style == "markdown"
+    if not losses:
+        yield "Every card was a best one."
+    elif review.match:
+        yield table(losses, (*_CARD, *_GRADES), markdown)
     else:
-        markdown = style == "markdown"
-        yield table(rows, _MISTAKES, markdown) if rows else "Every card was a best one."
-        yield f"\n{table(totals, _TOTALS, markdown)}"
-        yield "\nLosses are against best play with all cards open, which no seat could see."
+        columns = (Column("Match", "match", left=True), *_CARD, *_GRADES)
+        yield table(losses[:WORST_SHOWN], columns, markdown)
+        if len(losses) > WORST_SHOWN:
+            yield f"\n... and {len(losses) - WORST_SHOWN:,} more; --format csv gives them all."
+    seat = [Column("Seat", "seat", left=True)] if review.match else []
+    yield f"\n{table(totals, (*seat, *_TOTALS), markdown)}"
+    yield _KEY
+
+
+def _totals(review: Review, entrant: str | None) -> list[Row]:
+    """By seat for one match, and by player for several."""
+    grouped: defaultdict[str, list[Grade]] = defaultdict(list)
+    for grade in review.grades:
+        grouped[grade.seat if review.match else grade.player].append(grade)
+    if review.match is None:
+        return [{"player": name, **_total(own)} for name, own in sorted(grouped.items())]
+    return [
+        {"seat": seat, "player": review.match.player(seat), **_total(grouped[seat])}
+        for seat in SEATS
+        if entrant in (None, review.match.player(seat))
+    ]
+
+
+def _total(grades: list[Grade]) -> Row:
+    return {
+        "mistakes": sum(grade.better is not None for grade in grades),
+        "points_lost": sum(grade.points_lost for grade in grades),
+        "deals_lost": len({(g.line, g.match, g.deal) for g in grades if g.lost_deal}),
+        "cards": len(grades),
+        "avoidable": sum(grade.verdict == "mistake" for grade in grades),
+        "mean_chance_lost": round(sum(g.chance_lost for g in grades) / max(len(grades), 1), 4),
+    }

@@ -1,14 +1,12 @@
 """An audit's report. Findings are streamed, since there can be millions."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
 
 import msgspec
 
-from avinas_cli.audit.auditor import Auditor, Spool
 from avinas_cli.audit.findings import Evidence, Finding
+from avinas_cli.audit.results import Audit, entrant_rows, summary_of
 from avinas_cli.display.tables import (
     Column,
     Row,
@@ -47,66 +45,49 @@ _PEEKING_COLUMNS = (
 )
 
 
-def entrant_rows(auditor: Auditor) -> list[dict[str, Any]]:
-    rows = [
-        {"name": name, **asdict(c), "false_bid_rate": round(c.false_bids / max(c.bids, 1), 6)}
-        for name, c in auditor.entrants.items()
-    ]
-    return sorted(rows, key=lambda row: (-row["false_bids"], row["name"]))
-
-
-def audit_lines(auditor: Auditor, style: str, most: int | None) -> Iterator[str]:
+def audit_lines(audit: Audit, style: str, most: int | None) -> Iterator[str]:
     """`most` cuts each list short in the table format."""
     if style == "json":
-        yield from _json_lines(auditor)
+        yield from _json_lines(audit)
         return
-    everything = (_flat(finding) for finding in chain(auditor.findings, auditor.notes))
+    everything = (_flat(finding) for finding in chain(audit.findings, audit.notes))
     if style == "csv":
         yield from csv_lines(everything, _CSV_KEYS)
         return
     markdown = style == "markdown"
     if not markdown:
-        yield from _listing(auditor.findings, "finding", most)
-        yield from _listing(auditor.notes, "note", most)
-    elif auditor.findings or auditor.notes:
+        yield from _listing(audit.findings, "finding", most)
+        yield from _listing(audit.notes, "note", most)
+    elif audit.findings or audit.notes:
         yield from markdown_lines(everything, [Column(key, key) for key in _MARKDOWN_KEYS])
         yield ""
-    if auditor.entrants:
-        yield table(entrant_rows(auditor), _ENTRANT_COLUMNS, markdown) + "\n"
-    if auditor.peeking:
-        yield table(auditor.peeking, _PEEKING_COLUMNS, markdown)
+    if audit.entrants:
+        yield table(entrant_rows(audit), _ENTRANT_COLUMNS, markdown) + "\n"
+    if audit.peeking:
+        yield table(audit.peeking, _PEEKING_COLUMNS, markdown)
         yield "\nA small p-value is suspicion, not proof. It allows for the number of entrants.\n"
-    yield markdown_text(verdict(auditor)) if markdown else verdict(auditor)
+    yield markdown_text(verdict(audit)) if markdown else verdict(audit)
 
 
-def verdict(auditor: Auditor) -> str:
-    matches = counted(auditor.matches, "match", "matches")
-    checked = f"{matches}, {counted(auditor.deals, 'deal')} and {counted(auditor.bids, 'bid')}"
-    found = counted(len(auditor.findings), "finding")
-    if auditor.unreadable:
-        found = f"INCOMPLETE, with {counted(auditor.unreadable, 'unreadable part')} and {found}"
-    elif not auditor.findings:
+def verdict(audit: Audit) -> str:
+    matches = counted(audit.matches, "match", "matches")
+    checked = f"{matches}, {counted(audit.deals, 'deal')} and {counted(audit.bids, 'bid')}"
+    found = counted(len(audit.findings), "finding")
+    if audit.unreadable:
+        found = f"INCOMPLETE, with {counted(audit.unreadable, 'unreadable part')} and {found}"
+    elif not audit.findings:
         found = "clean"
-    notes = f", {counted(len(auditor.notes), 'note')}" if auditor.notes else ""
-    unfinished = "".join(f" The league in {path} is unfinished." for path in auditor.unfinished)
+    notes = f", {counted(len(audit.notes), 'note')}" if audit.notes else ""
+    unfinished = "".join(f" The league in {path} is unfinished." for path in audit.unfinished)
     return printable(f"Audited {checked}: {found}{notes}.{unfinished}")
 
 
-def _json_lines(auditor: Auditor) -> Iterator[str]:
-    head = {
-        "matches": auditor.matches,
-        "deals": auditor.deals,
-        "bids": auditor.bids,
-        "unreadable": auditor.unreadable,
-        "unfinished": auditor.unfinished,
-        "entrants": entrant_rows(auditor),
-        **({} if auditor.peeking is None else {"peeking": auditor.peeking}),
-    }
-    yield json_text(head).removesuffix("\n}") + ","
-    for key, spool, close in (("findings", auditor.findings, "],"), ("notes", auditor.notes, "]")):
+def _json_lines(audit: Audit) -> Iterator[str]:
+    yield json_text(summary_of(audit)).removesuffix("\n}") + ","
+    for key, findings, close in (("findings", audit.findings, "],"), ("notes", audit.notes, "]")):
         yield f'  "{key}": ['
-        for number, finding in enumerate(spool, 1):
-            yield f"    {json_text(finding, indent=0)}{',' * (number < len(spool))}"
+        for number, finding in enumerate(findings, 1):
+            yield f"    {json_text(finding, indent=0)}{',' * (number < len(findings))}"
         yield f"  {close}"
     yield "}"
 
@@ -119,15 +100,15 @@ def _flat(finding: Finding) -> Row:
     return dict(row)
 
 
-def _listing(spool: Spool, noun: str, most: int | None) -> Iterator[str]:
-    for finding in islice(spool, most):
+def _listing(findings: Sequence[Finding], noun: str, most: int | None) -> Iterator[str]:
+    for finding in islice(findings, most):
         yield printable(headline(finding))
         if finding.evidence:
             yield from (f"    {printable(line)}" for line in evidence_lines(finding.evidence))
-    if most is not None and len(spool) > most:
-        rest = counted(len(spool) - most, f"more {noun}")
+    if most is not None and len(findings) > most:
+        rest = counted(len(findings) - most, f"more {noun}")
         yield f"... and {rest}; --format json or csv, or a pipe, gives them all"
-    if spool:
+    if findings:
         yield ""
 
 

@@ -33,3 +33,8 @@ def duel_result(sprt: Sprt, new: str, old: str) -> dict[str, Any]:
         "lower": round(sprt.lower, 4),
         "upper": round(sprt.upper, 4),
     }
+
+
+def round_text(rounds: int, sprt: Sprt | None) -> str:
+    assert sprt is not None
+    return f"round {rounds:,}: {progress_text(sprt)}"

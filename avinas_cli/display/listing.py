@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from avinas_cli.display.replay import side_name
-from avinas_cli.display.tables import Column, counted, csv_lines, json_text, markdown_lines
+from avinas_cli.display.tables import Column, counted, csv_lines, json_lines, markdown_lines
 from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
 from avinas_cli.logs.reading import LoggedMatch
@@ -20,9 +20,9 @@ def listing_lines(matches: Iterable[LoggedMatch], style: str) -> Iterator[str]:
     elif style == "markdown":
         yield from markdown_lines(rows, [Column(key, key) for key in LISTING_KEYS])
     elif style == "json":
-        yield '{"matches": ['
-        yield from (f"{', ' if at else '  '}{json_text(row, 0)}" for at, row in enumerate(rows))
-        yield "]}"
+        yield '{"matches":'
+        yield from json_lines(rows)
+        yield "}"
     else:
         width = 0
         for row in rows:

@@ -10,6 +10,8 @@ from avinas_cli.errors import printable
 
 Row = Mapping[str, Any]
 
+_PLAIN = re.compile(r"[\w?][\w ?~/.:-]*", re.ASCII)
+
 
 class Column(NamedTuple):
     title: str
@@ -62,6 +64,8 @@ def _csv_cell(value: object) -> str:
         value = " ".join(value)
     if not isinstance(value, str):
         return "" if value is None else str(value).lower()
+    if _PLAIN.fullmatch(value):
+        return value
     # No formula, even where a spreadsheet takes the semicolon for its separator.
     text = re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", printable(value))
     return '"' + text.replace('"', '""') + '"' if re.search('[,;"]', text) else text
@@ -71,6 +75,13 @@ def json_text(document: object, indent: int = 2) -> str:
     text = msgspec.json.format(msgspec.json.encode(document), indent=indent).decode()
     # JSON leaves these control characters bare, but terminals obey them.
     return re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def json_lines(rows: Iterable[object]) -> Iterator[str]:
+    """An array of any length, with a row to each line."""
+    yield "["
+    yield from (f"{', ' if at else '  '}{json_text(row, 0)}" for at, row in enumerate(rows))
+    yield "]"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

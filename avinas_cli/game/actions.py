@@ -14,10 +14,12 @@ from numbers import Integral
 from typing import Any, Final, NamedTuple
 
 from avinas_cli.errors import clip
-from avinas_cli.game.cards import NAMES, PACK, SUITS, Card
+from avinas_cli.game.cards import NAMES, PACK, SUITS, Card, Suit
 
 
 class Phase(StrEnum):
+    """What is to be decided next in a deal."""
+
     KNOCK = "knock"
     BID = "bid"
     TRUMP = "trump"
@@ -44,6 +46,9 @@ class Stop(Enum):
     """The type of `STOP`, which ends the deal in place of a card."""
 
     STOP = "stop"
+
+
+Action = Card | FaceDown | Stop | Suit | int | None  # a knock is a bool
 
 
 class IllegalMove(Exception):
@@ -115,6 +120,13 @@ def describe_answer(answer: object) -> str:
     if type(answer) is int and answer.bit_length() < 64:
         return str(answer)
     return clip(f"<{type(answer).__name__}>")
+
+
+def spell_action(phase: Phase, action: int) -> str:
+    """In one word, as `Game.from_hands` reads it."""
+    if phase is KNOCK:
+        return "knock" if action else "pass"
+    return str(SPELLINGS[phase][action] or "pass")
 
 
 def describe_action(phase: Phase, action: int) -> str:

@@ -3,7 +3,7 @@ cimport cython
 from avinas_cli.game.bids cimport held_count, permitted_suits
 from avinas_cli.game.bits cimport best_place, bit, lowest, mask_of, playable, points_of, trumps
 from avinas_cli.game.dealing cimport checked_cards, dealer_of, is_seven
-from avinas_cli.game.scoring cimport Sheet, pips_for, rams_for
+from avinas_cli.game.scoring cimport Sheet, declarers_win, pips_for, rams_for
 from avinas_cli.game.view cimport View
 
 cdef object BID, KNOCK, OVER, PLAY, TRUMP, _PAGAT
@@ -29,6 +29,11 @@ cdef class Deal:
 
     @cython.locals(view=View)
     cpdef View view(self)
+
+    cpdef View view_for(self, int seat, Sheet sheet)
+
+    @cython.locals(twin=Deal, place=int)
+    cpdef Deal copy(self)
 
     cpdef bytes visible_cards(self)
     cpdef unsigned int dealt(self, int seat) except? 1

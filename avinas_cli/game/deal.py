@@ -15,7 +15,7 @@ from avinas_cli.game.bids import held_count, permitted_suits
 from avinas_cli.game.bits import best_place, bit, lowest, mask_of, playable, points_of, trumps
 from avinas_cli.game.dealing import HIDDEN, checked_cards, dealer_of, is_seven
 from avinas_cli.game.rules import Rules, Terms
-from avinas_cli.game.scoring import Sheet, pips_for, rams_for
+from avinas_cli.game.scoring import Sheet, declarers_win, pips_for, rams_for
 from avinas_cli.game.view import View
 
 _BYTE = tuple([bytes([value]) for value in range(33)])
@@ -26,12 +26,14 @@ _STOP = STOP_ACTION
 class Deal:
     """Seats, suits and cards are numbers, and -1 means none yet. See `actions` for actions."""
 
-    def __init__(self, terms: Terms, sheet: Sheet, number: int, cards: bytes) -> None:
+    def __init__(
+        self, terms: Terms, sheet: Sheet, number: int, cards: bytes, dealer: int = -1
+    ) -> None:
         self.terms = terms
         self.pagat = terms.rules is _PAGAT
         self.sheet = sheet
         self.number = number
-        self.dealer = dealer_of(number)
+        self.dealer = dealer if dealer >= 0 else dealer_of(number)
         self.cards = cards
         self.hands = [0, 0, 0, 0]
         self.checked = [b"", b"", b"", b""]
@@ -101,7 +103,7 @@ class Deal:
         view._sheet = self.sheet
         view._deal_number = self.number
         view._dealer = self.dealer
-        view._seat = self.turn
+        view._seat = view._turn = self.turn
         view._phase = self.phase
         view._hand = self.hands[self.turn]
         view._checked = self.checked[self.turn]
@@ -117,6 +119,38 @@ class Deal:
         view._can_stop = self.can_stop
         view._can_lead_face_down = self.can_lead_face_down
         return view
+
+    def view_for(self, seat: int, sheet: Sheet) -> View:
+        """What any seat knows. Once the deal is over, `sheet` has its score."""
+        view = self.view()
+        view._sheet = sheet
+        if seat != self.turn:
+            view._seat = seat
+            view._hand = self.hands[seat]
+            view._checked = self.checked[seat]
+            view._legal = 0
+            view._can_stop = view._can_lead_face_down = False
+            if self.signal >= 0 and self.dealt(seat) & bit(self.played[4]):
+                view._played = self.played
+        return view
+
+    def copy(self) -> "Deal":
+        twin = Deal.__new__(Deal)
+        twin.terms, twin.pagat, twin.sheet = self.terms, self.pagat, self.sheet
+        twin.number, twin.dealer, twin.sevens = self.number, self.dealer, self.sevens
+        twin.cards, twin.checked = self.cards, self.checked
+        twin.phase, twin.turn, twin.legal = self.phase, self.turn, self.legal
+        twin.bids, twin.high_bid, twin.knocks = self.bids, self.high_bid, self.knocks
+        twin.declarer, twin.trump, twin.signal = self.declarer, self.trump, self.signal
+        twin.can_stop, twin.can_lead_face_down = self.can_stop, self.can_lead_face_down
+        twin.stopped_by, twin.defenders_won_a_trick = self.stopped_by, self.defenders_won_a_trick
+        twin.hands = [self.hands[0], self.hands[1], self.hands[2], self.hands[3]]
+        twin.points = [self.points[0], self.points[1]]
+        twin.played = self.played
+        twin._row = [0] * 32
+        for place in range(len(self.played)):
+            twin._row[place] = self._row[place]
+        return twin
 
     def visible_cards(self) -> bytes:
         """The cards played, with a face-down lead hidden until its trick is complete."""
@@ -148,7 +182,8 @@ class Deal:
     def losers(self) -> int:
         """The side that lost a deal that was played out."""
         declarers = self.declarer & 1
-        won = not self.defenders_won_a_trick if self.knocks else self.points[declarers] >= 61
+        swept = not self.defenders_won_a_trick
+        won = declarers_win(self.points[declarers], len(self.knocks) > 0, swept)
         return 1 - declarers if won else declarers
 
     def penalty(self) -> int:

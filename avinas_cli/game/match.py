@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import dealer_of
 from avinas_cli.game.rules import FalseBids, Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS, Seat, Side
@@ -12,6 +13,8 @@ _FORFEIT = FalseBids.FORFEIT
 
 
 class Reason(StrEnum):
+    """Why a match ended."""
+
     CATS = "cats"
     RAMS = "rams"
     PIPS = "pips"
@@ -27,22 +30,38 @@ FAULTS = (Reason.ILLEGAL_MOVE, Reason.TIMEOUT, Reason.CRASH)
 
 
 class Ending(NamedTuple):
+    """How a match ended. `winner` is None for a draw, and `offender` is the seat that forfeited."""
+
     winner: Side | None
     reason: Reason
     offender: Seat | None = None
     detail: str | None = None
 
 
-class Match:
+class Scorekeeper:
     def __init__(self, terms: Terms) -> None:
         self.terms = terms
         self.sheet = Sheet()
         self.deals = 0
+        self.first_dealer = dealer_of(1)
         self.ending: Ending | None = None
+
+    def skip_to(self, number: int, dealer: int, sheet: Sheet) -> None:
+        """Let the next deal be that one."""
+        self.deals, self.first_dealer, self.sheet = number - 1, (dealer - number + 1) & 3, sheet
+
+    def copy(self) -> "Scorekeeper":
+        twin = Scorekeeper.__new__(Scorekeeper)
+        twin.terms, twin.sheet, twin.deals = self.terms, self.sheet, self.deals
+        twin.first_dealer, twin.ending = self.first_dealer, self.ending
+        return twin
+
+    def dealer(self, number: int) -> int:
+        return (self.first_dealer + number - 1) & 3
 
     def next_deal(self, cards: bytes) -> Deal:
         self.deals += 1
-        return Deal(self.terms, self.sheet, self.deals, cards)
+        return Deal(self.terms, self.sheet, self.deals, cards, self.dealer(self.deals))
 
     def settle(self, deal: Deal) -> bool:
         """Enter a finished deal, and say whether it was scored."""

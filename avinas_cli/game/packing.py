@@ -7,7 +7,7 @@ from avinas_cli.game.rules import Terms
 from avinas_cli.game.scoring import restore_sheet
 from avinas_cli.game.view import View
 
-_LAYOUT = struct.Struct("<4i2I8b2?9p5p3p33p")
+_LAYOUT = struct.Struct("<4i2I9b2?9p5p3p33p")
 _pack, _unpack = _LAYOUT.pack, _LAYOUT.unpack
 _PHASES = tuple(Phase)
 _PHASE_NUMBER = {phase: number for number, phase in enumerate(_PHASES)}
@@ -27,6 +27,7 @@ def pack_view(view: View) -> bytes:
         _PHASE_NUMBER[view._phase],
         view._dealer,
         view._seat,
+        view._turn,
         view._declarer,
         view._trump,
         view._signal,
@@ -53,6 +54,7 @@ def unpack_view(packed: bytes, terms: Terms) -> View:
         phase,
         view._dealer,
         view._seat,
+        view._turn,
         view._declarer,
         view._trump,
         view._signal,

@@ -1,7 +1,7 @@
 cimport cython
 
 from avinas_cli.game.deal cimport Deal
-from avinas_cli.game.match cimport Match
+from avinas_cli.game.match cimport Scorekeeper
 from avinas_cli.game.notation cimport write_cards
 
 cdef object OVER, PLAY, BySeat, BySide, DealRecord, Penalty
@@ -12,4 +12,4 @@ cpdef record_hands(bytes cards)
 @cython.locals(at=int, stop=int, turn=int, played_out=bint)
 cpdef record_deal(Deal deal, bint scored)
 
-cpdef record_result(Match match)
+cpdef record_result(Scorekeeper keeper)

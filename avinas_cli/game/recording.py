@@ -1,11 +1,14 @@
 """From the engine's state to records."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from avinas_cli.game.actions import OVER, PLAY, SIGNALS
 from avinas_cli.game.cards import SUITS
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.match import Match
+from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.notation import write_cards
-from avinas_cli.game.records import BySeat, BySide, DealRecord, Penalty, Result
+from avinas_cli.game.records import FORMAT, BySeat, BySide, DealRecord, MatchRecord, Penalty, Result
 from avinas_cli.game.seats import SEATS, SIDES
 
 
@@ -50,14 +53,35 @@ def record_deal(deal: Deal, scored: bool) -> DealRecord:
     )
 
 
-def record_result(match: Match) -> Result:
-    assert match.ending is not None
-    winner, reason, offender, detail = match.ending
+def record_match(
+    match_id: str,
+    seed: str | None,
+    players: Sequence[str],
+    deals: list[DealRecord],
+    keeper: Scorekeeper,
+) -> MatchRecord:
+    rules, false_bids, max_deals = keeper.terms
+    return MatchRecord(
+        format=FORMAT,
+        id=match_id,
+        rules=rules,
+        false_bids=false_bids,
+        max_deals=max_deals,
+        seed=seed,
+        players=BySeat(*players),
+        deals=deals,
+        result=record_result(keeper) if keeper.ending else cast(Result, None),
+    )
+
+
+def record_result(keeper: Scorekeeper) -> Result:
+    assert keeper.ending is not None
+    winner, reason, offender, detail = keeper.ending
     return Result(
         winner=winner,
         reason=reason,
         offender=offender,
         detail=detail,
-        pips=BySide(match.sheet.pips(SIDES[0]), match.sheet.pips(SIDES[1])),
-        rams=BySide(match.sheet.rams(SIDES[0]), match.sheet.rams(SIDES[1])),
+        pips=BySide(keeper.sheet.pips(SIDES[0]), keeper.sheet.pips(SIDES[1])),
+        rams=BySide(keeper.sheet.rams(SIDES[0]), keeper.sheet.rams(SIDES[1])),
     )

@@ -2,6 +2,7 @@ cimport cython
 
 cdef dict SIDE_NUMBER
 
+cpdef bint declarers_win(int points, bint knocked, bint all_tricks) noexcept
 cpdef int pips_for(int losers_points, bint declarers_lost) noexcept
 cpdef int rams_for(int sevens, int knocks, bint declarers_lost) noexcept
 

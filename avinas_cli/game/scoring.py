@@ -1,6 +1,12 @@
 """The score sheet, and what a deal adds to it."""
 
+import operator
+
 from avinas_cli.game.seats import SIDE_NUMBER, SIDES, Side
+
+
+def declarers_win(points: int, knocked: bool, all_tricks: bool) -> bool:
+    return all_tricks if knocked else points >= 61
 
 
 def pips_for(losers_points: int, declarers_lost: bool) -> int:
@@ -13,7 +19,7 @@ def rams_for(sevens: int, knocks: int, declarers_lost: bool) -> int:
 
 
 class Sheet:
-    """What stands against each side. Immutable: `with_pips` and `with_rams` give new sheets."""
+    """The score sheet: the pips and rams that stand against each side. It cannot be changed."""
 
     __slots__ = ("_ew_pips", "_ns_pips", "_ram_balance")
 
@@ -23,16 +29,47 @@ class Sheet:
         self._ram_balance = 0  # NS's rams less EW's, since rams cancel
 
     def pips(self, side: Side) -> int:
+        """The pips against a side. Twelve end the match."""
         return self._ew_pips if SIDE_NUMBER[side] else self._ns_pips
 
     def rams(self, side: Side) -> int:
+        """The rams against a side. Only one side has any."""
         return max(-self._ram_balance if SIDE_NUMBER[side] else self._ram_balance, 0)
 
     def with_pips(self, side: Side, pips: int) -> "Sheet":
-        return self._add(SIDE_NUMBER[side], pips, False)
+        """A new sheet, with that many more pips against `side`."""
+        return self._add(SIDE_NUMBER[side], _count("pips", pips), False)
 
     def with_rams(self, side: Side, rams: int) -> "Sheet":
-        return self._add(SIDE_NUMBER[side], rams, True)
+        """A new sheet, with that many rams against `side`. They cancel the other's first."""
+        return self._add(SIDE_NUMBER[side], _count("rams", rams), True)
+
+    def after_deal(
+        self,
+        declarers: Side,
+        points: int,
+        *,
+        sevens: int = 0,
+        knocks: int = 0,
+        all_tricks: bool | None = None,
+        defenders_points: int | None = None,
+    ) -> "Sheet":
+        """The sheet after a deal in which the declarers take `points`.
+
+        A knocked deal turns on `all_tricks`, which by default goes with 120 points. The defenders
+        have the other points, unless the deal was stopped and you give theirs.
+        """
+        theirs = 120 - points if defenders_points is None else defenders_points
+        if min(points, theirs) < 0 or points + theirs > 120:
+            raise ValueError("the two sides' points must be 0 or more, and 120 at most in all")
+        if not 0 <= sevens <= 4 or not 0 <= knocks <= (2 if sevens else 0):
+            raise ValueError("sevens is 0 to 4, and knocks 0 to 2, which needs a sevens game")
+        swept = points == 120 if all_tricks is None else all_tricks
+        lost = not declarers_win(points, knocks > 0, swept)
+        losers = SIDE_NUMBER[declarers] if lost else 1 - SIDE_NUMBER[declarers]
+        if sevens:
+            return self._add(losers, rams_for(sevens, knocks, lost), True)
+        return self._add(losers, pips_for(points if lost else theirs, lost), False)
 
     @property
     def is_final(self) -> bool:
@@ -75,6 +112,12 @@ class Sheet:
     def __repr__(self) -> str:
         sides = [f"{side} {self.pips(side)} pips {self.rams(side)} rams" for side in SIDES]
         return f"<Sheet {', '.join(sides)}>"
+
+
+def _count(what: str, number: int) -> int:
+    if operator.index(number) < 0:
+        raise ValueError(f"{what} cannot be taken off a sheet: give 0 or more, not {number}")
+    return number
 
 
 def restore_sheet(ns_pips: int, ew_pips: int, ram_balance: int) -> Sheet:

@@ -13,6 +13,13 @@ def draw_seed() -> str:
     return os.urandom(16).hex()
 
 
+def read_seed(seed: str | int | None) -> str:
+    """A number is the text of its digits, and None draws a seed. Raises ValueError."""
+    if seed == "":
+        raise ValueError("a seed cannot be empty")
+    return draw_seed() if seed is None else normalise(str(seed))
+
+
 def sha256(text: str) -> str:
     return hashlib.sha256(normalise(text).encode()).hexdigest()
 

@@ -1,103 +1,93 @@
-"""What one seat knows when it is asked to decide."""
+"""What one seat knows."""
 
 from typing import Any
 
-from avinas_cli.game.actions import BID, PLAY, SIGNALS, Phase, Signal
+from avinas_cli.game.actions import BID, OVER, PLAY, SIGNALS, Phase, Signal
 from avinas_cli.game.bids import length_in, permitted_suits
 from avinas_cli.game.bits import best_place, bit, cards_in, mask_of, strength_of, trumps
 from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card, Suit
 from avinas_cli.game.dealing import is_seven
-from avinas_cli.game.rules import FalseBids, Rules, Terms
+from avinas_cli.game.describing import public_position, row_text, whose_turn
+from avinas_cli.game.rules import FalseBids, Rules
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, SIDES, Seat, Side
-from avinas_cli.game.tricks import Trick, completed_tricks, played_by, voids_of
+from avinas_cli.game.tricks import Trick, completed_tricks, voids_of
+from avinas_cli.game.view_fields import ViewFields
 
 _PAGAT = Rules.PAGAT
-_FIELDS = (
-    *("_terms", "_sheet", "_deal_number", "_dealer", "_seat", "_phase", "_hand", "_checked"),
-    *("_bids", "_knocks", "_declarer", "_trump", "_played", "_signal", "_ns_points"),
-    *("_ew_points", "_legal", "_can_stop", "_can_lead_face_down"),
-)
 
 
-class View:
-    """Immutable data that never held anything the seat may not know.
+class View(ViewFields):
+    """What one seat knows. It cannot be changed, and it holds no hidden card.
 
-    Cards come in pack order unless they are in the order played. docs/api.md lists every name.
+    Cards come as tuples, in pack order unless they are in the order played.
     """
 
-    __slots__ = _FIELDS
-    _terms: Terms
-    _sheet: Sheet
-    _deal_number: int
-    _dealer: int
-    _seat: int
-    _phase: Phase
-    _hand: int
-    _checked: bytes  # two for each seat; HIDDEN where this seat has not seen the card
-    _bids: bytes  # in the order spoken; 0 is a pass
-    _knocks: bytes
-    _declarer: int  # -1 until known, as are _trump and _signal
-    _trump: int
-    _played: bytes  # a face-down card is HIDDEN while it is
-    _signal: int
-    _ns_points: int
-    _ew_points: int
-    _legal: int
-    _can_stop: bool
-    _can_lead_face_down: bool
+    __slots__ = ()
 
     def __init__(self) -> None:
-        raise TypeError("views are made by the referee")
-
-    # The match
+        raise TypeError("views are made by a game; see Game.from_hands")
 
     @property
     def rules(self) -> Rules:
+        """The rule set."""
         return self._terms.rules
 
     @property
     def false_bids(self) -> FalseBids:
+        """What a false bid costs."""
         return self._terms.false_bids
 
     @property
     def max_deals(self) -> int:
+        """The match's deal limit."""
         return self._terms.max_deals
 
     @property
     def deal_number(self) -> int:
+        """This deal, counting from 1."""
         return self._deal_number
 
     @property
     def sheet(self) -> Sheet:
+        """The score before this deal or, once it is over, after it."""
         return self._sheet
-
-    # This seat and its choices
 
     @property
     def phase(self) -> Phase:
+        """What is to be decided."""
         return self._phase
 
     @property
+    def turn(self) -> Seat | None:
+        """The seat that must decide; None once the deal is over."""
+        return None if self._phase is OVER else SEATS[self._turn]
+
+    @property
     def seat(self) -> Seat:
+        """Whose view this is."""
         return SEATS[self._seat]
 
     @property
     def side(self) -> Side:
+        """This seat's side."""
         return SIDES[self._seat & 1]
 
     @property
     def hand(self) -> tuple[Card, ...]:
+        """The cards that this seat still holds."""
         return cards_in(self._hand)
 
     @property
     def legal_cards(self) -> tuple[Card, ...]:
+        """The cards that this seat may play; none unless it is to play now."""
         return cards_in(self._legal)
 
     @property
     def legal_bids(self) -> tuple[int, ...]:
         """The counts that may be bid now, true or false. A pass is always legal."""
-        return tuple(range(max(self._bids, default=0) + 1, 9)) if self._phase is BID else ()
+        is_asked = self._phase is BID and self._turn == self._seat
+        return tuple(range(max(self._bids, default=0) + 1, 9)) if is_asked else ()
 
     @property
     def legal_suits(self) -> tuple[Suit, ...]:
@@ -109,16 +99,17 @@ class View:
 
     @property
     def can_stop(self) -> bool:
+        """Whether `STOP` is legal now."""
         return self._can_stop
 
     @property
     def can_lead_face_down(self) -> bool:
+        """Whether a `FaceDown` lead is legal now."""
         return self._can_lead_face_down
-
-    # The deal so far
 
     @property
     def dealer(self) -> Seat:
+        """Who dealt."""
         return SEATS[self._dealer]
 
     @property
@@ -150,10 +141,12 @@ class View:
 
     @property
     def knocks(self) -> tuple[Seat, ...]:
+        """The seats that knocked, in order."""
         return tuple([SEATS[seat] for seat in self._knocks])
 
     @property
     def declarer(self) -> Seat | None:
+        """None until it is known."""
         return SEATS[self._declarer] if self._declarer >= 0 else None
 
     @property
@@ -163,10 +156,12 @@ class View:
 
     @property
     def trump(self) -> Suit | None:
+        """None until it is known."""
         return SUITS[self._trump] if self._trump >= 0 else None
 
     @property
     def tricks(self) -> tuple[Trick, ...]:
+        """The completed tricks."""
         return completed_tricks(self._played, self._declarer, self._trump)
 
     @property
@@ -178,7 +173,8 @@ class View:
     @property
     def leader(self) -> Seat | None:
         """Who led, or is to lead, this trick."""
-        return SEATS[(self._seat - len(self._played)) & 3] if self._phase is PLAY else None
+        under_way = self._phase is PLAY or len(self._played) & 3
+        return SEATS[(self._turn - len(self._played)) & 3] if under_way else None
 
     @property
     def signal(self) -> Signal | None:
@@ -192,13 +188,17 @@ class View:
         if not stop & 3:
             return None
         place = best_place(self._played, stop & ~3, stop, self._trump)
-        return SEATS[(self._seat - stop + place) & 3]
+        return SEATS[(self._turn - stop + place) & 3]
+
+    @property
+    def stopped_by(self) -> Seat | None:
+        """Who ended the deal with a stop."""
+        short = self._phase is OVER and self._trump >= 0 and len(self._played) < 32
+        return SEATS[self._turn] if short and not self._knocks else None
 
     def points(self, side: Side) -> int:
         """Card points in completed tricks."""
         return self._ew_points if SIDE_NUMBER[side] else self._ns_points
-
-    # Counting cards
 
     @property
     def outstanding(self) -> tuple[Card, ...]:
@@ -246,34 +246,21 @@ class View:
         played = self._played + bytes([card.index])
         return best_place(played, stop & ~3, stop + 1, self._trump) == stop & 3
 
-    def _outstanding(self) -> int:
-        return ~(self._hand | mask_of(self._played, 0, len(self._played))) & 0xFFFFFFFF
+    def to_dict(self) -> dict[str, Any]:
+        """The view as a program gets it in the bot protocol."""
+        from avinas_cli.game.view_data import view_dict  # which needs this class
 
-    def _dealt(self, seat: int) -> int:
-        """The cards that `seat` is known to have been dealt."""
-        known = self._hand if seat == self._seat else mask_of(self._checked, 2 * seat, 2 * seat + 2)
-        return known | played_by(seat, self._played, self._declarer, self._trump)
-
-    # Views are values
+        return view_dict(self)
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        return restore_view, (tuple([getattr(self, name) for name in _FIELDS]),)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, View) and self.__reduce__() == other.__reduce__()
-
-    def __hash__(self) -> int:
-        return hash((self._seat, self._hand, len(self._played)))
+        return restore_view, (self._values(),)
 
     def __repr__(self) -> str:
-        return f"<View {self.seat} to {self._phase}, holding {' '.join(map(str, self.hand))}>"
+        hand = f"{self.seat} holds {row_text(self.hand)}"
+        return f"<View {hand}; {whose_turn(self)}; {public_position(self)}>"
 
 
-def restore_view(fields: tuple[Any, ...]) -> View:
-    """A view from its fields, in the order of `_FIELDS`."""
+def restore_view(values: tuple[Any, ...]) -> View:
     view = View.__new__(View)
-    view._terms, view._sheet, view._deal_number, view._dealer, view._seat = fields[:5]
-    view._phase, view._hand, view._checked, view._bids, view._knocks = fields[5:10]
-    view._declarer, view._trump, view._played, view._signal, view._ns_points = fields[10:15]
-    view._ew_points, view._legal, view._can_stop, view._can_lead_face_down = fields[15:]
+    view._fill(values)
     return view

@@ -1,6 +1,8 @@
 """A view as plain data, under the keys of the bot protocol."""
 
-from msgspec import Struct
+from typing import Any
+
+from msgspec import Struct, json
 
 from avinas_cli.game.actions import Signal
 from avinas_cli.game.bits import lowest
@@ -42,6 +44,11 @@ class ViewData(Struct, gc=False):
 
 def _names(cards: bytes, start: int, stop: int) -> list[str | None]:
     return [_NAME[cards[place]] for place in range(start, stop)]
+
+
+def view_dict(view: View) -> dict[str, Any]:
+    data: dict[str, Any] = json.decode(json.encode(view_data(view)))
+    return data
 
 
 def view_data(view: View) -> ViewData:

@@ -1,5 +1,5 @@
 from avinas_cli.game.packing cimport unpack_view
 from avinas_cli.game.view cimport View
 
-cdef object PLAY, Card
+cdef object OVER, PLAY, Card
 cdef dict METHODS

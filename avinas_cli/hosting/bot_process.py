@@ -10,12 +10,12 @@ from io import FileIO
 import msgspec
 
 from avinas_cli.bot import Bot
-from avinas_cli.game.actions import METHODS, PLAY, IllegalMove, action_of
+from avinas_cli.game.actions import METHODS, OVER, PLAY, IllegalMove, action_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.packing import PACKED_SIZE, unpack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
-from avinas_cli.hosting.loading import build_bot, crash, describe, load_class
+from avinas_cli.hosting.loading import build_bot, crash, describe, hears_deal_over, load_class
 from avinas_cli.hosting.neighbours import extend_path
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
 from avinas_cli.hosting.specs import Source
@@ -24,8 +24,9 @@ DESCRIBE = b"null\n"  # in place of the terms and the start message
 
 _encode = msgspec.json.encode
 decode_start = msgspec.json.Decoder(tuple[Terms, Start]).decode
-_IMPORTED = b"{}\n"
+_DONE = b"{}\n"
 _STARTED = _encode(Reply(protocol=PROTOCOL)) + b"\n"
+_LISTENING = _encode(Reply(protocol=PROTOCOL, deal_over=True)) + b"\n"
 
 
 def import_bot(source: Source) -> type[Bot]:
@@ -48,15 +49,19 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
         return
     try:
         bot_class = imported or import_bot(source)
-        replies.write(_IMPORTED)
+        replies.write(_DONE)
         terms, start = decode_start(first)
         GlobalGenerators(start.seed).install()
         bot = build_bot(bot_class, start.options, start.seed)
-        replies.write(_STARTED)
+        replies.write(_LISTENING if hears_deal_over(bot) else _STARTED)
         read, write, cards, size = requests.read, replies.write, REPLIES[PLAY], PACKED_SIZE
         while request := read(size):
             view = unpack_view(request, terms)
             phase = view.phase
+            if phase is OVER:
+                bot.deal_over(view)
+                write(_DONE)
+                continue
             answer = getattr(bot, METHODS[phase])(view)
             if phase is PLAY and type(answer) is Card:
                 write(cards[answer.index])

@@ -1,16 +1,19 @@
 """From the way users name a bot to its source, without importing anything."""
 
+import importlib
 import os
 import re
+import sys
 from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
 import msgspec
 
+from avinas_cli.bot import Bot
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.hosting.programs import find_program, search_path_of
-from avinas_cli.hosting.specs import Setup, Source
+from avinas_cli.hosting.specs import BotObject, Setup, Source
 
 GROUP = "avinas.bots"
 NO_SETUP = Setup()
@@ -37,6 +40,43 @@ def installed_bots() -> list[Source]:
         )
         sources.append(source)
     return sorted(sources, key=lambda source: (source.name, source.package))
+
+
+def look_again() -> None:
+    """A caller may have installed or written a bot since its last league."""
+    importlib.invalidate_caches()
+    installed_bots.cache_clear()
+
+
+def _installed_as(bot: object) -> Source | None:
+    home = getattr(bot, "__module__", None), getattr(bot, "__qualname__", None)
+    return next((s for s in installed_bots() if (s.module, s.attribute) == home), None)
+
+
+def object_source(bot: object) -> Source:
+    """For a class or an instance, to be played as it is."""
+    bot_class = bot if isinstance(bot, type) else type(bot)
+    if not issubclass(bot_class, Bot):
+        fix = "give a name, or a subclass of avinas_cli.Bot, or an instance of one"
+        raise InputError(f"{clip(bot_class.__name__)} is not a bot; {fix}")
+    name = installed.spec if (installed := _installed_as(bot)) else bot_class.__name__
+    return Source(spec=name, name=name, attribute=bot_class.__name__, given=BotObject(bot))
+
+
+def spec_of(bot: object) -> str:
+    """How a tournament file would name this class."""
+    if not isinstance(bot, type | Bot):
+        raise InputError(f"settings: give text or a number, not a {type(bot).__name__}")
+    if installed := _installed_as(bot):
+        return installed.spec
+    file = getattr(sys.modules.get(bot.__module__), "__file__", None)
+    name = getattr(bot, "__qualname__", "")
+    if not file or bot.__module__ == "__main__" or not name.isidentifier():
+        raise InputError(
+            f"settings: a league must be able to build {object_source(bot).name} again; save the"
+            " class in a file of its own and enter it as FILE.py:CLASS, or use play_match"
+        )
+    return f"{file}:{name}"
 
 
 def find_bot(spec: str, home: Path, setup: Setup = NO_SETUP) -> Source:

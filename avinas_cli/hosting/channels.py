@@ -125,6 +125,8 @@ class ThreadChannel(Channel):
         self.requests.put(message)
 
     def receive(self, timeout: float) -> bytes | None:
+        if self.hung_up:  # the end comes through the queue only once
+            return b""
         try:
             chunk = self.replies.get(timeout=timeout)
         except queue.Empty:

@@ -29,7 +29,7 @@ _MAY_DRAW = {"random", "statistics", "importlib", "pickle", "runpy"}
 
 def surveyed(source: Source, options: dict[str, Any], private: Path | None = None) -> Source:
     """The source with its contents. `private` is the tournament file, which is no part of it."""
-    if source.bundled:
+    if source.trusted:
         return source
     survey = _Survey(source, private)
     survey.read_entry(options)

@@ -13,7 +13,7 @@ from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
 from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.loading import build_bot, crash, load_class
 from avinas_cli.hosting.neighbours import extend_path, python_path
-from avinas_cli.hosting.player import InlinePlayer
+from avinas_cli.hosting.player import InlinePlayer, InstancePlayer
 from avinas_cli.hosting.policy import require_sandbox
 from avinas_cli.hosting.specs import Isolation, Limits, Seating, Source
 
@@ -44,7 +44,7 @@ class Host:
 
     def runs_inline(self, source: Source) -> bool:
         isolation = self.limits.isolation
-        trusted = isolation is Isolation.INLINE or (isolation is Isolation.AUTO and source.bundled)
+        trusted = isolation is Isolation.INLINE or (isolation is Isolation.AUTO and source.trusted)
         return trusted and not source.command
 
     def launchers(self, playing: Collection[Key]) -> dict[Key, Launcher]:
@@ -83,9 +83,9 @@ class Host:
                 held += launcher.memory
 
     def import_inline(self, entrant: str, source: Source) -> type[Bot]:
-        """Unless the bot is bundled, only between `inline.begin` and `inline.end`."""
+        """Unless the bot is trusted, only between `inline.begin` and `inline.end`."""
         if (entrant, source) not in self._imports:
-            workspace = None if source.bundled else self._workspace(source)
+            workspace = None if source.trusted else self._workspace(source)
             if workspace:
                 workspace.enter()
                 extend_path(source)
@@ -98,19 +98,26 @@ class Host:
         inline.step_out()
         folder = str(Path(source.file).parent) if source.file else ""
         modules = self._modules.setdefault((folder, *python_path(source)), inline.Modules(folder))
-        modules.packages.add(source.module.partition(".")[0])
+        modules.claim(source.module.partition(".")[0])
         workspace = inline.Workspace(source.folder or ".", dict(source.setup.env), modules)
         workspace.may_close_streams = source.contents.may_close_streams
         return workspace.copy(GlobalGenerators(IMPORT_SEED))
 
-    def seat_inline(self, entrant: str, seating: Seating, seed: str) -> InlinePlayer:
-        """Raises Fault if the bot cannot be built."""
+    def seat_inline(
+        self, entrant: str, seating: Seating, seed: str, callers: inline.Workspace | None
+    ) -> InlinePlayer:
+        """Raises Fault if the bot cannot be built. A caller's own bot plays in `callers`."""
         source = seating.source
+        if source.given and not isinstance(source.given.bot, type):
+            return InstancePlayer(source.given.bot, callers, seed)
         try:
             bot_class = self.import_inline(entrant, source)
             if workspace := self._imports[entrant, source][1]:
                 draws = source.contents.uses_global_random
                 workspace = workspace.copy(GlobalGenerators(seed) if draws else None)
+            elif source.given:
+                workspace = callers
+            if workspace:
                 workspace.enter()
             options = copy.deepcopy(seating.options) if seating.options else {}
             return InlinePlayer(build_bot(bot_class, options, seed), workspace)

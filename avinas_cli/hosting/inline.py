@@ -11,7 +11,6 @@ import os
 import sys
 import threading
 from functools import cache
-from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO
 
@@ -31,17 +30,35 @@ class Modules:
         self.importer = builtins.__import__
         self.modules: dict[str, ModuleType] = {}
         self.known: set[str] = set()
+        self.callers: dict[str, ModuleType] = {}  # its own copies of these, which may be stale
+        self.spares_bytecode = sys.dont_write_bytecode
 
-    def install(self) -> None:
+    def claim(self, package: str) -> None:
+        """`package` is empty for a file bot."""
+        if package not in self.packages:
+            self.packages.add(package)
+            loaded = sys.modules.copy()
+            tops = {name for name in loaded if "." not in name and self._owns(name)}
+            self.callers = {n: m for n, m in loaded.items() if n.partition(".")[0] in tops}
+
+    def _exchange(self) -> None:
         self.path, sys.path = sys.path, self.path
         self.importer, builtins.__import__ = builtins.__import__, self.importer
+        self.spares_bytecode, sys.dont_write_bytecode = (
+            sys.dont_write_bytecode,
+            self.spares_bytecode,
+        )
+
+    def install(self) -> None:
+        self._exchange()
+        for name in self.callers:
+            sys.modules.pop(name, None)
         sys.modules.update(self.modules)
         if len(sys.modules) != len(self.known):
             self.known = set(sys.modules)
 
     def put_away(self) -> None:
-        self.path, sys.path = sys.path, self.path
-        self.importer, builtins.__import__ = builtins.__import__, self.importer
+        self._exchange()
         if len(sys.modules) != len(self.known):
             self.folders.update(map(os.path.abspath, set(self.path) - set(sys.path)))
             new = sys.modules.keys() - self.known
@@ -49,16 +66,18 @@ class Modules:
             self.known = set(sys.modules)
         for name in self.modules:
             sys.modules.pop(name, None)
+        sys.modules.update(self.callers)
 
     def _owns(self, name: str) -> bool:
         top = name.partition(".")[0]
-        if top in ("avinas_cli", "avinas_bots"):
+        if top in ("avinas_cli", "avinas_bots", "__main__"):
             return False
         if top in self.packages or top.startswith("avinas_file_bot_"):
             return True
         variables = getattr(sys.modules.get(top), "__dict__", {})
         places = variables.get("__path__") or [variables.get("__file__")]
-        return any(place and str(Path(place).absolute().parent) in self.folders for place in places)
+        folders = [os.path.dirname(os.path.abspath(place)) for place in places if place]  # noqa: PTH100, PTH120
+        return not self.folders.isdisjoint(folders)
 
 
 class _Sink(io.FileIO):
@@ -180,7 +199,8 @@ def _restore_descriptors() -> None:
         os.dup2(copy, standard)
 
 
-def begin() -> None:
+def begin() -> Workspace:
+    """Returns the caller's own workspace."""
     _watch_for_changes()
     with _LOCK:  # in case the folder is gone
         referee = Workspace(os.getcwd(), {}, None)  # noqa: PTH109
@@ -191,6 +211,7 @@ def begin() -> None:
     with contextlib.suppress(OSError):  # a program with a window may have none
         for standard in range(3):
             _NOW.descriptors[standard] = os.dup(standard)
+    return referee
 
 
 def step_out() -> None:

@@ -1,5 +1,6 @@
 """Imports and builds a Python bot, in whichever process is to run it."""
 
+import dis
 import importlib
 import inspect
 import random
@@ -16,14 +17,11 @@ from avinas_cli.game.match import Reason
 from avinas_cli.hosting.neighbours import import_file
 from avinas_cli.hosting.specs import Description, Fault, Source
 
+_RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
+
 
 def load_class(source: Source) -> type[Bot]:
-    module = import_file(source) if source.file else importlib.import_module(source.module)
-    if source.file and not hasattr(module, source.attribute):
-        classes = [name for name, value in vars(module).items() if _is_bot(value) and name != "Bot"]
-        fix = suggest(source.attribute, classes) if classes else "define a subclass of Bot"
-        raise ImportError(f"the file has no class {source.attribute}; {fix}")
-    found: Any = reduce(getattr, filter(None, source.attribute.split(".")), module)
+    found: Any = source.given.bot if source.given else _import_class(source)
     if not _is_bot(found):
         raise TypeError(f"{source.attribute or source.module} must extend avinas_cli.Bot")
     if found.play is Bot.play:
@@ -32,23 +30,40 @@ def load_class(source: Source) -> type[Bot]:
     return bot_class
 
 
+def _import_class(source: Source) -> object:
+    module = import_file(source) if source.file else importlib.import_module(source.module)
+    if source.file and not hasattr(module, source.attribute):
+        classes = [name for name, value in vars(module).items() if _is_bot(value) and name != "Bot"]
+        fix = suggest(source.attribute, classes) if classes else "define a subclass of Bot"
+        raise ImportError(f"the file has no class {source.attribute}; {fix}")
+    return reduce(getattr, filter(None, source.attribute.split(".")), module)
+
+
 def _is_bot(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Bot)
 
 
+def seat_rng(seed: str) -> random.Random:
+    return random.Random(int(seed, 16))
+
+
 def build_bot(bot_class: type[Bot], options: dict[str, Any], seed: str) -> Bot:
     bot = object.__new__(bot_class)
-    bot.rng = random.Random(int(seed, 16))
+    bot.rng = seat_rng(seed)
     bot_class.__init__(bot, **options)
     return bot
+
+
+def hears_deal_over(bot: Bot) -> bool:
+    return type(bot).deal_over is not Bot.deal_over and callable(type(bot).deal_over)
 
 
 def describe(load: Callable[[], type[Bot]]) -> Description:
     try:
         return _describe(load())
-    except Interrupted:
-        raise
     except BaseException as error:
+        if _is_ctrl_c(error):
+            raise
         return Description(error=clip(f"{type(error).__name__}: {error}{_place(error)}", 300))
 
 
@@ -74,9 +89,19 @@ def _place(error: BaseException) -> str:
     return f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
 
 
+def _is_ctrl_c(error: BaseException) -> bool:
+    """Outside our own command it is a plain KeyboardInterrupt, but no `raise` has caused it."""
+    trace = error.__traceback__
+    if type(error) is not KeyboardInterrupt or trace is None:
+        return isinstance(error, Interrupted)
+    while trace.tb_next:
+        trace = trace.tb_next
+    return trace.tb_frame.f_code.co_code[trace.tb_lasti :][:1] != _RAISE
+
+
 def crash(error: BaseException) -> Fault:
     """The forfeit for an exception in a bot's own code."""
-    if isinstance(error, Interrupted):
+    if _is_ctrl_c(error):
         raise error
     own_frames = error.__traceback__ and error.__traceback__.tb_next
     text = "".join(traceback.format_exception(type(error), error, own_frames))

@@ -7,8 +7,14 @@ cdef class Player:
     cpdef int decide(self, Deal deal) except -1
 
 cdef class InlinePlayer(Player):
-    cdef object play
-    cdef dict methods
+    cdef object bot
+    cdef public object play
+    cdef public dict methods
     cdef Workspace workspace
+
+    cpdef int decide(self, Deal deal) except -1
+
+cdef class InstancePlayer(InlinePlayer):
+    cdef object instance, rng
 
     cpdef int decide(self, Deal deal) except -1

@@ -4,21 +4,51 @@ from avinas_cli.bot import Bot
 from avinas_cli.game.actions import METHODS, PLAY, IllegalMove, action_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.view import View
 from avinas_cli.hosting.inline import Workspace
-from avinas_cli.hosting.loading import crash
+from avinas_cli.hosting.loading import crash, hears_deal_over, seat_rng
+from avinas_cli.hosting.specs import Fault
 
 
 class Player:
+    def wants_deal_over(self) -> bool:
+        return False
+
+    def deal_over(self, view: View) -> None:
+        """Raises Fault."""
+
     def decide(self, deal: Deal) -> int:
         """The action chosen by the seat whose turn it is. Raises Fault or IllegalMove."""
         raise NotImplementedError
+
+
+class FailedPlayer(Player):
+    """Stands in for a bot that failed between decisions, and forfeits at its next one."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+    def decide(self, deal: Deal) -> int:
+        raise self.fault
 
 
 class InlinePlayer(Player):
     def __init__(self, bot: Bot, workspace: Workspace | None) -> None:
         self.play = bot.play
         self.methods = {phase: getattr(bot, name) for phase, name in METHODS.items()}
+        self.bot = bot
         self.workspace = workspace  # a bundled bot needs none
+
+    def wants_deal_over(self) -> bool:
+        return hears_deal_over(self.bot)
+
+    def deal_over(self, view: View) -> None:
+        if self.workspace is not None:
+            self.workspace.enter()
+        try:
+            self.bot.deal_over(view)
+        except BaseException as error:
+            raise crash(error) from None
 
     def decide(self, deal: Deal) -> int:
         view = deal.view()
@@ -38,3 +68,19 @@ class InlinePlayer(Player):
         except BaseException as error:
             raise crash(error) from None
         raise illegal
+
+
+class InstancePlayer(InlinePlayer):
+    """For an instance that a caller has built. It may hold several seats, each with its `rng`."""
+
+    def __init__(self, bot: Bot, workspace: Workspace | None, seed: str) -> None:
+        super().__init__(bot, workspace)
+        self.instance, self.rng = bot, seat_rng(seed)
+
+    def decide(self, deal: Deal) -> int:
+        self.instance.rng = self.rng
+        return InlinePlayer.decide(self, deal)
+
+    def deal_over(self, view: View) -> None:
+        self.instance.rng = self.rng
+        super().deal_over(view)

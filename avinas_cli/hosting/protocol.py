@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, json
 from avinas_cli.game.actions import SPELLINGS, Phase
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.seats import Seat
+from avinas_cli.game.view import View
 from avinas_cli.game.view_data import ViewData, view_data
 
 PROTOCOL: Final = 1
@@ -16,6 +17,11 @@ class Request(Struct, gc=False):
     type: Phase
     view: ViewData
     legal: list[Any]
+
+
+class DealOver(Struct, gc=False):
+    type: str
+    view: ViewData
 
 
 class Start(Struct):
@@ -29,6 +35,7 @@ class Start(Struct):
 class Reply(Struct, gc=False, omit_defaults=True):
     action: Any = UNSET
     protocol: int | None = None
+    deal_over: Any = None  # true, to be sent the end of each deal
     # Only the wrapper of a Python bot needs these two, to forfeit as the bot would inline.
     error: str | None = None
     illegal: str | None = None
@@ -41,6 +48,10 @@ REPLIES = {
     phase: [_encode(Reply(spelling)) + b"\n" for spelling in spellings]
     for phase, spellings in SPELLINGS.items()
 }
+
+
+def encode_deal_over(view: View) -> bytes:
+    return _encode(DealOver("deal_over", view_data(view))) + b"\n"
 
 
 def encode_request(deal: Deal) -> bytes:

@@ -11,8 +11,9 @@ cdef class RemotePlayer(Player):
     cdef readonly double cpu_between_turns
     cdef object core, to_start, to_move
     cdef bytes unread
-    cdef bint is_python, sandboxed
+    cdef bint is_python, sandboxed, hears_deal_over
     cdef int decisions, memory_file
     cdef double first_look, memory, cpu_at_start, metered_cpu, metered_seconds
 
     cpdef int decide(self, Deal deal) except -1
+    cdef void _send(self, bytes request)

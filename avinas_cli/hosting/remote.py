@@ -15,13 +15,21 @@ from avinas_cli.game.match import Reason
 from avinas_cli.game.packing import pack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
+from avinas_cli.game.view import View
 from avinas_cli.hosting.affinity import SharedCore
 from avinas_cli.hosting.bot_process import DESCRIBE
 from avinas_cli.hosting.clock import FIRST_LOOK, Allowance, Clock, over_memory
 from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.processes import PAGE, Usage, data_size
-from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start, encode_request
+from avinas_cli.hosting.protocol import (
+    PROTOCOL,
+    REPLIES,
+    Reply,
+    Start,
+    encode_deal_over,
+    encode_request,
+)
 from avinas_cli.hosting.specs import Description, Fault, ended
 
 MOST_REPLY_BYTES = 64 * 1024
@@ -51,6 +59,7 @@ class RemotePlayer(Player):
         self.sandboxed, self.memory_file = limits.sandboxed, -1
         self.unread = b""
         self.decisions = 0
+        self.hears_deal_over = False
         self.cpu_at_start = math.inf
         self.metered_cpu = self.metered_seconds = 0.0
         self.cpu_between_turns = 0.0
@@ -64,7 +73,9 @@ class RemotePlayer(Player):
     def await_start(self) -> None:
         if self.is_python:
             self._parse(self._next_line(self.to_start))
-        if self._parse(self._next_line(self.to_start)).protocol != PROTOCOL:
+        reply = self._parse(self._next_line(self.to_start))
+        self.hears_deal_over = reply.deal_over is True
+        if reply.protocol != PROTOCOL:
             fix = f'it must answer the start message with {{"protocol": {PROTOCOL}}}'
             raise Fault(Reason.ILLEGAL_MOVE, "wrong protocol", fix)
         self.cpu_at_start = Usage(self.channel.pid).total_cpu
@@ -83,10 +94,7 @@ class RemotePlayer(Player):
             raise _nonsense(line) from None
 
     def decide(self, deal: Deal) -> int:
-        try:
-            self.channel.send(pack_view(deal.view()) if self.is_python else encode_request(deal))
-        except BlockingIOError:
-            raise Fault(Reason.TIMEOUT, None, "it has stopped reading its requests") from None
+        self._send(pack_view(deal.view()) if self.is_python else encode_request(deal))
         self.decisions += 1
         chunk = None if self.unread else self.channel.receive(self.first_look)
         action = _USUAL[deal.phase].get(chunk, -1)  # type: ignore[arg-type]
@@ -97,6 +105,22 @@ class RemotePlayer(Player):
         if self.decisions & 7 == 0 and self.sandboxed:
             self._check_memory()
         return action if action >= 0 else self._action_in(line, deal)
+
+    def wants_deal_over(self) -> bool:
+        return self.hears_deal_over
+
+    def deal_over(self, view: View) -> None:
+        """It is answered too, so that no bot works on it in another's time."""
+        self._send(pack_view(view) if self.is_python else encode_deal_over(view))
+        if not self.unread:
+            self._gather(self.first_look)
+        self._parse(self._next_line(self.to_move))
+
+    def _send(self, request: bytes) -> None:
+        try:
+            self.channel.send(request)
+        except BlockingIOError:
+            raise Fault(Reason.TIMEOUT, None, "it has stopped reading its requests") from None
 
     def leave(self, thinking_seconds: float, after_fault: bool) -> str:
         """End this seat's match, and return what the bot printed."""

@@ -51,6 +51,13 @@ class Contents(Struct, frozen=True):
     counts_cores: bool = False
 
 
+class BotObject:
+    """A class or an instance that a caller has handed over. It is equal only to itself."""
+
+    def __init__(self, bot: Any) -> None:
+        self.bot = bot
+
+
 class Source(Struct, frozen=True, cache_hash=True):
     """Where a bot's code is: a `module` or a `file` with its `attribute`, or a `command`."""
 
@@ -66,10 +73,16 @@ class Source(Struct, frozen=True, cache_hash=True):
     folder: str = ""  # where it runs
     setup: Setup = Setup()
     contents: Contents = Contents()
+    given: Any = None  # a BotObject, which never leaves this process
 
     @property
     def bundled(self) -> bool:
         return self.package == "avinas"
+
+    @property
+    def trusted(self) -> bool:
+        """Whether it is our code or the caller's, and so needs nothing of its own in a process."""
+        return self.bundled or self.given is not None
 
 
 class Seating(Struct, frozen=True):

@@ -42,11 +42,15 @@ class Table:
         self._launchers = host.launchers(dict.fromkeys(self._keys.values())) if self._keys else {}
         self._remote: dict[int, RemotePlayer] = {}
         self._core = SharedCore()
-        self._shares_process = False
+        self._shares_process = self._has_callers_bot = False
 
     def fill(self, terms: Terms) -> None:
         """Raises Fault for the first guest that cannot be seated, which is `len(players)`."""
         faults = self._invite(terms)
+        inlined = [bot.seating.source for at, bot in self._bots.items() if at not in self._keys]
+        callers = None if all(source.trusted for source in inlined) else inline.begin()
+        self._shares_process = callers is not None
+        self._has_callers_bot = any(source.given for source in inlined)
         for at, guest in enumerate(self.guests):
             if at in faults:
                 raise faults[at]
@@ -56,10 +60,8 @@ class Table:
                 self._remote[at].await_start()
                 self.players.append(self._remote[at])
             else:
-                if not self._shares_process and not guest.seating.source.bundled:
-                    inline.begin()
-                    self._shares_process = True
-                self.players.append(self.host.seat_inline(guest.entrant, guest.seating, guest.seed))
+                entrant, seating, _, seed = guest
+                self.players.append(self.host.seat_inline(entrant, seating, seed, callers))
 
     def _invite(self, terms: Terms) -> dict[int, Fault]:
         for at, key in self._keys.items():
@@ -79,7 +81,8 @@ class Table:
         quick = not any(self.host.slow.get(bot.entrant, True) for bot in self._bots.values())
         quick &= not any(source.contents.counts_cores for _, source in self._keys.values())
         # An inline bot's threads would inherit the core unseen, and a person is never quick.
-        if quick and not self._shares_process and len(self._bots) == len(self.guests):
+        quick &= not self._shares_process and not self._has_callers_bot
+        if quick and len(self._bots) == len(self.guests):
             self._core.hold([player.channel.pid for player in self._remote.values()])
             for player in self._remote.values():
                 player.expect_quick_answers()

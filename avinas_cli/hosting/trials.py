@@ -14,7 +14,9 @@ from avinas_cli.hosting.table import MOST_TRIES, Guest, Table
 
 
 def describe_bot(host: Host, entrant: str, source: Source) -> Description:
-    if host.runs_inline(source) and source.bundled:
+    if source.given and not isinstance(source.given.bot, type):
+        description = Description()  # it is built already
+    elif host.runs_inline(source) and source.trusted:
         description = describe(lambda: host.import_inline(entrant, source))
     elif host.runs_inline(source):
         inline.begin()

@@ -65,17 +65,16 @@ def entrant_from_record(record: EntrantRecord, home: Path) -> Entrant:
     return Entrant(record.name, tuple(seatings))
 
 
-def admit_all(entries: list[Entry], file: Path, host: Host) -> list[Entrant]:
-    """The entries of this tournament file."""
-    found = [_find(entry, file.parent, file) for entry in entries]  # the quick checks come first
+def admit_all(entries: list[Entry], file: Path | None, host: Host) -> list[Entrant]:
+    """The entries of a league, and the tournament file if they come from one."""
+    home = file.parent if file else Path()
+    found = [_find(entry, home, file) for entry in entries]  # the quick checks come first
     places: dict[str, str] = {}
     for entry, (name, _) in zip(entries, found, strict=True):
         place = entry.name.place if entry.name else entry.place
         if name in places:
-            first = places[name].rpartition(":")[2]
-            raise InputError(
-                f"{place}: the name {name!r} is on line {first} too; give a new `name`"
-            )
+            first = f"on line {places[name].rpartition(':')[2]}" if file else "another entrant's"
+            raise InputError(f"{place}: the name {name!r} is {first} too; give a new `name`")
         places[name] = place
     return [_vet(entry, *one, host) for entry, one in zip(entries, found, strict=True)]
 
@@ -93,7 +92,7 @@ def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
 
 
 def _find(entry: Entry, home: Path, file: Path | None = None) -> tuple[str, list[Source]]:
-    sources = []
+    sources = [entry.given_object] if entry.given_object else []
     place = entry.place
     try:
         if entry.command is not None:

@@ -1,19 +1,26 @@
 """Puts a league or a duel together from what the user gave, and plays it."""
 
+import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from avinas_cli.config.defaults import RESULTS_FOLDER
-from avinas_cli.config.entries import Entry, entry_from_argument
+import msgspec
+
+from avinas_cli.config.defaults import MOST_WORKERS, RESULTS_FOLDER
+from avinas_cli.config.entries import entry_from_argument
 from avinas_cli.config.settings import Settings
-from avinas_cli.errors import InputError
+from avinas_cli.config.tournament_file import overridden, read_settings, read_tournament
+from avinas_cli.errors import InputError, StrPath, as_input_errors
+from avinas_cli.hosting.catalogue import look_again
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, admit_all, admit_arguments, why_unbuilt
 from avinas_cli.league.backends import Backend, local_backend
 from avinas_cli.league.folder import Folder, file_name, limits_for
 from avinas_cli.league.league import League, Notify
+from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.totals import Collector
 from avinas_cli.logs.manifest import SequentialTest
@@ -24,7 +31,7 @@ from avinas_cli.workers import core_count
 class Running:
     """Where and how to play, none of which changes a result."""
 
-    out: Path | None
+    out: StrPath | None
     workers: int | None
     scheduler: str | None
     resume: bool
@@ -33,11 +40,54 @@ class Running:
     progress: Callable[[Collector], None]
 
 
-def play_tournament(settings: Settings, entries: list[Entry], file: Path, how: Running) -> Outcome:
-    def admit(host: Host) -> League:
-        return League(settings, admit_all(entries, file, host), file.parent, tournament=file.name)
+@as_input_errors()
+def run_league(
+    tournament: StrPath | Mapping[str, Any],
+    *,
+    out: StrPath | None = None,
+    seed: str | int | None = None,
+    rounds: int | None = None,
+    isolation: str | None = None,
+    move_time: float | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
+    fresh: bool = False,
+    on_notice: Callable[[str], None] | None = None,
+    on_progress: Callable[[int, int], None] | None = None,
+) -> LeagueResult:
+    """Play a league into the folder `out`, as `avinas run` does; the keywords are its flags.
 
-    return _play(settings, admit, [file], how)
+    `tournament` is a tournament file, or a mapping with the same keys. `on_notice` gets each
+    warning as it arises, and `on_progress` the rounds played and the rounds in all.
+    """
+    look_again()
+    if isinstance(tournament, Mapping):
+        file, (settings, entries) = None, read_settings(tournament)
+    elif isinstance(tournament, str | os.PathLike):
+        file = Path(tournament)
+        settings, entries = read_tournament(file)
+    else:
+        raise InputError('give a tournament file, or settings such as {"entrants": [...]}')
+    flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
+    settings = overridden(settings, **flags)
+    notices: list[str] = []
+
+    def notify(notice: str) -> None:
+        notices.append(notice)
+        if on_notice:
+            on_notice(notice)
+
+    def progress(collector: Collector) -> None:
+        if on_progress:
+            on_progress(collector.counted, collector.scheduled)
+
+    def admit(host: Host) -> League:
+        home, name = (file.parent, file.name) if file else (Path(), None)
+        return League(settings, admit_all(entries, file, host), home, tournament=name)
+
+    how = Running(out, workers, scheduler, resume, fresh, notify, progress)
+    return _play(settings, admit, [file] if file else [], how).result(notices)
 
 
 def play_duel(
@@ -47,7 +97,7 @@ def play_duel(
         order = f"{test.elo1:g} is not above {test.elo0:g}"
         raise InputError(f"--elo1 must be above --elo0, but {order}")
     names = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
-    settings = settings.overridden(name=file_name("-".join(("duel", *names))))
+    settings = msgspec.structs.replace(settings, name=file_name("-".join(("duel", *names))))
     return _play(
         settings, lambda host: League(settings, _duellists(new, old, host), Path(), test), [], how
     )
@@ -69,9 +119,11 @@ def _play(
 ) -> Outcome:
     if how.resume and how.fresh:
         raise InputError("--resume keeps earlier results and --fresh sets them aside; choose one")
+    if how.workers is not None and how.workers not in range(1, MOST_WORKERS + 1):
+        raise InputError(f"workers must be a whole number from 1 to {MOST_WORKERS}")
     if warning := settings.seed_warning(may_be_secret=True):
         how.notify(warning)
-    folder = Folder(how.out or Path(RESULTS_FOLDER, settings.name))
+    folder = Folder(Path(how.out or Path(RESULTS_FOLDER, settings.name)))
     with Host(limits_for(settings, private, folder.path)) as host:
         if how.scheduler:
             backend = _cluster(how.scheduler, host)

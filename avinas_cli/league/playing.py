@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Struct
 
 from avinas_cli.errors import printable_lines
-from avinas_cli.game.recording import record_result
-from avinas_cli.game.records import FORMAT, BySeat, MatchRecord
+from avinas_cli.game.recording import record_match
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
@@ -70,17 +70,7 @@ def referee_match(
     if table.lost:
         referee, table = _play_again(table, terms, seed, after_deal)
     names = [entrant.name for entrant in entrants]
-    record = MatchRecord(
-        format=FORMAT,
-        id=match_id,
-        rules=terms.rules,
-        false_bids=terms.false_bids,
-        max_deals=terms.max_deals,
-        seed=seed,
-        players=BySeat(*names),
-        deals=referee.deals,
-        result=record_result(referee.match),
-    )
+    record = record_match(match_id, seed, names, referee.deals, referee.keeper)
     times = referee.decisions, referee.seconds, referee.longest, table.cpu_between_turns
     return Played(record, _output(referee, table, names), list(zip(names, *times, strict=True)))
 
@@ -124,6 +114,7 @@ def _play_again(
 
 def _output(referee: Referee, table: Table, names: list[str]) -> str:
     sections = [(seat, "printed:\n" + text) for seat, text in enumerate(table.printed) if text]
+    sections += [f for f in referee.failed_between_turns.items() if f[0] != referee.faulty_seat]
     if explanation := referee.explanation:
         seat = referee.faulty_seat
         if isinstance(guest := table.guests[seat], Guest):

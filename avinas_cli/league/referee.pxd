@@ -2,7 +2,7 @@ cimport cython
 
 from avinas_cli.game.deal cimport Deal
 from avinas_cli.game.dealing cimport deal_cards
-from avinas_cli.game.match cimport Match
+from avinas_cli.game.match cimport Scorekeeper
 from avinas_cli.hosting.player cimport Player
 from avinas_cli.game.recording cimport record_deal
 
@@ -10,9 +10,10 @@ cdef object OVER, perf_counter
 
 @cython.final
 cdef class Referee:
-    cdef readonly Match match
+    cdef readonly Scorekeeper keeper
     cdef readonly str seed, explanation
     cdef readonly list deals
+    cdef readonly dict failed_between_turns
     cdef readonly int faulty_seat
     cdef readonly int[4] decisions
     cdef readonly double[4] seconds, longest

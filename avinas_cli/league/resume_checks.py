@@ -20,11 +20,11 @@ SAME_MOVES = {
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,
-        "e4726901eeb5268ee4ce186da7f0350fced93889461f273094636d91d889e6d3",
+        "219912a93cf83a641fa345e3bf80b0253fae1936ae271b699a5ab860e17a080a",
     },
-    "liar": {*_FIRST_RELEASE, "677cf77b0fbe149291dddff342369624462c46c3207944ec3ad84a2e3760a8c4"},
+    "liar": {*_FIRST_RELEASE, "223d50f146e8f4600d9921f6399c138ab2640cc2b8bd1c1eeff884e439b407e0"},
     "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
-    "search": {*_FIRST_RELEASE, "a82ba1e7fe04c50ece9adf1138052dadedd5d23e65ecd679dbc2d0ef7d0bfdfc"},
+    "search": {*_FIRST_RELEASE, "2a2402b7a6b7d602fbb0a64e7a137d5690bdb6504f57678949f915b2b5f624fc"},
 }
 
 

@@ -16,10 +16,12 @@ from avinas_cli.league.folder import Folder, is_report
 from avinas_cli.league.journal import Journal
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Plan
+from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.summary import summarise
+from avinas_cli.stats.results import Standings
 from avinas_cli.stats.sprt import Sprt
 from avinas_cli.stats.standings import standings_of
 
@@ -31,6 +33,10 @@ class Outcome:
     standings: dict[str, Any]
     timing: Timing
     sprt: Sprt | None
+
+    def result(self, notices: list[str]) -> LeagueResult:
+        paths, seed = (self.folder.path, self.folder.log), str(self.manifest.seed)
+        return LeagueResult(Standings(self.standings), *paths, seed, self.timing.rows(), notices)
 
 
 @dataclass

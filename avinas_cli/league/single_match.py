@@ -5,10 +5,14 @@ from pathlib import Path
 
 import msgspec
 
-from avinas_cli.config.entries import entry_from_argument
+from avinas_cli.bot import Bot
+from avinas_cli.config.entries import Entry, entry_from_argument
 from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import overridden
+from avinas_cli.errors import InputError, as_input_errors
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
+from avinas_cli.hosting.catalogue import look_again, object_source
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.league.admission import Entrant, admit_arguments
@@ -17,39 +21,77 @@ from avinas_cli.league.folder import limits_for
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Played, log_line, referee_match
 from avinas_cli.league.referee import AfterDeal
+from avinas_cli.logs.matches import Match
+from avinas_cli.logs.reading import LoggedMatch
 
 HUMAN = "human"
 
 _NOTABLE_SECONDS = 0.1
 
 
+@as_input_errors()
+def play_match(
+    bots: Sequence[str | type[Bot] | Bot],
+    *,
+    seed: str | int | None = None,
+    rules: str | None = None,
+    false_bids: str | None = None,
+    max_deals: int | None = None,
+    isolation: str | None = None,
+    move_time: float | None = None,
+) -> Match:
+    """Play one match, as `avinas match` does. Two bots are NS and EW, and four are N, E, S and W.
+
+    A bot is a name as on the command line, a class, or an instance. The last two run in your own
+    process. One that raises an exception forfeits, and the match's `output` has the traceback.
+    """
+    terms = {"rules": rules, "false_bids": false_bids, "max_deals": max_deals}
+    settings = overridden(Settings(), seed=seed, isolation=isolation, move_time=move_time, **terms)
+    played = play_single([bots] if isinstance(bots, str | type | Bot) else list(bots), settings)
+    return Match(LoggedMatch(Path("play_match"), 1, played.record), played.output)
+
+
 def play_single(
-    arguments: Sequence[str],
+    bots: Sequence[object],
     settings: Settings,
-    log: Path | None,
-    person: Player,
-    after_deal: AfterDeal | None,
-    notify: Notify,
+    log: Path | None = None,
+    person: Player | None = None,
+    after_deal: AfterDeal | None = None,
+    notify: Notify | None = None,
 ) -> Played:
-    """Two bots are NS and EW, and four are N, E, S and W. `person` takes each `human` seat."""
+    """`person` takes each `human` seat."""
+    if len(bots) not in (2, 4):
+        raise InputError(f"give two bots or four, not {len(bots)}")
     if log:
         require_creatable(log)
+    look_again()
     settings = msgspec.structs.replace(settings, name="match", seed=settings.seed or draw_seed())
-    seated = [arguments[seat % len(arguments)] for seat in range(4)]
-    people = {seat: person for seat in range(4) if seated[seat] == HUMAN}
-    bots = [argument for argument in dict.fromkeys(arguments) if argument != HUMAN]
+    keys = [bot if isinstance(bot, str) else id(bot) for bot in bots]
+    seated = [keys[seat % len(keys)] for seat in range(4)]
+    people = {seat: person for seat in range(4) if person and seated[seat] == HUMAN}
+    distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
     with Host(limits_for(settings)) as host:
-        admitted = admit_arguments([entry_from_argument(bot) for bot in bots], host)
-        by_argument = {HUMAN: Entrant(HUMAN, ()), **dict(zip(bots, admitted, strict=True))}
-        entrants = [by_argument[argument] for argument in seated]
+        admitted = admit_arguments([_entry(bot, host) for bot in distinct.values()], host)
+        by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
+        entrants = [by_key[key] for key in seated]
         seed = str(settings.seed)
         played = referee_match(host, settings.terms, seed, "match", entrants, people, after_deal)
     for seat, (name, *_, between_turns) in zip(SEATS, played.thinking, strict=True):
-        if between_turns >= _NOTABLE_SECONDS:
+        if notify and between_turns >= _NOTABLE_SECONDS:
             notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:
         _save(log, played, settings, admitted)
     return played
+
+
+def _entry(bot: object, host: Host) -> Entry:
+    if isinstance(bot, str):
+        return entry_from_argument(bot)
+    source = object_source(bot)
+    if not host.runs_inline(source):
+        fix = "to isolate it, save it in a file and name it as FILE.py:CLASS"
+        raise InputError(f"{source.name} is an object, so it can only play inline; {fix}")
+    return Entry(source.name, [], given_object=source)
 
 
 def bots_file(log: Path) -> Path:

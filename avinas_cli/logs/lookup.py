@@ -1,11 +1,48 @@
 """Finds the match, and the deals, that a user asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.reading import LoggedMatch, read_logs
+
+
+class Selector(NamedTuple):
+    """The flags that narrow a command to part of a log."""
+
+    match_id: str | None = None
+    line: int | None = None
+    deal: int | None = None
+    entrant: str | None = None
+    most: int | None = None
+
+    @property
+    def names_a_match(self) -> bool:
+        return (self.match_id, self.line) != (None, None)
+
+    def find(self, path: Path) -> LoggedMatch:
+        logged = find_match(read_logs([path]), self.match_id, self.line)
+        return next(with_entrant([logged], self.entrant, path))
+
+    def seats(self, logged: LoggedMatch, seat: str | None) -> list[int]:
+        names = logged.record.players.in_order()
+        seats = [SEAT_NUMBER[seat.upper()]] if seat else range(4)
+        return [number for number in seats if self.entrant in (None, names[number])]
+
+
+def with_entrant(
+    matches: Iterable[LoggedMatch], entrant: str | None, path: Path
+) -> Iterator[LoggedMatch]:
+    names: set[str] = set()
+    for logged in matches:
+        names.update(players := logged.record.players.in_order())
+        if entrant is None or entrant in players:
+            yield logged
+    if entrant is not None and entrant not in names:
+        raise InputError(f"{path}: {clip(entrant)!r} did not play; {suggest(entrant, names)}")
 
 
 def find_match(

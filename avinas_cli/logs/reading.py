@@ -4,13 +4,13 @@ import codecs
 import gzip
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
-from avinas_cli.errors import InputError
+from avinas_cli.errors import InputError, StrPath
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.decoding import Unreadable, decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
@@ -42,6 +42,17 @@ OnDamage = Callable[[Damage], None]
 
 def refuse(damage: Damage) -> None:
     raise InputError(str(damage))
+
+
+def passing_on(report: Callable[[str], None] | None) -> OnDamage:
+    """Without anybody to report damage to, it is refused."""
+    return (lambda damage: report(str(damage))) if report else refuse
+
+
+def as_paths(paths: Sequence[StrPath]) -> list[Path]:
+    if not paths:
+        raise InputError("give at least one log or league folder")
+    return list(map(Path, paths))
 
 
 def log_in(path: Path) -> Path:

@@ -58,6 +58,9 @@ def replay_match(record: MatchRecord, watch: Watcher | None = None) -> Iterator[
             deal, problem = Deal(record.terms, sheet, number, cards), None
             try:
                 replay_deal(deal, recorded, watch)
+                offender = record.result.offender if number == len(record.deals) else None
+                while offender and deal.phase is KNOCK and SEATS[deal.turn] is not offender:
+                    _act(deal, 0, watch)  # those before it had declined
             except IllegalMove as error:
                 problem = str(error)
             if not problem and deal.phase is not OVER and number < len(record.deals):

@@ -8,7 +8,8 @@ import jinja2
 
 from avinas_cli._build import VERSION
 from avinas_cli.audit.auditor import Auditor
-from avinas_cli.display.audit import entrant_rows, proof_text, verdict
+from avinas_cli.audit.results import entrant_rows
+from avinas_cli.display.audit import proof_text, verdict
 from avinas_cli.display.standings import elo_text, legend, rams_per_deal_text
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import InputError, printable
@@ -64,9 +65,9 @@ def _gather(path: Path, peeking: bool, on_damage: OnDamage) -> dict[str, Any]:
         "legend": legend(rows),
         "reach": max((max(-row["elo_low"], row["elo_high"], 1) for row in rows), default=1),
         "rivals": rows[:_MOST_IN_HEAT_MAP],
-        "verdict": verdict(auditor),
+        "verdict": verdict(auditor.result()),
         "auditor": auditor,
-        "conduct": entrant_rows(auditor),
+        "conduct": entrant_rows(auditor.result()),
         "findings": [(None, finding) for finding in findings]
         + [(number, f) for number, (_, found) in enumerate(embedded, 1) for f in found],
         "embedded": [data for data, _ in embedded],

@@ -12,7 +12,7 @@ cdef class Position:
     cdef list _hands
     cdef bytes _table
     cdef int _trump, _declarer, _leader, _points, _turn, _tricks
-    cdef Search _search
+    cdef Search _point_search, _trick_search
 
     cdef void _set(self, list hands, int trump, int declarer, int leader, bytes table, int points)
     cdef unsigned int _legal(self) except? 0

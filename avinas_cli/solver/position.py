@@ -1,5 +1,6 @@
 """A deal with all cards open, and exact answers about it."""
 
+import operator
 from collections.abc import Iterable, Mapping
 
 from avinas_cli.game.bits import (
@@ -13,8 +14,9 @@ from avinas_cli.game.bits import (
     strength_of,
     trumps,
 )
-from avinas_cli.game.cards import PACK, SUITS, Card, Suit
-from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, Seat, Side
+from avinas_cli.game.cards import PACK, SUITS, Card, read_hand, read_suit
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, Seat, Side, read_seat
 from avinas_cli.solver.search import Search
 
 
@@ -28,7 +30,7 @@ _SEARCH_BIT = [_search_bit(card, trump) for trump in range(4) for card in range(
 
 
 class Position:
-    """The cards still in each hand, and the trick on the table.
+    """A deal with all cards open: those still in each hand, and the trick on the table.
 
     `leader` led, or is to lead, this trick: by default the declarer. `points` are those that the
     declarers have in completed tricks, and every answer includes them. Hands of eight or seven
@@ -37,17 +39,20 @@ class Position:
 
     def __init__(
         self,
-        hands: Mapping[Seat, Iterable[Card]],
-        trump: Suit,
-        declarer: Seat,
+        hands: Mapping[Seat, str | Iterable[Card]] | Mapping[str, str | Iterable[Card]],
+        trump: str,
+        declarer: str,
         *,
-        leader: Seat | None = None,
-        table: Iterable[Card] = (),
+        leader: str | None = None,
+        table: str | Iterable[Card] = (),
         points: int = 0,
     ) -> None:
-        held = [[card.index for card in hands[seat]] for seat in SEATS]
-        played = bytes([card.index for card in table])
-        first = SEAT_NUMBER[Seat(leader or declarer)]
+        by_seat = {read_seat(seat): read_hand(cards) for seat, cards in hands.items()}
+        if len(by_seat) < 4:
+            raise ValueError("give a hand for each of N, E, S and W")
+        held = [[card.index for card in by_seat[seat]] for seat in SEATS]
+        played = bytes([card.index for card in read_hand(table)])
+        first = SEAT_NUMBER[read_seat(leader or declarer)]
         everything = [*held[0], *held[1], *held[2], *held[3], *played]
         if len(set(everything)) < len(everything):
             raise ValueError("a card is in the position twice")
@@ -55,7 +60,11 @@ class Position:
         if len(sizes) > 1 or len(played) > 3:
             raise ValueError("the hands must be of one size, less any card now on the table")
         masks = [sum([1 << index for index in hand]) for hand in held]
-        suit, seat = SUITS.index(Suit(trump)), SEAT_NUMBER[Seat(declarer)]
+        suit, seat = SUITS.index(read_suit(trump)), SEAT_NUMBER[read_seat(declarer)]
+        gone = 120 - sum([points_of(card) for card in everything])
+        if not 0 <= operator.index(points) <= gone:
+            raise ValueError(f"points must be from 0 to {gone}, which the completed tricks hold")
+        _require_followed(masks, played, first, suit)
         self._set(masks, suit, seat, first, played, points)
 
     def _set(
@@ -69,22 +78,27 @@ class Position:
         self._points = points
         self._turn = (leader + len(table)) & 3
         self._tricks = count(hands[self._turn])
-        self._search: Search | None = None
+        self._point_search: Search | None = None
+        self._trick_search: Search | None = None
 
     @property
     def hands(self) -> dict[Seat, tuple[Card, ...]]:
+        """The cards that each seat still holds."""
         return {SEATS[seat]: cards_in(self._hands[seat]) for seat in range(4)}
 
     @property
     def table(self) -> tuple[Card, ...]:
+        """The unfinished trick, in the order played."""
         return tuple([PACK[card] for card in self._table])
 
     @property
     def turn(self) -> Seat:
+        """The seat that is to play."""
         return SEATS[self._turn]
 
     @property
     def points(self) -> int:
+        """The declarers' points in completed tricks."""
         return self._points
 
     @property
@@ -129,7 +143,9 @@ class Position:
 
     def can_take_all(self, side: Side | None = None, *, after: Card | None = None) -> bool:
         """Whether `side`, by default the declarers, can force every trick not yet complete."""
-        search = self._new_search(True)
+        if self._trick_search is None:
+            self._trick_search = self._new_search(True)
+        search = self._trick_search
         line = self._line(self._require_legal(after))
         if side is None or SIDE_NUMBER[side] == self._declarer & 1:
             return search.reaches(self._seat(), line, search.left)
@@ -155,9 +171,9 @@ class Position:
         return [_SEARCH_BIT[32 * self._trump + index] for index in cards]
 
     def _solver(self) -> Search:
-        if self._search is None:
-            self._search = self._new_search(False)
-        return self._search
+        if self._point_search is None:
+            self._point_search = self._new_search(False)
+        return self._point_search
 
     def _new_search(self, count_cards: bool) -> Search:
         hands = []
@@ -178,9 +194,24 @@ class Position:
         state = (self._hands, self._trump, self._declarer, self._leader, self._table, self._points)
         return make_position, state
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self.__reduce__() == other.__reduce__()
+
+    def __hash__(self) -> int:
+        return hash((*self._hands, self._table, self._leader))
+
     def __repr__(self) -> str:
         hands = ", ".join([f"{s} {' '.join(map(str, h))}" for s, h in self.hands.items()])
         return f"<Position {hands}; trumps {SUITS[self._trump]}, {self.turn} to play>"
+
+
+def _require_followed(hands: list[int], table: bytes, leader: int, trump: int) -> None:
+    for place, card in enumerate(table):
+        seat = (leader + place) & 3
+        hand = hands[seat] | bit(card)
+        if not playable(hand, table[0] if place else -1, 8 - count(hand), trump) & bit(card):
+            duty = "play a trump" if count(hand) > 6 else "follow suit"
+            raise ValueError(f"{SEATS[seat]} cannot have played {PACK[card]}: it had to {duty}")
 
 
 def make_position(
@@ -190,3 +221,10 @@ def make_position(
     position = Position.__new__(Position)
     position._set(hands, trump, declarer, leader, table, points)
     return position
+
+
+def open_position(deal: Deal) -> Position:
+    table = deal.played[len(deal.played) & ~3 :]
+    leader = (deal.turn - len(table)) & 3 if deal.played else deal.declarer
+    points = deal.points[deal.declarer & 1]
+    return make_position(list(deal.hands), deal.trump, deal.declarer, leader, table, points)

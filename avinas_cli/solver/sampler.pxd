@@ -1,11 +1,11 @@
 cimport cython
 
-from avinas_cli.game.bids cimport held_count, permitted_suits
-from avinas_cli.game.bits cimport bit, cards_in, count, lowest, mask_of
-from avinas_cli.game.tricks cimport voids_of
+from avinas_cli.game.bits cimport bit, cards_in, count, mask_of
+from avinas_cli.game.hidden_hands cimport allowed_shapes, any_card, draw_shape, in_dealt_order
+from avinas_cli.game.tricks cimport played_by, voids_of
 from avinas_cli.game.view cimport View
 from avinas_cli.solver.position cimport Position, make_position
-from avinas_cli.solver.shapes cimport example, fits, group_cards, group_size, shape_of, shapes, ways
+from avinas_cli.game.shapes cimport fits, shape_of, ways
 
 cdef unsigned int _SEVENS
 
@@ -18,7 +18,6 @@ cdef class Sampler:
     cdef unsigned int _pool
     cdef int _whole
 
-    @cython.locals(known=cython.uint, hand=cython.uint, bid=int, pagat=bint)
     cdef list _allowed_shapes(self, int seat, bint believed)
 
     @cython.locals(first=int, second=int, completions=cython.longlong)
@@ -27,7 +26,6 @@ cdef class Sampler:
     cdef long long _completions(self, int first, int second) except? 0
     cdef list _draw_shapes(self, rng)
 
-    @cython.locals(hand=cython.uint, group=int)
     cdef list _draw_dealt(self, rng)
 
     @cython.locals(cards=cython.uint, seat=int, earlier=int)
@@ -36,4 +34,3 @@ cdef class Sampler:
     cdef tuple _draw(self, rng)
 
 cdef int _pick(rng, list choices, list totals) except -1
-cdef int _any_card(rng, unsigned int cards) except -1

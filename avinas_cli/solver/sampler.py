@@ -4,26 +4,28 @@ from bisect import bisect_right
 from itertools import accumulate, combinations
 from random import Random
 
-from avinas_cli.game.bids import held_count, permitted_suits
-from avinas_cli.game.bits import bit, cards_in, count, lowest, mask_of
+from avinas_cli.game.actions import OVER
+from avinas_cli.game.bits import bit, cards_in, count, mask_of
 from avinas_cli.game.cards import SUITS, Card, Suit
 from avinas_cli.game.dealing import HIDDEN
+from avinas_cli.game.game import Game, game_at
+from avinas_cli.game.hidden_hands import (
+    SEVENS,
+    allowed_shapes,
+    any_card,
+    draw_shape,
+    in_dealt_order,
+)
+from avinas_cli.game.match import Scorekeeper
+from avinas_cli.game.progress import advance
 from avinas_cli.game.rules import Rules
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, Seat
-from avinas_cli.game.tricks import voids_of
+from avinas_cli.game.shapes import fits, shape_of, ways
+from avinas_cli.game.tricks import played_by, voids_of
 from avinas_cli.game.view import View
 from avinas_cli.solver.position import Position, make_position
-from avinas_cli.solver.shapes import (
-    example,
-    fits,
-    group_cards,
-    group_size,
-    shape_of,
-    shapes,
-    ways,
-)
 
-_SEVENS = 0x01010101
+_SEVENS = SEVENS
 
 
 class Sampler:
@@ -61,25 +63,38 @@ class Sampler:
         if suit < 0 or seat < 0:
             raise ValueError("the game is not settled yet: give trump= and declarer=")
         hands, table = self._draw(rng)
-        leader = (view._seat - len(table)) & 3 if view._played else seat
+        leader = (view._turn - len(table)) & 3 if view._played else seat
         points = view._ew_points if seat & 1 else view._ns_points
         return make_position(hands, suit, seat, leader, table, points)
 
+    def game(self, rng: Random) -> Game:
+        """One possible game, at this point of the match. `rng` gives its later deals too."""
+        view = self._view
+        if view._phase is OVER:
+            raise ValueError("the deal is over, so there is no game to go on with")
+        hands, table = self._draw(rng)
+        played = view._played[: len(view._played) - len(table)] + table
+        cards = b""
+        for seat in range(4):
+            dealt = hands[seat] | played_by(seat, played, view._declarer, view._trump)
+            places = bytearray([HIDDEN] * 8)
+            places[3], places[7] = view._checked[2 * seat], view._checked[2 * seat + 1]
+            cards += in_dealt_order(rng, dealt, bytes(places))
+        keeper = Scorekeeper(view._terms)
+        keeper.skip_to(view._deal_number, view._dealer, view._sheet)
+        so_far = view._bids, view._knocks, view._trump, played, view._signal
+        deal = advance(keeper.next_deal(cards), (*so_far, view._phase, view._turn))
+        return game_at(keeper, deal, str(int(rng.random() * 2.0**53)))
+
+    def __reduce__(self) -> tuple[object, tuple[View]]:
+        return Sampler, (self._view,)
+
     def _allowed_shapes(self, seat: int, believed: bool) -> list[int]:
         view = self._view
-        pagat = view.rules is Rules.PAGAT
-        known = self._known[seat]
         cards = self._pool & ~voids_of(seat, view._played, view._declarer, view._trump)
         named = view._trump if seat == view._declarer and view._bids else -1
         bid = (view.bids.get(SEATS[seat]) or 0) if believed else 0
-        allowed = []
-        for shape in shapes(cards, 8 - count(known)):
-            hand = known | example(shape, cards)
-            if named >= 0 and not permitted_suits(hand, pagat) >> named & 1:
-                continue
-            if not bid or held_count(hand, named, pagat) >= bid:
-                allowed.append(shape)
-        return allowed
+        return allowed_shapes(self._known[seat], cards, named, bid, view.rules is Rules.PAGAT)
 
     def _count_deals(self, believed: tuple[int, ...]) -> bool:
         """Weigh each shape of the first hidden hand by the deals that it leaves possible."""
@@ -113,10 +128,7 @@ class Sampler:
         pool = self._pool
         drawn = self._draw_shapes(rng)
         for place in range(3):
-            hand = 0
-            for group in range(5):
-                for _ in range(group_size(drawn[place], group)):
-                    hand |= bit(_any_card(rng, group_cards(pool & ~hand, group)))
+            hand = draw_shape(rng, drawn[place], pool)
             pool &= ~hand
             dealt[self._others[place]] |= hand
         return dealt
@@ -140,21 +152,12 @@ class Sampler:
         hands = [hand & ~gone for hand in dealt]
         table = played[len(played) & ~3 :]
         if table and table[0] == HIDDEN:
-            leader = (self._view._seat - len(table)) & 3
-            card = _any_card(rng, hands[leader])
+            leader = (self._view._turn - len(table)) & 3
+            card = any_card(rng, hands[leader])
             hands[leader] ^= bit(card)
             table = bytes([card]) + table[1:]
         return hands, table
 
 
-# Only `random()` gives the same sequence in every version of Python.
-
-
 def _pick(rng: Random, choices: list[int], totals: list[int]) -> int:
     return choices[bisect_right(totals, int(rng.random() * totals[-1]))]
-
-
-def _any_card(rng: Random, cards: int) -> int:
-    for _ in range(int(rng.random() * count(cards))):
-        cards &= cards - 1
-    return lowest(cards)

@@ -1,20 +1,20 @@
 """Standings from logs alone."""
 
 import hashlib
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
 
-from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.attendance import Attendance
+from avinas_cli.logs.attendance import read_whole
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import OnDamage, read_logs
+from avinas_cli.logs.reading import as_paths, passing_on
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.detail import Detail
+from avinas_cli.stats.results import Standings
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally
 
@@ -58,17 +58,24 @@ class Pool:
         return standings
 
 
-def read_into(pool: Pool, path: Path, on_damage: OnDamage) -> Manifest | None:
-    """Add a log's or a league's matches, and return the league's manifest."""
-    manifest = read_manifest(path / MANIFEST_NAME)
-    attendance = Attendance(path, manifest) if manifest and manifest.finished else None
-    for logged in read_logs([path], on_damage):
-        pool.add(logged.record)
-        if attendance:
-            attendance.add(logged.record.id)
-    if attendance and (shortfall := attendance.shortfall()):
-        on_damage(shortfall)
-    return manifest
+@as_input_errors()
+def compute_standings(
+    *paths: StrPath,
+    exclude: str | Iterable[str] = (),
+    detail: bool = False,
+    on_damage: Callable[[str], None] | None = None,
+) -> Standings:
+    """The table of one or more logs or league folders, as `avinas standings` gives it.
+
+    Whatever cannot be read raises InputError or, if there is an `on_damage`, is reported to that.
+    """
+    pool = Pool([exclude] if isinstance(exclude, str) else exclude, detail)
+    manifests = {path: read_manifest(path / MANIFEST_NAME) for path in as_paths(paths)}
+    for path in as_paths(paths):
+        for logged in read_whole(path, passing_on(on_damage)):
+            pool.add(logged.record)
+    unfinished = tuple(str(path) for path, m in manifests.items() if m and not m.finished)
+    return Standings(pool.standings(agreed_ram_value(manifests.values())), pool.repeats, unfinished)
 
 
 def agreed_ram_value(manifests: Iterable[Manifest | None]) -> float | None:

@@ -4,9 +4,9 @@ import pytest
 from erratic import erratic_match
 from helpers import as_json, avinas, write_log
 
-from avinas_cli.analysis.mistakes import open_position
 from avinas_cli.audit.peeking import p_value
 from avinas_cli.game.rules import Terms
+from avinas_cli.solver.position import open_position
 
 
 def test_the_p_value_is_the_exact_chance_of_so_high_a_total():

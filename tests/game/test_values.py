@@ -1,4 +1,5 @@
 import copy
+import inspect
 import pickle
 
 import pytest
@@ -12,10 +13,36 @@ NS, EW = Side
 
 def test_the_public_names():
     assert " ".join(avinas_cli.__all__) == (
-        "STOP Bot Card FaceDown FalseBids Position Rules Sampler Seat Sheet Side Signal Stop Suit"
-        " Trick View"
+        "STOP Audit Bot Card Decision Ending FaceDown FalseBids Finding Game InputError"
+        " LeagueResult Match Phase Position Reason Rules Sampler Seat Sheet Side Signal Standing"
+        " Standings Stop Suit Trick View audit_logs compute_standings play_match read_matches"
+        " run_league"
     )
-    assert all(getattr(avinas_cli, name) for name in avinas_cli.__all__)
+
+
+def test_every_public_name_has_a_docstring():
+    public = {name: getattr(avinas_cli, name) for name in avinas_cli.__all__}
+    for name, value in list(public.items()):
+        for member, one in vars(value).items() if isinstance(value, type) else ():
+            is_code = inspect.isroutine(one) or inspect.isgetsetdescriptor(one)
+            if not member.startswith("_") and (is_code or isinstance(one, property)):
+                public[f"{name}.{member}"] = one
+    assert len(public) > 100
+    assert [name for name, value in public.items() if not value.__doc__] == []
+
+
+def test_a_card_from_its_index_or_from_itself():
+    assert [Card(index).index for index in range(32)] == list(range(32))
+    assert Card(Card("QC")) is Card("QC") is Card(5)
+    for wrong, error in ((32, ValueError), (-1, ValueError), (None, TypeError), (True, TypeError)):
+        with pytest.raises(error):
+            Card(wrong)
+
+
+def test_nothing_comes_off_a_sheet():
+    for method in (Sheet().with_pips, Sheet().with_rams):
+        with pytest.raises(ValueError, match="0 or more"):
+            method(NS, -3)
 
 
 @pytest.mark.parametrize("text", ["TH", "th", "10h", "10♥", "T♥\ufe0f", " TH "])

@@ -131,3 +131,17 @@ def test_a_person_keeps_the_keyboard_that_an_inline_bot_gives_up():
     answers = "no\npass\n" + "".join(f"{r}{s}\n" for r in "789TJQKA" for s in "CSHD")
     terms = ("--seed", 1, "--max-deals", 1, "--isolation", "inline")
     assert "Seed: 1" in avinas("match", "human", bot, *terms, input=answers * 30).stdout
+
+
+def test_an_inline_bot_s_child_dies_of_sigterm_even_at_birth():
+    ending = """
+    for _ in range(3):
+        if not (child := os.fork()):
+            time.sleep(5)
+            os._exit(0)
+        os.kill(child, 15)
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -15
+    """
+    assert_no_forfeit(
+        play([write_bot("Forker", ending), "random"], isolation="inline", max_deals=1)
+    )

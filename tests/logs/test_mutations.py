@@ -5,7 +5,7 @@ from pathlib import Path
 
 from helpers import DATA, matches
 
-from avinas_cli.analysis.mistakes import analyse
+from avinas_cli.analysis.mistakes import open_loss, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.replay import replay_lines
 from avinas_cli.errors import InputError
@@ -65,7 +65,8 @@ def audit(content):
         list(replay_lines(entry.record, range(99)))
         Selection().offer(entry, found)
         try:
-            analyse(entry, [1] if len(content) % 20 == 0 else [])
+            for plays in plays_by_deal(entry, [1] if len(content) % 20 == 0 else []):
+                list(map(open_loss, plays))
         except InputError:
             assert found
     pool.standings(1.0)

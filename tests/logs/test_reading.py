@@ -11,7 +11,7 @@ import yaml
 from helpers import DATA, ROOT, as_json, avinas, matches, write_log
 
 from avinas_cli.audit.match_audit import MatchAudit
-from avinas_cli.game.match import Match
+from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.recording import record_deal
 from avinas_cli.logs.manifest import read_manifest
 from avinas_cli.logs.reading import read_logs
@@ -75,11 +75,11 @@ def test_stdin_even_gzipped():
 
 def test_what_we_would_write_is_what_the_vectors_hold():
     for entry in read_logs([DATA / "honest.jsonl", DATA / "false-bids.jsonl"]):
-        match = Match(entry.record.terms)
+        keeper = Scorekeeper(entry.record.terms)
         for number, recorded in enumerate(entry.record.deals):
-            deal = match.next_deal(dealt_cards(recorded.hands))
+            deal = keeper.next_deal(dealt_cards(recorded.hands))
             replay_deal(deal, recorded)
-            entry.record.deals[number] = record_deal(deal, match.settle(deal))
+            entry.record.deals[number] = record_deal(deal, keeper.settle(deal))
         line = entry.file.read_bytes().splitlines()[entry.line - 1]
         assert msgspec.json.encode(entry.record) == line
 

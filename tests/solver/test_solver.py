@@ -4,7 +4,7 @@ import pytest
 from erratic import erratic_states
 
 from avinas_cli import Card, Position, Seat, Suit
-from avinas_cli.analysis.mistakes import open_position
+from avinas_cli.solver.position import open_position
 
 PACK = [Card(rank + suit) for suit in Suit for rank in "789TJQKA"]
 
@@ -75,3 +75,14 @@ def test_an_impossible_position_is_refused():
         Position({**hands, Seat.N: PACK[-2:]}, Suit.CLUBS, Seat.N)
     with pytest.raises(ValueError, match="may not play"):
         Position(hands, Suit.CLUBS, Seat.N).play(Card("AD"))
+
+
+def test_a_position_is_a_value_and_takes_text():
+    hands = {"N": "QC AS", "E": "JD 9S", "S": "TS AH", "W": "8D KH"}
+    position = Position(hands, "clubs", "n", points=30)
+    assert {position} == {Position(position.hands, Suit.CLUBS, Seat.N, points=30)}
+    assert position != Position(hands, "C", "N")
+    with pytest.raises(ValueError, match="points must be from 0 to"):
+        Position(hands, "C", "N", points=500)
+    with pytest.raises(ValueError, match="E cannot have played 9S"):
+        Position({**hands, "N": "AS", "E": "JD"}, "C", "N", table="QC 9S")

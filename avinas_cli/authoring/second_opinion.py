@@ -1,0 +1,137 @@
+"""What another bot would do at each decision of a logged match, with a debugger if need be."""
+
+import pdb
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from avinas_cli.config.entries import entry_from_argument
+from avinas_cli.config.settings import Settings
+from avinas_cli.errors import InputError, Interrupted
+from avinas_cli.game.actions import PLAY, Phase, spell_action
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.describing import row_text
+from avinas_cli.game.seats import SEATS, Seat
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.player import InlinePlayer, Player
+from avinas_cli.hosting.specs import Fault, Isolation
+from avinas_cli.league.admission import admit_arguments, why_unbuilt
+from avinas_cli.league.folder import limits_for
+from avinas_cli.league.solitary import ask, questions, seated_alone
+from avinas_cli.logs.choices import deals_with_choices
+from avinas_cli.logs.reading import LoggedMatch
+
+
+class Opinion(NamedTuple):
+    deal: int
+    trick: int | None
+    phase: Phase
+    seat: Seat
+    player: str
+    hand: str
+    table: str
+    logged: str
+    bot: str | None  # None if it failed
+    same: bool
+
+
+class Opinions(NamedTuple):
+    bot: str
+    decisions: list[Opinion]  # in the order played
+    failures: list[str]
+
+
+class _Quit(Interrupted):
+    """The user has left the debugger, which is no crash of the bot's."""
+
+
+class _Debugger(pdb.Pdb):
+    def set_quit(self) -> None:
+        self.has_quit = True
+        super().set_quit()
+
+    def stop_in(self, method: Callable[..., Any], view: object) -> Any:
+        self.has_quit = False
+        answer = self.runcall(method, view)
+        if self.has_quit:
+            raise _Quit
+        return answer
+
+
+def second_opinion(
+    logged: LoggedMatch,
+    bot: str,
+    deals: range,
+    seats: list[int],
+    settings: Settings,
+    debug_trick: int | None = None,
+) -> Opinions:
+    """Each seat's bot sees the match from its start, so that it remembers what it would have.
+
+    `debug_trick` is the trick in which to enter the debugger; 0 is the bids and knocks.
+    """
+    replayed = list(islice(deals_with_choices(logged, range(deals.stop)), deals.stop - 1))
+    shown = [deal for one in replayed[deals.start - 1 :] for deal, _ in one.choices]
+    order = {deal: place for place, deal in enumerate(shown) if deal.turn in seats}
+    stops = [deal for deal in order if (_trick(deal) or 0) == debug_trick]
+    if debug_trick is not None:
+        _require_stops(stops, list(order), debug_trick)
+        settings.isolation = Isolation.INLINE
+    found: dict[int, Opinion] = {}
+    failures = []
+    with Host(limits_for(settings, [logged.file])) as host:
+        (entrant,) = admit_arguments([entry_from_argument(bot)], host)
+        if stops and entrant.at(0).source.command:
+            raise InputError(f"--pdb works for Python bots, and {entrant.name} is a program")
+        if problem := why_unbuilt(entrant, host):
+            raise InputError(f"{entrant.name} cannot be built: {problem}")
+        for seat in dict.fromkeys([*(deal.turn for deal in stops), *seats]):
+            name, number = logged.record.player(SEATS[seat]), 1
+            try:
+                with seated_alone(host, logged.record, entrant, seat) as player:
+                    for deal, action in questions(player, seat, replayed):
+                        number = deal.number
+                        if deal in order:
+                            found[order[deal]] = _opinion(deal, name, action, None)
+                        answer = _debug(player, deal) if deal in stops else ask(player, deal)
+                        if deal in order:
+                            found[order[deal]] = _opinion(deal, name, action, answer)
+            except Fault as fault:
+                failures.append(f"As {SEATS[seat]} it failed in deal {number}: {fault}")
+            except _Quit:
+                return Opinions(entrant.name, [], [])
+    return Opinions(entrant.name, [found[place] for place in sorted(found)], failures)
+
+
+def _trick(deal: Deal) -> int | None:
+    return len(deal.played) // 4 + 1 if deal.phase is PLAY else None
+
+
+def _require_stops(stops: list[Deal], decisions: list[Deal], trick: int) -> None:
+    if not stops:
+        tricks = ", ".join(map(str, sorted({_trick(deal) or 0 for deal in decisions})))
+        fix = f"choose from {tricks}" if tricks else "choose another deal or seat"
+        raise InputError(f"--trick {trick}: no seat that you named had a choice there; {fix}")
+
+
+def _debug(player: Player, deal: Deal) -> int:
+    assert isinstance(player, InlinePlayer)
+    play, methods, debugger = player.play, player.methods, _Debugger(nosigint=True)
+    player.methods = {phase: partial(debugger.stop_in, one) for phase, one in methods.items()}
+    player.play = player.methods[PLAY]
+    try:
+        return ask(player, deal)
+    finally:
+        player.play, player.methods = play, methods
+
+
+def _opinion(deal: Deal, player: str, logged: int, answer: int | None) -> Opinion:
+    view = deal.view()
+    return Opinion(
+        *(deal.number, _trick(deal), deal.phase, view.seat, player),
+        *(row_text(view.hand), row_text(view.table) if view.table else ""),
+        logged=spell_action(deal.phase, logged),
+        bot=None if answer is None else spell_action(deal.phase, answer),
+        same=answer == logged,
+    )

@@ -1,0 +1,49 @@
+"""Shows how far a long job has got."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Self
+
+from avinas_cli.cli.interruption import obey_interruption
+from avinas_cli.cli.output import claim_stdout, to_stderr, write_stderr
+
+
+class Progress:
+    """One line that is redrawn on a terminal. Elsewhere it is a line now and then, or nothing."""
+
+    def __init__(self, unit: str, quiet_in_a_pipe: bool = False) -> None:
+        self.unit, self.terminal = unit, sys.stderr.isatty()
+        self.silent = quiet_in_a_pipe and not self.terminal
+        self.began = self.drawn = 0.0
+        self.first = 0
+
+    def __call__(self, done: int, total: int | None) -> None:
+        if not self.began:
+            self.began, self.first = time.monotonic(), done
+            self.drawn = 0.0 if self.terminal else self.began
+        self.say(lambda: self._bar(done, total) if total else f"{done:,} {self.unit}")
+
+    def say(self, text: Callable[[], str]) -> None:
+        obey_interruption()
+        now = time.monotonic()
+        if self.silent or now - self.drawn < (0.1 if self.terminal else 5):
+            return
+        self.drawn = now
+        if self.terminal:
+            write_stderr(f"\r{text()}\x1b[K")
+        else:
+            to_stderr(text())
+
+    def _bar(self, done: int, total: int) -> str:
+        pace = (time.monotonic() - self.began) / (done - self.first) if done > self.first else 0
+        bar = f"[{'#' * (30 * done // total):-<30}]"
+        return f"{bar} {done:,}/{total:,} {self.unit}, {pace * (total - done):.0f} s left"
+
+    def __enter__(self) -> Self:
+        claim_stdout()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.terminal and self.drawn:
+            write_stderr("\r\x1b[K")

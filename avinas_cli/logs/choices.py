@@ -1,0 +1,40 @@
+"""The points of a logged match at which a seat had a choice."""
+
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from avinas_cli.errors import InputError
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.records import DealRecord
+from avinas_cli.game.scoring import Sheet
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import after_penalty, replay_match
+
+
+class DealWithChoices(NamedTuple):
+    deal: Deal  # as it ended
+    recorded: DealRecord
+    choices: list[tuple[Deal, int]]  # the deal as it stood, and the action taken
+
+    @property
+    def sheet_after(self) -> Sheet:
+        return after_penalty(self.deal.sheet, self.recorded.penalty)
+
+
+def deals_with_choices(
+    logged: LoggedMatch, only: Container[int] | None = None
+) -> Iterator[DealWithChoices]:
+    """Raises InputError for a deal that the rules do not allow."""
+    choices: list[tuple[Deal, int]] = []
+
+    def note(deal: Deal, action: int) -> None:
+        if deal.forced_action() < 0:
+            choices.append((deal.copy(), action))
+
+    for number, deal, problem in replay_match(logged.record, note):
+        if only is None or number in only:
+            if problem or deal is None:
+                place = f"{logged.file}:{logged.line}"
+                raise InputError(f"{place}: deal {number}: {problem}; audit the log")
+            yield DealWithChoices(deal, logged.record.deals[number - 1], choices.copy())
+        choices.clear()
