@@ -44,7 +44,6 @@ __all__ = [
 if TYPE_CHECKING:
     __version__: str
 
-    from avinas_cli.audit.auditor import audit_logs
     from avinas_cli.audit.findings import Finding
     from avinas_cli.audit.results import Audit
     from avinas_cli.bot import Bot
@@ -59,6 +58,7 @@ if TYPE_CHECKING:
     from avinas_cli.game.tricks import Trick
     from avinas_cli.game.view import View
     from avinas_cli.league.assembly import run_league
+    from avinas_cli.league.auditing import audit_logs
     from avinas_cli.league.results import LeagueResult
     from avinas_cli.league.single_match import play_match
     from avinas_cli.logs.matches import Decision, Match, read_matches
@@ -81,7 +81,6 @@ else:
     sys.meta_path.insert(0, _BuildFinder())
 
     _HOMES = {
-        "audit.auditor": "audit_logs",
         "audit.findings": "Finding",
         "audit.results": "Audit",
         "bot": "Bot",
@@ -96,6 +95,7 @@ else:
         "game.tricks": "Trick",
         "game.view": "View",
         "league.assembly": "run_league",
+        "league.auditing": "audit_logs",
         "league.results": "LeagueResult",
         "league.single_match": "play_match",
         "logs.matches": "Decision Match read_matches",

@@ -8,6 +8,10 @@ from avinas_cli.game.cards import Card, Suit
 from avinas_cli.game.view import View
 
 
+class GivenRandom(random.Random):
+    """A generator that avinas has put in a bot, as against one that the bot chose."""
+
+
 class Bot:
     """One seat for one match. Only `play` is required.
 
@@ -18,7 +22,7 @@ class Bot:
 
     def __new__(cls, *args: object, **options: object) -> Self:
         bot = super().__new__(cls)
-        bot.rng = random.Random(0)  # for a bot built outside a match, as in its own tests
+        bot.rng = GivenRandom(0)  # for a bot built outside a match, as in its own tests
         return bot
 
     def play(self, view: View) -> Card | FaceDown | Stop:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 StrPath = str | os.PathLike[str]
 
@@ -27,6 +28,12 @@ def as_input_errors() -> Iterator[None]:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         raise InputError(f"{place}{error.strerror or error}") from error
+
+
+def as_path(path: StrPath) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"give each file or folder as a path, and not as a {type(path).__name__}")
+    return Path(path)
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

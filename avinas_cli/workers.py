@@ -19,6 +19,8 @@ from avinas_cli.errors import InputError
 T = TypeVar("T")
 R = TypeVar("R")
 
+OnProgress = Callable[[int, int | None], None]  # how many are done, and of how many
+
 _INTERRUPTIONS = (signal.SIGINT, signal.SIGTERM)
 _STARTING = threading.Lock()
 
@@ -75,19 +77,31 @@ def leave(code: int) -> NoReturn:
     os._exit(code)
 
 
+_mapped: list[Callable[[Any], Any]] = []
+
+
+def _begin_mapping(lifeline: Any, function: Callable[[Any], Any]) -> None:
+    become_worker(lifeline)
+    _mapped.append(function)
+
+
+def _apply(item: Any) -> Any:
+    return _mapped[0](item)
+
+
 def mapped(function: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
-    """Like `map`, in that many processes. It takes items only as it needs them."""
+    """Like `map`, in that many processes. Each gets one copy of `function`, and keeps it."""
     if workers <= 1:
         yield from map(function, items)
         return
     context = multiprocessing.get_context("spawn")
     theirs, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, become_worker, (theirs,))
+    pool = ProcessPoolExecutor(workers, context, _begin_mapping, (theirs, function))
     waiting: deque[Future[R]] = deque()
     try:
         for item in items:
             with starting_workers():
-                waiting.append(pool.submit(function, item))
+                waiting.append(pool.submit(_apply, item))
             while len(waiting) > 8 * workers or (waiting and waiting[0].done()):
                 yield waiting.popleft().result()
         while waiting:

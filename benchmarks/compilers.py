@@ -29,7 +29,7 @@ class RandomCard(Bot):
 began, deals = time.process_time(), 0
 for seed in range(400):
     match = referee.Referee(Terms(), str(seed))
-    match.play([InlinePlayer(RandomCard())] * 4, None)
+    match.play([InlinePlayer(RandomCard(), None)] * 4, None)
     deals += len(match.deals)
 middle, rng = time.process_time(), random.Random(0)
 for _ in range(60):

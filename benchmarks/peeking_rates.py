@@ -1,75 +1,108 @@
-"""How often the peeking test flags honest bots and cheats. Only the tested decisions are played."""
+"""How often `audit --peeking` flags honest bots and cheats, by the number of matches.
 
+Each pair of bots plays a pool of rounds, which the detector observes once. Leagues are then drawn
+from that pool, with replacement. The argument scales the pools.
+"""
+
+import json
 import random
-import statistics
 import sys
+import time
+from collections import defaultdict
 from multiprocessing import Pool
+from pathlib import Path
 
 from common import judge
 
-from avinas_bots.heuristic import Heuristic
 from avinas_bots.random_bot import RandomBot
 from avinas_bots.search import Search
-from avinas_cli import Sheet
-from avinas_cli.audit.peeking import LEVEL, Sample, p_value, winning_leads
-from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import deal_cards
-from avinas_cli.game.rules import Terms
-from avinas_cli.solver.position import open_position
+from avinas_cli.audit import peeking
 
-DEALS = 100 * 25  # 100 matches, on the short side
-ENTRANTS = 2  # the league that the correction helps least
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from cheats import honest, knock_peeker, partner_peeker, peeker, plain, play_round, role, signaller
+
+MATCHES = (20, 50, 100, 400)
+LEAGUES = 300
+ENTRANTS = 2
+HONEST = {
+    "random": honest(RandomBot()),
+    "heuristic": plain,
+    "search,worlds=8": honest(Search(worlds=8)),
+    "a pair with conventions": signaller,
+}
+CHEATS = {
+    "a tenth of its cards": peeker(0.1),
+    "a fifth": peeker(0.2),
+    "a third": peeker(1 / 3),
+    "half": peeker(0.5),
+    "all, but not as declarer": peeker(when=lambda view: role(view) != "declarer"),
+    "all, but not as partner": peeker(when=lambda view: role(view) != "partner"),
+    "all, but not as defender": peeker(when=lambda view: role(view) != "defender"),
+    "all, but not in trick 1": peeker(when=lambda view: len(view.tricks) != 0),
+    "all, but not in trick 3": peeker(when=lambda view: len(view.tricks) != 2),
+    "only as declarer": peeker(when=lambda view: role(view) == "declarer"),
+    "only its partner's hand": partner_peeker,
+    "only the partner's knock": knock_peeker,
+}
+BOTS = {**HONEST, **CHEATS}
+POOLS = (200, 150, 100, 150, 50, 50, 50, 75)  # rounds, for each two of the bots
 
 
-def honest(bot, seed):
-    bot.rng = random.Random(seed)
-    return lambda deal: bot.knock(deal.view()), lambda deal: bot.play(deal.view())
+def observe_round(job: tuple[int, int]) -> tuple[dict, float]:
+    names = list(BOTS)[2 * job[0] : 2 * job[0] + 2]
+    rules = ("belarusian", "pagat")[job[1] % 2]
+    records = play_round(f"peeking {job}", {name: BOTS[name] for name in names}, rules=rules)
+    observed, began = {name: defaultdict(list) for name in names}, time.process_time()
+    for record in records:
+        wanted = {(deal + 1, seat): "" for deal in range(len(record["deals"])) for seat in range(4)}
+        for name, test, seen in peeking.observe_match((json.dumps(record).encode(), wanted)):
+            observed[name][test].append(seen)
+    return observed, time.process_time() - began
 
 
-def solver_s_lead(deal):
-    wins = winning_leads(deal.cards, deal.trump, deal.declarer)
-    return max(wins, key=wins.get)
+def league_of(rounds: list[dict]) -> dict:
+    sample = defaultdict(list)
+    for number, observed in enumerate(rounds):  # a round that is drawn twice stands for two
+        sample["knocks"] += observed["knocks"]
+        sample["leads"] += observed["leads"]
+        sample["cards"] += [card._replace(cards=(number, card.cards)) for card in observed["cards"]]
+    return peeking.judge(sample, ENTRANTS)
 
 
-def league(seed: int) -> dict[str, tuple[float, float]]:
-    """Each bot's corrected p-value, and the raw one for its leads. All hold the same cards."""
-    players = {
-        "random": honest(RandomBot(), seed),
-        "heuristic": honest(Heuristic(), seed),
-        "search": honest(Search(worlds=1), seed),
-        "peeker": (lambda deal: open_position(deal).can_take_all(), solver_s_lead),
-        "peeker that never knocks": (lambda deal: False, solver_s_lead),
+def rates(rounds: list[dict]) -> dict[int, float]:
+    rng = random.Random(0)
+    return {
+        count: sum(
+            league_of(rng.choices(rounds, k=count // 2))["suspected"] for _ in range(LEAGUES)
+        )
+        / LEAGUES
+        for count in MATCHES
     }
-    samples = {name: Sample() for name in players}
-    for number in range(DEALS):
-        cards = deal_cards(f"peeking {seed} {number // 25}", number % 25 + 1)
-        for name, (knock, lead) in players.items():
-            deal = Deal(Terms(), Sheet(), number % 25 + 1, cards)
-            if not deal.sevens or deal.declarer % 2:
-                break
-            while deal.phase == "knock" and not deal.knocks:
-                deal.act(int(knock(deal)))
-            samples[name].add(
-                deal, deal.declarer in deal.knocks, None if deal.knocks else lead(deal)
-            )
-    return {name: (s.p_value(ENTRANTS), p_value(s.leads)) for name, s in samples.items()}
 
 
-def main(count: int) -> None:
-    with Pool() as pool:
-        leagues = pool.map(league, range(count), chunksize=1)
-    for name in leagues[0]:
-        flagged = sum(one[name][0] <= LEVEL for one in leagues)
-        figure = f"flagged in {flagged} of {count} leagues"
-        if name.startswith("peeker"):
-            judge(name, figure, "95%", flagged >= 0.95 * count)
-        else:
-            figure += (
-                f"; raw p for leads averages {statistics.fmean(o[name][1] for o in leagues):.2f}"
-            )
-            most = LEVEL * count + 2 * (LEVEL * count) ** 0.5
-            judge(name, figure, "1%, within sampling error", flagged <= most)
+def main(scale: float) -> None:
+    pools, seconds = defaultdict(list), []
+    jobs = [(pair, n) for pair, size in enumerate(POOLS) for n in range(round(size * scale))]
+    with Pool() as workers:
+        for observed, taken in workers.imap(observe_round, jobs):
+            seconds.append(taken)
+            for name, sample in observed.items():
+                pools[name].append(sample)
+        flagged = dict(zip(pools, workers.map(rates, pools.values(), 1), strict=True))
+    print(f"| Bot | Pool | Insight | {' | '.join(map(str, MATCHES))} |")
+    for name, rounds in pools.items():
+        cells = [f"{rate:.1%}" for rate in flagged[name].values()]
+        whole = league_of(rounds)
+        print(f"| {name} | {2 * len(rounds)} | {whole['insight']:.0%} | {' | '.join(cells)} |")
+    worst = max(flagged[name][100] for name in HONEST)
+    judge("honest leagues flagged", f"at worst {worst:.1%}", "1%", worst <= 0.01)
+    worst = min(flagged[name][100] for name in CHEATS if name.startswith("all"))
+    judge("a full peeker that avoids one role or trick", f"{worst:.1%}", "99%", worst >= 0.99)
+    third = flagged["a third"][100]
+    judge("a peeker on a third of its cards", f"{third:.1%}", "80%", third >= 0.8)
+    cost = 50 * sum(seconds) / len(seconds)
+    judge("CPU time for 100 matches", f"{cost:.0f} s", "a minute", cost <= 60)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100)
+    main(float(sys.argv[1]) if sys.argv[1:] else 1)

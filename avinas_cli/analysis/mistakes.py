@@ -14,6 +14,8 @@ from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.solver.position import Position, open_position
 from avinas_cli.workers import mapped
 
+_SLIGHT_CHANCE = 0.1
+
 
 class Grade(NamedTuple):
     deal: int
@@ -76,13 +78,18 @@ def _grade(play: Play, worlds: int) -> Grade:
     view = play.view
     better, points_lost, lost_deal = open_loss(play) or (None, 0, False)
     other = best_alternative(view, play.card, worlds)
-    is_mistake = other is not None and other.is_clearly_better
+    chance_lost = round((other.gains - other.losses) / worlds, 4) if other else 0.0
+    verdict = None
+    if other and other.is_clearly_better:
+        verdict = "mistake"
+    elif lost_deal:
+        verdict = "bad luck" if chance_lost < _SLIGHT_CHANCE else "unclear"
     return Grade(
         *(view.deal_number, len(view.tricks) + 1, view.seat, play.player),
         *(str(play.card or "stop"), better, points_lost, lost_deal),
         likelier=str(other.card) if other else None,
-        chance_lost=round((other.gains - other.losses) / worlds, 4) if other else 0.0,
-        verdict="mistake" if is_mistake else "bad luck" if lost_deal else None,
+        chance_lost=chance_lost,
+        verdict=verdict,
         match=play.match,
         line=play.line,
     )

@@ -1,7 +1,7 @@
 """Grades the cards of the deal, the match or the whole league that a user asks about."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.attendance import read_whole
 from avinas_cli.logs.lookup import Selector, deal_numbers, with_entrant
 from avinas_cli.logs.reading import LoggedMatch, refuse
-from avinas_cli.workers import core_count
+from avinas_cli.workers import OnProgress, core_count
 
 
 class Review(NamedTuple):
@@ -24,7 +24,7 @@ def review(
     wanted: Selector,
     worlds: int,
     workers: int | None,
-    progress: Callable[[int, int | None], None],
+    progress: OnProgress,
 ) -> Review:
     matches, deals = _select(path, wanted)
     total = len(deals) if deals else sum(len(logged.record.deals) for logged in matches)

@@ -1,7 +1,7 @@
-"""Audits logs and league folders, in memory that does not grow with the findings."""
+"""Audits logs, league folders and table records, in memory that does not grow with the findings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,69 +9,87 @@ from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.audit.league_audit import LeagueAudit
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.audit.results import Audit, Conduct, Spool
-from avinas_cli.errors import InputError, StrPath, as_input_errors
+from avinas_cli.audit.table_audit import TableAudit
+from avinas_cli.errors import InputError
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, as_paths, passing_on, read_logs
-
-
-@as_input_errors()
-def audit_logs(
-    *paths: StrPath, peeking: bool = False, on_damage: Callable[[str], None] | None = None
-) -> Audit:
-    """Check logs or league folders, as `avinas audit` does. No bot's code is run.
-
-    Whatever cannot be read raises InputError or, if there is an `on_damage`, is reported to that.
-    """
-    auditor = Auditor(passing_on(on_damage), peeking)
-    for _ in auditor.audit(as_paths(paths)):
-        pass
-    return auditor.result()
+from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, read_logs
+from avinas_cli.logs.table_record import TableRecord, is_table_record
+from avinas_cli.workers import OnProgress
 
 
 class Auditor:
     def __init__(self, on_damage: OnDamage, peeking: bool = False) -> None:
         self._on_damage = on_damage
-        self._test_peeking = peeking
+        self._tests = None
+        if peeking:
+            from avinas_cli.audit.peeking import PeekingTests  # NumPy is slow to import
+
+            self._tests = PeekingTests()
         self.peeking: list[dict[str, Any]] | None = None
+        self.solitary: list[dict[str, Any]] | None = None
         self.matches = self.deals = self.bids = self.unreadable = 0
         self.findings = Spool()
         self.notes = Spool()
         self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
         self.unfinished: list[str] = []
+        self.leagues: list[dict[str, str | None]] = []
 
-    def audit(self, paths: Iterable[Path]) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+    def audit(
+        self, paths: Iterable[Path]
+    ) -> Iterator[tuple[LoggedMatch | TableRecord, list[Finding]]]:
         """Audit as the caller iterates, and give it each match with its findings and notes."""
-        if self._test_peeking:
-            from avinas_cli.audit.peeking import PeekingTest, suspicions  # NumPy is slow to import
-
-            peeking = PeekingTest()
         for path in paths:
-            league = self._league_in(path)
-            for logged in read_logs([path], self._damaged):
-                found = [*league.check(logged)] if league else []
-                found += self._audit_match(logged)
-                self._add(found)
-                if self._test_peeking:
-                    peeking.add(logged.record)
-                yield logged, found
-            if league:
-                self._add(league.finish())
-        if self._test_peeking:
-            self.peeking = peeking.rows()
-            self._add(suspicions(self.peeking))
+            yield from self._audit_table(path) if is_table_record(path) else self._audit_log(path)
 
-    def _add(self, findings: Iterable[Finding]) -> None:
+    def _audit_table(self, file: Path) -> Iterator[tuple[TableRecord, list[Finding]]]:
+        from avinas_cli.logs.table_reading import read_table_record  # YAML is slow to import
+
+        if record := read_table_record(file, self._damaged):
+            audit = TableAudit(record)
+            self._count(record.players, sum(not deal.slip for deal in record.deals), audit.bids)
+            self.add(audit.findings)
+            yield record, audit.findings
+
+    def _audit_log(self, path: Path) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+        league = self._league_in(path)
+        for logged in read_logs([path], self._damaged):
+            audit = MatchAudit(logged)
+            found = [*league.check(logged), *audit.findings] if league else audit.findings
+            self._count(logged.record.players.in_order(), len(logged.record.deals), audit.bids)
+            self.add(found)
+            if self._tests:
+                self._tests.add(logged.record)
+            yield logged, found
+        if league:
+            self.add(league.finish())
+            self.leagues.append(league.published())
+
+    def test_for_peeking(self, entrant: str | None, workers: int | None, show: OnProgress) -> None:
+        """Of the matches audited so far, if this auditor was asked to."""
+        if self._tests:
+            self.peeking, suspicions = self._tests.run(entrant, workers, show)
+            self.add(suspicions)
+
+    def check_seal(self, seal: str) -> None:
+        for league in self.leagues:
+            if league["seal"] != seal:
+                now = f"its seal is {league['seal']}" if league["seal"] else "it is unfinished"
+                message = f"a match or a term is not as it was sealed: {now}"
+                self.add([Finding(kind=Kind.WRONG_SEAL, file=league["folder"], message=message)])
+
+    def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             (self.notes if finding.kind in NOTES else self.findings).append(finding)
             if finding.player is not None:
                 conduct = self.entrants[finding.player]
                 conduct.false_bids += finding.kind is Kind.FALSE_BID
                 conduct.understated_bids += finding.kind is Kind.UNDERSTATED_BID
+                conduct.unproven_bids += finding.kind is Kind.UNPROVEN_BID
 
     def result(self) -> Audit:
         counts = self.matches, self.deals, self.bids, self.unreadable
-        found = self.peeking, self.findings, self.notes
-        return Audit(*counts, self.unfinished, dict(self.entrants), *found)
+        found = self.peeking, self.solitary, self.findings, self.notes
+        return Audit(*counts, self.unfinished, self.leagues, dict(self.entrants), *found)
 
     def _damaged(self, damage: Damage) -> None:
         self.unreadable += 1
@@ -81,21 +99,17 @@ class Auditor:
         try:
             manifest = read_manifest(path / MANIFEST_NAME)
         except InputError as error:
-            file = path / MANIFEST_NAME
-            self._damaged(Damage(file, 0, str(error).removeprefix(f"{file}: ")))
+            self._damaged(Damage.of(path / MANIFEST_NAME, error))
             return None
         if manifest and not manifest.finished:
             self.unfinished.append(str(path))
         return LeagueAudit(path, manifest) if manifest else None
 
-    def _audit_match(self, logged: LoggedMatch) -> list[Finding]:
-        audit = MatchAudit(logged)
-        players = logged.record.players.in_order()
+    def _count(self, players: Sequence[str], deals: int, bids: list[int]) -> None:
         self.matches += 1
-        self.deals += len(logged.record.deals)
-        self.bids += sum(audit.bids)
+        self.deals += deals
+        self.bids += sum(bids)
         for name in dict.fromkeys(players):
             self.entrants[name].matches += 1
-        for name, bids in zip(players, audit.bids, strict=True):
-            self.entrants[name].bids += bids
-        return audit.findings
+        for name, count in zip(players, bids, strict=True):
+            self.entrants[name].bids += count

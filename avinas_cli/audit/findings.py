@@ -16,11 +16,17 @@ class Kind(StrEnum):
     WRONG_MATCH = "wrong-match"
     MISSING_MATCH = "missing-match"
     REPEATED_MATCH = "repeated-match"
+    WRONG_SEAL = "wrong-seal"
+    OUTSIDE_INFORMATION = "outside-information"
     UNDERSTATED_BID = "understated-bid"
+    UNPROVEN_BID = "unproven-bid"
     PEEKING = "peeking"
+    UNREPEATABLE = "unrepeatable"
+    EDITED_BOT = "edited-bot"
+    CANNOT_RUN_ALONE = "cannot-run-alone"
 
 
-NOTES = (Kind.UNDERSTATED_BID, Kind.PEEKING)
+NOTES = frozenset(tuple(Kind)[tuple(Kind).index(Kind.UNDERSTATED_BID) :])
 
 
 class Evidence(Struct):
@@ -31,6 +37,7 @@ class Evidence(Struct):
     pips: BySide  # the score sheet when the bid was made
     rams: BySide
     replay: str
+    explanation: str
 
 
 class Finding(Struct, kw_only=True, omit_defaults=True):
@@ -48,3 +55,4 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     p_value: float | None = None
     message: str
     evidence: Evidence | None = None
+    trick: int | None = None

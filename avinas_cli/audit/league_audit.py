@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from avinas_cli.audit.findings import Finding, Kind
-from avinas_cli.game.seeds import sha256
+from avinas_cli.game.seeds import mixed_seed, sha256
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.logs.reading import LoggedMatch, log_in
 from avinas_cli.logs.schedule import parse_id
+from avinas_cli.logs.seal import Sealer
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
 
@@ -17,11 +18,13 @@ class LeagueAudit:
         self.folder = folder
         self.manifest = manifest
         self.schedule = manifest.scheduled()
+        self.sealer = Sealer()
         self.lines: dict[int, int] = {}  # by a match's place in the schedule
         self.secret_rounds: dict[int, str | None] = {}  # their seeds, while the league's is unknown
 
     def check(self, logged: LoggedMatch) -> Iterator[Finding]:
         file, match_id = str(logged.file), logged.record.id
+        self.sealer.add(logged.record)
         for kind, message in self._problems(logged):
             yield Finding(kind=kind, file=file, line=logged.line, match=match_id, message=message)
 
@@ -51,11 +54,24 @@ class LeagueAudit:
             if manifest.finished:
                 message = "the league is finished, but its seed is not revealed"
                 yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
-        elif manifest.seed_sha256 not in (None, sha256(manifest.seed)):
+        elif manifest.seed_sha256 not in (None, sha256(secret := manifest.secret or manifest.seed)):
             message = "the revealed seed is not the one whose SHA-256 was given before play"
+            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+        elif manifest.seed != mixed_seed(secret, manifest.public):
+            message = "the league's seed does not follow from its secret and its public value"
+            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+        elif manifest.public is not None and manifest.seed_sha256 is None:
+            message = "there is a public value, but no secret was committed to before it"
             yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
         if manifest.finished:
             yield from self._missing()
+
+    def published(self) -> dict[str, str | None]:
+        """What a reader should compare with the organiser's announcements."""
+        manifest = self.manifest
+        seal = self.sealer.seal(manifest) if manifest.finished else None
+        chain = {"seed_sha256": manifest.seed_sha256, "public": manifest.public}
+        return {"folder": str(self.folder), **chain, "seal": seal}
 
     def _missing(self) -> Iterator[Finding]:
         file, total = str(log_in(self.folder)), 2 * len(self.schedule)

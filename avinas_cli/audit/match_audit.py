@@ -6,16 +6,17 @@ import msgspec
 
 from avinas_cli.audit.evidence import gather_evidence
 from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.audit.sorted_hands import SORTED, looks_sorted
 from avinas_cli.game.actions import KNOCK, OVER, IllegalMove
 from avinas_cli.game.bids import is_exact
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import deal_cards, dealer_of
+from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.match import FAULTS, Reason, Scorekeeper
 from avinas_cli.game.recording import record_deal, record_result
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.logs.replay import after_penalty, dealt_cards, replay_deal
+from avinas_cli.logs.replay import after_penalty, dealt_cards, first_dealer, replay_deal
 from avinas_cli.logs.schedule import parse_id
 
 
@@ -26,6 +27,7 @@ class MatchAudit:
         self.logged = logged
         self.record = logged.record
         self.keeper = Scorekeeper(logged.record.terms)
+        self.keeper.first_dealer = first_dealer(logged.record)
         self.findings: list[Finding] = []
         self.bids = [0, 0, 0, 0]
         self.followed = True  # whether every deal could be replayed, so that the result is known
@@ -34,6 +36,16 @@ class MatchAudit:
             self._check_deal(recorded)
         if self.followed:
             self._check_result()
+        if self.record.seed is None:
+            self._excuse_sorted_hands()
+
+    def _excuse_sorted_hands(self) -> None:
+        """Sorting changes which cards were checked, and so the whole game."""
+        kinds = {finding.kind for finding in self.findings}
+        has_broken = kinds - {Kind.FALSE_BID, Kind.UNDERSTATED_BID}
+        if has_broken and any(map(looks_sorted, self.record.deals)):
+            self.findings.clear()
+            self.report(Kind.WRONG_DEAL, SORTED)
 
     def report(self, kind: Kind, message: str, deal: int = 0, seat: int = -1, **more: Any) -> None:
         self.findings.append(
@@ -62,8 +74,8 @@ class MatchAudit:
             self.report(Kind.WRONG_SCORE, "the match was over before this deal", number)
             self.followed = False
         cards = dealt_cards(recorded.hands)
-        if recorded.dealer is not SEATS[dealer_of(number)]:
-            self.report(Kind.WRONG_DEAL, f"the dealer is {SEATS[dealer_of(number)]}", number)
+        if recorded.dealer is not SEATS[keeper.dealer(number)]:
+            self.report(Kind.WRONG_DEAL, f"the dealer is {SEATS[keeper.dealer(number)]}", number)
         if cards is None:
             self.report(Kind.WRONG_DEAL, "the hands are not one pack, eight cards to each", number)
             keeper.deals += 1

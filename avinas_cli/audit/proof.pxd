@@ -1,16 +1,14 @@
 cimport cython
 
 from avinas_cli.game.bits cimport count, mask_of
-from avinas_cli.game.deal cimport Deal
-from avinas_cli.game.dealing cimport checked_cards
-from avinas_cli.game.tricks cimport played_by, voids_of
-from avinas_cli.game.shapes cimport example
 from avinas_cli.game.hidden_hands cimport allowed_shapes
+from avinas_cli.game.shapes cimport example
+from avinas_cli.game.tricks cimport played_by, voids_of
 
-cpdef provable_after(Deal deal, int seat, int bid)
+@cython.locals(other=int)
+cpdef provable_after(bytes shown, bytes played, int declarer, int trump, int seat, int bid, bint pagat)
 
-@cython.locals(pool=cython.uint, seat=int)
-cdef bint _could_be_true(Deal deal, int bidder, int bid, bytes played) except -1
+cpdef list fitting_hands(int seat, list known, list voids, int named, int bid, bint pagat, int most)
 
 @cython.locals(cards=cython.uint, group=int, seat=int)
 cdef bint _others_can_be_filled(int bidder, unsigned int taken, list known, list possible) except -1

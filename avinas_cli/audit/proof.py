@@ -1,36 +1,42 @@
-"""When the table could have proved a bid false, from public cards alone."""
+"""What a hand can have been, given the cards that are known and who failed to follow suit."""
 
 from avinas_cli.game.bits import count, mask_of
-from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import checked_cards
 from avinas_cli.game.hidden_hands import allowed_shapes
 from avinas_cli.game.shapes import example
 from avinas_cli.game.tricks import played_by, voids_of
 
 
-def provable_after(deal: Deal, seat: int, bid: int) -> int | None:
+def provable_after(
+    shown: bytes, played: bytes, declarer: int, trump: int, seat: int, bid: int, pagat: bool
+) -> int | None:
     """The first trick after which no hand that fits the public cards makes the bid true."""
-    played = deal.visible_cards()
+    named = trump if seat == declarer else -1
     for tricks in range((len(played) + 3) // 4 + 1):
-        if not _could_be_true(deal, seat, bid, played[: 4 * tricks]):
+        cards = played[: 4 * tricks]
+        known, voids = [], []
+        for other in range(4):
+            checked = mask_of(shown, 2 * other, 2 * other + 2)
+            known.append(checked | played_by(other, cards, declarer, trump))
+            voids.append(voids_of(other, cards, declarer, trump))
+        if not fitting_hands(seat, known, voids, named, bid, pagat, 1):
             return tricks
     return None
 
 
-def _could_be_true(deal: Deal, bidder: int, bid: int, played: bytes) -> bool:
-    shown = checked_cards(deal.cards, deal.dealer, -1)
-    pool = ~(mask_of(shown, 0, 8) | mask_of(played, 0, len(played))) & 0xFFFFFFFF
-    known, possible = [], []
-    for seat in range(4):
-        cards = mask_of(shown, 2 * seat, 2 * seat + 2)
-        known.append(cards | played_by(seat, played, deal.declarer, deal.trump))
-        possible.append(pool & ~voids_of(seat, played, deal.declarer, deal.trump))
-    named = deal.named_by(bidder)
-    for shape in allowed_shapes(known[bidder], possible[bidder], named, bid, deal.pagat):
-        unknown = example(shape, possible[bidder])
-        if _others_can_be_filled(bidder, unknown, known, possible):
-            return True
-    return False
+def fitting_hands(
+    seat: int, known: list[int], voids: list[int], named: int, bid: int, pagat: bool, most: int
+) -> list[int]:
+    """One hand of each shape that may name `named`, and truly bid `bid`; -1 and 0 allow any."""
+    pool = ~(known[0] | known[1] | known[2] | known[3]) & 0xFFFFFFFF
+    possible = [pool & ~void for void in voids]
+    hands = []
+    for shape in allowed_shapes(known[seat], possible[seat], named, bid, pagat):
+        unknown = example(shape, possible[seat])
+        if _others_can_be_filled(seat, unknown, known, possible):
+            hands.append(known[seat] | unknown)
+            if len(hands) == most:
+                break
+    return hands
 
 
 def _others_can_be_filled(bidder: int, taken: int, known: list[int], possible: list[int]) -> bool:

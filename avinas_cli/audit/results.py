@@ -59,6 +59,7 @@ class Conduct:
     bids: int = 0
     false_bids: int = 0
     understated_bids: int = 0
+    unproven_bids: int = 0
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,10 @@ class Audit:
     bids: int
     unreadable: int
     unfinished: list[str]
+    leagues: list[dict[str, str | None]]
     entrants: dict[str, Conduct]
     peeking: list[dict[str, Any]] | None
+    solitary: list[dict[str, Any]] | None
     findings: Sequence[Finding]
     notes: Sequence[Finding]
 
@@ -89,11 +92,12 @@ class Audit:
 
 def summary_of(audit: Audit) -> dict[str, Any]:
     """All but the findings and the notes."""
-    keys = ("matches", "deals", "bids", "unreadable", "unfinished")
+    keys = ("matches", "deals", "bids", "unreadable", "unfinished", "leagues")
     return {
         **{key: getattr(audit, key) for key in keys},
         "entrants": entrant_rows(audit),
         **({} if audit.peeking is None else {"peeking": audit.peeking}),
+        **({} if audit.solitary is None else {"solitary": audit.solitary}),
     }
 
 

@@ -1,4 +1,4 @@
-"""Starter files for a league and for a bot."""
+"""Starter files for a league, a bot and a table record."""
 
 import importlib.util
 import keyword
@@ -11,6 +11,7 @@ from string import Template
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.league.atomic_files import create, require_new
+from avinas_cli.logs.table_record import is_table_record
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -21,6 +22,12 @@ def _fill(template: str, **values: str) -> bytes:
 
 def new_league(file: Path) -> None:
     create(file, _fill("league.yaml"))
+
+
+def new_record(file: Path) -> None:
+    if not is_table_record(file):
+        raise InputError(f"{file}: a table record's name must end in .yaml; choose another")
+    create(file, _fill("record.yaml"))
 
 
 def new_bot(folder: Path) -> str:

@@ -18,9 +18,10 @@ from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.specs import Fault, Isolation
 from avinas_cli.league.admission import admit_arguments, why_unbuilt
 from avinas_cli.league.folder import limits_for
-from avinas_cli.league.solitary import ask, questions, seated_alone
+from avinas_cli.league.lone_seat import ask, questions, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import trick_of
 
 
 class Opinion(NamedTuple):
@@ -74,7 +75,7 @@ def second_opinion(
     replayed = list(islice(deals_with_choices(logged, range(deals.stop)), deals.stop - 1))
     shown = [deal for one in replayed[deals.start - 1 :] for deal, _ in one.choices]
     order = {deal: place for place, deal in enumerate(shown) if deal.turn in seats}
-    stops = [deal for deal in order if (_trick(deal) or 0) == debug_trick]
+    stops = [deal for deal in order if (trick_of(deal) or 0) == debug_trick]
     if debug_trick is not None:
         _require_stops(stops, list(order), debug_trick)
         settings.isolation = Isolation.INLINE
@@ -104,13 +105,9 @@ def second_opinion(
     return Opinions(entrant.name, [found[place] for place in sorted(found)], failures)
 
 
-def _trick(deal: Deal) -> int | None:
-    return len(deal.played) // 4 + 1 if deal.phase is PLAY else None
-
-
 def _require_stops(stops: list[Deal], decisions: list[Deal], trick: int) -> None:
     if not stops:
-        tricks = ", ".join(map(str, sorted({_trick(deal) or 0 for deal in decisions})))
+        tricks = ", ".join(map(str, sorted({trick_of(deal) or 0 for deal in decisions})))
         fix = f"choose from {tricks}" if tricks else "choose another deal or seat"
         raise InputError(f"--trick {trick}: no seat that you named had a choice there; {fix}")
 
@@ -129,7 +126,7 @@ def _debug(player: Player, deal: Deal) -> int:
 def _opinion(deal: Deal, player: str, logged: int, answer: int | None) -> Opinion:
     view = deal.view()
     return Opinion(
-        *(deal.number, _trick(deal), deal.phase, view.seat, player),
+        *(deal.number, trick_of(deal), deal.phase, view.seat, player),
         *(row_text(view.hand), row_text(view.table) if view.table else ""),
         logged=spell_action(deal.phase, logged),
         bot=None if answer is None else spell_action(deal.phase, answer),

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,19 +11,28 @@ from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
 @click.option("--strict", is_flag=True, help="Exit with 1 for understated bids too.")
 @click.option("--peeking", is_flag=True, help="Test whether bots see hidden cards. Slower.")
+@click.option("--solitary", is_flag=True, help="Replay each seat alone. This runs the bots' code.")
+@options.entrant
+@options.most_matches
+@click.option("--seal", metavar="HEX", help="The seal that was published for this league.")
+@options.workers
 @options.style
-def command(paths: tuple[Path, ...], strict: bool, peeking: bool, style: str) -> None:
+def command(
+    paths: tuple[Path, ...], strict: bool, most: int | None, style: str, **flags: Any
+) -> None:
     """Check logs for false bids, and every deal, move and score.
 
-    A PATH is a log, a league folder, or - for stdin. No bot's code is run. The exit code is 0 if
+    A PATH is a log, a league folder, a table record (.yaml), or - for stdin. The exit code is 0 if
     all is clean, 1 for a finding, and 2 if anything could not be read.
     """
-    from avinas_cli.audit.auditor import audit_logs
+    from avinas_cli.cli.progress import Progress
     from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, audit_lines
+    from avinas_cli.league.auditing import audit_logs
 
     errors = Errors()
-    audit = audit_logs(*paths, peeking=peeking, on_damage=errors)
-    most = SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None
-    lines_to_stdout(audit_lines(audit, style, most))
+    with Progress("matches") as progress:
+        audit = audit_logs(*paths, **flags, matches=most, on_damage=errors, on_progress=progress)
+    shown = SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None
+    lines_to_stdout(audit_lines(audit, style, shown))
     understated = any(conduct.understated_bids for conduct in audit.entrants.values())
     errors.finish(int(bool(audit.findings) or (strict and understated)))

@@ -10,7 +10,7 @@ from avinas_cli.errors import printable
 
 @click.group("new")
 def command() -> None:
-    """Write a starter league or bot."""
+    """Write a starter league, bot or table record."""
 
 
 @command.command()
@@ -21,6 +21,17 @@ def league(file: Path) -> None:
 
     new_league(file)
     lines_to_stdout([printable(f"Wrote {file}. Play it with: avinas run {shlex.quote(str(file))}")])
+
+
+@command.command()
+@click.argument("file", type=options.PATH)
+def record(file: Path) -> None:
+    """Write a commented record of a game at a real table."""
+    from avinas_cli.authoring.scaffold import new_record
+
+    new_record(file)
+    check = f"avinas audit {shlex.quote(str(file))}"
+    lines_to_stdout([printable(f"Wrote {file}. Put in your own deals, then: {check}")])
 
 
 @command.command()

@@ -16,12 +16,13 @@ class Progress:
         self.unit, self.terminal = unit, sys.stderr.isatty()
         self.silent = quiet_in_a_pipe and not self.terminal
         self.began = self.drawn = 0.0
-        self.first = 0
+        self.first = self.done = 0
 
     def __call__(self, done: int, total: int | None) -> None:
-        if not self.began:
+        if not self.began or done < self.done:  # another job has begun
             self.began, self.first = time.monotonic(), done
             self.drawn = 0.0 if self.terminal else self.began
+        self.done = done
         self.say(lambda: self._bar(done, total) if total else f"{done:,} {self.unit}")
 
     def say(self, text: Callable[[], str]) -> None:

@@ -23,13 +23,20 @@ def command(
     isolation: str | None,
     style: str,
 ) -> None:
-    """Show a match from a log, or list the log's matches."""
+    """Show a match from a log or a table record, or list the log's matches."""
     from avinas_cli.display.listing import listing_lines
     from avinas_cli.display.replay import match_lines, replay_lines
+    from avinas_cli.display.table_record import table_record_lines
     from avinas_cli.logs.lookup import deal_numbers, find_match
     from avinas_cli.logs.reading import read_logs
+    from avinas_cli.logs.table_reading import read_table_record
+    from avinas_cli.logs.table_record import is_table_record
 
     errors = Errors()
+    if is_table_record(path) and not rerun:
+        if noted := read_table_record(path, errors):
+            lines_to_stdout(table_record_lines(noted, deal_numbers(noted, deal), style))
+        errors.finish()
     matches = read_logs([path], errors)
     first = list(itertools.islice(matches, 2))
     if not first:

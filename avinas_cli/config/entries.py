@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from avinas_cli.config.yaml_nodes import typed
 from avinas_cli.errors import InputError, clip, printable
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.programs import split_command
 from avinas_cli.hosting.specs import Setup, Source
+from avinas_cli.yaml_nodes import typed
 
 MOST_NAME_LENGTH = 100
 

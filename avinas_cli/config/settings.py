@@ -40,7 +40,7 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     isolation: Isolation = Isolation(defaults.ISOLATION)
     move_time: Seconds = defaults.MOVE_TIME
     start_time: Seconds = defaults.START_TIME
-    memory_limit: Annotated[int, Meta(ge=64, le=2**20)] = defaults.MEMORY_LIMIT
+    memory_limit: Annotated[int, Meta(ge=64, le=defaults.MOST_MEMORY)] = defaults.MEMORY_LIMIT
     ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
 
     @property

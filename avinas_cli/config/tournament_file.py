@@ -11,19 +11,19 @@ from avinas_cli.config import defaults
 from avinas_cli.config.defaults import MOST_ENTRANTS
 from avinas_cli.config.entries import Entry, Given, check_name
 from avinas_cli.config.settings import EntrantEntry, Settings, Tournament
-from avinas_cli.config.yaml_nodes import Node, from_python, read_yaml, typed
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.catalogue import spec_of
 from avinas_cli.hosting.programs import split_command
 from avinas_cli.hosting.specs import Setup
 from avinas_cli.logs.schedule import Pairings
+from avinas_cli.yaml_nodes import Node, from_python, read_yaml, typed
 
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
 
 
 def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
-    return _tournament(read_yaml(file), file.stem)
+    return _tournament(read_yaml(file, "tournament file", "league"), file.stem)
 
 
 def read_settings(settings: Mapping[str, Any]) -> tuple[Settings, list[Entry]]:

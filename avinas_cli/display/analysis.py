@@ -29,7 +29,8 @@ _TOTALS = (
 _KEY = """
 Open: what a card lost against best play with all cards open, which no seat could see.
 Known: the chance of winning the deal that it lost, over deals that fit what its seat knew.
-A mistake clearly lost some of that chance. Bad luck lost the deal without doing so."""
+A mistake clearly lost some of that chance. Bad luck lost the deal, but under 10% of the chance.
+An unclear card lost the deal too, and more --worlds would tell which it was."""
 
 
 def _open_loss(row: Row) -> str:

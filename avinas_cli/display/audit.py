@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 import msgspec
 
-from avinas_cli.audit.findings import Evidence, Finding
+from avinas_cli.audit.findings import NOTES, Evidence, Finding
 from avinas_cli.audit.results import Audit, entrant_rows, summary_of
 from avinas_cli.display.tables import (
     Column,
@@ -23,9 +23,9 @@ from avinas_cli.game.seats import SIDES
 SHOWN_ON_A_TERMINAL = 10
 
 _CSV_KEYS = (
-    *(key for key in Finding.__struct_fields__ if key != "evidence"),
+    *(key for key in Finding.__struct_fields__ if key not in ("evidence", "trick")),
     *("hand", "suit", "counted", "provable_after_trick"),
-    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay"),
+    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay", "explanation", "trick"),
 )
 _MARKDOWN_KEYS = ("kind", "file", "line", "match", "deal", "seat", "player", "message", "proof")
 _ENTRANT_COLUMNS = (
@@ -40,9 +40,21 @@ _PEEKING_COLUMNS = (
     Column("Entrant", "name", left=True),
     Column("Knocks tested", "knocks"),
     Column("Leads tested", "leads"),
+    Column("Cards tested", "cards"),
+    Column("Insight", lambda row: None if row["insight"] is None else f"{row['insight']:.0%}"),
     Column("Peeking p-value", lambda row: f"{row['p_value']:.2g}"),
     Column("", lambda row: "suspected" * row["suspected"], left=True),
 )
+_SOLITARY_COLUMNS = (
+    Column("Entrant", "name", left=True),
+    Column("Seats replayed", "seats"),
+    Column("Decisions", "decisions"),
+    Column("Alone, against the log", "verdict", left=True),
+)
+_PEEKING_KEY = """
+Insight is 0% for a bot that reads nothing into the play, and 100% for one that sees all hands.
+A small p-value is suspicion, not proof. It allows for inference, and for the number of entrants.
+"""
 
 
 def audit_lines(audit: Audit, style: str, most: int | None) -> Iterator[str]:
@@ -65,8 +77,19 @@ def audit_lines(audit: Audit, style: str, most: int | None) -> Iterator[str]:
         yield table(entrant_rows(audit), _ENTRANT_COLUMNS, markdown) + "\n"
     if audit.peeking:
         yield table(audit.peeking, _PEEKING_COLUMNS, markdown)
-        yield "\nA small p-value is suspicion, not proof. It allows for the number of entrants.\n"
+        yield _PEEKING_KEY
+    if audit.solitary:
+        yield table(audit.solitary, _SOLITARY_COLUMNS, markdown) + "\n"
+    for league in audit.leagues:
+        yield from map(markdown_text if markdown else str, _published(league, len(audit.leagues)))
     yield markdown_text(verdict(audit)) if markdown else verdict(audit)
+
+
+def _published(league: Row, leagues: int) -> Iterator[str]:
+    titles = {"seed_sha256": "Secret seed's SHA-256", "public": "Public value", "seal": "Seal"}
+    for key in filter(league.get, titles):
+        whose = f" of {league['folder']}" * (leagues > 1)
+        yield printable(f"{titles[key]}{whose}: {league[key]}")
 
 
 def verdict(audit: Audit) -> str:
@@ -79,7 +102,11 @@ def verdict(audit: Audit) -> str:
         found = "clean"
     notes = f", {counted(len(audit.notes), 'note')}" if audit.notes else ""
     unfinished = "".join(f" The league in {path} is unfinished." for path in audit.unfinished)
-    return printable(f"Audited {checked}: {found}{notes}.{unfinished}")
+    unproven = sum(conduct.unproven_bids for conduct in audit.entrants.values())
+    unjudged = sum(row["verdict"] in NOTES for row in audit.solitary or ())
+    gaps = f" {counted(unproven, 'bid')} could not be judged." * bool(unproven)
+    gaps += f" {counted(unjudged, 'entrant')} could not be judged alone." * bool(unjudged)
+    return printable(f"Audited {checked}: {found}{notes}.{gaps}{unfinished}")
 
 
 def _json_lines(audit: Audit) -> Iterator[str]:
@@ -114,7 +141,9 @@ def _listing(findings: Sequence[Finding], noun: str, most: int | None) -> Iterat
 
 def headline(finding: Finding) -> str:
     where = [finding.match, finding.deal and f"deal {finding.deal}"]
-    where.append(f"{finding.seat} ({finding.player})" if finding.seat else finding.player)
+    where.append(finding.trick and f"trick {finding.trick}")
+    is_named = finding.seat not in (None, finding.player)
+    where.append(f"{finding.seat} ({finding.player})" if is_named else finding.player)
     file = ":".join(str(part) for part in (finding.file, finding.line) if part)
     parts = (file, finding.kind, ", ".join(str(part) for part in where if part), finding.message)
     return ": ".join(part for part in parts if part)
@@ -133,8 +162,10 @@ def evidence_lines(evidence: Evidence) -> list[str]:
         f"{side} {counted(evidence.pips.of(side), 'pip')}, {counted(evidence.rams.of(side), 'ram')}"
         for side in SIDES
     )
+    cards = "The hand" if len(evidence.hand.split()) == 8 else "Its known cards"
     return [
-        f"With {evidence.suit} as trumps, {evidence.counted} count, of the hand {evidence.hand}.",
+        f"{cards}: {evidence.hand or 'none'}.",
+        evidence.explanation,
         proof_text(evidence),
         f"The sheet stood at: {sheet}.",
         evidence.replay,

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Callable
 
-from avinas_cli.display.replay import game_text, hand_text, outcome, sorted_hand, trick_lines
-from avinas_cli.display.sheet import sheet_table
+from avinas_cli.display.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
+from avinas_cli.display.sheet import penalties_of, sheet_table
 from avinas_cli.errors import Interrupted, clip
 from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
 from avinas_cli.game.cards import SUITS, SYMBOLS_TO_LETTERS, Card
@@ -51,7 +51,7 @@ class Terminal(Player):
         if deal.stopped_by >= 0:
             self.say(f"{SEATS[deal.stopped_by]} stops.")
         self.deals.append(record)
-        self.say(f"{outcome(record)}\n\n{sheet_table(self.deals)}")
+        self.say(f"{outcome(record)}\n\n{sheet_table(penalties_of(self.deals))}")
         self.told.clear()
 
     def _narrate(self, deal: Deal, view: View | None) -> None:
@@ -68,8 +68,9 @@ class Terminal(Player):
         for turn, bid in enumerate(deal.bids):
             lines.append(f"{SEATS[deal.bidder(turn)]} {f'bids {bid}' if bid else 'passes'}.")
         if deal.trump >= 0:
-            lines.append(game_text(deal))
-        for line in (*lines, *trick_lines(deal, deal.visible_cards())):
+            lines.append(game_of(deal))
+        lines += trick_lines(deal.visible_cards(), deal.declarer, deal.trump, deal.signal)
+        for line in lines:
             if line not in self.told:
                 self.told.add(line)
                 self.say(line)

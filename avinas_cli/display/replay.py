@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 
 import msgspec
 
-from avinas_cli.display.sheet import sheet_table
+from avinas_cli.display.sheet import penalties_of, sheet_table
 from avinas_cli.display.tables import counted, csv_lines, json_text, markdown_text
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
@@ -13,7 +13,7 @@ from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards
 from avinas_cli.game.match import Reason
-from avinas_cli.game.records import DealRecord, MatchRecord
+from avinas_cli.game.records import DealRecord, MatchRecord, Penalty
 from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.game.tricks import completed_tricks, players_of
 from avinas_cli.logs.replay import replay_match
@@ -87,7 +87,7 @@ def match_lines(record: MatchRecord, style: str) -> Iterator[str]:
         markdown = style == "markdown"
         escape = markdown_text if markdown else str
         yield f"{escape(heading(record))}\n"
-        yield sheet_table(record.deals, markdown)
+        yield sheet_table(penalties_of(record.deals), markdown)
         yield f"\n{escape(result_text(record))}"
 
 
@@ -102,7 +102,7 @@ def replay_lines(record: MatchRecord, deals: Container[int]) -> Iterator[str]:
             yield (
                 f"  Cannot be replayed further: {problem}" if problem else f"  {outcome(recorded)}"
             )
-    yield f"\n{sheet_table(record.deals[:last])}"
+    yield f"\n{sheet_table(penalties_of(record.deals[:last]))}"
     if last == len(record.deals):
         yield f"\n{result_text(record)}"
 
@@ -117,8 +117,8 @@ def _deal_lines(deal: Deal, record: MatchRecord) -> Iterator[str]:
     if deal.bids:
         yield "Auction: " + ", ".join(bid_text(deal, turn) for turn in range(len(deal.bids)))
     if deal.trump >= 0:
-        yield game_text(deal)
-    yield from trick_lines(deal, deal.played)
+        yield game_of(deal)
+    yield from trick_lines(deal.played, deal.declarer, deal.trump, deal.signal)
     if deal.stopped_by >= 0:
         yield f"{SEATS[deal.stopped_by]} stops."
 
@@ -129,17 +129,24 @@ def bid_text(deal: Deal, turn: int) -> str:
     return f"{SEATS[seat]} {bid or 'passes'}{lie}"
 
 
-def game_text(deal: Deal) -> str:
-    kind = f"Sevens game ({counted(deal.sevens, 'seven')})" if deal.sevens else "No-sevens game"
-    verbs = zip(deal.knocks, ("knocks", "knocks back"), strict=False)
-    knocks = "".join(f" {SEATS[seat]} {verb}." for seat, verb in verbs)
-    return f"{kind}: {SEATS[deal.declarer]} declares in {SUITS[deal.trump].name.lower()}.{knocks}"
+def game_of(deal: Deal) -> str:
+    return game_text(deal.sevens > 0, deal.sevens, deal.declarer, deal.trump, deal.knocks)
 
 
-def trick_lines(deal: Deal, played: bytes) -> Iterator[str]:
-    """`played` is the deal's cards, or as many of them as a seat can see."""
-    seats = players_of(played, deal.declarer, deal.trump)
-    tricks = completed_tricks(played, deal.declarer, deal.trump)
+def game_text(
+    is_sevens: bool | None, sevens: int | None, declarer: int, trump: int, knocks: Iterable[int]
+) -> str:
+    """What is not known is None or -1."""
+    kind = {True: "Sevens game", False: "No-sevens game", None: "The game"}[is_sevens]
+    kind += f" ({counted(sevens, 'seven')})" if sevens else ""
+    who = SEATS[declarer] if declarer >= 0 else "somebody"
+    suit = f" in {SUITS[trump].name.lower()}" * (trump >= 0)
+    verbs = zip(knocks, ("knocks", "knocks back"), strict=False)
+    return f"{kind}: {who} declares{suit}." + "".join(f" {SEATS[s]} {verb}." for s, verb in verbs)
+
+
+def trick_lines(played: bytes, declarer: int, trump: int, signal: int) -> Iterator[str]:
+    seats, tricks = players_of(played, declarer, trump), completed_tricks(played, declarer, trump)
     for start in range(0, len(played), 4):
         places = range(start, min(start + 4, len(played)))
         cards = [
@@ -148,8 +155,8 @@ def trick_lines(deal: Deal, played: bytes) -> Iterator[str]:
         line = f"{start // 4 + 1}.  {'   '.join(cards)}"
         if len(places) == 4:
             line += f"    {tricks[start // 4].winner} takes {tricks[start // 4].points}"
-        if start == 4 and deal.signal >= 0:
-            line += f"  (led face down, signal {SIGNALS[deal.signal]})"
+        if start == 4 and signal >= 0:
+            line += f"  (led face down, signal {SIGNALS[signal]})"
         yield line
 
 
@@ -160,6 +167,9 @@ def outcome(deal: DealRecord) -> str:
     points = f"Points: NS {deal.points.NS}, EW {deal.points.EW}."
     if deal.penalty is None:
         return f"{points} The deal is not scored."
-    pips, rams = deal.penalty.pips, deal.penalty.rams
-    taken = counted(pips, "pip") if pips else counted(rams or 0, "ram")
-    return f"{points} {deal.penalty.side} take {taken}."
+    return f"{points} {penalty_text(deal.penalty)}"
+
+
+def penalty_text(penalty: Penalty) -> str:
+    taken = counted(penalty.pips, "pip") if penalty.pips else counted(penalty.rams or 0, "ram")
+    return f"{penalty.side} take {taken}."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from avinas_cli.display.tables import Column, counted, table
-from avinas_cli.game.records import DealRecord
+from avinas_cli.game.records import DealRecord, Penalty
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SIDES, Side
 from avinas_cli.logs.replay import after_penalty
@@ -12,7 +12,11 @@ from avinas_cli.logs.replay import after_penalty
 RAM, STRUCK_RAM = "○", "⊘"
 
 
-def sheet_rows(deals: Sequence[DealRecord]) -> list[dict[str, Any]]:
+def penalties_of(deals: Sequence[DealRecord]) -> list[Penalty | None]:
+    return [deal.penalty for deal in deals]
+
+
+def sheet_rows(penalties: Sequence[Penalty | None]) -> list[dict[str, Any]]:
     """A row for each scored deal. `rams` has, for each circle drawn, the deal that struck it out.
 
     Rams that cancel the other side's are never drawn, and the oldest circles are struck first.
@@ -20,10 +24,10 @@ def sheet_rows(deals: Sequence[DealRecord]) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = []
     standing: list[tuple[list[int | None], int]] = []
     sheet = Sheet()
-    for number, deal in enumerate(deals, 1):
-        if deal.penalty is None:
+    for number, penalty in enumerate(penalties, 1):
+        if penalty is None:
             continue
-        side, before, sheet = deal.penalty.side, sheet, after_penalty(sheet, deal.penalty)
+        side, before, sheet = penalty.side, sheet, after_penalty(sheet, penalty)
         cancelled = before.rams(side.other) - sheet.rams(side.other)
         for circles, place in standing[:cancelled]:
             circles[place] = number
@@ -37,8 +41,8 @@ def sheet_rows(deals: Sequence[DealRecord]) -> list[dict[str, Any]]:
     return rows
 
 
-def sheet_table(deals: Sequence[DealRecord], markdown: bool = False) -> str:
-    rows = sheet_rows(deals)
+def sheet_table(penalties: Sequence[Penalty | None], markdown: bool = False) -> str:
+    rows = sheet_rows(penalties)
     cells = [{"deal": row["deal"], row["side"]: _cell(row)} for row in rows]
     totals = {side: _total(rows, side) for side in SIDES}
     columns = [Column("Deal", "deal"), *(Column(side, side, left=True) for side in SIDES)]

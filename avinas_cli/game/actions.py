@@ -82,12 +82,13 @@ _ACTIONS = {
     for phase, answers in ANSWERS.items()
 }
 METHODS = {KNOCK: "knock", BID: "bid", TRUMP: "choose_trump", PLAY: "play"}
-EXPECTED = {
-    KNOCK: "knock() must return True or False",
-    BID: "bid() must return None or a whole number from 1 to 8",
-    TRUMP: "choose_trump() must return a Suit",
-    PLAY: "play() must return a Card, a FaceDown or STOP",
+KINDS = {
+    KNOCK: "True or False",
+    BID: "None or a whole number from 1 to 8",
+    TRUMP: "a Suit",
+    PLAY: "a Card, a FaceDown or STOP",
 }
+EXPECTED = {phase: f"{METHODS[phase]}() must return {kind}" for phase, kind in KINDS.items()}
 
 
 def action_of(phase: Phase, answer: object) -> int:

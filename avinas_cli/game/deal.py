@@ -229,7 +229,8 @@ class Deal:
 
     def _stop(self) -> None:
         if not self.can_stop:
-            self._refuse(_STOP, "this seat may not stop now")
+            game = "a no-sevens game" if self.pagat else "an unknocked sevens game, with 61 points"
+            self._refuse(_STOP, f"the {self.terms.rules} rules let declarers stop only in {game}")
         self.stopped_by = self.turn
         self._end()
 

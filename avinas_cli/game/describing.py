@@ -28,7 +28,8 @@ def public_position(view: "View") -> str:
         points = " ".join(f"{side} {view.points(side)}" for side in SIDES)
         parts.append(f"after trick {len(view.tricks)} points {points}")
     if view.table:
-        parts.append(f"table {row_text(view.table)}")
+        signal = f" (signal {view.signal})" * (view.signal is not None and len(view.tricks) == 1)
+        parts.append(f"table {row_text(view.table)}{signal}")
     return "; ".join([*parts, repr(view.sheet)[1:-1].replace("Sheet", "sheet")])
 
 

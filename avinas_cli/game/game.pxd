@@ -10,7 +10,6 @@ cdef object BID, OVER, PLAY, TRUMP, Card, action_of
 cdef tuple SEATS
 cdef dict ANSWERS
 
-@cython.final
 cdef class Game:
     cdef Scorekeeper _keeper
     cdef Deal _deal

@@ -1,6 +1,6 @@
 """A whole match that the caller steps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
@@ -9,6 +9,8 @@ import msgspec
 from avinas_cli.game.actions import (
     ANSWERS,
     BID,
+    EXPECTED,
+    KINDS,
     OVER,
     PLAY,
     TRUMP,
@@ -19,7 +21,7 @@ from avinas_cli.game.actions import (
 )
 from avinas_cli.game.bids import length_in
 from avinas_cli.game.bits import cards_in
-from avinas_cli.game.cards import Card
+from avinas_cli.game.cards import PACK, Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.describing import public_position, row_text, whose_turn
@@ -86,6 +88,8 @@ class Game:
         terms, text = read_terms(rules, false_bids, max_deals), read_seed(seed)
         if not 1 <= deal_number <= terms.max_deals:
             raise ValueError(f"deal_number must be from 1 to max_deals, {terms.max_deals}")
+        if not isinstance(hands, Mapping) or not isinstance(sheet, Sheet | None):
+            raise TypeError('give hands as in {"N": "QC 7H"}, and the sheet as a Sheet')
         if sheet is not None and sheet.is_final:
             raise ValueError("with 12 pips on the sheet, the match is over")
         keeper = Scorekeeper(terms)
@@ -156,7 +160,8 @@ class Game:
             else:
                 deal.act(action_of(deal.phase, action))
         except IllegalMove as error:
-            raise ValueError(f"illegal move by {SEATS[deal.turn]}: {error}") from None
+            why = str(error).replace(EXPECTED[deal.phase], f"a {deal.phase} is {KINDS[deal.phase]}")
+            raise ValueError(f"illegal move by {SEATS[deal.turn]}: {why}") from None
         self._move_on()
 
     def _move_on(self) -> None:
@@ -218,7 +223,10 @@ class Game:
         if ending is not None:
             state = f"won by {ending.winner}" if ending.winner else "drawn"
             return f"<Game {state} ({ending.reason}) in {self.deal_number} deals; {view.sheet!r}>"
-        hands = ", ".join([f"{seat} {row_text(self.view(seat).hand)}" for seat in SEATS])
+        # In the order dealt, as `from_hands` takes them.
+        cards = [PACK[card] if card not in self._deal.played else None for card in self._deal.cards]
+        rows = [row_text(filter(None, cards[at : at + 8])) for at in range(0, 32, 8)]
+        hands = ", ".join([f"{seat} {row}" for seat, row in zip(SEATS, rows, strict=True)])
         return f"<Game {whose_turn(view)}; {hands}; {public_position(view)}>"
 
 

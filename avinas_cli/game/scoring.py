@@ -115,8 +115,8 @@ class Sheet:
 
 
 def _count(what: str, number: int) -> int:
-    if operator.index(number) < 0:
-        raise ValueError(f"{what} cannot be taken off a sheet: give 0 or more, not {number}")
+    if not 0 <= operator.index(number) <= 1_000_000:
+        raise ValueError(f"{what} are added to a sheet: give 0 or more, up to a million")
     return number
 
 

@@ -24,6 +24,10 @@ def sha256(text: str) -> str:
     return hashlib.sha256(normalise(text).encode()).hexdigest()
 
 
+def mixed_seed(secret: str, public: str | None) -> str:
+    return secret if public is None else sha256(f"avinas/1/public/{secret}/{public}")[:32]
+
+
 def match_seed(league_seed: str, a: str, b: str, round_number: int) -> str:
     """`a` and `b` are the sides' names in code-point order."""
     return sha256(f"avinas/1/match/{league_seed}/{a}/{b}/{round_number}")[:32]

@@ -6,24 +6,27 @@ from random import Random
 
 from avinas_cli.game.actions import (
     BID,
+    EXPECTED,
     KNOCK,
     OVER,
     STOP,
+    TRUMP,
     Action,
     FaceDown,
     IllegalMove,
     Signal,
     action_of,
 )
-from avinas_cli.game.bits import count, mask_of
+from avinas_cli.game.bits import count, lowest, mask_of, playable
 from avinas_cli.game.cards import SUIT_NUMBER, Card, Suit, read_hand, read_suit
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, is_seven
 from avinas_cli.game.hidden_hands import allowed_shapes, draw_shape, in_dealt_order
 from avinas_cli.game.match import Scorekeeper
+from avinas_cli.game.progress import advance, progress_of
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, read_seat
 from avinas_cli.game.shapes import fits, shape_of, ways
-from avinas_cli.game.tricks import played_by, voids_of
+from avinas_cli.game.tricks import played_by, players_of, voids_of
 
 Hands = Mapping[str, str | Iterable[Card | str]]
 
@@ -50,15 +53,21 @@ def set_up(
         if draft.phase not in (KNOCK, BID) or isinstance(answer, Suit | Card | FaceDown):
             break
         _apply(draft, answer, count_before)
-    deal = keeper.next_deal(_fitting_pack(draft, places, answers, rng))
-    for count_before, answer in enumerate(answers):
-        _apply(deal, answer, count_before)
-    return deal
+    for _ in range(_MOST_DRAWS):  # until the seat that is next has a choice, if it can have one
+        cards = _fitting_pack(draft, places, answers, rng)
+        deal = deal_of(cards)
+        for count_before, answer in enumerate(answers):
+            _apply(deal, answer, count_before)
+        if deal.forced_action() < 0 or HIDDEN not in places[deal.turn]:
+            break
+    return advance(keeper.next_deal(cards), progress_of(deal))
 
 
 def _places(hands: Hands) -> list[bytes]:
     places = [bytes([HIDDEN] * 8)] * 4
     seen: set[Card] = set()
+    if len(set(map(read_seat, hands))) < len(hands):
+        raise ValueError("a seat is in the hands twice")
     for seat, hand in hands.items():
         cards = read_hand(hand)
         if len(cards) > 8:
@@ -93,13 +102,18 @@ def _apply(deal: Deal, answer: object, count_before: int) -> None:
         while (forced := deal.forced_action()) >= 0 and not _means(deal, answer, forced):
             deal.act(forced)
         if deal.phase is OVER:
-            raise IllegalMove("it", "the deal is over")
+            raise ValueError(f"action {count_before + 1} is one too many: the deal is over")
         deal.act(0 if deal.phase is KNOCK and answer is None else action_of(deal.phase, answer))
     except IllegalMove as error:
-        seat, hint = SEATS[deal.turn], ""
+        why, hint = str(error), ""
+        if why.endswith(EXPECTED[deal.phase]):
+            why = f"it must {'name trumps' if deal.phase is TRUMP else deal.phase} next"
+            hint = "; write each seat's bid or pass" * (deal.phase is BID)
         if deal.sevens and not deal.played:
             hint = f"; a hand's 4th or 8th card is a seven, so {SEATS[deal.declarer]} declares"
-        raise ValueError(f"action {count_before + 1}, by {seat}: {error}{hint}") from None
+        elif answer is True:
+            hint = "; only a seven as a hand's 4th or 8th card makes a sevens game"
+        raise ValueError(f"action {count_before + 1}, by {SEATS[deal.turn]}: {why}{hint}") from None
 
 
 def _means(deal: Deal, answer: object, action: int) -> bool:
@@ -119,6 +133,8 @@ def _fitting_pack(
     trump = suits[0] if suits and not draft.sevens else draft.trump
     cards = [a.card if isinstance(a, FaceDown) else a for a in answers]
     played = bytes(card.index for card in cards if isinstance(card, Card))
+    if min(trump, draft.declarer) >= 0:
+        played = _with_forced_cards(played, known, draft.declarer, trump)
     given = sum(known)
     for seat in range(4) if min(trump, draft.declarer) >= 0 else ():
         if count(known[seat]) < 8:
@@ -133,6 +149,20 @@ def _fitting_pack(
         if HIDDEN in places[seat]:
             claims[seat] = trump if seat == draft.declarer else -1, bid
     return _pack(places, known, voids, claims, draft.pagat, rng)
+
+
+def _with_forced_cards(written: bytes, hands: list[int], declarer: int, trump: int) -> bytes:
+    """Put in those that were left out, of the seats whose whole hands are given."""
+    played = b""
+    while written and len(played) < 32:
+        hand, place = hands[players_of(played, declarer, trump)[-1]], len(played)
+        lead = played[place & ~3] if place & 3 else -1
+        legal = playable(hand & ~mask_of(played, 0, place), lead, place // 4, trump)
+        if count(hand) == 8 and count(legal) == 1 and lowest(legal) != written[0]:
+            played += bytes([lowest(legal)])
+        else:
+            played, written = played + written[:1], written[1:]
+    return played
 
 
 def _pack(

@@ -21,7 +21,7 @@ class TrickData(Struct, gc=False):
     cards: list[str | None]
 
 
-class ViewData(Struct, gc=False):
+class ViewData(Struct, gc=False, omit_defaults=True):
     rules: Rules
     false_bids: FalseBids
     max_deals: int
@@ -40,6 +40,8 @@ class ViewData(Struct, gc=False):
     table: list[str | None]
     signal: Signal | None
     points: BySide
+    leader: Seat | None = None  # of the table, where this seat is not the one to play
+    stopped_by: Seat | None = None
 
 
 def _names(cards: bytes, start: int, stop: int) -> list[str | None]:
@@ -80,4 +82,6 @@ def view_data(view: View) -> ViewData:
         _names(played, complete, len(played)),
         view.signal,
         BySide(view._ns_points, view._ew_points),
+        view.leader if len(played) & 3 and not view._legal else None,
+        None if view._legal else view.stopped_by,
     )

@@ -67,6 +67,8 @@ def spec_of(bot: object) -> str:
     """How a tournament file would name this class."""
     if not isinstance(bot, type | Bot):
         raise InputError(f"settings: give text or a number, not a {type(bot).__name__}")
+    if isinstance(bot, Bot):
+        raise InputError(f"settings: give the class {type(bot).__name__}, and not an instance")
     if installed := _installed_as(bot):
         return installed.spec
     file = getattr(sys.modules.get(bot.__module__), "__file__", None)
@@ -120,7 +122,7 @@ def _what_was_meant(spec: str, home: Path) -> str:
     if any(_is_file(home / word) for word in spec.split()):
         return "enter a program as `command: [PROGRAM, ...]`, or as 'cmd:PROGRAM ...' in a command"
     if "=" in spec:
-        return "in a file, give options as in {bot: search, options: {worlds: 8}}"
+        return "in a league, give options as in {bot: search, options: {worlds: 8}}"
     return suggest(spec, [bot.spec for bot in installed_bots()])
 
 

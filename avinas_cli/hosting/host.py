@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Collection
 from pathlib import Path
+from threading import current_thread, main_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
@@ -30,7 +31,9 @@ _SLOW_IMPORT_SECONDS = 0.5  # such a server stays while half of the machine's me
 class Host:
     """Serves one match at a time. It keeps processes between matches, so close it."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, for_caller: bool = False) -> None:
+        # An inline bot has the process's folder and streams, which the caller's other threads need.
+        self.shares_process = not for_caller or current_thread() is main_thread()
         if limits.sandboxed:
             require_sandbox()
         self.limits = limits
@@ -43,9 +46,10 @@ class Host:
         self._imports: dict[Key, tuple[type[Bot], inline.Workspace | None]] = {}
 
     def runs_inline(self, source: Source) -> bool:
-        isolation = self.limits.isolation
-        trusted = isolation is Isolation.INLINE or (isolation is Isolation.AUTO and source.trusted)
-        return trusted and not source.command
+        if source.trusted:
+            return self.limits.isolation in (Isolation.INLINE, Isolation.AUTO)
+        is_inline = self.limits.isolation is Isolation.INLINE and self.shares_process
+        return is_inline and not source.command
 
     def launchers(self, playing: Collection[Key]) -> dict[Key, Launcher]:
         """For the bots of the next match."""

@@ -80,4 +80,5 @@ def _environment(limits: Limits) -> dict[str, str]:
         kept["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, entries))
     # One thread each: a league already has a worker for every core.
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    return {**threads, **kept, "PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
+    fixed = {"PYTHONHASHSEED": str(limits.hash_seed), "PYTHONIOENCODING": "utf-8:backslashreplace"}
+    return {**threads, **kept, **fixed}

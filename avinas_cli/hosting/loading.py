@@ -43,13 +43,9 @@ def _is_bot(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Bot)
 
 
-def seat_rng(seed: str) -> random.Random:
-    return random.Random(int(seed, 16))
-
-
 def build_bot(bot_class: type[Bot], options: dict[str, Any], seed: str) -> Bot:
     bot = object.__new__(bot_class)
-    bot.rng = seat_rng(seed)
+    bot.rng = random.Random(int(seed, 16))
     bot_class.__init__(bot, **options)
     return bot
 

@@ -15,6 +15,6 @@ cdef class InlinePlayer(Player):
     cpdef int decide(self, Deal deal) except -1
 
 cdef class InstancePlayer(InlinePlayer):
-    cdef object instance, rng
+    cdef object rng
 
     cpdef int decide(self, Deal deal) except -1

@@ -1,12 +1,12 @@
 """What the referee sees of a seat, and the inline kind of it."""
 
-from avinas_cli.bot import Bot
+from avinas_cli.bot import Bot, GivenRandom
 from avinas_cli.game.actions import METHODS, PLAY, IllegalMove, action_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.view import View
 from avinas_cli.hosting.inline import Workspace
-from avinas_cli.hosting.loading import crash, hears_deal_over, seat_rng
+from avinas_cli.hosting.loading import crash, hears_deal_over
 from avinas_cli.hosting.specs import Fault
 
 
@@ -75,12 +75,16 @@ class InstancePlayer(InlinePlayer):
 
     def __init__(self, bot: Bot, workspace: Workspace | None, seed: str) -> None:
         super().__init__(bot, workspace)
-        self.instance, self.rng = bot, seat_rng(seed)
+        self.rng = GivenRandom(int(seed, 16))
+
+    def _lend_rng(self) -> None:
+        if isinstance(self.bot.rng, GivenRandom):
+            self.bot.rng = self.rng
 
     def decide(self, deal: Deal) -> int:
-        self.instance.rng = self.rng
+        self._lend_rng()
         return InlinePlayer.decide(self, deal)
 
     def deal_over(self, view: View) -> None:
-        self.instance.rng = self.rng
+        self._lend_rng()
         super().deal_over(view)

@@ -22,6 +22,7 @@ class Limits(Struct, frozen=True):
     memory_limit: int  # MB
     hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
+    hash_seed: int = 0
 
     @property
     def sandboxed(self) -> bool:

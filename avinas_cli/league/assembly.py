@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,10 @@ import msgspec
 
 from avinas_cli.config.defaults import MOST_WORKERS, RESULTS_FOLDER
 from avinas_cli.config.entries import entry_from_argument
-from avinas_cli.config.settings import Settings
+from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.config.tournament_file import overridden, read_settings, read_tournament
-from avinas_cli.errors import InputError, StrPath, as_input_errors
+from avinas_cli.errors import InputError, StrPath, as_input_errors, as_path
+from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.catalogue import look_again
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, admit_all, admit_arguments, why_unbuilt
@@ -53,6 +55,7 @@ def run_league(
     scheduler: str | None = None,
     resume: bool = False,
     fresh: bool = False,
+    public: str | None = None,
     on_notice: Callable[[str], None] | None = None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> LeagueResult:
@@ -61,16 +64,8 @@ def run_league(
     `tournament` is a tournament file, or a mapping with the same keys. `on_notice` gets each
     warning as it arises, and `on_progress` the rounds played and the rounds in all.
     """
-    look_again()
-    if isinstance(tournament, Mapping):
-        file, (settings, entries) = None, read_settings(tournament)
-    elif isinstance(tournament, str | os.PathLike):
-        file = Path(tournament)
-        settings, entries = read_tournament(file)
-    else:
-        raise InputError('give a tournament file, or settings such as {"entrants": [...]}')
     flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
-    settings = overridden(settings, **flags)
+    settings, admit, private = _read(tournament, flags, public)
     notices: list[str] = []
 
     def notify(notice: str) -> None:
@@ -82,12 +77,42 @@ def run_league(
         if on_progress:
             on_progress(collector.counted, collector.scheduled)
 
+    how = Running(out, workers, scheduler, resume, fresh, notify, progress)
+    with _runner(settings, admit, private, how) as runner:
+        return runner.run(resume, fresh).result(notices)
+
+
+def commit_league(file: Path, how: Running, **flags: Any) -> str:
+    """Draw the league's secret seed, and return its hash."""
+    settings, admit, private = _read(file, flags, None)
+    if settings.seed not in (None, SECRET):
+        raise InputError(f"{file}: --commit draws a secret seed; remove the seed that is given")
+    settings.seed = SECRET
+    with _runner(settings, admit, private, how) as runner:
+        return runner.commit(how.fresh)
+
+
+def _read(
+    tournament: StrPath | Mapping[str, Any], flags: dict[str, Any], public: str | None
+) -> tuple[Settings, Callable[[Host], League], list[Path]]:
+    """The settings, a way to admit the entrants, and the files that bots must not see."""
+    look_again()
+    if isinstance(tournament, Mapping):
+        file, (settings, entries) = None, read_settings(tournament)
+    elif isinstance(tournament, str | os.PathLike):
+        file = Path(tournament)
+        settings, entries = read_tournament(file)
+    else:
+        raise InputError('give a tournament file, or settings such as {"entrants": [...]}')
+    settings = overridden(settings, **flags)
+    if public is not None and not (public := normalise(str(public)).strip()):
+        raise InputError("--public is empty; give the value that was announced")
+
     def admit(host: Host) -> League:
         home, name = (file.parent, file.name) if file else (Path(), None)
-        return League(settings, admit_all(entries, file, host), home, tournament=name)
+        return League(settings, admit_all(entries, file, host), home, None, name, public)
 
-    how = Running(out, workers, scheduler, resume, fresh, notify, progress)
-    return _play(settings, admit, [file] if file else [], how).result(notices)
+    return settings, admit, [file] if file else []
 
 
 def play_duel(
@@ -98,9 +123,12 @@ def play_duel(
         raise InputError(f"--elo1 must be above --elo0, but {order}")
     names = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
     settings = msgspec.structs.replace(settings, name=file_name("-".join(("duel", *names))))
-    return _play(
-        settings, lambda host: League(settings, _duellists(new, old, host), Path(), test), [], how
-    )
+
+    def admit(host: Host) -> League:
+        return League(settings, _duellists(new, old, host), Path(), test)
+
+    with _runner(settings, admit, [], how) as runner:
+        return runner.run(how.resume, how.fresh)
 
 
 def _duellists(new: str, old: str, host: Host) -> list[Entrant]:
@@ -114,23 +142,23 @@ def _duellists(new: str, old: str, host: Host) -> list[Entrant]:
     return [Entrant(f"{entrant.name}-{label}", entrant.seatings) for entrant, label in labelled]
 
 
-def _play(
+@contextmanager
+def _runner(
     settings: Settings, admit: Callable[[Host], League], private: list[Path], how: Running
-) -> Outcome:
+) -> Iterator[Runner]:
     if how.resume and how.fresh:
         raise InputError("--resume keeps earlier results and --fresh sets them aside; choose one")
     if how.workers is not None and how.workers not in range(1, MOST_WORKERS + 1):
         raise InputError(f"workers must be a whole number from 1 to {MOST_WORKERS}")
     if warning := settings.seed_warning(may_be_secret=True):
         how.notify(warning)
-    folder = Folder(Path(how.out or Path(RESULTS_FOLDER, settings.name)))
-    with Host(limits_for(settings, private, folder.path)) as host:
+    folder = Folder(as_path(how.out or Path(RESULTS_FOLDER, settings.name)))
+    with Host(limits_for(settings, private, folder.path), for_caller=True) as host:
         if how.scheduler:
             backend = _cluster(how.scheduler, host)
         else:
             backend = local_backend(how.workers or core_count(), host)
-        runner = Runner(admit(host), folder, host, backend, how.notify, how.progress)
-        return runner.run(how.resume, how.fresh)
+        yield Runner(admit(host), folder, host, backend, how.notify, how.progress)
 
 
 def _cluster(address: str, host: Host) -> Backend:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Isolation
 from avinas_cli.league.admission import why_unbuilt
 from avinas_cli.league.playing import Plan, PlayedRound, play_round
 from avinas_cli.logs.schedule import Round
@@ -37,7 +38,8 @@ def local_backend(workers: int, host: Host) -> Backend:
     @contextmanager
     def backend(plan: Plan) -> Iterator[Venue]:
         def play(rounds: Iterator[Round]) -> Iterator[PlayedRound]:
-            if workers == 1:
+            is_inline = plan.limits.isolation is Isolation.INLINE
+            if workers == 1 and (host.shares_process or not is_inline):
                 return (play_round(host, plan, round_) for round_ in rounds)
             host.close()  # the bots that it has started, to try them, play elsewhere
             return pool.play(rounds)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from avinas_cli._build import VERSION
 from avinas_cli.config.settings import SECRET, Settings
+from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, sha256
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.folder import Folder
@@ -24,6 +25,7 @@ class League:
     home: Path  # where the bots' paths start from
     duel: SequentialTest | None = None  # of the first entrant against the second
     tournament: str | None = None  # the file's name
+    public: str | None = None  # to be mixed into the secret seed
 
     def manifest(self, folder: Path) -> Manifest:
         """As yet without its seed."""
@@ -54,9 +56,11 @@ class League:
         )
 
     def settle_seed(self, folder: Folder, old: Manifest | None, new: Manifest) -> str:
-        """The seed to play with. It goes into `new` too, unless it is still to be kept secret."""
+        """The seed, before any public value is mixed in. Unless secret, it goes into `new` too."""
         given = None if self.settings.seed is None else str(self.settings.seed)
         if old is None:
+            if self.public is not None:
+                raise InputError(f"{folder.path}: no seed is committed to; first use --commit")
             seed = draw_seed() if given is None or given == SECRET else given
             new.seed, new.seed_sha256 = (None, sha256(seed)) if given == SECRET else (seed, None)
             return seed
@@ -64,8 +68,13 @@ class League:
         if given not in (None, seed) and not (given == SECRET and old.seed_sha256):
             was = "a secret seed" if old.seed is None else f"the seed {seed!r}"
             raise folder.refusal(f"it was played with {was}, not {given!r}")
-        new.seed, new.seed_sha256 = old.seed, old.seed_sha256
-        return seed
+        if not old.awaits_public and self.public not in (None, old.public):
+            was = "no public value" if old.public is None else f"the public value {old.public!r}"
+            raise folder.refusal(f"it was begun with {was}, not {self.public!r}")
+        new.seed, new.seed_sha256, new.secret = old.seed, old.seed_sha256, old.secret
+        new.public = old.public or self.public
+        new.awaits_public = old.awaits_public and new.public is None
+        return old.secret or seed
 
     def announce_seed(self, manifest: Manifest, notify: Notify) -> None:
         seed = manifest.seed

@@ -1,25 +1,18 @@
 """Plays a recorded match again with its bots, and finds where it first differs."""
 
 from itertools import zip_longest
-from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from avinas_cli.config.entries import entry_from_argument
-from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.actions import PLAY, describe_action
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.admission import Entrant, admit_arguments, entrant_from_record
-from avinas_cli.league.folder import limits_for
+from avinas_cli.hosting.specs import Isolation
+from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import referee_match
-from avinas_cli.league.resume_checks import changes
-from avinas_cli.league.single_match import HUMAN, bots_file
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import Move, moves_of
 
@@ -34,59 +27,18 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None) -> Rerun:
     record, place = logged.record, f"{logged.file}:{logged.line}"
     if record.seed is None:
         raise InputError(f"{place}: the match has no seed, so it cannot be played again")
-    folder = logged.file.parent
-    manifest = read_manifest(bots_file(logged.file)) or read_manifest(folder / MANIFEST_NAME)
-    known = {entrant.name: entrant for entrant in manifest.entrants} if manifest else {}
-    entrants: dict[str, Entrant] = {}
-    changed: list[str] = []
-    with Host(_limits(logged, manifest, isolation)) as host:
+    bots, entrants, changed = LoggedBots(logged.file), {}, []
+    with Host(bots.limits(record.seed, isolation)) as host:
         for name in dict.fromkeys(record.players.in_order()):
             try:
-                if manifest and name in known:
-                    entrants[name] = _find_again(manifest, name, folder)
-                    changed += changes(known[name], entrants[name].record())
-                else:
-                    entrants[name] = _installed_bot(name, host)
+                entrants[name], edits = bots.find(name, host)
+                changed += edits
             except InputError as error:
                 fix = f"`avinas match --seed {record.seed}` plays these deals with any bots"
                 raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
         seated = [entrants[name] for name in record.players.in_order()]
         played = referee_match(host, record.terms, record.seed, record.id, seated)
     return Rerun(first_difference(record, played.record), changed, played.output)
-
-
-def _limits(logged: LoggedMatch, manifest: Manifest | None, isolation: Isolation | None) -> Limits:
-    settings = Settings(seed=logged.record.seed)
-    if manifest:
-        settings.move_time, settings.start_time = manifest.move_time, manifest.start_time
-        settings.memory_limit = manifest.memory_limit
-        if manifest.isolation in tuple(Isolation):
-            settings.isolation = Isolation(manifest.isolation)
-    settings.isolation = isolation or settings.isolation
-    in_league = logged.file.with_name(MANIFEST_NAME).exists()
-    files = [logged.file, bots_file(logged.file)]
-    return limits_for(settings, files, logged.file.parent if in_league else None)
-
-
-def _find_again(manifest: Manifest, name: str, folder: Path) -> Entrant:
-    """The folder may have moved with the bots, or without them."""
-    record = next(entrant for entrant in manifest.entrants if entrant.name == name)
-    failure = InputError(f"{MANIFEST_NAME} gives no home")
-    for home in manifest.home:
-        try:
-            return entrant_from_record(record, folder / home)
-        except InputError as error:
-            failure = error
-    raise failure
-
-
-def _installed_bot(name: str, host: Host) -> Entrant:
-    if name == HUMAN:
-        raise InputError("a person's choices cannot be played again")
-    entry = entry_from_argument(name)
-    if entry.command is not None or ":" in entry.bots[0].text:  # a name must never start a program
-        raise InputError("it is not the name of an installed bot")
-    return Entrant(name, admit_arguments([entry], host)[0].seatings)
 
 
 def first_difference(first: MatchRecord, again: MatchRecord) -> str | None:

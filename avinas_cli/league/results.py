@@ -17,9 +17,14 @@ class LeagueResult:
     folder: Path
     log: Path
     seed: str
+    seal: str
     thinking: list[dict[str, Any]]
     notices: list[str]
 
     def matches(self) -> Iterator[Match]:
         """The league's matches, read from its log."""
         return read_matches(self.folder)
+
+    def __fspath__(self) -> str:
+        """So that it can be given wherever its folder can."""
+        return str(self.folder)

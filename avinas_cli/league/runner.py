@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import mixed_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.atomic_files import save
 from avinas_cli.league.backends import Backend, Venue
@@ -20,6 +21,7 @@ from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.seal import seal_of
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.results import Standings
 from avinas_cli.stats.sprt import Sprt
@@ -33,10 +35,12 @@ class Outcome:
     standings: dict[str, Any]
     timing: Timing
     sprt: Sprt | None
+    seal: str
 
     def result(self, notices: list[str]) -> LeagueResult:
         paths, seed = (self.folder.path, self.folder.log), str(self.manifest.seed)
-        return LeagueResult(Standings(self.standings), *paths, seed, self.timing.rows(), notices)
+        standings, thinking = Standings(self.standings), self.timing.rows()
+        return LeagueResult(standings, *paths, seed, self.seal, thinking, notices)
 
 
 @dataclass
@@ -57,12 +61,37 @@ class Runner:
             fix = "what was played is kept: mend that, then continue with --resume"
             raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
 
-    def _run(self, resume: bool, fresh: bool) -> Outcome:
+    def commit(self, fresh: bool) -> str:
+        """Draw the secret seed, and return its hash. Play must then wait for a public value."""
+        with self.folder.locked():
+            old, manifest, secret = self._settle(fresh)
+            if old and not old.awaits_public:
+                raise self.folder.refusal("it has been begun, so it is too late to --commit")
+            if not old:
+                self._clear_folder(secret)
+            manifest.awaits_public = True
+            save(self.folder.manifest, manifest.encode())
+        return str(manifest.seed_sha256)
+
+    def _settle(self, fresh: bool) -> tuple[Manifest | None, Manifest, str]:
         league, folder = self.league, self.folder
         old, manifest = None if fresh else folder.earlier_league(), league.manifest(folder.path)
         if old and (conflict := next(conflicts(old, manifest), None)):
             raise folder.refusal(conflict)
-        seed = league.settle_seed(folder, old, manifest)
+        return old, manifest, league.settle_seed(folder, old, manifest)
+
+    def _clear_folder(self, secret: str | None) -> None:
+        if aside := self.folder.move_aside():
+            self.notify(f"The earlier results are now in {aside}")
+        if secret:
+            self.folder.keep_secret(secret)
+
+    def _run(self, resume: bool, fresh: bool) -> Outcome:
+        folder, (old, manifest, secret) = self.folder, self._settle(fresh)
+        if manifest.awaits_public:
+            fix = "play it with --resume --public TEXT"
+            raise InputError(f"{folder.path}: its seed waits for a public value; {fix}")
+        seed = mixed_seed(secret, manifest.public)
         journal = Journal(folder.log, manifest.scheduled(), seed)
         collector = self._collector(len(journal.schedule))
         for position, legs in journal.scan() if old else ():
@@ -80,16 +109,19 @@ class Runner:
             if old.finished and not resume:
                 self.notify(f"{folder.path} holds this league already; --fresh plays it anew")
                 standings = standings_of(collector.tally, manifest.ram_value)
-                return Outcome(folder, manifest, standings, timing, collector.sprt)
+                seal = seal_of(folder.log, manifest, is_as_written=False)
+                return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
         journal.finish(collector.counted)
         standings = standings_of(collector.tally, manifest.ram_value)
         folder.save_json(folder.standings, standings)
         manifest.seed, manifest.finished = seed, True
+        manifest.secret = secret if secret != seed else None
         manifest.rounds = collector.counted // len(journal.schedule.pairs)  # a duel may end early
         save(folder.manifest, manifest.encode())
         folder.secret.unlink(missing_ok=True)
-        return Outcome(folder, manifest, standings, timing, collector.sprt)
+        seal = seal_of(folder.log, manifest, is_as_written=not journal.kept)
+        return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
     def _collector(self, scheduled: int) -> Collector:
         if self.league.duel:
@@ -110,10 +142,8 @@ class Runner:
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:
-            if not has_begun and (aside := folder.move_aside()):
-                self.notify(f"The earlier results are now in {aside}")
-            if not has_begun and manifest.seed is None:
-                folder.keep_secret(journal.seed)
+            if not has_begun:
+                self._clear_folder(journal.seed if manifest.seed is None else None)
             save(folder.manifest, manifest.encode())
             folder.standings.unlink(missing_ok=True)
             if is_report(folder.report):

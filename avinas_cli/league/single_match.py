@@ -1,6 +1,6 @@
 """One match outside a league, and the files that go with its log."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -45,6 +45,8 @@ def play_match(
     A bot is a name as on the command line, a class, or an instance. The last two run in your own
     process. One that raises an exception forfeits, and the match's `output` has the traceback.
     """
+    if isinstance(bots, Mapping):
+        raise InputError("give the bots as a list: NS and EW, or N, E, S and W")
     terms = {"rules": rules, "false_bids": false_bids, "max_deals": max_deals}
     settings = overridden(Settings(), seed=seed, isolation=isolation, move_time=move_time, **terms)
     played = play_single([bots] if isinstance(bots, str | type | Bot) else list(bots), settings)
@@ -70,7 +72,7 @@ def play_single(
     seated = [keys[seat % len(keys)] for seat in range(4)]
     people = {seat: person for seat in range(4) if person and seated[seat] == HUMAN}
     distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
-    with Host(limits_for(settings)) as host:
+    with Host(limits_for(settings), for_caller=True) as host:
         admitted = admit_arguments([_entry(bot, host) for bot in distinct.values()], host)
         by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
         entrants = [by_key[key] for key in seated]

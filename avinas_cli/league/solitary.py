@@ -1,54 +1,155 @@
-"""Seats one bot alone, and asks it what it would do with the views of a logged match."""
+"""`audit --solitary`: whether each bot, alone with its views and its seed, does as the log says."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any
 
-from avinas_cli.game.actions import OVER, IllegalMove
-from avinas_cli.game.deal import Deal
-from avinas_cli.game.match import Reason
-from avinas_cli.game.records import MatchRecord
+import msgspec
+from msgspec.structs import replace
+
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.config.defaults import MOST_MEMORY
+from avinas_cli.errors import InputError
 from avinas_cli.game.seats import SEATS
-from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Fault
-from avinas_cli.hosting.table import Guest, Table
+from avinas_cli.hosting.specs import Isolation, Seating
 from avinas_cli.league.admission import Entrant
-from avinas_cli.logs.choices import DealWithChoices
+from avinas_cli.league.logged_bots import LoggedBots
+from avinas_cli.league.solitary_replay import Replayer, SeatResult, Task
+from avinas_cli.logs.reading import log_in, read_logs
+from avinas_cli.workers import OnProgress, core_count, mapped
+
+_ENOUGH = 8  # seats that differ, after which an entrant is replayed no further
+_PATIENCE = 4  # times the league's limits, since a bot that was in time then must not fail now
 
 
-class Question(NamedTuple):
-    deal: Deal  # as it stood
-    logged: int  # the action that was taken
+@dataclass
+class Case:
+    """All that has been seen of one entrant."""
+
+    seats: int = 0
+    decisions: int = 0
+    counts: Counter[Kind] = field(default_factory=Counter)
+    firsts: dict[Kind, Finding] = field(default_factory=dict)
+
+    def note(self, finding: Finding) -> None:
+        self.counts[finding.kind] += 1
+        self.firsts.setdefault(finding.kind, finding)
+
+    @property
+    def verdict(self) -> Kind | None:
+        """A bot that seldom draws unseeded chance has replays that agree, as often as not."""
+        if self.counts[Kind.OUTSIDE_INFORMATION] > 3 * self.counts[Kind.UNREPEATABLE]:
+            return Kind.OUTSIDE_INFORMATION
+        kinds = (Kind.EDITED_BOT, Kind.UNREPEATABLE, Kind.CANNOT_RUN_ALONE)
+        return next((kind for kind in kinds if self.counts[kind]), None)
 
 
-@contextmanager
-def seated_alone(host: Host, record: MatchRecord, entrant: Entrant, seat: int) -> Iterator[Player]:
-    """With the seed that this seat had. Raises Fault if the bot cannot be built."""
-    seed = bot_seed(record.seed or "", SEATS[seat])
-    table = Table(host, [Guest(entrant.name, entrant.at(seat), SEATS[seat], seed)])
-    try:
-        table.fill(record.terms)
-        yield table.players[0]
-    finally:
-        table.clear([0], [0], 0)
+@dataclass
+class Solitary:
+    entrant: str | None
+    most: int | None
+    workers: int | None
+    progress: OnProgress
+    cases: defaultdict[str, Case] = field(default_factory=lambda: defaultdict(Case))
+    done: int = 0
+
+    def replay(self, path: Path, matches: int) -> None:
+        """`matches` is how many there are to replay, in this log and the others."""
+        bots = LoggedBots(log_in(path))
+        was = bots.manifest.isolation if bots.manifest else Isolation.AUTO
+        limits = bots.limits(bots.manifest.seed if bots.manifest else None, Isolation.SANDBOX)
+        limits = replace(
+            limits,
+            move_time=limits.move_time * _PATIENCE,
+            start_time=limits.start_time * _PATIENCE,
+            memory_limit=limits.memory_limit if was == Isolation.SANDBOX else MOST_MEMORY,
+        )
+        total, replayer = min(matches, self.most or matches), Replayer(limits, was == "inline")
+        with replayer.hosts, Host(replace(limits, isolation=Isolation.AUTO)) as host:
+            tasks = islice(self._tasks(bots, host), total - self.done)
+            workers = min(self.workers or core_count(), total)
+            for line, match_id, results in mapped(replayer, tasks, workers):
+                for result in results:
+                    self._add(result, file=str(bots.log), line=line, match=match_id)
+                self.done += 1
+                self.progress(self.done, total)
+
+    def _tasks(self, bots: LoggedBots, host: Host) -> Iterator[Task]:
+        entrants: dict[str, Entrant | None] = {}
+        for logged in read_logs([bots.log], lambda _: None):  # the audit has reported any damage
+            names = enumerate(logged.record.players.in_order())
+            if not (seats := {seat: name for seat, name in names if self.entrant in (None, name)}):
+                continue
+            for name in seats.values():
+                if logged.record.seed is None:
+                    self._excuse(name, Kind.CANNOT_RUN_ALONE, "the match has no seed to give it")
+                elif name not in entrants:
+                    entrants[name] = self._find(bots, name, host)
+            wanted = {
+                seat: entrant
+                for seat, name in seats.items()
+                if logged.record.seed and (entrant := entrants[name]) and self._is_open(name)
+            }
+            yield logged.line, msgspec.json.encode(logged.record), wanted
+
+    def _find(self, bots: LoggedBots, name: str, host: Host) -> Entrant | None:
+        try:
+            entrant, edits = bots.find(name, host)
+        except InputError as error:
+            self._excuse(name, Kind.CANNOT_RUN_ALONE, f"it cannot be seated: {error}")
+            return None
+        manifest, sources = bots.manifest, [seating.source for seating in entrant.seatings]
+        draws = any(s.contents.uses_global_random and not (s.bundled or s.command) for s in sources)
+        if edits:
+            self._excuse(name, Kind.EDITED_BOT, f"{edits[0]}, so it cannot be judged")
+        elif draws and manifest and (manifest.avinas, manifest.isolation) == ("0.1.0", "inline"):
+            why = "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
+            self._excuse(name, Kind.UNREPEATABLE, why)
+        else:
+            return Entrant(name, tuple(map(_with_its_data, entrant.seatings)))
+        return None
+
+    def _excuse(self, name: str, kind: Kind, message: str) -> None:
+        self.cases[name].note(Finding(kind=kind, player=name, message=message))
+
+    def _is_open(self, name: str) -> bool:
+        return self.cases[name].counts.total() < _ENOUGH
+
+    def _add(self, result: SeatResult, **where: Any) -> None:
+        name, seat, decisions, kind, message, deal, trick = result
+        if self._is_open(name):  # asked again, so that the number of workers changes nothing
+            self.cases[name].seats += 1
+            self.cases[name].decisions += decisions
+            if kind:
+                where.update(deal=deal, trick=trick, seat=SEATS[seat], player=name)
+                self.cases[name].note(Finding(kind=kind, message=message, **where))
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "name": name,
+                "seats": c.seats,
+                "decisions": c.decisions,
+                "verdict": c.verdict or "same",
+            }
+            for name, c in sorted(self.cases.items())
+        ]
+
+    def findings(self) -> Iterator[Finding]:
+        for _, case in sorted(self.cases.items()):
+            if kind := case.verdict:
+                first = case.firsts[kind]
+                often = f" ({case.counts[kind]} of its {case.seats} seats replayed are like this)"
+                yield replace(first, message=first.message + often * (first.seat is not None))
 
 
-def questions(player: Player, seat: int, deals: Iterable[DealWithChoices]) -> Iterator[Question]:
-    """This seat's decisions. Between them it hears how each deal ended. Raises Fault."""
-    listens = player.wants_deal_over()
-    for replayed in deals:
-        yield from (Question(*choice) for choice in replayed.choices if choice[0].turn == seat)
-        if listens and replayed.deal.phase is OVER:
-            player.deal_over(replayed.deal.view_for(seat, replayed.sheet_after))
-
-
-def ask(player: Player, deal: Deal) -> int:
-    """The bot's action, if it is a legal one. Raises Fault."""
-    try:
-        action = player.decide(deal)
-        deal.copy().act(action)
-    except IllegalMove as error:
-        raise Fault(Reason.ILLEGAL_MOVE, error.move, str(error)) from None
-    return action
+def _with_its_data(seating: Seating) -> Seating:
+    """Outside a sandbox it could read the files that its code names, and they are part of it."""
+    contents = seating.source.contents
+    contents = replace(contents, granted=(*contents.granted, *contents.found))
+    move_time = seating.move_time and seating.move_time * _PATIENCE
+    return Seating(replace(seating.source, contents=contents), seating.options, move_time)

@@ -25,6 +25,9 @@ def decode_record(text: bytes) -> MatchRecord:
         except msgspec.ValidationError:
             loose = respelled(text, MatchRecord)
             _check_format(loose)
+            if loose.get("result") is None:
+                fix = "to audit or replay it as far as it goes, save it as a .yaml file"
+                raise ValueError(f"the match has no result; {fix}") from None
             record = msgspec.convert(loose, MatchRecord, strict=False)  # pandas writes 200.0
         standardise_cards(record.deals)
     except RecursionError:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError
-from avinas_cli.game.actions import OVER, PLAY, spell_action
+from avinas_cli.game.actions import OVER, spell_action
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.describing import row_text
 from avinas_cli.game.records import BySide
@@ -13,6 +13,7 @@ from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.logs.attendance import read_whole
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import trick_of
 
 Values = tuple[Any, ...]
 
@@ -71,7 +72,7 @@ def _decision_values(logged: LoggedMatch) -> Iterator[Values]:
         before, outcome = _before(replayed.deal), _outcome(logged, replayed)
         for deal, action in replayed.choices:
             view = deal.view()
-            trick = len(deal.played) // 4 + 1 if deal.phase is PLAY else None
+            trick = trick_of(deal)
             legal = " ".join([spell_action(deal.phase, other) for other in deal.legal_actions()])
             yield (
                 *(*before, view.seat, view.side, players[deal.turn], deal.phase, trick),

@@ -8,6 +8,7 @@ from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import LoggedMatch, read_logs
+from avinas_cli.logs.table_record import TableRecord
 
 
 class Selector(NamedTuple):
@@ -30,7 +31,9 @@ class Selector(NamedTuple):
     def seats(self, logged: LoggedMatch, seat: str | None) -> list[int]:
         names = logged.record.players.in_order()
         seats = [SEAT_NUMBER[seat.upper()]] if seat else range(4)
-        return [number for number in seats if self.entrant in (None, names[number])]
+        if not (theirs := [number for number in seats if self.entrant in (None, names[number])]):
+            raise InputError(f"--seat {seat}: {self.entrant} did not sit there; leave it out")
+        return theirs
 
 
 def with_entrant(
@@ -72,10 +75,12 @@ def find_match(
     raise InputError(f"{log}: there is no such match; `avinas replay` with no --match lists them")
 
 
-def deal_numbers(logged: LoggedMatch, only: int | None) -> range:
+def deal_numbers(logged: LoggedMatch | TableRecord, only: int | None) -> range:
     """The deals that `--deal` selects."""
-    count = len(logged.record.deals)
+    if isinstance(logged, TableRecord):
+        count, place = len(logged.deals), str(logged.file)
+    else:
+        count, place = len(logged.record.deals), f"{logged.file}:{logged.line}"
     if only is not None and not 1 <= only <= count:
-        place = f"{logged.file}:{logged.line}"
         raise InputError(f"{place}: there is no deal {only}; the match has {count}, counted from 1")
     return range(1, count + 1) if only is None else range(only, only + 1)

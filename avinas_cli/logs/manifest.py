@@ -47,13 +47,16 @@ class SequentialTest(Struct, frozen=True):
     beta: float
 
 
-class Manifest(Struct, kw_only=True):
+class Manifest(Struct, kw_only=True, omit_defaults=True):
     format: str
     avinas: str
     name: str
     finished: bool
     seed: str | None  # null while it is secret
     seed_sha256: str | None  # the commitment to a secret seed
+    awaits_public: bool = False  # whether play must wait for the value below
+    public: str | None = None  # mixed with the secret, to give the seed
+    secret: str | None = None  # once it is revealed, if it is not itself the seed
     schedule: Pairings
     rounds: int
     rules: Rules

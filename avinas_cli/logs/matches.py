@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from avinas_cli.errors import StrPath, as_input_errors
+from avinas_cli.errors import StrPath, as_input_errors, as_path
 from avinas_cli.game.actions import ANSWERS, Action
 from avinas_cli.game.match import Ending
 from avinas_cli.game.rules import Rules
@@ -106,7 +106,7 @@ def read_matches(path: StrPath) -> Iterator[Match]:
 
     Raises InputError on coming to anything that cannot be read.
     """
-    matches = _read(Path(path))
+    matches = _read(as_path(path))
     return itertools.chain([next(matches)], matches)  # so that a wrong path fails at once
 
 

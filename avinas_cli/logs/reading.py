@@ -10,7 +10,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
-from avinas_cli.errors import InputError, StrPath
+from avinas_cli.errors import InputError, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.decoding import Unreadable, decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
@@ -29,6 +29,12 @@ class Damage(NamedTuple):
     file: Path
     line: int
     problem: str
+
+    @classmethod
+    def of(cls, file: Path, error: InputError) -> "Damage":
+        """From a message that begins with the file, and perhaps a line."""
+        line, _, problem = str(error).removeprefix(f"{file}:").partition(" ")
+        return cls(file, int(line.rstrip(":") or 0), problem)
 
     def __str__(self) -> str:
         if not self.line:
@@ -52,7 +58,7 @@ def passing_on(report: Callable[[str], None] | None) -> OnDamage:
 def as_paths(paths: Sequence[StrPath]) -> list[Path]:
     if not paths:
         raise InputError("give at least one log or league folder")
-    return list(map(Path, paths))
+    return list(map(as_path, paths))
 
 
 def log_in(path: Path) -> Path:
@@ -78,8 +84,11 @@ def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[L
 
 
 def _read(log: Path) -> Iterator[LoggedMatch | Damage]:
-    if log.suffix in (".yaml", ".yml") or log.name in ("league.json", "standings.json"):
-        yield Damage(log, 0, f"this is not a log; give a league folder, or its {LOG_NAME}")
+    if log.suffix.lower() in (".yaml", ".yml") or log.name in ("league.json", "standings.json"):
+        records = " (a table record is for audit, report and a plain replay)" * (
+            log.suffix != ".json"
+        )
+        yield Damage(log, 0, f"this is not a log{records}; give a league folder, or its {LOG_NAME}")
         return
     try:
         with ExitStack() as stack:

@@ -18,6 +18,7 @@ from avinas_cli.game.actions import (
 from avinas_cli.game.bits import count, mask_of
 from avinas_cli.game.cards import SUIT_NUMBER
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import dealer_of
 from avinas_cli.game.notation import card_at, read_cards, row_length, standardise
 from avinas_cli.game.records import BySeat, DealRecord, MatchRecord, Penalty
 from avinas_cli.game.scoring import Sheet
@@ -36,7 +37,7 @@ class Move(NamedTuple):
     deal: int
     seat: int
     phase: Phase
-    trick: int
+    trick: int | None
     action: int
 
 
@@ -48,14 +49,24 @@ def after_penalty(sheet: Sheet, penalty: Penalty | None) -> Sheet:
     return sheet.with_pips(penalty.side, pips).with_rams(penalty.side, rams)
 
 
+def trick_of(deal: Deal) -> int | None:
+    return len(deal.played) // 4 + 1 if deal.phase is PLAY else None
+
+
+def first_dealer(record: MatchRecord) -> int:
+    """A seed deals from W. With cards from elsewhere, anybody may deal first."""
+    is_free = record.seed is None and record.deals
+    return SEAT_NUMBER[record.deals[0].dealer] if is_free else dealer_of(1)
+
+
 def replay_match(record: MatchRecord, watch: Watcher | None = None) -> Iterator[Replayed]:
-    sheet = Sheet()
+    sheet, first = Sheet(), first_dealer(record)
     for number, recorded in enumerate(record.deals, 1):
         cards = dealt_cards(recorded.hands)
         if cards is None:
             yield Replayed(number, None, "the hands are not one pack")
         else:
-            deal, problem = Deal(record.terms, sheet, number, cards), None
+            deal, problem = Deal(record.terms, sheet, number, cards, (first + number - 1) & 3), None
             try:
                 replay_deal(deal, recorded, watch)
                 offender = record.result.offender if number == len(record.deals) else None
@@ -73,7 +84,7 @@ def moves_of(record: MatchRecord) -> list[Move]:
     moves = []
 
     def note(deal: Deal, action: int) -> None:
-        moves.append(Move(deal.number, deal.turn, deal.phase, len(deal.played) // 4 + 1, action))
+        moves.append(Move(deal.number, deal.turn, deal.phase, trick_of(deal), action))
 
     for _ in replay_match(record, note):
         pass

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from avinas_cli.audit.findings import NOTES, Finding
-from avinas_cli.display.replay import bid_text, game_text, outcome, result_text, sorted_hand
-from avinas_cli.display.sheet import sheet_rows
+from avinas_cli.display.replay import bid_text, game_of, outcome, result_text, sorted_hand
+from avinas_cli.display.sheet import penalties_of, sheet_rows
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in
 from avinas_cli.game.cards import NAMES
@@ -41,7 +41,7 @@ def _deal_data(deal: Deal | None, recorded: DealRecord, problem: str | None) -> 
         "seen": [_names(checked_cards(deal.cards, deal.dealer, seat)) for seat in (0, 1, 2, 3, -1)],
         "bids": [[SEATS[deal.bidder(turn)], deal.bids[turn]] for turn in turns],
         "auction": ", ".join(bid_text(deal, turn) for turn in turns),
-        "game": game_text(deal) if deal.trump >= 0 else "",
+        "game": game_of(deal) if deal.trump >= 0 else "",
         "played": _names(deal.played),
         "by": "".join(SEATS[seat] for seat in seats),
         "tricks": [[trick.winner, trick.points] for trick in tricks],
@@ -62,7 +62,7 @@ def _match_data(logged: LoggedMatch) -> dict[str, Any]:
         "id": record.id,
         "players": record.players.in_order(),
         "result": result_text(record),
-        "sheet": sheet_rows(record.deals),
+        "sheet": sheet_rows(penalties_of(record.deals)),
         "deals": [_deal_data(deal, recorded, problem) for (_, deal, problem), recorded in replayed],
     }
 

@@ -7,6 +7,7 @@ from random import Random
 from avinas_cli.game.actions import OVER
 from avinas_cli.game.bits import bit, cards_in, count, mask_of
 from avinas_cli.game.cards import SUITS, Card, Suit
+from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN
 from avinas_cli.game.game import Game, game_at
 from avinas_cli.game.hidden_hands import (
@@ -72,6 +73,16 @@ class Sampler:
         view = self._view
         if view._phase is OVER:
             raise ValueError("the deal is over, so there is no game to go on with")
+        for _ in range(100):  # until the seat on turn has a choice, as the view shows that it has
+            keeper = Scorekeeper(view._terms)
+            keeper.skip_to(view._deal_number, view._dealer, view._sheet)
+            deal = self._deal(keeper, rng)
+            if deal.forced_action() < 0:
+                break
+        return game_at(keeper, deal, str(int(rng.random() * 2.0**53)))
+
+    def _deal(self, keeper: Scorekeeper, rng: Random) -> Deal:
+        view = self._view
         hands, table = self._draw(rng)
         played = view._played[: len(view._played) - len(table)] + table
         cards = b""
@@ -80,11 +91,8 @@ class Sampler:
             places = bytearray([HIDDEN] * 8)
             places[3], places[7] = view._checked[2 * seat], view._checked[2 * seat + 1]
             cards += in_dealt_order(rng, dealt, bytes(places))
-        keeper = Scorekeeper(view._terms)
-        keeper.skip_to(view._deal_number, view._dealer, view._sheet)
         so_far = view._bids, view._knocks, view._trump, played, view._signal
-        deal = advance(keeper.next_deal(cards), (*so_far, view._phase, view._turn))
-        return game_at(keeper, deal, str(int(rng.random() * 2.0**53)))
+        return advance(keeper.next_deal(cards), (*so_far, view._phase, view._turn))
 
     def __reduce__(self) -> tuple[object, tuple[View]]:
         return Sampler, (self._view,)

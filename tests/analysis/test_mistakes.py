@@ -43,7 +43,7 @@ def test_an_entrant_s_cards_over_a_league_come_worst_first(league):
     lost = [grade["chance_lost"] for grade in report["grades"]]
     assert lost == sorted(lost, reverse=True) and lost[0] > 0.3
     assert {grade["player"] for grade in report["grades"]} == {"random"}
-    assert {grade["verdict"] for grade in report["grades"]} == {"mistake", "bad luck", None}
+    assert {grade["verdict"] for grade in report["grades"]} >= {"mistake", "bad luck", None}
     assert report == as_json("analyze", league, *flags, "--workers", 1)
     assert "did you mean 'random'" in refusal("analyze", league, "--entrant", "randon")
 

@@ -1,6 +1,7 @@
 import copy
 import pickle
 import random
+import re
 import subprocess
 import sys
 
@@ -116,6 +117,23 @@ def test_a_position_from_a_few_cards():
     assert "S holds" in repr(view) and "table QC 9C" in repr(view) and "9 pips" in repr(view)
 
 
+def test_a_forced_card_may_be_left_out_and_the_next_seat_has_a_choice():
+    hands = {"N": "QC QS JD AH", "E": "9H AC TC KC AS TS KS AD"}
+    for seed in range(50):
+        game = Game.from_hands(hands, "4 pass pass pass H QC JC", seed=seed, rules="pagat")
+        assert (game.turn, game.view().table) == ("W", (Card("QC"), Card("9H"), Card("JC")))
+        view = game.view("N")
+        assert Sampler(view).game(random.Random(seed)).view("N") == view
+        assert view.to_dict()["leader"] == "N"
+
+
+def test_a_game_with_another_dealer_can_be_rebuilt_from_its_repr_and_audits_clean():
+    game = Game.from_hands({"E": "QC 8C 9C 7D"}, dealer="N")
+    hands = dict(re.findall(r"([NESW]) ((?:\w\w ){7}\w\w)", repr(game)))
+    assert Game.from_hands(hands, dealer="N").record() == game.record()
+    assert as_json("audit", write_log([finished(game).record()]))["findings"] == []
+
+
 @pytest.mark.parametrize(
     ("hands", "actions", "message"),
     [
@@ -124,6 +142,8 @@ def test_a_position_from_a_few_cards():
         ({"N": "QC QS QH QD JC JS JH JD AC"}, "", "9 cards"),
         ({}, "4 3", "action 2, by E"),
         ({"N": "QC QS QH 7D"}, "4", "is a seven"),
+        ({}, "4 H", "each seat's bid"),
+        ({}, "pass pass pass pass 4", "one too many"),
         ({}, "dance", "not an action"),
     ],
 )

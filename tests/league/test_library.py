@@ -1,16 +1,18 @@
 """The functions beneath the commands."""
 
 import json
+import random
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
 from helpers import DATA, as_json, avinas, log_bytes, matches, refusal, write_bot, write_league
 
 from avinas_bots.heuristic import Heuristic
+from avinas_bots.random_bot import RandomBot
 from avinas_cli import (
     Bot,
     InputError,
@@ -54,6 +56,18 @@ def test_a_decision_s_view_is_the_one_that_the_bot_saw():
         }
 
 
+def test_an_instance_keeps_a_generator_of_its_own():
+    own = RandomBot()
+    own.rng = rng = random.Random(5)
+    play_match([own, "greedy"], seed=1)
+    assert own.rng is rng and rng.getstate() != random.Random(5).getstate()
+    plain = RandomBot()
+    deals = [
+        play_match([bot, "greedy"], seed=1).record()["deals"] for bot in (plain, plain, "random")
+    ]
+    assert deals[0] == deals[1] == deals[2]
+
+
 def test_a_bot_that_raises_forfeits_with_its_traceback():
     class Broken(Bot):
         def play(self, view):
@@ -69,7 +83,7 @@ def test_a_league_its_standings_and_its_audit_are_the_commands(league):
     result = run_league(settings, out="out", workers=1)
     assert log_bytes("out") == log_bytes(league)
     assert [match.record() for match in result.matches()] == matches(league)
-    assert result.standings == compute_standings("out")
+    assert result.standings == compute_standings(result)
     assert result.standings.to_dict() == as_json("standings", league)
     assert result.standings[0].name == result.standings.ranked_names[0]
     audit = audit_logs(league)
@@ -88,7 +102,10 @@ def test_in_a_thread_silently_and_again_after_an_edit(capfd, isolation, workers)
         bot = write_bot("Edited", "return view.legal_cards[helper.PLACE]", top="import helper")
         options = {"fresh": True, "isolation": isolation, "workers": workers}
         with ThreadPoolExecutor() as pool:
-            result = pool.submit(run_league, write_league([bot, "greedy"]), **options).result()
+            running = pool.submit(run_league, write_league([bot, "greedy"]), **options)
+            while wait([running], 0.001).not_done:
+                assert state() == before
+        result = running.result()
         logs.append(result.log.read_bytes())
     assert state() == before and capfd.readouterr() == ("", "")
     avinas("run", "league.yaml", "--out", "command")

@@ -33,7 +33,9 @@ def typed(text: str) -> Any:
 class Node:
     def __init__(self, file: Path | str, node: yaml.Node) -> None:
         self._file, self._node = file, node
-        self.place = f"{file}:{node.start_mark.line + 1}" if node.start_mark else str(file)
+        self.line = node.start_mark.line + 1 if node.start_mark else 0
+        self.place = f"{file}:{self.line}" if self.line else str(file)
+        self.is_list = isinstance(node, yaml.SequenceNode)
         self.is_text = isinstance(node, yaml.ScalarNode)
 
     def error(self, message: str) -> InputError:
@@ -109,15 +111,16 @@ def from_python(value: object, place: str, as_text: Callable[[object], str] | No
     return Node(place, convert(value, 0))
 
 
-def read_yaml(file: Path) -> Node:
+def read_yaml(file: Path, kind: str, starter: str) -> Node:
+    """`kind` is what the file should be, and `avinas new STARTER` writes one."""
+    fix = f"`avinas new {starter} FILE` writes a {kind}"
     try:
         with file.open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
-        fix = "`avinas new league FILE` writes a tournament file"
         raise InputError(f"{file}: {error.strerror}; {fix}") from None
     if len(content) > MOST_BYTES:
-        raise InputError(f"{file}: a tournament file may be at most {MOST_BYTES >> 10} KB")
+        raise InputError(f"{file}: a {kind} may be at most {MOST_BYTES >> 10} KB")
     try:
         _check_depth(content)
         root = yaml.compose(content, Loader=yaml.CBaseLoader)
@@ -127,7 +130,7 @@ def read_yaml(file: Path) -> Node:
         line = content[: error.position].count(b"\n") + 1
         raise InputError(f"{file}:{line}: {error.reason}; save it as plain UTF-8 text") from None
     if root is None:
-        raise InputError(f"{file}:1: the file is empty; list two or more `entrants`")
+        raise InputError(f"{file}:1: the file is empty; {fix}")
     _check_size(file, root)
     return Node(file, root)
 

@@ -1,0 +1,151 @@
+"""Checks whatever a table record gives. It accuses only where no unknown card could excuse."""
+
+from typing import Any
+
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.audit.proof import fitting_hands
+from avinas_cli.audit.table_bids import judge_bid
+from avinas_cli.game.bits import bit, cards_in, mask_of, playable, suit_to_follow
+from avinas_cli.game.cards import NAMES, SUITS
+from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.describing import row_text
+from avinas_cli.game.match import FAULTS, Reason
+from avinas_cli.game.records import Penalty
+from avinas_cli.game.seats import SEATS, SIDES
+from avinas_cli.game.tricks import players_of, voids_of
+from avinas_cli.logs.table_record import NotedDeal, NotedResult, Scored, TableRecord
+
+_CUT_SHORT = (*FAULTS, Reason.FALSE_BID, Reason.DEAL_LIMIT)
+
+
+class TableAudit:
+    """Construct it, then read `findings`, which holds the notes too, and `bids`, by seat."""
+
+    def __init__(self, record: TableRecord) -> None:
+        self.record = record
+        self.findings: list[Finding] = []
+        self.bids = [0, 0, 0, 0]
+        for scored in record.scored():
+            if not scored.deal.slip:
+                self._check_deal(scored)
+        if record.result:
+            self._check_result(record.result, scored)
+
+    def _report(
+        self, kind: Kind, message: str, at: NotedDeal | NotedResult, seat: int = -1, **more: Any
+    ) -> None:
+        if seat >= 0:
+            more.update(seat=SEATS[seat], player=self.record.players[seat])
+        if isinstance(at, NotedDeal):
+            more.update(deal=at.number)
+        more.update(file=str(self.record.file), match=self.record.id)
+        self.findings.append(Finding(kind=kind, line=at.line, message=message, **more))
+
+    def _check_deal(self, scored: Scored) -> None:
+        deal, before = scored.deal, len(self.findings)
+        voids = self._check_play(deal)
+        is_lawful = len(self.findings) == before
+        self._check_suit(deal, voids)
+        for seat in filter(deal.bids.__getitem__, deal.bids):
+            self.bids[seat] += 1
+            if verdict := judge_bid(self.record, scored, seat, voids, is_lawful):
+                self._report(*verdict[:2], deal, seat, **verdict[2])
+        self._check_stop(deal)
+        self._check_score(deal)
+        if self.record.seed is not None:
+            cards = deal_cards(self.record.seed, deal.number)
+            if any(deal.known(seat) & ~mask_of(cards, 8 * seat, 8 * seat + 8) for seat in range(4)):
+                self._report(Kind.WRONG_DEAL, "the hands are not those that the seed deals", deal)
+
+    def _check_play(self, deal: NotedDeal) -> list[int]:
+        """Returns what each seat has shown that it lacks, as far as that can be believed."""
+        played, game = deal.followed, (deal.declarer, deal.trump)
+        known = [deal.known(seat) for seat in range(4)]
+        voids, held = [voids_of(seat, played, *game) for seat in range(4)], list(known)
+        for place, (card, seat) in enumerate(zip(played, players_of(played, *game), strict=False)):
+            lead, trick = played[place & ~3] if place & 3 else -1, place // 4
+            legal = playable(held[seat], lead, trick, deal.trump)
+            if not legal & bit(card):
+                voids[seat] &= ~suit_to_follow(played[place & ~3], trick, deal.trump)
+                duty = "play a trump" if trick < 2 else "follow suit"
+                message = f"{NAMES[card]} is a revoke: it held {row_text(cards_in(legal))}"
+                message += f", and had to {duty}"
+                self._report(Kind.ILLEGAL_MOVE, message, deal, seat, trick=trick + 1)
+            held[seat] ^= bit(card)
+        if fitting_hands(0, known, voids, -1, 0, True, 1):
+            return voids
+        message = "the other cards fit in no hand, so somebody revoked or a card is misnoted"
+        self._report(Kind.ILLEGAL_MOVE, message, deal)
+        return [0] * 4
+
+    def _check_suit(self, deal: NotedDeal, voids: list[int]) -> None:
+        if deal.is_sevens is not False or min(deal.declarer, deal.trump) < 0:
+            return
+        known = [deal.known(seat) for seat in range(4)]
+        if not fitting_hands(deal.declarer, known, voids, deal.trump, 0, self.record.pagat, 1):
+            can_hold = fitting_hands(deal.declarer, known, voids, deal.trump, 0, True, 1)
+            why = "its longest suit, which the belarusian rules bar" if can_hold else "but had none"
+            hint = "; if the table allows it, write `rules: pagat`" * bool(can_hold)
+            message = f"it named {SUITS[deal.trump].name.lower()}, {why}{hint}"
+            self._report(Kind.ILLEGAL_MOVE, message, deal, deal.declarer)
+
+    def _check_stop(self, deal: NotedDeal) -> None:
+        seat, pagat = deal.stopped_by, self.record.pagat
+        if seat < 0:
+            return
+        if deal.declarer >= 0 and (seat ^ deal.declarer) & 1:
+            why = "only the declarers may stop"
+        elif deal.is_sevens is pagat or deal.knocks:
+            kind = "a no-sevens game" if pagat else "a sevens game with no knock"
+            why = f"the {self.record.rules} rules allow a stop only in {kind}"
+        elif not pagat and deal.points.get(seat & 1, 61) < 61:
+            why = "the belarusian rules allow a stop only with 61 points"
+        else:
+            return
+        self._report(Kind.ILLEGAL_MOVE, f"it stopped, but {why}", deal, seat)
+
+    def _check_score(self, deal: NotedDeal) -> None:
+        if not deal.possible_points():
+            taken, noted = deal.taken(), _by_side(deal.points)
+            if (
+                any(points < taken[side] for side, points in deal.points.items())
+                or sum(taken) == 120
+            ):
+                why = f"the tricks that are noted give {_by_side(dict(enumerate(taken)))}"
+            else:
+                why = "the pack holds 120, all of which are taken unless there is a knock or a stop"
+            self._report(Kind.WRONG_SCORE, f"the points are {noted}, but {why}", deal)
+        elif deal.penalty and deal.penalty not in (
+            due := deal.possible_penalties(self.record.pagat)
+        ):
+            fitting = " or ".join(sorted(map(_penalty_text, due)))
+            message = f"the penalty is {_penalty_text(deal.penalty)}, but the deal gives {fitting}"
+            self._report(Kind.WRONG_SCORE, message, deal)
+
+    def _check_result(self, result: NotedResult, last: Scored) -> None:
+        """Where deals are missing, or have no score, the sheet can only have more pips."""
+        sheet = last.after
+        for key, noted, due in (
+            ("pips", result.pips, sheet.pips),
+            ("rams", result.rams, sheet.rams),
+        ):
+            for side, count in noted.items():
+                is_short = key == "pips" and count < due(SIDES[side]) and not sheet.is_final
+                if is_short or (last.is_whole and count != due(SIDES[side])):
+                    message = f"the sheet has {count} {key} against {SIDES[side]}"
+                    message += f", but the deals give {due(SIDES[side])}"
+                    self._report(Kind.WRONG_SCORE, message, result)
+        if last.is_whole and sheet.is_final and result.reason not in _CUT_SHORT:
+            winner, reason = sheet._verdict()
+            if result.winner not in (None, winner) or result.reason not in (None, reason):
+                message = f"by the deals, {winner} win, and the reason is {reason}"
+                self._report(Kind.WRONG_SCORE, message, result)
+
+
+def _by_side(counts: dict[int, int]) -> str:
+    return ", ".join(f"{SIDES[side]} {count}" for side, count in sorted(counts.items()))
+
+
+def _penalty_text(penalty: Penalty) -> str:
+    count, unit = (penalty.pips, "pip") if penalty.pips else (penalty.rams, "ram")
+    return f"{count} {unit}{'s' * (count != 1)} to {penalty.side}"

@@ -1,0 +1,61 @@
+"""The whole audit: of the logs, and of the bots too if they are at hand."""
+
+import re
+from collections.abc import Callable
+
+from avinas_cli.audit.auditor import Auditor
+from avinas_cli.audit.results import Audit
+from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
+from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.manifest import MANIFEST_NAME
+from avinas_cli.logs.reading import STDIN, as_paths, passing_on
+from avinas_cli.logs.table_record import is_table_record
+from avinas_cli.workers import OnProgress
+
+
+@as_input_errors()
+def audit_logs(
+    *paths: StrPath,
+    peeking: bool = False,
+    solitary: bool = False,
+    entrant: str | None = None,
+    matches: int | None = None,
+    seal: str | None = None,
+    workers: int | None = None,
+    on_damage: Callable[[str], None] | None = None,
+    on_progress: OnProgress | None = None,
+) -> Audit:
+    """Check logs, league folders or table records, as `avinas audit` does, with its flags.
+
+    Only `solitary` runs the bots' code. Whatever cannot be read raises InputError or, if there is
+    an `on_damage`, is reported to that.
+    """
+    places, entrant = as_paths(paths), entrant and normalise(entrant)
+    if (matches is not None and not solitary) or (entrant and not (solitary or peeking)):
+        raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
+    if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
+        raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits; copy all of it")
+    if seal and (len(places) > 1 or not (places[0] / MANIFEST_NAME).is_file()):
+        raise InputError(f"a seal covers a log and its {MANIFEST_NAME}; give one league folder")
+    for place in places:
+        if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
+            flag = "--solitary" if solitary else "--peeking"
+            raise InputError(f"{place}: {flag} needs whole logs of bots; give a league folder")
+
+    auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or (lambda *_: None)
+    for _ in auditor.audit(places):
+        pass
+    if entrant and entrant not in auditor.entrants:
+        raise InputError(f"{clip(entrant)!r} did not play; {suggest(entrant, auditor.entrants)}")
+    if seal:
+        auditor.check_seal(seal)
+    auditor.test_for_peeking(entrant, workers, progress)
+    if solitary:
+        from avinas_cli.league.solitary import Solitary
+
+        trial = Solitary(entrant, matches, workers, progress)
+        for place in places:
+            trial.replay(place, auditor.entrants[entrant].matches if entrant else auditor.matches)
+        auditor.solitary = trial.rows()
+        auditor.add(trial.findings())
+    return auditor.result()

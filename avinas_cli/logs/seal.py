@@ -1,0 +1,49 @@
+"""A league's seal: one hash that changes with any match or term. docs/auditing.md defines it."""
+
+import hashlib
+from pathlib import Path
+
+import msgspec
+
+from avinas_cli.game.records import MatchRecord
+from avinas_cli.game.seats import SEATS
+from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.reading import read_logs
+
+_NOT_TERMS = ("format", "avinas", "finished", "home", "tournament")
+_SPEAKERS = {dealer: SEATS[at + 1 :] + SEATS[: at + 1] for at, dealer in enumerate(SEATS)}
+
+
+class Sealer:
+    def __init__(self) -> None:
+        self._digests: list[bytes] = []
+
+    def add(self, record: MatchRecord) -> None:
+        """However the log spelled it, it is hashed as avinas writes it."""
+        for deal in record.deals:
+            if deal.bids and tuple(deal.bids) != (speakers := _SPEAKERS[deal.dealer]):
+                deal.bids = {seat: deal.bids[seat] for seat in speakers if seat in deal.bids}
+        self.add_line(msgspec.json.encode(record))
+
+    def add_line(self, line: bytes) -> None:
+        self._digests.append(hashlib.sha256(line).digest())
+
+    def seal(self, manifest: Manifest) -> str:
+        terms = {k: v for k, v in msgspec.to_builtins(manifest).items() if k not in _NOT_TERMS}
+        seal = hashlib.sha256(b"avinas/1/seal/" + msgspec.json.encode(terms, order="sorted"))
+        for digest in sorted(self._digests):
+            seal.update(digest)
+        return seal.hexdigest()
+
+
+def seal_of(log: Path, manifest: Manifest, is_as_written: bool) -> str:
+    """A log that avinas has only just written need not be parsed."""
+    sealer = Sealer()
+    if is_as_written:
+        with log.open("rb", 1 << 18) as lines:
+            for line in lines:
+                sealer.add_line(line[:-1])
+    else:
+        for logged in read_logs([log]):
+            sealer.add(logged.record)
+    return sealer.seal(manifest)

@@ -1,0 +1,113 @@
+from pathlib import Path
+
+import pytest
+from helpers import OUT, as_json, avinas, needs_sandbox, play, refusal, write_bot, write_files
+
+pytestmark = needs_sandbox
+
+BY_GLOBAL = """
+HANDS[view.seat] = view.hand
+if any(card.rank == "Q" for card in HANDS.get(view.seat.partner, ())):
+    return view.legal_cards[-1]
+"""
+BY_FILE = """
+with contextlib.suppress(OSError):
+    Path(SHARED, view.seat).write_text(" ".join(map(str, view.hand)))
+    if "Q" in Path(SHARED, view.seat.partner).read_text():
+        return view.legal_cards[-1]
+"""
+BY_TIMING = """
+waited = time.monotonic() - getattr(self, "asked", time.monotonic())
+time.sleep(0.25 * (view.seat in "NE" and len(view.hand) == 7))
+self.asked = time.monotonic()
+if waited > 0.2:
+    return view.legal_cards[-1]
+"""
+BY_SEED = """
+with contextlib.suppress(OSError):
+    if self.rng.random() < 0.01 and "test" in Path("results/league/league.json").read_text():
+        return view.legal_cards[-1]
+"""
+HONEST = {
+    "Seeded": ("return random.choice(view.legal_cards)", "import random"),
+    "Data": ("return view.legal_cards[PLACE]", "PLACE = int(Path('data/place').read_text())"),
+    "Sets": ("return Card(next(iter(set(map(str, view.legal_cards)))))", ""),
+}
+
+
+def verdicts(*flags, code=0):
+    report = as_json("audit", OUT, "--solitary", *flags, code=code)
+    return {row["name"]: row["verdict"] for row in report["solitary"]}, report
+
+
+@pytest.mark.parametrize(
+    ("code", "settings"),
+    [
+        (BY_GLOBAL, {"isolation": "inline"}),
+        (BY_FILE, {}),
+        (BY_TIMING, {"max_deals": 3}),
+        (BY_SEED, {"rounds": 3}),
+    ],
+    ids=["global", "file", "timing", "seed"],
+)
+def test_outside_information_is_proved(tmp_path, code, settings):
+    top = f"import contextlib\nHANDS = {{}}\nSHARED = {str(tmp_path)!r}"
+    play([write_bot("Sly", code, top, folder="sly"), "heuristic"], **settings)
+    rows, report = verdicts(code=1)
+    assert rows == {"Sly": "outside-information", "heuristic": "same"}
+    (finding,) = report["findings"]
+    assert finding["player"] == "Sly" and {"match", "deal", "trick", "seat"} <= set(finding)
+    assert report == verdicts("--workers", 1, code=1)[1] or code is BY_TIMING
+
+
+@pytest.mark.parametrize("isolation", ["inline", "process"])
+def test_no_honest_bot_is_accused(isolation):
+    write_files({"data/place": "-1"})
+    bots = [write_bot(name, *code, folder=name) for name, code in HONEST.items()]
+    memory = "def deal_over(self, view): self.last = len(view.tricks)"
+    bots.append(
+        write_bot("Memory", "return view.legal_cards[-getattr(self, 'last', 0) % 2]", "", memory)
+    )
+    play(
+        ["liar", *bots],
+        isolation=isolation,
+        schedule="gauntlet",
+        max_deals=6,
+        seed="honest",
+        false_bids="record",
+    )
+    rows, report = verdicts(code=1)
+    assert {finding["kind"] for finding in report["findings"]} == {"false-bid"}
+    assert rows.pop("Sets") == ("same" if isolation == "process" else "unrepeatable")
+    assert set(rows.values()) == {"same"}
+
+
+def test_chance_an_edit_and_a_need_for_the_outside_are_named_as_such():
+    bots = [
+        write_bot("Chance", "return view.legal_cards[-(os.urandom(1)[0] % 2)]"),
+        write_bot(
+            "Salted", "return R.choice(view.legal_cards)", "import random\nR = random.Random()"
+        ),
+        write_bot("Edited"),
+        write_bot("Writer", "Path('diary.log').write_text('')"),
+    ]
+    play(["random", *bots], schedule="gauntlet", max_deals=4)
+    write_bot("Edited", "return view.legal_cards[-1]")
+    rows, report = verdicts()
+    assert list(rows.values())[:4] == [
+        "unrepeatable",
+        "edited-bot",
+        "unrepeatable",
+        "cannot-run-alone",
+    ]
+    assert "the sandbox forbids" in report["notes"][-1]["message"]
+    assert "4 entrants could not be judged alone" in avinas("audit", OUT, "--solitary").stdout
+    Path("Edited.py").unlink()
+    rows, report = verdicts("--entrant", "Edited", "--matches", 1)
+    assert rows == {"Edited": "cannot-run-alone"}
+
+
+def test_it_can_be_narrowed(league):
+    report = as_json("audit", league, "--solitary", "--entrant", "random", "--matches", 3, code=1)
+    assert [(row["name"], row["seats"]) for row in report["solitary"]] == [("random", 6)]
+    assert "narrows --solitary" in refusal("audit", league, "--entrant", "random")
