@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from helpers import AVINAS, ROOT, program
+from helpers import AVINAS, ROOT, no_sandbox, program
 
 import avinas_cli
 from avinas_cli.cli.program import avinas
@@ -46,6 +46,8 @@ def test_the_examples(page):
         elif language == "console":
             if "node" in text:
                 program("node")
+            if "--solitary" in text and no_sandbox():
+                pytest.skip("this system has no sandbox")
             run_session(text)
         elif language == "json":
             msgspec.json.decode(text, type=Start if '"start"' in text else Request)
@@ -58,7 +60,9 @@ def test_links_lead_somewhere():
             assert (page.parent / target).exists(), (page, target)
             if anchor:
                 titles = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
-                assert anchor in [title.lower().replace(" ", "-") for title in titles]
+                assert anchor in [
+                    re.sub("[`:,]", "", title).lower().replace(" ", "-") for title in titles
+                ]
 
 
 def test_every_public_name_key_and_command_is_in_the_manual():

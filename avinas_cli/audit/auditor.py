@@ -16,6 +16,8 @@ from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, read_logs
 from avinas_cli.logs.table_record import TableRecord, is_table_record
 from avinas_cli.workers import OnProgress
 
+_MOST_APART = 200
+
 
 class Auditor:
     def __init__(self, on_damage: OnDamage, peeking: bool = False) -> None:
@@ -30,6 +32,7 @@ class Auditor:
         self.matches = self.deals = self.bids = self.unreadable = 0
         self.findings = Spool()
         self.notes = Spool()
+        self.apart_from_matches: list[Finding] = []  # the first of those that no line has
         self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
         self.unfinished: list[str] = []
         self.leagues: list[dict[str, str | None]] = []
@@ -80,6 +83,8 @@ class Auditor:
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             (self.notes if finding.kind in NOTES else self.findings).append(finding)
+            if finding.line is None and len(self.apart_from_matches) < _MOST_APART:
+                self.apart_from_matches.append(finding)
             if finding.player is not None:
                 conduct = self.entrants[finding.player]
                 conduct.false_bids += finding.kind is Kind.FALSE_BID

@@ -17,8 +17,8 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.view import View
 from avinas_cli.solver.position import Position, open_position
 
-HONEST_INSIGHT = 0.2  # more than inference and conventions have been seen to give
-HONEST_INSIGHT_IN_A_PART = 0.35  # the same, for one role or one stage of the deal
+HONEST_INSIGHT = 0.15  # more than inference and conventions have been seen to give
+HONEST_INSIGHT_IN_A_PART = 0.3  # the same, for one role or one stage of the deal
 _DECISIVE_WORLDS = 2
 _MOST_WORLDS = 12
 

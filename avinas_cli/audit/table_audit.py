@@ -15,7 +15,7 @@ from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.game.tricks import players_of, voids_of
 from avinas_cli.logs.table_record import NotedDeal, NotedResult, Scored, TableRecord
 
-_CUT_SHORT = (*FAULTS, Reason.FALSE_BID, Reason.DEAL_LIMIT)
+_FORFEITS = (*FAULTS, Reason.FALSE_BID)
 
 
 class TableAudit:
@@ -124,7 +124,8 @@ class TableAudit:
 
     def _check_result(self, result: NotedResult, last: Scored) -> None:
         """Where deals are missing, or have no score, the sheet can only have more pips."""
-        sheet = last.after
+        is_unscored = result.reason in _FORFEITS and not last.deal.penalty
+        sheet = last.before if is_unscored else last.after
         for key, noted, due in (
             ("pips", result.pips, sheet.pips),
             ("rams", result.rams, sheet.rams),
@@ -135,7 +136,7 @@ class TableAudit:
                     message = f"the sheet has {count} {key} against {SIDES[side]}"
                     message += f", but the deals give {due(SIDES[side])}"
                     self._report(Kind.WRONG_SCORE, message, result)
-        if last.is_whole and sheet.is_final and result.reason not in _CUT_SHORT:
+        if last.is_whole and sheet.is_final and result.reason not in _FORFEITS:
             winner, reason = sheet._verdict()
             if result.winner not in (None, winner) or result.reason not in (None, reason):
                 message = f"by the deals, {winner} win, and the reason is {reason}"

@@ -99,6 +99,9 @@ entrant = click.option(
     callback=lambda _, __, name: name and normalise(name),
     help="Only this entrant.",
 )
+exclude = click.option(
+    "--exclude", multiple=True, metavar="NAME", help="Leave out this entrant's matches."
+)
 most_matches = click.option(
     "--matches", "most", type=click.IntRange(1), metavar="N", help="Only the first N matches."
 )

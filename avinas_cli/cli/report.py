@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -8,20 +9,25 @@ from avinas_cli.errors import printable
 
 
 @click.command("report")
-@click.argument("path", type=options.PATH)
+@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
 @click.option(
     "--out",
     "-o",
     type=options.PATH,
     metavar="FILE",
-    help="The page.  [default: report.html in the league folder, or LOG.html beside a log]",
+    help="The page.  [default: report.html in a league folder or here, or LOG.html]",
 )
 @click.option("--peeking", is_flag=True, help="Include the audit's test for peeking. Slower.")
-def command(path: Path, out: Path | None, peeking: bool) -> None:
-    """Write one HTML page: standings, audit and a deal viewer."""
-    from avinas_cli.report.page import write_report
+@click.option("--mistakes", is_flag=True, help="Mark the mistakes that analyze finds. Much slower.")
+@options.exclude
+def command(paths: tuple[Path, ...], out: Path | None, **flags: Any) -> None:
+    """Write one HTML page: standings, matches, a deal viewer and the audit."""
+    from avinas_cli.cli.progress import Progress
+    from avinas_cli.report.page import Extras, write_report
 
     errors = Errors()
-    if page := write_report(path, out, peeking, errors):
+    with Progress("matches") as progress:
+        page = write_report(paths, out, Extras(**flags, progress=progress), errors)
+    if page:
         lines_to_stdout([printable(f"Report: {page}")])
     errors.finish()

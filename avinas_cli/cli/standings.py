@@ -8,7 +8,7 @@ from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr
 
 @click.command("standings")
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
-@click.option("--exclude", multiple=True, metavar="NAME", help="Leave out this entrant's matches.")
+@options.exclude
 @click.option("--detail", is_flag=True, help="Add how each entrant fares in each role.")
 @options.style
 def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, style: str) -> None:

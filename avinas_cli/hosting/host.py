@@ -39,6 +39,7 @@ class Host:
         self.limits = limits
         self.namespaces = True  # until a sandbox has had to do without
         self.slow: dict[str, bool] = {}  # by entrant, as of its last match
+        self.waiting: Collection[Key] = ()  # bots that will be seated soon, and so do not rest
         self._supervisor: Supervisor | None = None
         self._launchers: dict[Key, Launcher] = {}
         self._playing: Collection[Key] = ()
@@ -51,8 +52,9 @@ class Host:
         is_inline = self.limits.isolation is Isolation.INLINE and self.shares_process
         return is_inline and not source.command
 
-    def launchers(self, playing: Collection[Key]) -> dict[Key, Launcher]:
+    def launchers(self, seated: Collection[Key]) -> dict[Key, Launcher]:
         """For the bots of the next match."""
+        playing = [*seated, *(key for key in self.waiting if key in self._launchers)]
         if self._supervisor and self._supervisor.control.hung_up:
             self._close_processes()
         for key in self._playing:
@@ -62,7 +64,7 @@ class Host:
         if new := [key for key in playing if key not in self._launchers]:
             self._make_room()
             self._launchers.update({key: self._launcher(key[1]) for key in new})
-        return {key: self._launchers[key] for key in playing}
+        return {key: self._launchers[key] for key in seated}
 
     def _launcher(self, source: Source) -> Launcher:
         forks = hasattr(os, "fork") and not os.environ.get("AVINAS_NO_FORK")

@@ -73,7 +73,13 @@ def make_policy(source: Source, limits: Limits, scratch: str) -> Policy:
 
 @cache
 def _common_roots() -> list[Path]:
-    paths = [*_SYSTEM, sys.prefix, sys.base_prefix, str(PACKAGE)]
+    paths = [
+        *_SYSTEM,
+        sys.prefix,
+        sys.base_prefix,
+        str(PACKAGE),
+        *map(str, package_roots("avinas_bots")),
+    ]
     # Unless Python was run with -P, the first entry is only where the runner started from.
     paths += [entry for entry in sys.path[not sys.flags.safe_path :] if entry]
     return [Path(path).resolve() for path in paths]

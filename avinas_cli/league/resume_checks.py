@@ -20,11 +20,11 @@ SAME_MOVES = {
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,
-        "219912a93cf83a641fa345e3bf80b0253fae1936ae271b699a5ab860e17a080a",
+        "26a1b613d0424737bac1421553ad3cc506eb9488bb95829d39a79de50a402aff",
     },
-    "liar": {*_FIRST_RELEASE, "223d50f146e8f4600d9921f6399c138ab2640cc2b8bd1c1eeff884e439b407e0"},
+    "liar": {*_FIRST_RELEASE, "e39b4378ec52d25f03c3a5a159c6745cfeeb7b8122756deb7814a05a8ec8812f"},
     "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
-    "search": {*_FIRST_RELEASE, "2a2402b7a6b7d602fbb0a64e7a137d5690bdb6504f57678949f915b2b5f624fc"},
+    "search": {*_FIRST_RELEASE, "f5547fa97ed7a2209deb62556200287b0b8ec799fe3ca2f37b1d8d06cf3c5b69"},
 }
 
 

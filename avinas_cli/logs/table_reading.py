@@ -113,7 +113,11 @@ def _is_noted(node: Node) -> bool:
 
 def _keys(node: Node, what: str, known: Collection[str]) -> dict[str, Node]:
     noted = {name: value for name, _, value in node.pairs(what, known) if _is_noted(value)}
-    return {name: value for name, value in noted.items() if not value.is_text or value.data() is not None}
+    return {
+        name: value
+        for name, value in noted.items()
+        if not value.is_text or value.data() is not None
+    }
 
 
 def _by(node: Node | None, what: str, read_key: Callable[[Node], int]) -> dict[int, Node]:

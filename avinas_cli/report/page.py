@@ -1,74 +1,142 @@
-"""One self-contained HTML page for a league or a log."""
+"""One self-contained HTML page for leagues, logs or table records."""
 
-from itertools import islice
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jinja2
-
-from avinas_cli._build import VERSION
+from avinas_cli.analysis.mistakes import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import entrant_rows
-from avinas_cli.display.audit import proof_text, verdict
-from avinas_cli.display.standings import elo_text, legend, rams_per_deal_text
-from avinas_cli.display.tables import counted
+from avinas_cli.config.defaults import WORLDS
+from avinas_cli.display.audit import verdict
 from avinas_cli.errors import InputError, printable
-from avinas_cli.league.atomic_files import save
-from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, is_report
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import STDIN, OnDamage
-from avinas_cli.report.embedded_matches import Selection
-from avinas_cli.stats.pooling import Pool
+from avinas_cli.game.cards import NAMES
+from avinas_cli.league.folder import Folder, is_report
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
+from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
+from avinas_cli.report import story
+from avinas_cli.report.deal_data import LETTERS, card_orders
+from avinas_cli.report.rendering import render, save_page
+from avinas_cli.report.selection import Kept, Selection, finding_row, pack
+from avinas_cli.stats.pooling import Pool, agreed_ram_value
+from avinas_cli.workers import OnProgress, core_count
 
+MOST_BYTES = 9_900_000
 _MOST_IN_HEAT_MAP = 60
-_MOST_LEAGUE_FINDINGS = 200  # such as missing matches, which have no deal to link to
 
 
-def write_report(path: Path, page: Path | None, peeking: bool, on_damage: OnDamage) -> Path | None:
-    """Returns where the page is; None if the log held nothing to report."""
+@dataclass
+class Extras:
+    """What a report may be asked for besides."""
+
+    exclude: Sequence[str] = ()
+    peeking: bool = False
+    mistakes: bool = False
+    progress: OnProgress = lambda *_: None
+
+
+def write_report(
+    paths: Sequence[Path], page: Path | None, extras: Extras, on_damage: OnDamage
+) -> Path | None:
+    """Returns where the page is; None if the logs held nothing to report."""
     if page is None:
-        beside = Path("report.html") if path == STDIN else Path(f"{path}.html")
-        page = Folder(path).report if path.is_dir() else beside
+        page = Path("report.html")
+        if len(paths) == 1 and paths[0] != STDIN:
+            page = Folder(paths[0]).report if paths[0].is_dir() else Path(f"{paths[0]}.html")
     if page.exists() and not is_report(page):
         raise InputError(f"{page}: it exists, and is not a report; choose another with --out")
-    context = _gather(path, peeking, on_damage)
-    if not context["standings"]:
+    manifests = [read_manifest(path / MANIFEST_NAME) for path in paths]
+    auditor, pool = Auditor(on_damage, extras.peeking), Pool(extras.exclude)
+    selection = Selection(keeps_records=extras.mistakes)
+    for match, found in auditor.audit(paths):
+        is_counted = not isinstance(match, LoggedMatch) or pool.add(match.record)
+        if is_counted or found:
+            selection.offer(match, found)
+    if not auditor.matches:
         return None
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters.update(
-        elo=elo_text, per_deal=rams_per_deal_text, proof=proof_text, counted=counted, text=printable
-    )
-    html = f"{REPORT_SIGNATURE}\n{environment.get_template('report.html').render(context)}\n"
-    page.parent.mkdir(parents=True, exist_ok=True)
-    save(page, html.encode(errors="backslashreplace"))
+    auditor.test_for_peeking(None, None, extras.progress)
+    names = [one.name if one else path.name for path, one in zip(paths, manifests, strict=True)]
+    context = gather(", ".join(dict.fromkeys(names)), manifests, auditor, pool)
+    context["excluded"] = extras.exclude
+    kept = selection.best_first()
+    marks = [mistake_marks(grades) for grades in _grades(kept, extras)] if extras.mistakes else None
+    save_page(page, fill(context, selection, marks))
     return page
 
 
-def _gather(path: Path, peeking: bool, on_damage: OnDamage) -> dict[str, Any]:
-    manifest = read_manifest(path / MANIFEST_NAME)
-    auditor, pool, selection = Auditor(on_damage, peeking), Pool(), Selection()
-    for logged, found in auditor.audit([path]):
-        pool.add(logged.record)
-        selection.offer(logged, found)
-    standings = pool.standings(manifest.ram_value if manifest else None)
-    rows, embedded = standings["standings"], list(selection)
-    of_league = (finding for finding in auditor.findings if finding.line is None)
-    findings = list(islice(of_league, _MOST_LEAGUE_FINDINGS))
+def gather(
+    title: str, manifests: list[Manifest | None], auditor: Auditor, pool: Pool
+) -> dict[str, Any]:
+    """All that the page says outside its viewer."""
+    stake, leagues = agreed_ram_value(manifests), [one for one in manifests if one]
+    standings, audit = pool.standings(stake), auditor.result()
+    rows = standings["standings"]
+    loose = auditor.apart_from_matches
     return {
         **standings,
-        "title": manifest.name if manifest else path.name,
-        "manifest": manifest,
-        "version": VERSION,
-        "legend": legend(rows),
+        "title": title,
+        "leagues": list(zip(leagues, audit.leagues, strict=False)),
+        "headline": story.headline(rows, not audit.unfinished) if rows else None,
+        "stake": stake,
+        "payments": story.payments(pool.tally) if stake else [],
+        "money_notes": story.money_notes(rows),
+        "pairs": story.pairs(pool.tally),
+        "line_ups": story.line_ups(leagues),
+        "repeats": pool.repeats,
         "reach": max((max(-row["elo_low"], row["elo_high"], 1) for row in rows), default=1),
         "rivals": rows[:_MOST_IN_HEAT_MAP],
-        "verdict": verdict(auditor.result()),
-        "auditor": auditor,
-        "conduct": entrant_rows(auditor.result()),
-        "findings": [(None, finding) for finding in findings]
-        + [(number, f) for number, (_, found) in enumerate(embedded, 1) for f in found],
-        "embedded": [data for data, _ in embedded],
+        "audit": audit,
+        "verdict": verdict(audit),
+        "conduct": entrant_rows(audit),
+        "loose": [(f.match, finding_row(f)) for f in loose],
     }
+
+
+def fill(context: dict[str, Any], selection: Selection, marks: list[Any] | None) -> str:
+    """The page, with as many matches as fit. `marks` are the mistakes of each."""
+    scores = {
+        printable(name): {printable(rival): met for rival, met in row.items()}
+        for name, row in context["head_to_head"].items()
+    }
+    common = {
+        "cards": dict(zip(LETTERS, NAMES, strict=True)),
+        "orders": card_orders(),
+        "shared": selection.writer.shared,
+        "standings": [{**row, "name": printable(row["name"])} for row in context["standings"]],
+        "scores": scores,
+        "lineUps": {printable(k): printable(v) for k, v in context["line_ups"].items()},
+        "loose": context["loose"],
+        "marks": marks,
+    }
+    context = {**context, "offered": selection.offered, "has_marks": marks is not None}
+    frame = render("report.html", {**context, "embedded": 0, "index": "", "blocks": []})
+    count, index, blocks = pack(selection.best_first(), common, MOST_BYTES - len(frame.encode()))
+    return render("report.html", {**context, "embedded": count, "index": index, "blocks": blocks})
+
+
+def _grades(kept: list[Kept], extras: Extras) -> list[list[Grade]]:
+    grades: list[list[Grade]] = [[] for _ in kept]
+    owners: deque[int] = deque()
+
+    def plays() -> Iterator[list[Play]]:
+        for number, one in enumerate(kept):
+            with suppress(InputError):  # the audit has a finding about that deal
+                for deal in plays_by_deal(one.logged) if one.logged else ():
+                    owners.append(number)
+                    yield deal
+
+    for graded in grade_deals(plays(), WORLDS, core_count()):
+        extras.progress(owners[0], len(kept))
+        grades[owners.popleft()] += graded
+    return grades
+
+
+def mistake_marks(grades: list[Grade]) -> list[tuple[int, str, str]]:
+    """The deal, the card and a sentence, for each mistake."""
+    text = (
+        "A mistake: by what {0.seat} knew, {0.likelier} was better by {0.chance_lost:.0%} of deals."
+    )
+    return [(g.deal, g.card, text.format(g)) for g in grades if g.verdict == "mistake"]

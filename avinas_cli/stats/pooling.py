@@ -32,19 +32,21 @@ class Pool:
         self._names: set[str] = set()
         self._seen: set[bytes] = set()
 
-    def add(self, record: MatchRecord) -> None:
+    def add(self, record: MatchRecord) -> bool:
+        """Returns whether the match counts."""
         players = record.players.in_order()
         self._names.update(players)
         if not self._exclude.isdisjoint(players):
-            return
+            return False
         digest = hashlib.sha256(_canonical(msgspec.structs.replace(record, id=""))).digest()[:15]
         if digest in self._seen:
             self.repeats += 1
-            return
+            return False
         self._seen.add(digest)
         self.tally.add(summarise(record))
         if self._detail:
             self._detail.add(record)
+        return True
 
     def standings(self, ram_value: float | None) -> dict[str, Any]:
         for name in sorted(self._exclude - self._names):

@@ -193,3 +193,8 @@ def test_a_link_among_a_bot_s_files_opens_nothing_up():
     Path("ann/node_modules").symlink_to("../private")
     entrants = ["random", {"command": [program("node"), "ann/bot.js"]}]
     assert "the sandbox forbids" in refusal("run", write_league(entrants, isolation="sandbox"))
+
+
+def test_a_bot_may_extend_a_bundled_one():
+    write_files({"heir.py": "from avinas_bots.greedy import Greedy\nclass Heir(Greedy): pass"})
+    assert_no_forfeit(play(["heir.py:Heir", "random"], isolation="sandbox", max_deals=2))

@@ -1,94 +1,115 @@
+"""The page outside its viewer."""
+
 import json
+import re
 from pathlib import Path
 
 import pytest
-from helpers import DATA, avinas, matches, program, refusal, write_log
-from playwright.sync_api import sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from helpers import DATA, OUT, as_json, avinas, matches, play, refusal, write_log
+from playwright.sync_api import expect
+
+from avinas_cli.report import page as report
 
 NAME = "<script>alert(1)<!--"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+LONG = "a-submission-with-a-very-long-name-that-differs-only-in-its-last-letter-"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+def test_it_opens_with_the_result_and_explains_the_money(show):
+    liar = {"bot": "liar", "options": {"rate": 0.2}}
+    duo = {"name": "duo", "bot": "heuristic", "partner": "greedy"}
+    play(["random", duo, liar], rounds=8, ram_value=0.5, seed="secret")
+    page, rows = show(OUT), as_json("standings", OUT)["standings"]
+    headline = page.inner_text("#headline")
+    assert headline.startswith(f"{rows[0]['name']} won, scoring {rows[0]['score']:.0%}")
+    assert ("is real" if rows[0]["separated_from_next"] else "could be luck") in headline
+    assert "heuristic (N or E) with greedy (S or W)" in page.inner_text("#standings")
+    balances = dict.fromkeys((row["name"] for row in rows), 0)
+    for payer, payee, sum_ in re.findall(
+        r"(\w+) pays (\w+) ([\d.]+)", page.inner_text("#payments")
+    ):
+        balances[payer] -= float(sum_)
+        balances[payee] += float(sum_)
+    assert balances == {row["name"]: row["money"] for row in rows}
+    (published,) = as_json("audit", OUT, code=1)["leagues"]
+    assert all(published[key] in page.inner_text("#audit") for key in ("seal", "seed_sha256"))
 
 
-@pytest.fixture
-def show(browser):
-    """Opens a log's report. No error, dialog or request for anything else may come of it."""
-    trouble = []
-
-    def show(log, **options):
-        avinas("report", log, "--out", "report.html")
-        page = browser.new_page(**options)
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda r: "report.html" in r.url or trouble.append(r.url))
-        page.goto(Path("report.html").resolve().as_uri())
-        return page
-
-    yield show
-    assert trouble == []
+def test_a_tie_and_a_mixer_s_pairs(show):
+    play([{"name": name, "bot": "greedy"} for name in "abcd"], schedule="mixer", max_deals=5)
+    page = show(OUT)
+    assert "tied for first place" in page.inner_text("#headline")
+    assert page.locator("#pairs a").count() == 6
+    page.click("#pairs a:has-text('a & c')")
+    expect(page.locator("#match-list tbody tr")).to_have_count(2)
 
 
-def cards(page, where):
-    return page.locator(f"{where} [data-card]").evaluate_all("all => all.map(c => c.dataset.card)")
+def test_several_paths_and_an_exclusion(show, league):
+    page = show(league, DATA / "honest.jsonl", "--exclude", "liar")
+    rows = as_json("standings", league, DATA / "honest.jsonl", "--exclude", "liar")["standings"]
+    assert page.locator("#standings .name").all_inner_texts() == [row["name"] for row in rows]
 
 
-def test_a_finding_leads_to_its_deal_which_the_keyboard_steps_through(show):
+def test_a_cell_an_entrant_and_the_filters_lead_to_matches(show, league):
+    page, listed = show(league), "#match-list tbody th"
+    page.click(".heat a[href*='entrant=greedy&rival=random']")
+    between = [match for match in matches(league) if match["id"].startswith("greedy~random")]
+    expect(page.locator(listed)).to_have_text([match["id"] for match in between])
+    assert "against liar" in page.inner_text("#entrant")
+    page.select_option("[data-key=result]", "won")
+    won = [m["id"] for m in between if m["players"][m["result"]["winner"][0]] == "greedy"]
+    expect(page.locator(listed)).to_have_text(won)
+    page.click(f"{listed} a >> nth=1")
+    expect(page.locator("#match-title")).to_have_text(won[1])
+    page.go_back()
+    page.go_back()
+    expect(page.locator("[data-key=result]")).to_have_value("")
+
+
+def test_findings_and_notes_can_be_filtered_and_names_stay_text(show):
     text = (DATA / "false-bids.jsonl").read_text()
-    Path("log.jsonl").write_text(text.replace("alpha", NAME).replace("beta", "=1+1"))
-    page = show("log.jsonl")
-    assert set(page.locator("#standings .name").all_inner_texts()) == {NAME, "=1+1"}
-    assert (
-        page.locator("#standings svg").count()
-        == page.locator(".heat .won, .heat .lost").count()
-        == 2
-    )
-    assert page.locator(".findings a").count() == 41
-
-    page.locator(".findings a").nth(1).click()
-    deal = matches("log.jsonl")[1]["deals"][8]
-    assert "N 5 (FALSE: holds 4)" in page.inner_text("#game")
-    assert sorted(cards(page, "#seat-E")) == sorted(deal["hands"]["E"].split())
-    for _ in range(4):
-        page.keyboard.press("ArrowRight")
-    assert cards(page, "#trick") == ["QH", "QC", "JC", "JH"]
-    boxes = [card.bounding_box() for card in page.locator("#trick .card").all()]
-    assert len({(box["x"], box["y"]) for box in boxes}) == 4
-    assert "E takes 10" in page.inner_text("#status")
-    page.keyboard.press("End")
-    assert "forfeits for a false bid" in page.inner_text("#result")
+    Path("log.jsonl").write_text(text.replace("alpha", NAME).replace("beta", "__proto__"))
+    page, audit = show("log.jsonl"), as_json("audit", "log.jsonl", code=1)
+    assert set(page.locator("#standings .name").all_inner_texts()) == {NAME, "__proto__"}
+    page.select_option("[data-key=kind]", "understated-bid")
+    expect(page.locator("#finding-pager span")).to_contain_text(f"{len(audit['notes'])} findings")
+    page.select_option("[data-key=kind]", "false-bid")
+    page.select_option("[data-key=by]", NAME)
+    own = sum(finding["player"] == NAME for finding in audit["findings"])
+    expect(page.locator("#finding-pager span")).to_contain_text(f"of {own} findings")
+    for name in page.locator("#standings .name a").all():
+        name.click()
+        expect(page.locator("#entrant h3")).to_have_text(name.inner_text())
 
 
-def test_a_seat_sees_only_what_it_saw_and_rams_are_struck_out(show):
-    page = show(DATA / "honest.jsonl")
-    page.select_option("#deal", "6")
-    page.select_option("#view", "N")
-    assert (page.locator(".ram.struck").count(), page.locator(".ram").count()) == (12, 16)
-    assert sorted(cards(page, "#seat-S")) == ["QH", "QS"]  # N dealt, and so saw these
-    page.select_option("#view", "E")
-    assert cards(page, "#seat-S") == [] and len(cards(page, "#seat-E")) == 8
-    for _ in range(5):
-        page.click("#next")
-    assert cards(page, "#trick") == [] and page.locator("#trick .back").count() == 1
-    assert "signal high" in page.inner_text("#status")
-
-
-def test_it_fits_a_phone_in_the_dark(show, league):
-    page = show(league, viewport={"width": 360, "height": 700}, color_scheme="dark")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+@pytest.mark.parametrize(("width", "scheme"), [(390, "dark"), (1100, "light"), (1280, "dark")])
+def test_nothing_is_cut_or_out_of_sight_and_axe_finds_no_fault(show, width, scheme):
+    entrants = [{"name": LONG + "a", "bot": "liar"}, {"name": LONG + "b", "bot": "greedy"}]
+    play(entrants, ram_value=1)
+    address = f"#entrant={LONG}a&match=1&deal=1&step=9"
+    page = show(OUT, "--peeking", address=address, width=width, color_scheme=scheme)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    overflows = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).length"
+    assert page.locator("th, td, .who, .says").evaluate_all(overflows) == 0
+    money = page.locator("[data-label=Money]").first.bounding_box()
+    assert money["x"] + money["width"] <= width
     background = page.evaluate("getComputedStyle(document.body).backgroundColor")
-    assert max(json.loads(f"[{background[4:-1]}]")) < 60
+    assert (max(json.loads(f"[{background[4:-1]}]")) < 60) == (scheme == "dark")
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
 
 
-def test_a_large_league_embeds_a_stated_selection_with_flagged_matches_first(show):
+def test_past_the_limit_it_says_what_was_left_out(visit, monkeypatch):
     honest, flagged = matches(DATA / "honest.jsonl")[7], matches(DATA / "false-bids.jsonl")[7]
-    page = show(write_log([honest] * 400 + [flagged]))
-    assert "holds 300 of the 401 matches" in page.inner_text("#viewer")
-    assert "(line 401)" in page.locator("#match option").first.inner_text()
+    log = write_log([*({**honest, "max_deals": 300 + at} for at in range(400)), flagged])
+    avinas("report", log, "--out", "page.html")
+    limit = Path("page.html").stat().st_size - 5000
+    monkeypatch.setattr(report, "MOST_BYTES", limit)
+    report.write_report([Path(log)], Path("page.html"), report.Extras(), pytest.fail)
+    assert Path("page.html").stat().st_size <= limit
+    page = visit("page.html", "#match=1")
+    assert re.search(r"holds \d+ of the 401 matches", page.inner_text("#left-out"))
+    expect(page.locator("#match-title")).to_have_text(flagged["id"])
 
 
 def test_only_a_report_is_overwritten():

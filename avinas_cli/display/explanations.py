@@ -1,0 +1,70 @@
+"""Why a deal scored as it did, and why a match ended, for somebody who has never played."""
+
+from functools import lru_cache
+
+from avinas_cli.display.replay import result_text, side_name
+from avinas_cli.display.tables import counted
+from avinas_cli.errors import printable
+from avinas_cli.game.match import Reason
+from avinas_cli.game.records import MatchRecord, Penalty
+from avinas_cli.game.seats import SIDES, Side
+
+VOID = "All four passed, so the deal is void and nobody is penalised."
+
+
+@lru_cache(maxsize=4096)
+def explain_score(
+    declarers: Side,
+    points: tuple[int, int],
+    sevens: int,
+    knocks: int,
+    penalty: Penalty,
+    tricks: int,
+) -> str:
+    """`points` are NS's and EW's, after that many `tricks`."""
+    lost = penalty.side is declarers
+    if knocks:
+        outcome = "They did, and so win the deal."
+        if lost:
+            outcome = f"{declarers.other} won trick {tricks}, which ends the deal there and then."
+        why = f"{declarers} knocked, which is a promise to win all eight tricks. {outcome}"
+    else:
+        why = (
+            f"{declarers} declared, and so needed 61 of the 120 card points. They took"
+            f" {points[SIDES.index(declarers)]}, and {declarers.other}"
+            f" {points[SIDES.index(declarers.other)]}, so {penalty.side} lose the deal."
+        )
+    doubled = ["because the declarers lost"] * lost + ["for the knock", "for the knock back"][
+        :knocks
+    ]
+    if sevens:
+        unit, base = "ram", f"{sevens} for the {counted(sevens, 'checked seven')}"
+    else:
+        theirs = points[SIDES.index(penalty.side)]
+        base = "1 for losing with 31 points or more"
+        if theirs < 31:
+            base = "2 for losing with 30 points or fewer" if theirs else "3 for taking no points"
+        unit = "pip"
+    taken = counted(penalty.pips or penalty.rams or 0, unit)
+    sums = ", doubled ".join([base, *doubled])
+    return f"{why} {unit.title()}s are a penalty, and {penalty.side} take {taken}: {sums}."
+
+
+def explain_ending(record: MatchRecord) -> str:
+    result = record.result
+    if result.offender:
+        return f"{result_text(record)} A forfeit loses the whole match, whatever the score."
+    full = max(SIDES, key=result.pips.of)
+    why = f"{full} reached {result.pips.of(full)} pips, and 12 end the match."
+    if result.reason is Reason.DEAL_LIMIT:
+        why = f"The match reached its limit of {counted(record.max_deals, 'deal')}."
+    if result.winner is None:
+        return f"{why} With no rams and equal pips, it is a draw."
+    losers, rams = result.winner.other, result.rams.of(result.winner.other)
+    if result.reason is Reason.CATS:
+        how = f"{result.winner} have no pips, so {losers} are cats and lose, whatever the rams."
+    elif rams:
+        how = f"Rams then decide it, and {losers} hold {counted(rams, 'ram')}."
+    else:
+        how = f"Neither side holds a ram, so {losers} lose for having more pips."
+    return printable(f"{result.winner} ({side_name(record, result.winner)}) win. {why} {how}")

@@ -1,0 +1,89 @@
+"""What the standings mean, in sentences and in the small tables that go with them."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from avinas_cli.display.tables import counted
+from avinas_cli.logs.manifest import BotRecord, Manifest
+from avinas_cli.stats.tally import Tally
+
+Row = dict[str, Any]
+
+
+def headline(rows: list[Row], is_finished: bool) -> tuple[str, str]:
+    """Who won, and whether the lead is real."""
+    first, verb = rows[0], "won" if is_finished else "leads so far"
+    record = f"{first['score']:.0%} in {counted(first['matches'], 'match', 'matches')}"
+    if len(rows) == 1:
+        return f"{first['name']} played alone.", "There is nobody to compare it with."
+    second = rows[1]
+    if (first["score"], first["net_rams"]) == (second["score"], second["net_rams"]):
+        why = f"Each scored {record}, with the same rams, so their order below means nothing."
+        return f"{first['name']} and {second['name']} are tied for first place.", why
+    lead = f"Its lead over {second['name']}, on {second['score']:.0%},"
+    if first["group"] != second["group"]:
+        why = f"{lead} says little, since no chain of matches connects the two."
+    elif first["separated_from_next"]:
+        why = f"{lead} is real: it is too large to put down to luck, at 95% confidence."
+    else:
+        why = f"{lead} could be luck: these matches are too few to separate the two."
+    return f"{first['name']} {verb}, scoring {record}.", why
+
+
+def payments(tally: Tally) -> list[Row]:
+    """What each side owes each other side that it met, the largest first."""
+    owed = []
+    for (a, b), met in tally.meetings().items():
+        if rams := met.moments[0]:
+            payer, payee = (" & ".join(dict.fromkeys(s)) for s in ((b, a) if rams > 0 else (a, b)))
+            owed.append({"payer": payer, "payee": payee, "rams": abs(rams)})
+    return sorted(owed, key=lambda row: -row["rams"])
+
+
+def money_notes(rows: list[Row]) -> list[str]:
+    """For those whose money and results point in opposite directions."""
+    notes = []
+    for row in rows:
+        if row.get("money", 0) > 0 and row["score"] < 0.5:
+            text = (
+                f"{row['name']} gains money though it lost most of its matches: it was paid for"
+                f" {counted(row['rams_won'], 'ram')}, and paid for only {row['rams_lost']:,}."
+            )
+            if row["forfeits"]:
+                text += (
+                    f" It forfeited {counted(row['forfeits'], 'match', 'matches')}, and a forfeit"
+                    " costs only the rams that a side holds at that moment."
+                )
+            notes.append(text)
+    return notes
+
+
+def pairs(tally: Tally) -> list[Row]:
+    """The results of each two different entrants as partners, the best first."""
+    totals: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for (a, b), met in tally.meetings().items():
+        for side, halves, sign in ((a, 2 * met.score, 1), (b, 2 * (met.matches - met.score), -1)):
+            if side[0] != side[1]:
+                rams = sign * met.moments[0]
+                totals[tuple(sorted(side))].update(
+                    matches=met.matches, halves=int(halves), rams=rams
+                )
+    rows: list[Row] = [
+        {"names": names, **counts, "score": counts["halves"] / 2 / counts["matches"]}
+        for names, counts in sorted(totals.items())
+    ]
+    return sorted(rows, key=lambda row: -row["score"])
+
+
+def line_ups(manifests: list[Manifest]) -> dict[str, str]:
+    """Who the two bots are, for each entrant that is a partnership."""
+    entrants = [entrant for manifest in manifests for entrant in manifest.entrants]
+    return {
+        entrant.name: "{} (N or E) with {} (S or W)".format(*map(_bot_name, entrant.bots))
+        for entrant in entrants
+        if len(entrant.bots) == 2
+    }
+
+
+def _bot_name(bot: BotRecord) -> str:
+    return str(bot).rpartition(":")[2]  # and not its path

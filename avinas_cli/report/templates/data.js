@@ -1,0 +1,38 @@
+// The page's data is packed. Deals come in blocks, which are unpacked when they are first wanted.
+async function unpack(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+const SEATS = [..."NESW"];
+const data = await unpack(byId("index").textContent);
+const matches = data.matches.map((match, at) => ({ ...match, number: at + 1 }));
+const blocks = new Map();
+
+const idCounts = new Map();
+for (const { id } of matches) idCounts.set(id, (idCounts.get(id) ?? 0) + 1);
+
+// A match is known by its id where that is enough, and always by its number, as older links have it.
+const keyOf = (match) => (idCounts.get(match.id) > 1 || !/\D/.test(match.id) ? String(match.number) : match.id);
+const findMatch = (key) => (/^\d+$/.test(key) ? matches[key - 1] : matches.find((match) => match.id === key));
+const sideOf = (match, side) => [...new Set([match.players[side], match.players[side + 2]])];
+
+async function contentOf(match) {
+  const at = match.number - 1;
+  const block = Math.floor(at / data.block);
+  if (!blocks.has(block)) blocks.set(block, unpack(byId("blocks").textContent.split(" ")[block]));
+  return (await blocks.get(block))[at % data.block];
+}
+
+function readDeal([owners, checked, played, setting, sight, calls, winners, points, ending, lies]) {
+  const [dealer, declarer, trump, trumpsAtOnce, opening, signal] = data.shared[setting];
+  return {
+    checked, played, points, dealer, declarer, trump, trumpsAtOnce, opening, signal,
+    owner: Object.fromEntries(Object.keys(data.cards).map((card, at) => [card, Number(owners[at])])),
+    sight: data.shared[sight],
+    calls: calls.map((call) => data.shared[call]).map(([seat, word, text, namesTrumps]) => ({ seat, word, text, namesTrumps })),
+    winners: [...winners].map(Number),
+    ending: data.shared[ending],
+    lies: lies.map(([seat, cards, text]) => ({ seat, cards, text })),
+  };
+}

@@ -1,0 +1,83 @@
+// The list of matches and the list of findings, each with its filters and its pages.
+const PAGE = 10;
+const REASONS = {
+  cats: "the losers are cats", rams: "on rams", pips: "on pips", "deal-limit": "at the deal limit",
+  "false-bid": "a false bid", "illegal-move": "an illegal move", timeout: "running out of time", crash: "a crash",
+};
+const inLogOrder = [...matches].sort((a, b) => a.order - b.order);
+const findings = [
+  ...data.loose.map(([id, row]) => ({ id, row })),
+  ...data.findings.flatMap((rows, at) => rows.map((row) => ({ match: matches[at], row }))),
+].map(({ row: [kind, deal, trick, seat, player, text], ...where }) => ({ kind, deal, trick, seat, player, text, ...where }));
+
+function drawPages(pager, key, state, items, noun, plural) {
+  const last = Math.max(Math.ceil(items.length / PAGE), 1);
+  const page = Math.min(Math.max(parseInt(state[key]) || 1, 1), last);
+  const shown = items.slice((page - 1) * PAGE, page * PAGE);
+  const range = last > 1 ? `${(page - 1) * PAGE + 1} to ${(page - 1) * PAGE + shown.length} of ` : "";
+  pager.querySelector("span").textContent = range + counted(items.length, noun, plural);
+  for (const button of pager.querySelectorAll("button")) {
+    const next = page + Number(button.dataset.by);
+    button.hidden = last === 1;
+    button.ariaDisabled = next < 1 || next > last;
+    button.onclick = () => next >= 1 && next <= last && choose({ [key]: next }, { replace: true });
+  }
+  return shown;
+}
+
+function fitsFilters(match, { entrant, rival, partner, result }) {
+  return ["NS", "EW"].some((side, at) => {
+    const [ours, theirs] = [sideOf(match, at), sideOf(match, 1 - at)];
+    const lost = match.winner && match.winner !== side;
+    const results = {
+      won: match.winner === side, lost, drawn: match.winner === null, finding: match.findings,
+      cats: lost && match.reason === "cats", forfeit: lost && match.offender,
+    };
+    const seated = [entrant, partner].every((name) => !name || ours.includes(name)) && (!rival || theirs.includes(rival));
+    return seated && (!result || results[result]);
+  });
+}
+
+function resultOf(match) {
+  if (!match.winner) return [match.reason === "noted" ? "Noted at a table" : "Drawn"];
+  const winners = nameOf(sideOf(match, Number(match.winner === "EW")).join(" & "));
+  return [element("b", {}, winners), ` won: ${match.offender ? `${match.offender} forfeited for ` : ""}${REASONS[match.reason]}`];
+}
+
+function drawMatches(state) {
+  const wanted = inLogOrder.filter((match) => fitsFilters(match, state));
+  const cell = (label, kind, ...children) => element("td", { "data-label": label, class: kind }, ...children);
+  const rows = drawPages(byId("match-pager"), "page", state, wanted, "match", "matches").map((match) => element("tr", {},
+    element("th", { scope: "row", class: "text" }, viewerLink(match, {}, nameOf(match.id))),
+    cell("North and South", "text", nameOf(sideOf(match, 0).join(" & "))),
+    cell("East and West", "text", nameOf(sideOf(match, 1).join(" & "))),
+    cell("Result", "text", ...resultOf(match)),
+    cell("Deals", "", match.deals),
+    cell("Findings", match.findings ? "bad" : "", match.findings)));
+  byId("match-list").tBodies[0].replaceChildren(...rows);
+}
+
+function findingItem({ kind, deal, trick, seat, player, text, match, id }) {
+  const step = kind.endsWith("-bid") ? `bid-${seat}` : trick ? `trick-${trick}` : "end";
+  const place = match ? viewerLink(match, deal ? { deal, step } : {}, nameOf(match.id), deal ? `, deal ${deal}` : "") : nameOf(id ?? "");
+  const who = player ? [nameOf(player), seat && seat !== player ? ` (${seat})` : "", ", "] : [];
+  return element("li", {}, element("b", {}, kind.replaceAll("-", " ")), ": ", ...who, place, element("small", {}, text));
+}
+
+function drawFindings(state) {
+  const wanted = findings.filter(({ kind, player }) => (!state.kind || kind === state.kind) && (!state.by || player === state.by));
+  const shown = drawPages(byId("finding-pager"), "finding", state, wanted, "finding or note", "findings and notes");
+  const list = document.querySelector(".findings");
+  list.start = wanted.indexOf(shown[0]) + 1;
+  list.replaceChildren(...shown.map(findingItem));
+}
+
+function prepareFilters() {
+  const names = [...data.standings.map(({ name }) => name), ...matches.flatMap(({ players }) => players)];
+  const choices = { entrant: names, rival: names, partner: names, kind: findings.map((one) => one.kind), by: findings.map((one) => one.player) };
+  for (const select of document.querySelectorAll("select[data-key]")) {
+    const key = select.dataset.key;
+    for (const value of new Set(choices[key])) if (value) select.append(new Option(value, value));
+    select.onchange = () => choose({ [key]: select.value, page: "", finding: "" });
+  }
+}

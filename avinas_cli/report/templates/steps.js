@@ -1,0 +1,68 @@
+// A deal's steps: as dealt, each call, each card, and then the score.
+const lastStep = (deal) => deal.calls.length + deal.played.length + 1;
+const SUIT_NAMES = { C: "clubs", S: "spades", H: "hearts", D: "diamonds" };
+const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
+
+function spoken(card) {
+  const [rank, suit] = data.cards[card];
+  return `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
+}
+
+// Links from findings name a step, since the list does not know the deal's calls.
+function stepNumber(deal, text = "") {
+  const [word, which] = text.split("-");
+  const named = {
+    end: lastStep(deal),
+    bid: deal.calls.findIndex((call) => SEATS[call.seat] === which) + 1,
+    trick: deal.calls.length + 4 * which,
+  };
+  return Math.max(0, Math.min(named[word] || parseInt(text) || 0, lastStep(deal)));
+}
+
+// All that is on show at one step, to one seat or, with -1, to a reader who sees every hand.
+function momentOf(deal, step, viewer, marks) {
+  const calls = deal.calls.slice(0, step);
+  const count = Math.min(step - calls.length, deal.played.length);
+  const over = step === lastStep(deal);
+  const isOpen = (seat) => viewer < 0 || viewer === seat;
+  const trumpsKnown = deal.trumpsAtOnce || calls.some((call) => call.namesTrumps);
+  const hasBid = (seat) => calls.some((call) => call.seat === seat);
+  const points = [0, 0];
+  deal.points.slice(0, count >> 2).forEach((taken, trick) => (points[deal.winners[trick] % 2] += taken));
+  const faceDown = deal.signal && count > 4 && count < 8 ? deal.played[4] : "";
+  return {
+    step, calls, count, over, isOpen, trumpsKnown, points, faceDown,
+    order: data.orders[trumpsKnown && deal.trump >= 0 ? deal.trump : 4],
+    gone: deal.played.slice(0, count),
+    trick: over || !count ? "" : deal.played.slice((count - 1) & ~3, count),
+    hidden: faceDown && !isOpen(deal.owner[faceDown]) ? faceDown : "",
+    seen: [...deal.checked].filter((_, at) => deal.sight.at(viewer)[at]),
+    next: over ? -1 : (deal.calls[step]?.seat ?? deal.owner[deal.played[count]]),
+    lies: deal.lies.filter(({ seat }) => (over || !count) && hasBid(seat) && isOpen(seat)),
+    markOf: (card) => isOpen(deal.owner[card]) && marks.find(([, name]) => name === data.cards[card])?.[2],
+  };
+}
+
+function describeCard(deal, moment) {
+  const card = moment.trick.at(-1);
+  const [seat, number] = [SEATS[deal.owner[card]], (moment.count + 3) >> 2];
+  const what = card === moment.hidden ? "a card" : `the ${spoken(card)}`;
+  const parts = [`Trick ${number}: ${seat} ${moment.trick.length === 1 ? "leads" : "plays"} ${what}.`];
+  if (card === moment.faceDown) parts.push(`With no trump left, it leads face down, with the signal “${deal.signal}”, which may be a bluff.`);
+  if (moment.trick.length === 4) {
+    const winner = deal.winners[number - 1];
+    const best = [...moment.trick].find((one) => deal.owner[one] === winner);
+    const why = moment.order.trumps.includes(best) ? "the highest trump" : "the highest of the suit led";
+    parts.push(`${SEATS[winner]} takes ${counted(deal.points[number - 1], "point")} with the ${spoken(best)}, ${why}.`);
+  }
+  return parts.join(" ");
+}
+
+function describeStep(deal, moment) {
+  let text = deal.opening;
+  if (moment.over) text = deal.ending;
+  else if (moment.count) text = describeCard(deal, moment);
+  else if (moment.step) text = moment.calls.at(-1).text;
+  const warnings = [...moment.lies.map((lie) => lie.text), moment.trick && moment.markOf(moment.trick.at(-1))].filter(Boolean);
+  return [paragraph(text), ...warnings.map((warning) => element("p", { class: "bad" }, warning))];
+}
