@@ -119,6 +119,10 @@ def read_yaml(file: Path, kind: str, starter: str) -> Node:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}; {fix}") from None
+    return parse_yaml(file, content, kind, fix)
+
+
+def parse_yaml(file: Path, content: bytes, kind: str, fix_if_empty: str) -> Node:
     if len(content) > MOST_BYTES:
         raise InputError(f"{file}: a {kind} may be at most {MOST_BYTES >> 10} KB")
     try:
@@ -130,7 +134,7 @@ def read_yaml(file: Path, kind: str, starter: str) -> Node:
         line = content[: error.position].count(b"\n") + 1
         raise InputError(f"{file}:{line}: {error.reason}; save it as plain UTF-8 text") from None
     if root is None:
-        raise InputError(f"{file}:1: the file is empty; {fix}")
+        raise InputError(f"{file}:1: the file is empty; {fix_if_empty}")
     _check_size(file, root)
     return Node(file, root)
 

@@ -10,6 +10,7 @@ settings.load_profile("seeded")
 def own_folder(tmp_path, monkeypatch):
     """Every test runs in an empty folder outside the checkout."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("AVINAS_CACHE", f"{tmp_path}-cache")
 
 
 @pytest.fixture(scope="session")

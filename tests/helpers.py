@@ -12,8 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from avinas_cli.errors import InputError
-from avinas_cli.hosting.policy import require_sandbox
+from avinas_cli.hosting.policy import can_sandbox
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -124,15 +123,7 @@ def logged(folder=OUT):
     return log_bytes(folder).count(b"\n") if Path(folder, "matches.jsonl").exists() else 0
 
 
-def no_sandbox():
-    try:
-        require_sandbox()
-    except InputError:
-        return True
-    return False
-
-
-needs_sandbox = pytest.mark.skipif(no_sandbox(), reason="this system has no Landlock")
+needs_sandbox = pytest.mark.skipif(not can_sandbox(), reason="this system has no Landlock")
 
 
 def assert_no_forfeit(played):

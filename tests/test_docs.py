@@ -9,11 +9,12 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from helpers import AVINAS, ROOT, no_sandbox, program
+from helpers import AVINAS, ROOT, program
 
 import avinas_cli
 from avinas_cli.cli.program import avinas
 from avinas_cli.config.settings import EntrantEntry, Tournament
+from avinas_cli.hosting.policy import can_sandbox
 from avinas_cli.hosting.protocol import Request, Start
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,7 +29,11 @@ def run_session(session):
         done = subprocess.run(
             [*AVINAS, *shlex.split(command)], capture_output=True, encoding="utf-8"
         )
-        code = 2 if expected.startswith("error") else int("false-bid" in expected)
+        code = (
+            2
+            if expected.startswith("error")
+            else int(bool(re.search("false-bid|mend that", expected)))
+        )
         assert done.returncode == code, done.stderr
         shown = done.stderr if code == 2 else done.stdout
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -44,9 +49,9 @@ def test_the_examples(page):
             Path(named[1]).write_text(text, "utf-8")
             assert text.count("\n") <= 40
         elif language == "console":
-            if "node" in text:
+            if "node" in text or "course" in text:
                 program("node")
-            if "--solitary" in text and no_sandbox():
+            if re.search("--solitary|course", text) and not can_sandbox():
                 pytest.skip("this system has no sandbox")
             run_session(text)
         elif language == "json":

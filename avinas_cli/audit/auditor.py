@@ -32,7 +32,8 @@ class Auditor:
         self.matches = self.deals = self.bids = self.unreadable = 0
         self.findings = Spool()
         self.notes = Spool()
-        self.apart_from_matches: list[Finding] = []  # the first of those that no line has
+        self.first_apart: list[Finding] = []
+        self.count_apart = 0
         self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
         self.unfinished: list[str] = []
         self.leagues: list[dict[str, str | None]] = []
@@ -55,6 +56,9 @@ class Auditor:
 
     def _audit_log(self, path: Path) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
         league = self._league_in(path)
+        if league and league.manifest.awaits_public:
+            self._damaged(Damage(path, 0, "it waits for its public value; audit it after play"))
+            return
         for logged in read_logs([path], self._damaged):
             audit = MatchAudit(logged)
             found = [*league.check(logged), *audit.findings] if league else audit.findings
@@ -64,14 +68,14 @@ class Auditor:
                 self._tests.add(logged.record)
             yield logged, found
         if league:
-            self.add(league.finish())
+            self.add_apart(league.finish())
             self.leagues.append(league.published())
 
     def test_for_peeking(self, entrant: str | None, workers: int | None, show: OnProgress) -> None:
         """Of the matches audited so far, if this auditor was asked to."""
         if self._tests:
             self.peeking, suspicions = self._tests.run(entrant, workers, show)
-            self.add(suspicions)
+            self.add_apart(suspicions)
 
     def check_seal(self, seal: str) -> None:
         for league in self.leagues:
@@ -80,11 +84,16 @@ class Auditor:
                 message = f"a match or a term is not as it was sealed: {now}"
                 self.add([Finding(kind=Kind.WRONG_SEAL, file=league["folder"], message=message)])
 
+    def add_apart(self, findings: Iterable[Finding]) -> None:
+        """Those that `audit` gives with no match."""
+        for finding in findings:
+            self.add([finding])
+            self.count_apart += 1
+            self.first_apart += [finding] * (self.count_apart <= _MOST_APART)
+
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             (self.notes if finding.kind in NOTES else self.findings).append(finding)
-            if finding.line is None and len(self.apart_from_matches) < _MOST_APART:
-                self.apart_from_matches.append(finding)
             if finding.player is not None:
                 conduct = self.entrants[finding.player]
                 conduct.false_bids += finding.kind is Kind.FALSE_BID

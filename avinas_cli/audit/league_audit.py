@@ -8,7 +8,7 @@ from avinas_cli.game.seeds import mixed_seed, sha256
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.logs.reading import LoggedMatch, log_in
 from avinas_cli.logs.schedule import parse_id
-from avinas_cli.logs.seal import Sealer
+from avinas_cli.logs.seal import Sealer, terms_hash
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
 
@@ -63,6 +63,9 @@ class LeagueAudit:
         elif manifest.public is not None and manifest.seed_sha256 is None:
             message = "there is a public value, but no secret was committed to before it"
             yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+        if manifest.terms_sha256 not in (None, terms_hash(manifest)):
+            message = "the rounds, rules or entrants are not those that were committed to"
+            yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
         if manifest.finished:
             yield from self._missing()
 
@@ -70,7 +73,7 @@ class LeagueAudit:
         """What a reader should compare with the organiser's announcements."""
         manifest = self.manifest
         seal = self.sealer.seal(manifest) if manifest.finished else None
-        chain = {"seed_sha256": manifest.seed_sha256, "public": manifest.public}
+        chain = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
         return {"folder": str(self.folder), **chain, "seal": seal}
 
     def _missing(self) -> Iterator[Finding]:

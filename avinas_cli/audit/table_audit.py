@@ -126,15 +126,18 @@ class TableAudit:
         """Where deals are missing, or have no score, the sheet can only have more pips."""
         is_unscored = result.reason in _FORFEITS and not last.deal.penalty
         sheet = last.before if is_unscored else last.after
+        goes_on = max(result.pips.values(), default=0) >= 12 and not sheet.is_final
+        is_whole = last.is_whole and not goes_on
         for key, noted, due in (
             ("pips", result.pips, sheet.pips),
             ("rams", result.rams, sheet.rams),
         ):
             for side, count in noted.items():
                 is_short = key == "pips" and count < due(SIDES[side]) and not sheet.is_final
-                if is_short or (last.is_whole and count != due(SIDES[side])):
+                if is_short or (is_whole and count != due(SIDES[side])):
                     message = f"the sheet has {count} {key} against {SIDES[side]}"
                     message += f", but the deals give {due(SIDES[side])}"
+                    message += "; write `- {}` for any that were not noted" * (not sheet.is_final)
                     self._report(Kind.WRONG_SCORE, message, result)
         if last.is_whole and sheet.is_final and result.reason not in _FORFEITS:
             winner, reason = sheet._verdict()

@@ -9,7 +9,7 @@ from avinas_cli.game.bids import counted_suit, held_count, is_exact, length_in, 
 from avinas_cli.game.bits import cards_in, count
 from avinas_cli.game.cards import SUITS
 from avinas_cli.game.dealing import HIDDEN
-from avinas_cli.logs.table_record import NotedDeal, Scored, TableRecord
+from avinas_cli.logs.table_record import Scored, TableRecord
 
 EVERY_SHAPE = 1000
 
@@ -29,30 +29,22 @@ def judge_bid(
         evidence = _evidence(record, scored, seat, best, is_lawful)
         message = f"bid {bid}, held {'at most ' * bool(lacking)}{most}"
         return Kind.FALSE_BID, message, {"bid": bid, "held": most, "evidence": evidence}
-    doubtful = _suits_it_may_have_named(deal, seat)
-    least = min(_least_held(hand, named, doubtful, pagat) for hand in hands)
+    is_unnamed = seat == deal.declarer and deal.trump < 0
+    least = min(_shortest(h, pagat) if is_unnamed else held_count(h, named, pagat) for h in hands)
     if bid > least:
         missing = [f"{lacking} of its cards"] * bool(lacking)
-        missing += ["the trump suit"] * bool(doubtful and deal.trump < 0)
-        missing += ["who declared"] * bool(doubtful and deal.declarer < 0)
-        message = f"bid {bid}, held from {least} to {most}; the record lacks {', '.join(missing)}"
+        missing += ["the trump suit"] * is_unnamed
+        message = (
+            f"bid {bid}, held from {least} to {most}; the record lacks {' and '.join(missing)}"
+        )
         return Kind.UNPROVEN_BID, message, {"bid": bid}
-    if not lacking and not doubtful and not is_exact(bid, best, named, pagat):
+    if not lacking and not is_unnamed and not is_exact(bid, best, named, pagat):
         return Kind.UNDERSTATED_BID, f"bid {bid}, held {most}", {"bid": bid, "held": most}
     return None
 
 
-def _suits_it_may_have_named(deal: NotedDeal, seat: int) -> list[int]:
-    """None, unless it may have declared and the record leaves that, or the suit, open."""
-    may_declare = deal.declarer in (-1, seat) and deal.bids[seat] == max(deal.bids.values())
-    if not may_declare or min(deal.declarer, deal.trump) >= 0:
-        return []
-    return [deal.trump] if deal.trump >= 0 else [0, 1, 2, 3]
-
-
-def _least_held(hand: int, named: int, doubtful: list[int], pagat: bool) -> int:
-    permitted = [suit for suit in doubtful if permitted_suits(hand, pagat) >> suit & 1]
-    return min([held_count(hand, named, pagat), *(length_in(hand, suit) for suit in permitted)])
+def _shortest(hand: int, pagat: bool) -> int:
+    return min(length_in(hand, s) for s in range(4) if permitted_suits(hand, pagat) >> s & 1)
 
 
 def _evidence(
@@ -70,6 +62,10 @@ def _evidence(
             f" follow suit, no way of dealing the rest gives it more than {length_in(best, number)}"
             f"{'' if record.pagat else ' in a suit that is not its longest, which is barred'}."
         )
+        if deal.followed:
+            explanation += (
+                " That rests on the tricks being noted in the order played, with no revoke."
+            )
     public = bytes([HIDDEN] * 8), deal.followed if is_lawful else b"", deal.declarer, deal.trump
     return Evidence(
         hand=" ".join(map(str, cards_in(known))),

@@ -1,28 +1,35 @@
 """Puts a bot through every kind of decision, and notes what would go wrong in a league."""
 
+import math
 import shlex
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from avinas_cli.audit.findings import Kind
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring import sparring
 from avinas_cli.config.entries import entry_from_argument
 from avinas_cli.config.settings import Settings
+from avinas_cli.errors import InputError, clip
 from avinas_cli.game.actions import BID, KNOCK, TRUMP
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS, Reason
-from avinas_cli.game.rules import FalseBids, Rules, Terms
+from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.admission import admit_arguments
+from avinas_cli.league.admission import Entrant, admit_arguments, unfit_from
+from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
+from avinas_cli.league.league import Notify
 from avinas_cli.league.playing import Played, referee_match
 from avinas_cli.league.rerun import first_difference
 from avinas_cli.league.totals import Timing
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
+from avinas_cli.submissions.problems import Unfit, place_in
 
 DECISIONS = (
     *("knock", "counter-knock", "bid", "name trumps", "lead", "follow"),
@@ -30,16 +37,28 @@ DECISIONS = (
 )
 _PATIENCE = 10  # times the matches asked for, while a rare kind of decision has not come up
 _MOST_FORFEITS = 3
+FIXES = {
+    Reason.CRASH: "mend that error",
+    Reason.ILLEGAL_MOVE: "answer only with what the view says is legal",
+    Reason.TIMEOUT: "do less work for each decision, and wait for nothing",
+    Reason.FALSE_BID: "bid no more than the length of the permitted suit that it will name",
+}
 
 
 @dataclass
 class Problem:
     kind: str
-    seed: str
+    seed: str | None
     message: str
-    command: str
+    command: str | None
     output: str = ""
     matches: int = 1  # in which it came up
+    file: str | None = None
+    line: int | None = None
+
+    @classmethod
+    def of(cls, unfit: Unfit) -> "Problem":
+        return cls("load", None, unfit.problem, None, "", 0, unfit.file, unfit.line)
 
 
 @dataclass
@@ -49,6 +68,7 @@ class Checkup:
     decisions: Counter[str] = field(default_factory=Counter)
     problems: dict[str, Problem] = field(default_factory=dict)  # the first of each kind
     timing: Timing = field(default_factory=Timing)
+    error: InputError | None = None  # if it could not even be loaded
 
     def note(self, problem: Problem) -> None:
         if self.problems.setdefault(problem.kind, problem) is not problem:
@@ -73,23 +93,40 @@ def _kind_of(deal: Deal) -> str:
     return "follow" if len(deal.played) & 3 else "lead"
 
 
-def check_bot(argument: str, settings: Settings, matches: int) -> Checkup:
-    with Host(limits_for(settings)) as host:
-        return _check(argument, host, matches)
+class Effort(NamedTuple):
+    matches: int  # to play twice
+    most: int  # while a rare kind of decision has not come up
+    deals: int = DEFAULT_TERMS.max_deals
+    seconds: float = math.inf  # after which no more matches are begun
 
 
-def _check(argument: str, host: Host, matches: int) -> Checkup:
+def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -> Checkup:
+    """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError."""
+    entry = entry_from_argument(argument)
+    with Host(limits_for(fit_for(settings, [entry], Path(), notify))) as host:
+        try:
+            (bot,) = admit_arguments([entry], host)
+        except InputError as error:
+            return Checkup(
+                argument, problems={"load": Problem.of(unfit_from(error, entry))}, error=error
+            )
+        return exercise(bot, argument, host, Effort(matches, matches * _PATIENCE))
+
+
+def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup:
     """The bot sits NS against a file bot, so that `avinas match` can show any problem again."""
-    rival = f"{sparring.__file__}:Sparring"
-    seated = 2 * admit_arguments([*map(entry_from_argument, (argument, rival))], host)
-    bot = seated[0]
-    checkup = Checkup(bot.name)
-    forfeits = 0
-    for number in range(matches * _PATIENCE):
-        if number >= matches and len(checkup.decisions) == len(DECISIONS):
+    rival, matches = f"{sparring.__file__}:Sparring", effort.matches
+    (opponent,) = admit_arguments([entry_from_argument(rival)], host)
+    if opponent.name == bot.name:
+        opponent = Entrant(f"{bot.name}#2", opponent.seatings)
+    seated, checkup = [bot, opponent] * 2, Checkup(bot.name)
+    forfeits, deadline = 0, time.monotonic() + effort.seconds
+    for number in range(effort.most):
+        is_thorough = number >= matches and len(checkup.decisions) == len(DECISIONS)
+        if is_thorough or time.monotonic() > deadline:
             break
         seed, rules = f"check-{number + 1}", tuple(Rules)[number % 2]
-        match = (host, Terms(rules, FalseBids.RECORD), seed, "match", seated)
+        match = (host, Terms(rules, FalseBids.RECORD, effort.deals), seed, "match", seated)
         played = referee_match(*match)
         checkup.matches += 1
         checkup.timing.add([(bot.name, *seat[1:]) for seat in played.thinking[::2]])
@@ -97,16 +134,18 @@ def _check(argument: str, host: Host, matches: int) -> Checkup:
 
         found = _problems(played, host.limits.move_time)
         timed_out = played.record.result.reason is Reason.TIMEOUT
-        if number < matches and not timed_out:
+        if number < matches and not timed_out and time.monotonic() < deadline:
             again = referee_match(*match).record
             if difference := first_difference(played.record, again):
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
         words = ["avinas", "match", argument, rival, "--seed", seed]
         words += ["--rules", rules, "--false-bids", "record"]
+        words += ["--max-deals", str(effort.deals)] * (effort.deals != DEFAULT_TERMS.max_deals)
         words += ["--move-time", f"{host.limits.move_time:g}"] if timed_out else []
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
-            checkup.note(Problem(kind, seed, message, shlex.join(words), output))
+            file, line = place_in(output)
+            checkup.note(Problem(kind, seed, message, shlex.join(words), output, 1, file, line))
         forfeits += played.record.result.reason in FAULTS
         if timed_out or forfeits == _MOST_FORFEITS or ("slow" in found and number + 1 >= matches):
             break
@@ -117,12 +156,21 @@ def _problems(played: Played, move_time: float) -> dict[str, str]:
     record, result = played.record, played.record.result
     found = {}
     if result.reason in FAULTS and result.offender and result.offender.side is Side.NS:
-        detail = f": {result.detail}" if result.detail else ""
-        found[str(result.reason)] = f"deal {len(record.deals)}, {result.offender}{detail}"
+        raised = [
+            line for line in played.output.splitlines() if line.startswith(f"{result.detail}: ")
+        ]
+        detail = f": {clip(raised[-1], 200) if raised else result.detail}" if result.detail else ""
+        found[str(result.reason)] = (
+            f"deal {len(record.deals)}, {result.offender}{detail}; {FIXES[result.reason]}"
+        )
     for finding in reversed(MatchAudit(LoggedMatch(Path(), 1, record)).findings):
         if finding.kind is Kind.FALSE_BID:
-            found[str(finding.kind)] = f"deal {finding.deal}, {finding.seat}: {finding.message}"
+            found[str(finding.kind)] = (
+                f"deal {finding.deal}, {finding.seat}: {finding.message}; {FIXES[Reason.FALSE_BID]}"
+            )
     longest = max(seat[3] for seat in played.thinking[::2])
     if longest > move_time / 2 and result.reason is not Reason.TIMEOUT:
-        found["slow"] = f"a decision took {longest:.2f} s, over half of the {move_time:g} s allowed"
+        found["slow"] = (
+            f"a decision took {longest:.2f} s, over half of the {move_time:g} s allowed; think less"
+        )
     return found

@@ -4,12 +4,13 @@ import pdb
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from avinas_cli.config.entries import entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError, Interrupted
-from avinas_cli.game.actions import PLAY, Phase, spell_action
+from avinas_cli.game.actions import OVER, PLAY, Phase, spell_action
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.describing import row_text
 from avinas_cli.game.seats import SEATS, Seat
@@ -17,6 +18,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.specs import Fault, Isolation
 from avinas_cli.league.admission import admit_arguments, why_unbuilt
+from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
 from avinas_cli.league.lone_seat import ask, questions, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
@@ -73,6 +75,8 @@ def second_opinion(
     `debug_trick` is the trick in which to enter the debugger; 0 is the bids and knocks.
     """
     replayed = list(islice(deals_with_choices(logged, range(deals.stop)), deals.stop - 1))
+    if replayed and replayed[-1].deal.phase is not OVER:  # the decision at which a bot forfeited
+        replayed[-1].choices.append((replayed[-1].deal.copy(), -1))
     shown = [deal for one in replayed[deals.start - 1 :] for deal, _ in one.choices]
     order = {deal: place for place, deal in enumerate(shown) if deal.turn in seats}
     stops = [deal for deal in order if (trick_of(deal) or 0) == debug_trick]
@@ -81,6 +85,7 @@ def second_opinion(
         settings.isolation = Isolation.INLINE
     found: dict[int, Opinion] = {}
     failures = []
+    settings = fit_for(settings, [entry_from_argument(bot)], Path())
     with Host(limits_for(settings, [logged.file])) as host:
         (entrant,) = admit_arguments([entry_from_argument(bot)], host)
         if stops and entrant.at(0).source.command:
@@ -100,8 +105,10 @@ def second_opinion(
                             found[order[deal]] = _opinion(deal, name, action, answer)
             except Fault as fault:
                 failures.append(f"As {SEATS[seat]} it failed in deal {number}: {fault}")
+                failures += getattr(fault, "__notes__", [])
             except _Quit:
                 return Opinions(entrant.name, [], [])
+    failures = [entrant.at(0).source.without_paths(text) for text in failures if text]
     return Opinions(entrant.name, [found[place] for place in sorted(found)], failures)
 
 
@@ -128,7 +135,7 @@ def _opinion(deal: Deal, player: str, logged: int, answer: int | None) -> Opinio
     return Opinion(
         *(deal.number, trick_of(deal), deal.phase, view.seat, player),
         *(row_text(view.hand), row_text(view.table) if view.table else ""),
-        logged=spell_action(deal.phase, logged),
+        logged=spell_action(deal.phase, logged) if logged >= 0 else "forfeit",
         bot=None if answer is None else spell_action(deal.phase, answer),
         same=answer == logged,
     )

@@ -1,34 +1,57 @@
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import claim_stdout, lines_to_stdout
+from avinas_cli.cli.output import lines_to_stdout, to_stderr
 
 
 @click.command("check", epilog=options.BOT_HELP)
-@click.argument("bot")
+@click.argument("bot", required=False)
+@click.option("--submissions", type=options.PATH, metavar="DIR", help="Check all in this folder.")
 @click.option(
     "--matches",
     type=click.IntRange(1),
-    default=8,
-    show_default=True,
-    help="How many to play twice. More follow until each kind of decision has come up.",
+    help="How many to play twice. More follow until each kind of decision has come up."
+    "  [default: 8, or 2 short ones for --submissions]",
 )
+@options.workers
 @options.hosting
 @options.style
-def command(bot: str, matches: int, style: str, **flags: Any) -> None:
-    """Put a bot through every kind of decision.
+def command(
+    bot: str | None,
+    submissions: Path | None,
+    matches: int | None,
+    workers: int | None,
+    style: str,
+    **flags: Any,
+) -> None:
+    """Put a bot, or a folder of submissions, through every kind of decision.
 
     The exit code is 1 for illegal answers, false bids, slowness or irreproducibility.
     """
     from avinas_cli.authoring.checkup import check_bot
+    from avinas_cli.authoring.inbox_check import check_inbox
+    from avinas_cli.cli.progress import Progress
     from avinas_cli.config.settings import Settings
     from avinas_cli.config.tournament_file import overridden
-    from avinas_cli.display.checkup import checkup_lines
+    from avinas_cli.display.checkup import checkup_lines, inbox_lines
 
-    claim_stdout()
-    checkup = check_bot(bot, overridden(Settings(), **flags), matches)
-    lines_to_stdout(checkup_lines(checkup, style))
+    if (bot is None) == (submissions is None):
+        raise click.UsageError("give either a BOT or --submissions DIR")
+    settings = overridden(Settings(), **flags)
+    with Progress("submissions") as progress:
+        if submissions:
+            results = check_inbox(submissions, settings, matches or 2, workers, to_stderr, progress)
+        else:
+            checkup = check_bot(str(bot), settings, matches or 8, to_stderr)
+    if submissions:
+        lines_to_stdout(inbox_lines(results, style))
+        sys.exit(any(result.problems for result in results))
+    if style == "json" or not checkup.error:
+        lines_to_stdout(checkup_lines(checkup, style))
+    if checkup.error:
+        raise checkup.error
     sys.exit(bool(checkup.problems))

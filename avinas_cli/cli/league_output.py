@@ -1,18 +1,26 @@
 """What `run` and `duel` print after play."""
 
 from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.display.audit import published_lines
 from avinas_cli.display.standings import standings_lines
 from avinas_cli.display.tables import json_text
 from avinas_cli.errors import printable
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.results import LeagueResult
+from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.register import read_register
 
 
 def show_league(result: LeagueResult, style: str, **more: object) -> None:
     extras = {"thinking": result.thinking, "seed": result.seed, "log": str(result.log)}
     extras["seal"] = result.seal
-    lines_to_stdout(standings_lines({**result.standings.to_dict(), **extras, **more}, style))
+    if left_out := {a.submission: a.left_out for a in read_register(result.folder) if a.left_out}:
+        more["left_out"] = [{"name": name, "reason": reason} for name, reason in left_out.items()]
+    document = {**result.standings.to_dict(), **extras, **more}
+    lines_to_stdout(standings_lines(document, style, [result.folder]))
     closing = [f"Seed: {result.seed}", f"Seal: {result.seal}", f"Log: {result.log}"]
+    if left_out:
+        closing.append(f"Did not play: {', '.join(left_out)}")
     if (output := Folder(result.folder).output).exists():
         closing.append(f"Bots' output and tracebacks: {output}")
     if style == "table":
@@ -22,10 +30,10 @@ def show_league(result: LeagueResult, style: str, **more: object) -> None:
             to_stderr(line)
 
 
-def show_commitment(commitment: str, style: str) -> None:
-    text = f"The secret seed's SHA-256 is {commitment}"
-    lines_to_stdout([json_text({"seed_sha256": commitment}) if style == "json" else text])
+def show_commitment(manifest: Manifest, style: str) -> None:
+    hashes = {"seed_sha256": manifest.seed_sha256, "terms_sha256": manifest.terms_sha256}
+    lines_to_stdout([json_text(hashes)] if style == "json" else published_lines(hashes))
     to_stderr(
-        "Publish that, with the entrants and the public value that you will use. When the value is"
-        " known, run the same command with --resume --public TEXT in place of --commit."
+        "Publish these, and say what the public value will be. When it is known, run the same"
+        " command with --resume --public TEXT in place of --commit."
     )

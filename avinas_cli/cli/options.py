@@ -16,8 +16,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 ROUNDS = click.IntRange(1, defaults.MOST_ROUNDS)
 BOT_HELP = (
-    "A bot is an installed name, FILE.py:CLASS or 'cmd:PROGRAM ARGS', and options follow it after"
-    " commas, as in search,worlds=8."
+    "A bot is an installed name, FILE.py:CLASS, 'cmd:PROGRAM ARGS', or a submission: a .py file, a"
+    " folder or a .zip. Options follow it after commas, as in search,worlds=8."
 )
 
 

@@ -25,5 +25,5 @@ def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, sty
     for path in standings.unfinished:
         to_stderr(f"The league in {path} is unfinished.")
     if standings.matches or not errors.count:
-        lines_to_stdout(standings_lines(standings.to_dict(), style))
+        lines_to_stdout(standings_lines(standings.to_dict(), style, paths))
     errors.finish()

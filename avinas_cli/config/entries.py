@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError, clip, printable
@@ -32,6 +33,8 @@ class Entry:
     setup: Setup = field(default_factory=Setup)
     move_time: float | None = None
     given_object: Source | None = None  # in place of `bots`
+    handed_in: Path | None = None  # likewise: a submission, which may be left out of the league
+    refusal: str = ""  # why it must be
 
 
 def check_name(given: Given) -> str:

@@ -42,6 +42,8 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     start_time: Seconds = defaults.START_TIME
     memory_limit: Annotated[int, Meta(ge=64, le=defaults.MOST_MEMORY)] = defaults.MEMORY_LIMIT
     ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    submissions: str = ""
+    roster: str = ""
 
     @property
     def terms(self) -> Terms:
@@ -65,4 +67,4 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
 class Tournament(Settings, kw_only=True):
     """A league of Avinas bots."""
 
-    entrants: Annotated[list[str | EntrantEntry], Meta(min_length=2, max_length=MOST_ENTRANTS)]
+    entrants: Annotated[list[str | EntrantEntry], Meta(max_length=MOST_ENTRANTS)] = []

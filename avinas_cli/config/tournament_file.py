@@ -42,22 +42,24 @@ def overridden(settings: Settings, **given: object) -> Settings:
 
 def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
     nodes = {key: value for key, _, value in root.pairs("the file", Tournament.__struct_fields__)}
-    if "entrants" not in nodes:
+    if not nodes.keys() & {"entrants", "submissions"}:
         raise root.error("there is no `entrants` key; list two or more bots under it")
-    listed = nodes.pop("entrants")
+    listed = nodes.pop("entrants", None)
     settings = Settings(**{key: _setting(key, node) for key, node in nodes.items()})
     settings.name = settings.name or name
-    entries = [_entry(node) for node in listed.items("entrants")]
-
-    least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)
-    if not least <= len(entries) <= most:
-        raise listed.error(
-            f"a {settings.schedule} needs {least} to {most} entrants, not {len(entries)}"
-        )
+    entries = [_entry(node) for node in listed.items("entrants")] if listed else []
+    if listed and not settings.submissions and (problem := wrong_size(settings, len(entries))):
+        raise listed.error(problem)
     for entry in entries:
         if settings.schedule is Pairings.MIXER and len(entry.bots) > 1:
             raise entry.bots[1].error("a mixer chooses the partners; remove `partner`")
     return settings, entries
+
+
+def wrong_size(settings: Settings, entrants: int) -> str | None:
+    least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)
+    problem = f"a {settings.schedule} needs {least} to {most} entrants, not {entrants}"
+    return None if least <= entrants <= most else problem
 
 
 def _setting(key: str, node: Node) -> Any:
@@ -68,6 +70,8 @@ def _setting(key: str, node: Node) -> Any:
         return check_name(Given(text, node.place))
     if key == "seed":
         return normalise(text)
+    if _TYPES[key] is str:
+        return _plain(node, key)
     kind = types.type_info(_TYPES[key])
     kind = kind.types[0] if isinstance(kind, types.UnionType) else kind
     try:
@@ -107,18 +111,22 @@ def _entry(node: Node) -> Entry:
     if "name" in keys:
         entry.name = _given(keys["name"], "name")
     if "command" in keys:
-        entry.command = _command(keys["command"])
+        entry.command = read_command(keys["command"])
     if "move_time" in keys:
         entry.move_time = _setting("move_time", keys["move_time"])
     entry.setup = _setup(keys)
-    if "options" in keys:
-        for name, key, value in keys["options"].pairs("options"):
-            text = value.text(name) if value.is_text else None
-            entry.options[name] = Given(text or "", key.place), value.data()
+    entry.options = read_options(keys["options"]) if "options" in keys else {}
     return entry
 
 
-def _command(node: Node) -> list[str]:
+def read_options(node: Node) -> dict[str, tuple[Given, Any]]:
+    return {
+        name: (Given(value.text(name) if value.is_text else "", key.place), value.data())
+        for name, key, value in node.pairs("options")
+    }
+
+
+def read_command(node: Node) -> list[str]:
     if not node.is_text:
         return [word.text("a word of a command") for word in node.items("command")]
     text = node.text("command")

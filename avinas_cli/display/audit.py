@@ -81,14 +81,17 @@ def audit_lines(audit: Audit, style: str, most: int | None) -> Iterator[str]:
     if audit.solitary:
         yield table(audit.solitary, _SOLITARY_COLUMNS, markdown) + "\n"
     for league in audit.leagues:
-        yield from map(markdown_text if markdown else str, _published(league, len(audit.leagues)))
+        yield from map(
+            markdown_text if markdown else str, published_lines(league, len(audit.leagues))
+        )
     yield markdown_text(verdict(audit)) if markdown else verdict(audit)
 
 
-def _published(league: Row, leagues: int) -> Iterator[str]:
-    titles = {"seed_sha256": "Secret seed's SHA-256", "public": "Public value", "seal": "Seal"}
+def published_lines(league: Row, leagues: int = 1) -> Iterator[str]:
+    titles = {"seed_sha256": "Secret seed's SHA-256", "terms_sha256": "Terms' SHA-256"}
+    titles |= {"public": "Public value", "seal": "Seal"}
     for key in filter(league.get, titles):
-        whose = f" of {league['folder']}" * (leagues > 1)
+        whose = f" of {league['folder']}" if leagues > 1 else ""
         yield printable(f"{titles[key]}{whose}: {league[key]}")
 
 
@@ -152,7 +155,7 @@ def headline(finding: Finding) -> str:
 def proof_text(evidence: Evidence) -> str:
     trick = evidence.provable_after_trick
     if trick is None:
-        return "The table could never have proved it from public cards."
+        return "The public cards, as far as they go, do not prove it."
     when = f"after trick {trick}" if trick else "before the first lead"
     return f"The table could prove it from public cards {when}."
 

@@ -21,12 +21,13 @@ def explain_score(
     penalty: Penalty,
     tricks: int,
 ) -> str:
-    """`points` are NS's and EW's, after that many `tricks`."""
+    """`points` are NS's and EW's, after that many `tricks`, or 0 if that is not known."""
     lost = penalty.side is declarers
     if knocks:
         outcome = "They did, and so win the deal."
         if lost:
-            outcome = f"{declarers.other} won trick {tricks}, which ends the deal there and then."
+            trick = f"trick {tricks}" if tricks else "a trick"
+            outcome = f"{declarers.other} won {trick}, which ends the deal there and then."
         why = f"{declarers} knocked, which is a promise to win all eight tricks. {outcome}"
     else:
         why = (

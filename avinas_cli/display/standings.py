@@ -1,10 +1,12 @@
 """The standings, the head-to-head table, and what goes with them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from avinas_cli.display.tables import Column, Row, csv_lines, json_text, table
+from avinas_cli.logs.register import with_roster
 from avinas_cli.stats.detail import CONTESTS
 
 MOST_HEAD_TO_HEAD = 20  # entrants; beyond that it is too wide to read, and is left to the JSON
@@ -50,12 +52,14 @@ def _columns(rows: list[Row]) -> list[Column]:
     return columns
 
 
-def standings_lines(document: dict[str, Any], style: str) -> Iterator[str]:
+def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path]) -> Iterator[str]:
+    """The CSV is joined to any roster that the league folders have."""
     rows, markdown = document["standings"], style == "markdown"
     if style == "json":
         yield json_text(document)
         return
     if style == "csv":
+        rows = with_roster(rows, folders)
         yield from csv_lines(rows, list(rows[0]) if rows else ["name"])
         return
     yield table(rows, _columns(rows), markdown)

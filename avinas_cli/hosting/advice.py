@@ -25,6 +25,8 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         return "a debugger needs the terminal: add --isolation inline, and in a league --workers 1"
     if "EOFError: EOF when reading a line" in text and not source.command:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"
+    if source.submission and (advice := _about_a_submission(text)):
+        return advice
     if limits.sandboxed and (advice := _about_the_sandbox(text, limits)):
         return advice
     is_on_the_path = source.command and Path(source.spec).name == source.spec
@@ -41,6 +43,16 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         )
     if source.command and text.strip().endswith("without answering") and text.count("\n") < 2:
         return "a program must go on reading lines from stdin, and answer each"
+    return ""
+
+
+def _about_a_submission(text: str) -> str:
+    if "attempted relative import" in text:
+        return "import the bot's other files by their plain names, as in `import utils`"
+    if "No module named" in text:
+        return "hand that module in too, in a folder or a zip, or name it in a requirements.txt"
+    if _NO_FILE.search(text):
+        return "hand that file in too, in a folder or a zip, and open it by its relative name"
     return ""
 
 

@@ -102,8 +102,8 @@ def _find_bot(spec: str, home: Path) -> Source:
     before, _, after = spec.rpartition(":")
     if before.lower().endswith(".py"):
         return _file_bot(spec, before, after, home)
-    if spec.lower().endswith(".py"):
-        raise InputError(f"name the class in {clip(spec)!r}, as in {clip(spec)}:MyBot")
+    if spec.lower().endswith((".py", ".zip")):
+        raise InputError(f"there is no file {clip(str(home / spec), 200)}; correct the path")
     pool = [bot for bot in installed_bots() if not before or bot.package == _canonical(before)]
     found = [bot for bot in pool if bot.name == after]
     found = found or [bot for bot in pool if bot.name.casefold() == after.casefold()]

@@ -25,6 +25,7 @@ class Policy(Struct):
     scratch: str
     memory_limit: int
     syscall_filter: bytes
+    writable: list[str] = []  # folders besides the scratch one, for a build
 
 
 class Orders(Struct):

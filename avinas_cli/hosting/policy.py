@@ -45,6 +45,14 @@ def require_sandbox() -> None:
         raise InputError(f"the sandbox cannot be enforced here; {needs}, or {fix}") from None
 
 
+def can_sandbox() -> bool:
+    try:
+        require_sandbox()
+    except InputError:
+        return False
+    return True
+
+
 def sandbox_gaps(namespaces: bool) -> Iterator[str]:
     """What this system cannot enforce."""
     if _landlock_abi() < _SIGNALS_ABI:
@@ -92,8 +100,13 @@ def own_roots(source: Source) -> list[Path]:
     # What the bot imports might link to anywhere, so only the files in its entry count.
     named = [Path(source.file)] if source.file else source_files(source) if source.command else []
     paths += [file.parent for file in named]
-    for program in source.contents.programs:
-        paths += installation_of(Path(program), Path(source.home))
+    programs = list(map(Path, source.contents.programs))
+    if source.confined:
+        paths = [p for p in paths if any(map(p.resolve().is_relative_to, source.confined))]
+        ours = [Path(sys.executable).parent, *map(Path, os.get_exec_path())]
+        programs = [program for program in programs if program.parent in ours]
+    for program in programs:
+        paths += installation_of(program, Path(source.home))
     return [path.resolve() for path in paths]
 
 

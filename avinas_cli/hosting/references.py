@@ -15,6 +15,7 @@ CODE_SUFFIXES = {".py", ".sh", ".class", ".jar", ".so", ".pyd", *_QUOTING}
 
 _QUOTED = re.compile(r"""["'`]([^"'`\n]{1,200})["'`]""")
 _BARE = re.compile(r"[\w./$+-]{2,200}")
+_GENERATORS = {"Random", "RandomState", "default_rng"}
 _WRITING = {"write_text", "write_bytes", "touch", "FileHandler", "basicConfig"}
 _SAVING = re.compile(
     "mkdir|makedirs|save|dump|write|to_|connect|Handler|rename|copy|move|run|system|Popen"
@@ -30,6 +31,7 @@ class References:
     read: set[str] = field(default_factory=set)  # strings that are put to another use, too
     names: set[str] = field(default_factory=set)  # of variables, attributes and base classes
     defines_a_bot: bool = False
+    shares_generator: bool = False  # a seeded one, made when the module is imported
     may_write: bool = True  # only Python is read closely enough to rule it out
 
 
@@ -76,6 +78,11 @@ def python_references(content: bytes) -> References:
             uses.subtract(written or ())
             found.may_write |= written is not None or bool(_SAVING.search(_name(node.func)))
     found.read = set(+uses)
+    scopes = [node for node in nodes if isinstance(node, ast.Module | ast.ClassDef)]
+    values = [getattr(line, "value", None) for scope in scopes for line in scope.body]
+    found.shares_generator = any(
+        isinstance(v, ast.Call) and _name(v.func) in _GENERATORS for v in values
+    )
     return found
 
 

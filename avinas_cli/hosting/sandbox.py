@@ -125,7 +125,8 @@ class Sandbox:
                     rules.allow_path(path, AccessFS.READ_DIR)
             rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
             devices = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK
-            rules.allow_path(scratch, rules.handled_fs & ~devices)
+            for folder in (scratch, *self.policy.writable):
+                rules.allow_path(folder, rules.handled_fs & ~devices)
             self.writing = rules.handled_fs & ~(read_file | AccessFS.READ_DIR)
             rules.restrict()
 

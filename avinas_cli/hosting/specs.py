@@ -1,5 +1,6 @@
 """What is to be hosted, on what terms, and how that can fail."""
 
+import os
 from enum import StrEnum
 from typing import Any
 
@@ -75,10 +76,22 @@ class Source(Struct, frozen=True, cache_hash=True):
     setup: Setup = Setup()
     contents: Contents = Contents()
     given: Any = None  # a BotObject, which never leaves this process
+    # For an entry that a stranger wrote: the only folders that it may open up to a sandbox.
+    confined: tuple[str, ...] = ()
+    submission: str = ""  # the hash of the files that were handed in
+    packages: tuple[tuple[str, str], ...] = ()  # those installed for it, with their versions
 
     @property
     def bundled(self) -> bool:
         return self.package == "avinas"
+
+    def without_paths(self, text: str) -> str:
+        """A submission's author knows its files by their own names."""
+        return (
+            text.replace(self.home + os.sep, "").replace(self.home, ".")
+            if self.submission
+            else text
+        )
 
     @property
     def trusted(self) -> bool:

@@ -4,13 +4,15 @@ import errno
 import tempfile
 from functools import cache
 
-_FORBIDDEN = (
-    # A file's times, mode, owner and attributes can carry a hand to a partner.
+# A file's times, mode, owner and attributes can carry a hand to a partner.
+_ON_ATTRIBUTES = (
     "utime utimes futimesat utimensat utimensat_time64 chmod fchmod fchmodat chown chown32 fchown"
     " fchown32 lchown lchown32 fchownat setxattr lsetxattr fsetxattr removexattr lremovexattr"
     " fremovexattr"
+)
+_FORBIDDEN = (
     # So can watching a file being opened, and whatever has a name outside the file system.
-    " inotify_add_watch fanotify_init shmget shmat shmctl semget semop semtimedop semctl msgget"
+    "inotify_add_watch fanotify_init shmget shmat shmctl semget semop semtimedop semctl msgget"
     " msgsnd msgrcv msgctl mq_open mq_unlink add_key request_key keyctl"
     # A pair of sockets is all that a process needs to talk to its own children.
     " socket bind connect listen"
@@ -34,7 +36,7 @@ _UNIX, _DATAGRAM, _RAW = 1, 2, 3
 
 
 @cache
-def syscall_filter() -> bytes:
+def syscall_filter(for_building: bool = False) -> bytes:
     """A BPF program, made by libseccomp. Raises RuntimeError if that is not installed."""
     import pyseccomp as seccomp
 
@@ -49,6 +51,8 @@ def syscall_filter() -> bytes:
     def equal(argument: int, value: int, mask: int = 0xFFFFFFFF) -> object:
         return seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)  # the kernel reads 32 bits
 
+    for call in _ON_ATTRIBUTES.split():  # linkers give up unless these seem to work
+        answer(0 if for_building else errno.EPERM, call)
     for call in _FORBIDDEN.split():
         answer(errno.EPERM, call)
     for call in _ON_A_PROCESS.split():

@@ -1,5 +1,7 @@
 """Tries a bot outside any match: whether it can be loaded, and whether it can take a seat."""
 
+import re
+
 from avinas_cli.errors import clip
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
@@ -28,6 +30,7 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
         description = _describe_remotely(host, entrant, source)
     if description.error and (advice := advise(description.error, source, host.limits)):
         description.error += f"; {advice}"
+    description.error = source.without_paths(description.error)
     return description
 
 
@@ -62,8 +65,11 @@ def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) ->
             break
     if not problem:
         return ""
-    text = table.printed[0] + "\n" + problem
+    text = seating.source.without_paths(table.printed[0] + "\n" + problem)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     errors = [line for line in lines if "Error" in line and not line.startswith("it raised")]
     said = clip("; ".join(dict.fromkeys(errors[-1:] or lines[-3:])), 300)
-    return "; ".join(filter(None, (said, advise(text, seating.source, host.limits))))
+    places = re.findall(r'File "([^"/<][^"]*)", line (\d+)', text)
+    said += "".join(f" ({file}, line {line})" for file, line in places[-1:])
+    advice = seating.source.without_paths(advise(text, seating.source, host.limits))
+    return "; ".join(filter(None, (said, advice)))

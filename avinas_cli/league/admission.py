@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.errors import InputError, clip, suggest
@@ -16,6 +17,9 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Description, Seating, Setup, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
+from avinas_cli.submissions.files import read_submission
+from avinas_cli.submissions.preparing import is_submission, name_of, prepare
+from avinas_cli.submissions.problems import Unfit, place_in
 
 MOST_OPTION_BYTES = 16 * 1024
 
@@ -34,11 +38,16 @@ class Entrant(Struct, frozen=True):
         return self.seatings[-(seat >> 1)]
 
     def record(self) -> EntrantRecord:
-        return EntrantRecord(self.name, [_record(seating) for seating in self.seatings])
+        return EntrantRecord(self.name, [record_of(seating) for seating in self.seatings])
 
 
-def _record(seating: Seating) -> BotRecord:
+def record_of(seating: Seating) -> BotRecord:
     source = seating.source
+    if source.submission:
+        kept = {"source_sha256": source.submission, "packages": dict(source.packages)}
+        return replace(
+            BotRecord(submission=True), **kept, options=seating.options, move_time=seating.move_time
+        )
     return BotRecord(
         bot=None if source.command else source.spec,
         command=(source.spec, *source.command[1:]) if source.command else None,
@@ -53,22 +62,19 @@ def _record(seating: Seating) -> BotRecord:
     )
 
 
-def entrant_from_record(record: EntrantRecord, home: Path) -> Entrant:
-    seatings = []
-    for bot in record.bots:
-        setup = Setup(bot.dir, tuple(sorted(bot.env.items())), bot.files)
-        if bot.bot:
-            source = find_bot(bot.bot, home, setup)
-        else:
-            source = find_command(list(bot.command or ()), home, setup)
-        seatings.append(Seating(surveyed(source, bot.options), bot.options, bot.move_time))
-    return Entrant(record.name, tuple(seatings))
+def seating_from_record(bot: BotRecord, home: Path) -> Seating:
+    setup = Setup(bot.dir, tuple(sorted(bot.env.items())), bot.files)
+    if bot.bot:
+        source = find_bot(bot.bot, home, setup)
+    else:
+        source = find_command(list(bot.command or ()), home, setup)
+    return Seating(surveyed(source, bot.options), bot.options, bot.move_time)
 
 
 def admit_all(entries: list[Entry], file: Path | None, host: Host) -> list[Entrant]:
     """The entries of a league, and the tournament file if they come from one."""
     home = file.parent if file else Path()
-    found = [_find(entry, home, file) for entry in entries]  # the quick checks come first
+    found = [_find(entry, home, host, file) for entry in entries]  # the quick checks come first
     places: dict[str, str] = {}
     for entry, (name, _) in zip(entries, found, strict=True):
         place = entry.name.place if entry.name else entry.place
@@ -79,35 +85,74 @@ def admit_all(entries: list[Entry], file: Path | None, host: Host) -> list[Entra
     return [_vet(entry, *one, host) for entry, one in zip(entries, found, strict=True)]
 
 
+def admit_submission(entry: Entry, host: Host) -> Entrant:
+    """Raises Unfit unless it loads and can be built."""
+    try:
+        if entry.refusal:
+            raise Unfit(entry.refusal)
+        entrant = _vet(entry, *_find(entry, Path(), host), host)
+        if problem := why_unbuilt(entrant, host):
+            raise Unfit(f"it cannot be built: {problem}", *place_in(problem))
+    except InputError as error:
+        raise unfit_from(error, entry) from None
+    return entrant
+
+
+def unfit_from(error: InputError, entry: Entry) -> Unfit:
+    if isinstance(cause := error.__cause__ or error, Unfit):
+        return cause
+    problem = str(error).removeprefix(f"{entry.place}: ").removesuffix(", or leave it out")
+    if found := re.match(r"(bot\.ya?ml):(\d+): (.*)", problem, re.I):
+        return Unfit(found[3], found[1], int(found[2]))
+    return Unfit(problem, *place_in(problem))
+
+
 def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
     """Bots from the command line. Different ones that come with one name are numbered."""
     admitted: dict[str, Entrant] = {}
     entrants: list[Entrant] = []
     for entry in entries:
-        entrant = _vet(entry, *_find(entry, Path()), host)
+        entrant = _vet(entry, *_find(entry, Path(), host), host)
         if admitted.setdefault(entrant.name, entrant) != entrant:
             entrant = Entrant(f"{entrant.name}#{len(entrants) + 1}", entrant.seatings)
         entrants.append(entrant)
     return entrants
 
 
-def _find(entry: Entry, home: Path, file: Path | None = None) -> tuple[str, list[Source]]:
+def _find(
+    entry: Entry, home: Path, host: Host, file: Path | None = None
+) -> tuple[str, list[Source]]:
     sources = [entry.given_object] if entry.given_object else []
-    place = entry.place
+    place, shown = entry.place, dict(entry.options)
     try:
+        if entry.handed_in:
+            sources.append(_submitted(entry, entry.handed_in, host))
         if entry.command is not None:
             sources.append(find_command(entry.command, home, entry.setup))
         for spec, place in entry.bots:  # noqa: B007 - the error names the place
-            sources.append(find_bot(spec, home, entry.setup))
+            if not is_submission(spec, home):
+                sources.append(find_bot(spec, home, entry.setup))
+            elif entry.setup != Setup():
+                raise InputError("a submission has its own folder; remove `dir`, `env` and `files`")
+            else:
+                sources.append(_submitted(entry, home / Path(spec).expanduser(), host))
         options = {option: value for option, (_, value) in entry.options.items()}
         sources = [surveyed(source, options, file) for source in sources]
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}") from error
     name = "+".join(source.name for source in sources)
     if entry.name_shows_options:
-        name += "".join(f",{key}={given.text}" for key, (given, _) in entry.options.items())
+        name += "".join(f",{key}={given.text}" for key, (given, _) in shown.items())
         name = re.sub("[~/&]", "_", name)[: MOST_NAME_LENGTH - 10]
     return check_name(entry.name or Given(name, entry.place)), sources
+
+
+def _submitted(entry: Entry, path: Path, host: Host) -> Source:
+    """Its own options become the entry's, unless the entry has them already."""
+    name = entry.name.text if entry.handed_in and entry.name else name_of(path)
+    source, options = prepare(name, read_submission(path), host.limits, {})
+    entry.options = {**options, **entry.options}
+    return source
 
 
 def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:

@@ -18,14 +18,15 @@ from avinas_cli.errors import InputError, StrPath, as_input_errors, as_path
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.catalogue import look_again
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.admission import Entrant, admit_all, admit_arguments, why_unbuilt
+from avinas_cli.league.admission import Entrant, admit_arguments, why_unbuilt
 from avinas_cli.league.backends import Backend, local_backend
+from avinas_cli.league.enrolment import Enrolment, fit_for
 from avinas_cli.league.folder import Folder, file_name, limits_for
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.totals import Collector
-from avinas_cli.logs.manifest import SequentialTest
+from avinas_cli.logs.manifest import Manifest, SequentialTest
 from avinas_cli.workers import core_count
 
 
@@ -64,8 +65,6 @@ def run_league(
     `tournament` is a tournament file, or a mapping with the same keys. `on_notice` gets each
     warning as it arises, and `on_progress` the rounds played and the rounds in all.
     """
-    flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
-    settings, admit, private = _read(tournament, flags, public)
     notices: list[str] = []
 
     def notify(notice: str) -> None:
@@ -77,14 +76,16 @@ def run_league(
         if on_progress:
             on_progress(collector.counted, collector.scheduled)
 
+    flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
+    settings, admit, private = _read(tournament, flags, public, notify)
     how = Running(out, workers, scheduler, resume, fresh, notify, progress)
     with _runner(settings, admit, private, how) as runner:
         return runner.run(resume, fresh).result(notices)
 
 
-def commit_league(file: Path, how: Running, **flags: Any) -> str:
-    """Draw the league's secret seed, and return its hash."""
-    settings, admit, private = _read(file, flags, None)
+def commit_league(file: Path, how: Running, **flags: Any) -> Manifest:
+    """Draw the league's secret seed, and fix its terms."""
+    settings, admit, private = _read(file, flags, None, how.notify)
     if settings.seed not in (None, SECRET):
         raise InputError(f"{file}: --commit draws a secret seed; remove the seed that is given")
     settings.seed = SECRET
@@ -93,7 +94,10 @@ def commit_league(file: Path, how: Running, **flags: Any) -> str:
 
 
 def _read(
-    tournament: StrPath | Mapping[str, Any], flags: dict[str, Any], public: str | None
+    tournament: StrPath | Mapping[str, Any],
+    flags: dict[str, Any],
+    public: str | None,
+    notify: Notify,
 ) -> tuple[Settings, Callable[[Host], League], list[Path]]:
     """The settings, a way to admit the entrants, and the files that bots must not see."""
     look_again()
@@ -105,14 +109,18 @@ def _read(
     else:
         raise InputError('give a tournament file, or settings such as {"entrants": [...]}')
     settings = overridden(settings, **flags)
-    if public is not None and not (public := normalise(str(public)).strip()):
+    if public is not None and not (public := " ".join(normalise(str(public)).split())):
         raise InputError("--public is empty; give the value that was announced")
 
-    def admit(host: Host) -> League:
-        home, name = (file.parent, file.name) if file else (Path(), None)
-        return League(settings, admit_all(entries, file, host), home, None, name, public)
+    enrolment = Enrolment(settings, entries, file)
+    settings = fit_for(settings, entries, enrolment.home, notify)
 
-    return settings, admit, [file] if file else []
+    def admit(host: Host) -> League:
+        entrants = enrolment.require_enough(enrolment.admit(host, notify))
+        name = file.name if file else None
+        return League(settings, entrants, enrolment.home, None, name, public, enrolment.authors)
+
+    return settings, admit, enrolment.private
 
 
 def play_duel(
@@ -122,6 +130,7 @@ def play_duel(
         order = f"{test.elo1:g} is not above {test.elo0:g}"
         raise InputError(f"--elo1 must be above --elo0, but {order}")
     names = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
+    settings = fit_for(settings, map(entry_from_argument, (new, old)), Path(), how.notify)
     settings = msgspec.structs.replace(settings, name=file_name("-".join(("duel", *names))))
 
     def admit(host: Host) -> League:

@@ -1,13 +1,14 @@
 """The whole audit: of the logs, and of the bots too if they are at hand."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import Audit
 from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.manifest import MANIFEST_NAME
+from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import STDIN, as_paths, passing_on
 from avinas_cli.logs.table_record import is_table_record
 from avinas_cli.workers import OnProgress
@@ -35,7 +36,7 @@ def audit_logs(
         raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
     if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
         raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits; copy all of it")
-    if seal and (len(places) > 1 or not (places[0] / MANIFEST_NAME).is_file()):
+    if seal and (len(places) > 1 or not read_manifest(places[0] / MANIFEST_NAME)):
         raise InputError(f"a seal covers a log and its {MANIFEST_NAME}; give one league folder")
     for place in places:
         if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
@@ -51,11 +52,23 @@ def audit_logs(
         auditor.check_seal(seal)
     auditor.test_for_peeking(entrant, workers, progress)
     if solitary:
-        from avinas_cli.league.solitary import Solitary
-
-        trial = Solitary(entrant, matches, workers, progress)
-        for place in places:
-            trial.replay(place, auditor.entrants[entrant].matches if entrant else auditor.matches)
-        auditor.solitary = trial.rows()
-        auditor.add(trial.findings())
+        replay_alone(auditor, places, entrant, matches, workers, progress)
     return auditor.result()
+
+
+def replay_alone(
+    auditor: Auditor,
+    paths: Sequence[Path],
+    entrant: str | None,
+    matches: int | None,
+    workers: int | None,
+    progress: OnProgress,
+) -> None:
+    """Add the solitary verdicts to an auditor that has been through these logs."""
+    from avinas_cli.league.solitary import Solitary  # hosting is slow to import
+
+    trial = Solitary(entrant, matches, workers, progress)
+    for path in paths:
+        trial.replay(path, auditor.entrants[entrant].matches if entrant else auditor.matches)
+    auditor.solitary = trial.rows()
+    auditor.add_apart(trial.findings())

@@ -44,7 +44,7 @@ class Parcel(Struct):
     def of(cls, seating: Seating, read: dict[Path, bytes]) -> "Parcel":
         """`read` lets bots that share a file share its bytes too."""
         source, files = seating.source, None
-        paths = _own_files(source)
+        paths = own_files(source)
         if sum(path.stat().st_size for path in paths) <= MOST_BYTES:
             read.update({path: path.read_bytes() for path in paths if path not in read})
             files = {str(path): (read[path], path.stat().st_mode & 0o777) for path in paths}
@@ -104,6 +104,8 @@ class Parcel(Struct):
             raise InputError(f"{source.name} is version {local.version}, not {source.version}")
         options = {k: self._word(v, root) if isinstance(v, str) else v for k, v in options.items()}
         local = surveyed(local, options)
+        confined = tuple(self._moved(folder, root) for folder in source.confined)
+        local = msgspec.structs.replace(local, confined=confined, submission=source.submission)
         if source_hash(local) != self.source_sha256:
             raise InputError(f"the source of {source.name} is not the same as here")
         there = set(file_hashes(local).values())
@@ -130,7 +132,7 @@ def _link_the_rest(copy: Path, original: Path) -> None:
                 (copy / entry.name).symlink_to(entry)
 
 
-def _own_files(source: Source) -> list[Path]:
+def own_files(source: Source) -> list[Path]:
     """Installed packages and virtualenvs are not sent: each machine has its own."""
     if source.bundled:
         return []
@@ -143,6 +145,7 @@ def _own_files(source: Source) -> list[Path]:
             installed.append(program.parent.parent)
         elif program.parent.name == "bin" and not program.is_relative_to(source.home):
             installed.append(program)
+    files = [f for f in files if not source.confined or any(map(f.is_relative_to, source.confined))]
     return [f for f in dict.fromkeys(files) if not any(map(f.is_relative_to, installed))]
 
 

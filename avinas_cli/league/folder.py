@@ -19,7 +19,9 @@ from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.atomic_files import save
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, log_in
+from avinas_cli.logs.register import REGISTER_NAME
 
+KEPT_FOLDER = "kept-bots"
 REPORT_SIGNATURE = (
     '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="avinas">'
 )
@@ -35,6 +37,8 @@ class Folder:
         self.output = path / "bot-output"
         self.secret = path / "secret-seed"
         self.report = path / "report.html"
+        self.register = path / REGISTER_NAME
+        self.kept = path / KEPT_FOLDER
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -73,7 +77,7 @@ class Folder:
         """Only a league's own files move, since the folder may hold others."""
         reports = filter(is_report, sorted(self.path.glob("*.html")))
         ours = [self.output, *reports, self.log, self.path / f"{LOG_NAME}.gz"]
-        ours += [self.standings, self.timing, self.secret, self.manifest]
+        ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
         ours = [path for path in ours if path.exists()]
         if not ours:
             return None
@@ -97,7 +101,10 @@ class Folder:
 
     def save_output(self, match_id: str, text: str) -> None:
         self.output.mkdir(exist_ok=True)
-        (self.output / f"{file_name(match_id)}.txt").write_text(text, "utf-8", "backslashreplace")
+        self.output_of(match_id).write_text(text, "utf-8", "backslashreplace")
+
+    def output_of(self, match_id: str) -> Path:
+        return self.output / f"{file_name(match_id)}.txt"
 
 
 def limits_for(

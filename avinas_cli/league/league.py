@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from avinas_cli._build import VERSION
@@ -12,6 +12,7 @@ from avinas_cli.game.seeds import draw_seed, sha256
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.folder import Folder
 from avinas_cli.logs.manifest import FORMAT, Manifest, SequentialTest
+from avinas_cli.logs.register import Author
 
 Notify = Callable[[str], None]
 
@@ -26,6 +27,7 @@ class League:
     duel: SequentialTest | None = None  # of the first entrant against the second
     tournament: str | None = None  # the file's name
     public: str | None = None  # to be mixed into the secret seed
+    authors: list[Author] = field(default_factory=list)
 
     def manifest(self, folder: Path) -> Manifest:
         """As yet without its seed."""
@@ -50,7 +52,7 @@ class League:
             memory_limit=settings.memory_limit,
             ram_value=settings.ram_value,
             duel=self.duel,
-            home=[Path(relative).as_posix(), home.as_posix()],
+            home=[Path(relative).as_posix()],
             tournament=self.tournament,
             entrants=[entrant.record() for entrant in self.entrants],
         )
@@ -72,6 +74,7 @@ class League:
             was = "no public value" if old.public is None else f"the public value {old.public!r}"
             raise folder.refusal(f"it was begun with {was}, not {self.public!r}")
         new.seed, new.seed_sha256, new.secret = old.seed, old.seed_sha256, old.secret
+        new.terms_sha256 = old.terms_sha256
         new.public = old.public or self.public
         new.awaits_public = old.awaits_public and new.public is None
         return old.secret or seed

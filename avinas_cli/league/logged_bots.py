@@ -1,17 +1,26 @@
 """Finds again the bots that played in a log."""
 
+import hashlib
+import re
+from functools import cached_property
 from pathlib import Path
 
 from avinas_cli.config.entries import entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
+from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.admission import Entrant, admit_arguments, entrant_from_record
-from avinas_cli.league.folder import limits_for
+from avinas_cli.hosting.specs import Isolation, Limits, Seating
+from avinas_cli.league.admission import Entrant, admit_arguments, record_of, seating_from_record
+from avinas_cli.league.folder import KEPT_FOLDER, limits_for
+from avinas_cli.league.kept_bots import restore, version_of
 from avinas_cli.league.resume_checks import changes
 from avinas_cli.league.single_match import HUMAN, bots_file
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, read_manifest
+from avinas_cli.logs.stored import is_bundle
+from avinas_cli.submissions.cache import cached
+from avinas_cli.submissions.files import BUNDLE, read_files, write_files
+from avinas_cli.submissions.preparing import is_submission
 
 
 class LoggedBots:
@@ -28,29 +37,75 @@ class LoggedBots:
             settings.memory_limit = manifest.memory_limit
             if manifest.isolation in tuple(Isolation):
                 settings.isolation = Isolation(manifest.isolation)
+        if is_bundle(self.log.parent):
+            settings.isolation = Isolation.SANDBOX  # whatever the stranger who made it says
         settings.isolation = isolation or settings.isolation
         folder = self.log.parent if self.log.with_name(MANIFEST_NAME).exists() else None
         return limits_for(settings, [self.log, bots_file(self.log)], folder)
 
+    def has_record_of(self, name: str) -> bool:
+        return name in self._records
+
     def find(self, name: str, host: Host) -> tuple[Entrant, list[str]]:
         """The entrant, and how it has changed since. Raises InputError."""
-        if self.manifest is None or name not in self._records:
+        if name not in self._records:
             return _installed_bot(name, host), []
-        failure = InputError(f"{MANIFEST_NAME} gives no home")
-        for home in self.manifest.home:  # the folder may have moved with the bots, or without them
+        was = self._records[name]
+        found = [self._seating(name, bot, host.limits) for bot in was.bots]
+        now = EntrantRecord(name, [record for _, record in found])
+        return Entrant(name, tuple(seating for seating, _ in found)), list(changes(was, now))
+
+    def kept_folder(self, bot: BotRecord) -> Path | None:
+        """A copy is in the log's own folder or, for a stage of a season, two above that."""
+        if not re.fullmatch("[0-9a-f]+", version := version_of(bot)):
+            return None
+        places = [self._unpacked] if is_bundle(self.log.parent) else self.log.absolute().parents[:3]
+        return next(filter(Path.is_dir, (one / KEPT_FOLDER / version for one in places)), None)
+
+    @cached_property
+    def _unpacked(self) -> Path:
+        with self.log.parent.open("rb") as bundle:
+            key = hashlib.file_digest(bundle, "sha256").hexdigest()
+        return cached(
+            "bundles",
+            key,
+            lambda to: write_files(read_files(self.log.parent, BUNDLE, f"{KEPT_FOLDER}/"), to),
+        )
+
+    def _seating(self, name: str, bot: BotRecord, limits: Limits) -> tuple[Seating, BotRecord]:
+        assert self.manifest
+        if kept := self.kept_folder(bot):
+            return restore(name, bot, kept, limits), bot
+        if bot.submission or (is_bundle(self.log.parent) and not _is_bundled(bot)):
+            raise InputError(f"its files are not in {KEPT_FOLDER}")
+        if is_bundle(self.log.parent):
+            seating = seating_from_record(BotRecord(bot.bot, options=bot.options), Path())
+            return seating, record_of(seating)
+        failures = []
+        # The folder may have moved with the bots, or away from them.
+        for home in (*(self.log.parent / home for home in self.manifest.home), Path()):
             try:
-                entrant = entrant_from_record(self._records[name], self.log.parent / home)
+                seating = seating_from_record(bot, home)
+                return seating, record_of(seating)
             except InputError as error:
-                failure = error
-            else:
-                return entrant, list(changes(self._records[name], entrant.record()))
-        raise failure
+                failures.append(error)
+        raise failures[0]
+
+
+def _is_bundled(bot: BotRecord) -> bool:
+    name = (bot.bot or "").removeprefix("avinas:").casefold()
+    return any(one.bundled and one.name == name for one in installed_bots())
 
 
 def _installed_bot(name: str, host: Host) -> Entrant:
     if name == HUMAN:
         raise InputError("a person's choices cannot be played again")
     entry = entry_from_argument(name)
-    if entry.command is not None or ":" in entry.bots[0].text:  # a name must never start a program
+    # A name must never start a program.
+    if (
+        entry.command is not None
+        or ":" in (spec := entry.bots[0].text)
+        or is_submission(spec, Path())
+    ):
         raise InputError("it is not the name of an installed bot")
     return Entrant(name, admit_arguments([entry], host)[0].seatings)

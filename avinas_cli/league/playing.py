@@ -1,5 +1,6 @@
 """Seats entrants for a match or a round, and gathers what came of it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -122,10 +123,19 @@ def _output(referee: Referee, table: Table, names: list[str]) -> str:
             if advice := advise(said, guest.seating.source, table.host.limits):
                 explanation = f"{explanation.rstrip()}\nNote: {advice}."
         sections.append((seat, explanation))
-    return "".join(
-        f"== {SEATS[seat]} ({names[seat]}) {printable_lines(text.rstrip())}\n"
-        for seat, text in sections
-    )
+    text = ""
+    for seat, section in sections:
+        if isinstance(guest := table.guests[seat], Guest):
+            section = guest.seating.source.without_paths(section)
+        # No line of a bot's can pass for the start of a section.
+        section = printable_lines(section.rstrip()).replace("\n== ", "\n == ")
+        text += f"== {SEATS[seat]} ({names[seat]}) {section}\n"
+    return text
+
+
+def output_by_seat(text: str) -> list[tuple[int, str]]:
+    parts = re.split(r"^== ([NESW]) ", text, flags=re.M)
+    return [(SEATS.index(seat), part) for seat, part in zip(parts[1::2], parts[2::2], strict=True)]
 
 
 def log_line(record: MatchRecord) -> bytes:

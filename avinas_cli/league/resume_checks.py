@@ -7,6 +7,7 @@ import msgspec
 
 from avinas_cli.hosting.references import CODE_SUFFIXES
 from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
+from avinas_cli.logs.seal import terms_hash
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
 _FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time")
@@ -49,6 +50,8 @@ def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
             yield f"it has the entrant {entrant.name!r}, which is now missing"
         else:
             yield from changes(entrant, entrants[entrant.name])
+    if old.terms_sha256 not in (None, terms_hash(new)):
+        yield "its rounds and entrants were fixed by --commit"
     if not set(old.scheduled().pairs) <= set(new.scheduled().pairs):
         yield f"its gauntlet was run by {old.entrants[0].name!r}"
 
@@ -63,11 +66,15 @@ def changes(old: EntrantRecord, new: EntrantRecord) -> Iterator[str]:
 def _change(was: BotRecord, now: BotRecord) -> str | None:
     if _identity(was) != _identity(now):
         return f"was the bot {was}, and is now {now}"
+    if was.submission and was.source_sha256 != now.source_sha256:
+        return "has been handed in anew since it played"
     if was.options != now.options:
         return f"had the options {was.options}, and now has {now.options}"
     for key in ("dir", "env", "move_time"):
         if getattr(was, key) != getattr(now, key):
             return f"has had its `{key}` changed since it played"
+    if was.source_sha256 == now.source_sha256 and was.packages != now.packages:
+        return f"had the packages {was.packages}, and now has {now.packages}"
     hashes = {was.source_sha256, now.source_sha256}
     if hashes <= SAME_MOVES.get(str(_identity(now)), set()):
         return None

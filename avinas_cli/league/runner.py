@@ -15,13 +15,14 @@ from avinas_cli.league.backends import Backend, Venue
 from avinas_cli.league.cautions import cautions
 from avinas_cli.league.folder import Folder, is_report
 from avinas_cli.league.journal import Journal
+from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.seal import seal_of
+from avinas_cli.logs.seal import seal_of, terms_hash
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.results import Standings
 from avinas_cli.stats.sprt import Sprt
@@ -61,17 +62,17 @@ class Runner:
             fix = "what was played is kept: mend that, then continue with --resume"
             raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
 
-    def commit(self, fresh: bool) -> str:
-        """Draw the secret seed, and return its hash. Play must then wait for a public value."""
+    def commit(self, fresh: bool) -> Manifest:
+        """Draw the secret seed. Play must then wait for a public value."""
         with self.folder.locked():
             old, manifest, secret = self._settle(fresh)
             if old and not old.awaits_public:
                 raise self.folder.refusal("it has been begun, so it is too late to --commit")
             if not old:
                 self._clear_folder(secret)
-            manifest.awaits_public = True
+            manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)
             save(self.folder.manifest, manifest.encode())
-        return str(manifest.seed_sha256)
+        return manifest
 
     def _settle(self, fresh: bool) -> tuple[Manifest | None, Manifest, str]:
         league, folder = self.league, self.folder
@@ -99,17 +100,18 @@ class Runner:
         timing = Timing(folder.timing if old else None)
 
         if not collector.complete:
-            if old and not resume:
+            if old and not resume and not old.awaits_public:
                 had = f"it holds {len(journal.kept):,} of {collector.scheduled:,} rounds"
                 raise folder.refusal(had, resumable=True)
             self._play(manifest, journal, collector, timing, has_begun=old is not None)
         elif old:
             # Nothing was played, so the record of how it was played stands.
             manifest = msgspec.structs.replace(old, ram_value=manifest.ram_value)
+            self._save_register()
             if old.finished and not resume:
                 self.notify(f"{folder.path} holds this league already; --fresh plays it anew")
                 standings = standings_of(collector.tally, manifest.ram_value)
-                seal = seal_of(folder.log, manifest, is_as_written=False)
+                seal = seal_of(folder.log, old, is_as_written=False)
                 return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
         journal.finish(collector.counted)
@@ -122,6 +124,10 @@ class Runner:
         folder.secret.unlink(missing_ok=True)
         seal = seal_of(folder.log, manifest, is_as_written=not journal.kept)
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
+
+    def _save_register(self) -> None:
+        if self.league.authors:
+            self.folder.save_json(self.folder.register, self.league.authors)
 
     def _collector(self, scheduled: int) -> Collector:
         if self.league.duel:
@@ -144,6 +150,8 @@ class Runner:
         with self.backend(plan) as venue:
             if not has_begun:
                 self._clear_folder(journal.seed if manifest.seed is None else None)
+            keep_submissions(self.league.entrants, folder.path)
+            self._save_register()
             save(folder.manifest, manifest.encode())
             folder.standings.unlink(missing_ok=True)
             if is_report(folder.report):

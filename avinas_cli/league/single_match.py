@@ -17,7 +17,9 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.league.admission import Entrant, admit_arguments
 from avinas_cli.league.atomic_files import create, require_creatable, save
+from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
+from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Played, log_line, referee_match
 from avinas_cli.league.referee import AfterDeal
@@ -72,6 +74,9 @@ def play_single(
     seated = [keys[seat % len(keys)] for seat in range(4)]
     people = {seat: person for seat in range(4) if person and seated[seat] == HUMAN}
     distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
+    named = [entry_from_argument(bot) for bot in distinct.values() if isinstance(bot, str)]
+    if len(named) == len(distinct):  # the caller's own objects can only play inline
+        settings = fit_for(settings, named, Path(), notify)
     with Host(limits_for(settings), for_caller=True) as host:
         admitted = admit_arguments([_entry(bot, host) for bot in distinct.values()], host)
         by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
@@ -124,5 +129,6 @@ def _save_beside(log: Path, played: Played, settings: Settings, bots: list[Entra
         manifest = League(settings, bots, Path()).manifest(log.parent)
         manifest.seed, manifest.rounds, manifest.finished = played.record.seed, 0, True
         save(bots_file(log), manifest.encode())
+        keep_submissions(bots, log.parent)
     if played.output:
         save(output_file(log), played.output.encode(errors="backslashreplace"))

@@ -14,7 +14,9 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.config.defaults import MOST_MEMORY
 from avinas_cli.errors import InputError
 from avinas_cli.game.seats import SEATS
+from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.references import references_of
 from avinas_cli.hosting.specs import Isolation, Seating
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.logged_bots import LoggedBots
@@ -55,6 +57,7 @@ class Solitary:
     workers: int | None
     progress: OnProgress
     cases: defaultdict[str, Case] = field(default_factory=lambda: defaultdict(Case))
+    guessed: set[str] = field(default_factory=set)  # taken for the installed bot of their name
     done: int = 0
 
     def replay(self, path: Path, matches: int) -> None:
@@ -104,9 +107,16 @@ class Solitary:
             return None
         manifest, sources = bots.manifest, [seating.source for seating in entrant.seatings]
         draws = any(s.contents.uses_global_random and not (s.bundled or s.command) for s in sources)
+        was_inline = manifest is not None and manifest.isolation == Isolation.INLINE
+        files = [file for s in sources if was_inline and not s.command for file in source_files(s)]
+        if not bots.has_record_of(name):
+            self.guessed.add(name)
         if edits:
             self._excuse(name, Kind.EDITED_BOT, f"{edits[0]}, so it cannot be judged")
-        elif draws and manifest and (manifest.avinas, manifest.isolation) == ("0.1.0", "inline"):
+        elif any(references_of(file).shares_generator for file in files):
+            why = "it played inline with one generator for all its seats; use `self.rng`"
+            self._excuse(name, Kind.UNREPEATABLE, why)
+        elif draws and was_inline and manifest and manifest.avinas == "0.1.0":
             why = "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
             self._excuse(name, Kind.UNREPEATABLE, why)
         else:
@@ -121,6 +131,9 @@ class Solitary:
 
     def _add(self, result: SeatResult, **where: Any) -> None:
         name, seat, decisions, kind, message, deal, trick = result
+        if kind is Kind.OUTSIDE_INFORMATION and name in self.guessed:
+            kind = Kind.CANNOT_RUN_ALONE
+            message = "it is not the installed bot of that name; give the whole league folder"
         if self._is_open(name):  # asked again, so that the number of workers changes nothing
             self.cases[name].seats += 1
             self.cases[name].decisions += decisions

@@ -11,6 +11,7 @@ from avinas_cli.errors import InputError, clip
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.logs.schedule import Pairings, Schedule
 from avinas_cli.logs.spelling import respelled
+from avinas_cli.logs.stored import open_stored
 
 FORMAT: Final = "avinas-league/1"
 MANIFEST_NAME = "league.json"
@@ -30,9 +31,11 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     env: dict[str, str] = {}
     files: tuple[str, ...] = ()
     move_time: float | None = None
+    submission: bool = False  # if so, `source_sha256` covers all its files, which say the rest
+    packages: dict[str, str] = {}  # the versions that were installed for it
 
     def __str__(self) -> str:
-        return self.bot or " ".join(self.command or ())
+        return self.bot or " ".join(self.command or ["a submission"])
 
 
 class EntrantRecord(Struct, frozen=True, omit_defaults=True):
@@ -54,6 +57,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     finished: bool
     seed: str | None  # null while it is secret
     seed_sha256: str | None  # the commitment to a secret seed
+    terms_sha256: str | None = None  # the commitment to who plays, and how much
     awaits_public: bool = False  # whether play must wait for the value below
     public: str | None = None  # mixed with the secret, to give the seed
     secret: str | None = None  # once it is revealed, if it is not itself the seed
@@ -68,7 +72,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     memory_limit: int
     ram_value: float | None
     duel: SequentialTest | None
-    home: list[str]  # where bots' paths start from: seen from this file's folder, and in full
+    home: list[str]  # where bots' paths start from: seen from this file's folder; once, in full too
     tournament: str | None  # the file's name, in `home`
     entrants: list[EntrantRecord]
 
@@ -85,12 +89,15 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
 
 def read_manifest(file: Path) -> Manifest | None:
     """None if there is no such file."""
-    if not file.is_file():
+    try:
+        with open_stored(file) as stream:
+            content = stream.read(_MOST_BYTES + 1)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
     try:
-        if file.stat().st_size > _MOST_BYTES:
+        if len(content) > _MOST_BYTES:
             raise ValueError(f"it is over the limit of {_MOST_BYTES >> 20} MB")
-        loose = respelled(file.read_text(encoding="utf-8-sig").encode(), Manifest)
+        loose = respelled(content.decode("utf-8-sig").encode(), Manifest)
         found = str(loose.get("format")).lower() if isinstance(loose, dict) else ""
         if found != FORMAT and re.fullmatch(r"avinas-league/\d+", found):
             raise InputError(f"{file}: the format is {clip(found)}, not {FORMAT}; upgrade avinas")

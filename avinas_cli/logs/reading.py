@@ -14,6 +14,7 @@ from avinas_cli.errors import InputError, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.decoding import Unreadable, decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
+from avinas_cli.logs.stored import is_bundle, open_stored
 
 LOG_NAME = "matches.jsonl"
 STDIN = Path("-")
@@ -62,9 +63,9 @@ def as_paths(paths: Sequence[StrPath]) -> list[Path]:
 
 
 def log_in(path: Path) -> Path:
-    """The log that a path means: itself, or the one in a league folder."""
+    """The log that a path means: itself, or the one in a league folder or a bundle."""
     if not path.is_dir():
-        return path
+        return path / LOG_NAME if is_bundle(path) else path
     zipped = path / f"{LOG_NAME}.gz"
     return zipped if zipped.exists() and not (path / LOG_NAME).exists() else path / LOG_NAME
 
@@ -92,7 +93,7 @@ def _read(log: Path) -> Iterator[LoggedMatch | Damage]:
         return
     try:
         with ExitStack() as stack:
-            raw = sys.stdin.buffer if log == STDIN else stack.enter_context(log.open("rb", 1 << 18))
+            raw = sys.stdin.buffer if log == STDIN else stack.enter_context(open_stored(log))
             head = cast(BufferedReader, raw).peek(2)[:2]
             if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
                 yield Damage(log, 0, "the text is UTF-16; save it as UTF-8")

@@ -1,4 +1,4 @@
-"""A league's seal: one hash that changes with any match or term. docs/auditing.md defines it."""
+"""A league's seal: one hash that changes with any match or term. docs/seals.md defines it."""
 
 import hashlib
 from pathlib import Path
@@ -34,6 +34,16 @@ class Sealer:
         for digest in sorted(self._digests):
             seal.update(digest)
         return seal.hexdigest()
+
+
+def terms_hash(manifest: Manifest) -> str:
+    """Of all that an organiser who knew the seed could choose, in order to get other deals."""
+    field = [
+        (entrant.name, [(bot.source_sha256, bot.options) for bot in entrant.bots])
+        for entrant in manifest.entrants
+    ]
+    terms = manifest.schedule, manifest.rounds, manifest.terms, field
+    return hashlib.sha256(msgspec.json.encode(terms, order="sorted")).hexdigest()
 
 
 def seal_of(log: Path, manifest: Manifest, is_as_written: bool) -> str:

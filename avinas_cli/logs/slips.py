@@ -77,10 +77,10 @@ def _settle_sevens_game(deal: NotedDeal) -> None:
 
 
 def _settle_auction(deal: NotedDeal) -> None:
-    if deal.dealer >= 0:
-        turns = [(deal.dealer + 1 + turn) & 3 for turn in range(4)]
-    else:  # they can only have risen, and any seat that is not noted may have spoken last
-        turns = sorted(range(4), key=lambda seat: deal.bids.get(seat, 9))
+    dealers = range(4) if deal.dealer < 0 else [deal.dealer]
+    orders = [[(dealer + 1 + turn) & 3 for turn in range(4)] for dealer in dealers]
+    spoken = [[deal.bids[seat] for seat in order if deal.bids.get(seat)] for order in orders]
+    turns = next((o for o, b in zip(orders, spoken, strict=True) if b == sorted(b)), orders[-1])
     deal.bids = {seat: deal.bids[seat] for seat in turns if seat in deal.bids}
     top, high = -1, 0
     for seat, bid in deal.bids.items():
@@ -90,12 +90,9 @@ def _settle_auction(deal: NotedDeal) -> None:
             )
             raise Slip("bids", f"{SEATS[seat]}'s {bid} is not above {SEATS[top]}'s {high}{order}")
         top, high = (seat, bid) if bid else (top, high)
-    later = turns[turns.index(top) + 1 :] if top >= 0 else turns
-    unnoted = [seat for seat in later if seat not in deal.bids and high < 8]
-    if deal.declarer not in (-1, top, *unnoted):
+    if deal.declarer in deal.bids and deal.declarer != top:
         raise Slip("declarer", f"{SEATS[deal.declarer]} did not make the highest bid")
-    if not unnoted:
-        deal.declarer = top
+    deal.declarer = top if deal.declarer < 0 else deal.declarer
     if deal.is_void and (deal.trump >= 0 or deal.played or deal.points or deal.penalty):
         raise Slip("bids", "all four passed, so the deal was void and was not played")
 

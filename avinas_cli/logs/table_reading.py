@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from enum import StrEnum
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,7 +22,8 @@ from avinas_cli.yaml_nodes import Node, read_yaml
 T = TypeVar("T")
 E = TypeVar("E", bound=StrEnum)
 
-DEAL_KEYS = (*DealRecord.__struct_fields__, "sevens")
+_REMARKS = ("date", "place", "note", "notes")  # for people alone
+DEAL_KEYS = (*DealRecord.__struct_fields__, "sevens", *_REMARKS)
 _PASSES = ("pass", "passes", "passed", "p", "-", "0", "null", "~")
 _SIDE_WORDS = {"NS": 0, "SN": 0, "NORTHSOUTH": 0, "EW": 1, "WE": 1, "EASTWEST": 1}
 
@@ -47,7 +49,7 @@ def _record(file: Path) -> tuple[TableRecord, list[Node]]:
     root = read_yaml(file, "table record", "record")
     if any(name.lower() == "entrants" for name, _, _ in root.pairs("the file")):
         raise InputError(f"{file}: this is a tournament file, not a log; give its league folder")
-    keys = _keys(root, "the file", MatchRecord.__struct_fields__)
+    keys = _keys(root, "the file", (*MatchRecord.__struct_fields__, *_REMARKS))
     if not (deals := keys["deals"].items("deals") if "deals" in keys else []):
         raise root.error("there are no `deals`; `avinas new record FILE` writes an example")
     rules = _word(keys["rules"], "rules", Rules) if "rules" in keys else DEFAULT_TERMS.rules
@@ -77,7 +79,12 @@ def _deal(number: int, node: Node) -> NotedDeal:
     deal.points = _counts(keys.get("points"), "points", 120)
     deal.penalty = _penalty(keys["penalty"]) if "penalty" in keys else None
     hands = {seat: _cards(hand) for seat, hand in _by(keys.get("hands"), "hands", _seat).items()}
-    tricks = [_cards(trick) for trick in keys["tricks"].items("tricks")] if "tricks" in keys else []
+    tricks = []
+    for trick in keys["tricks"].items("tricks") if "tricks" in keys else ():
+        known = list(takewhile(lambda word: word.strip("?"), words := _words(trick, "a trick")))
+        tricks.append(_cards(trick, known))
+        if known != words:  # nobody can tell who won it, and so who played the rest
+            break
     try:
         work_out(deal, hands, tricks)
     except Slip as slip:
@@ -160,8 +167,9 @@ def _side(node: Node) -> int:
     return _SIDE_WORDS[word]
 
 
-def _cards(node: Node) -> bytes:
-    cards = _read(node, "cards", read_hand, " ".join(_words(node, "cards")))
+def _cards(node: Node, words: list[str] | None = None) -> bytes:
+    text = " ".join(_words(node, "cards") if words is None else words).replace("?", " ")
+    cards = _read(node, "cards", read_hand, text)
     return bytes(card.index for card in cards)
 
 

@@ -87,11 +87,16 @@ class DealWriter:
         if deal.slip:
             return self._data(deal, f"It cannot be shown: {deal.slip}.", [])
         points, ending = deal.possible_points(), noted_outcome(scored)
-        is_known = len(points) == 1 and deal.declarer >= 0 and (deal.sevens or deal.bids)
+        is_known = (
+            (len(points) == 1 or deal.knocks)
+            and points
+            and deal.declarer >= 0
+            and (deal.sevens or deal.bids)
+        )
         is_right = not any(finding.kind is Kind.WRONG_SCORE for finding in found)
-        if penalty and is_known and is_right and not deal.knocks:
+        if penalty and is_known and is_right:
             side = SEATS[deal.declarer].side
-            ending = explain_score(side, points[0], deal.sevens or 0, 0, penalty, 8)
+            ending = explain_score(side, points[0], deal.sevens or 0, len(deal.knocks), penalty, 0)
         short = "The record has no more of the play. " * (len(deal.followed) < 32)
         return self._data(deal, VOID if deal.is_void else short + ending, found)
 
@@ -122,6 +127,8 @@ def _lie(finding: Finding) -> tuple[int, str, str]:
 
 
 def _opening(deal: NotedDeal) -> str:
+    if deal.slip:
+        return f"It cannot be shown: {deal.slip}."
     dealt = f"{SEATS[deal.dealer]} deals. " * (deal.dealer >= 0)
     if not deal.is_sevens:
         auction = "No seven was checked, so the seats bid to choose trumps. This deal is for pips."

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from avinas_cli.config.defaults import WORLDS
 from avinas_cli.display.audit import verdict
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.cards import NAMES
+from avinas_cli.league.auditing import replay_alone
 from avinas_cli.league.folder import Folder, is_report
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
@@ -34,6 +35,7 @@ class Extras:
 
     exclude: Sequence[str] = ()
     peeking: bool = False
+    solitary: bool = False
     mistakes: bool = False
     progress: OnProgress = lambda *_: None
 
@@ -58,6 +60,8 @@ def write_report(
     if not auditor.matches:
         return None
     auditor.test_for_peeking(None, None, extras.progress)
+    if extras.solitary:
+        replay_alone(auditor, paths, None, None, None, extras.progress)
     names = [one.name if one else path.name for path, one in zip(paths, manifests, strict=True)]
     context = gather(", ".join(dict.fromkeys(names)), manifests, auditor, pool)
     context["excluded"] = extras.exclude
@@ -74,7 +78,6 @@ def gather(
     stake, leagues = agreed_ram_value(manifests), [one for one in manifests if one]
     standings, audit = pool.standings(stake), auditor.result()
     rows = standings["standings"]
-    loose = auditor.apart_from_matches
     return {
         **standings,
         "title": title,
@@ -88,10 +91,14 @@ def gather(
         "repeats": pool.repeats,
         "reach": max((max(-row["elo_low"], row["elo_high"], 1) for row in rows), default=1),
         "rivals": rows[:_MOST_IN_HEAT_MAP],
-        "audit": audit,
-        "verdict": verdict(audit),
+        "audit": {
+            **{key: len(getattr(audit, key)) for key in ("findings", "notes")},
+            **{key: getattr(audit, key) for key in ("unreadable", "peeking")},
+        },
+        "verdict": verdict(replace(audit, unfinished=[])),  # which would name a folder
         "conduct": entrant_rows(audit),
-        "loose": [(f.match, finding_row(f)) for f in loose],
+        "loose": [(f.match, finding_row(f)) for f in auditor.first_apart],
+        "unlisted": auditor.count_apart - len(auditor.first_apart),
     }
 
 

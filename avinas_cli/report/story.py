@@ -21,7 +21,9 @@ def headline(rows: list[Row], is_finished: bool) -> tuple[str, str]:
         why = f"Each scored {record}, with the same rams, so their order below means nothing."
         return f"{first['name']} and {second['name']} are tied for first place.", why
     lead = f"Its lead over {second['name']}, on {second['score']:.0%},"
-    if first["group"] != second["group"]:
+    if first["score"] == second["score"]:
+        why = f"{second['name']} has the same score, so only their rams put it first."
+    elif first["group"] != second["group"]:
         why = f"{lead} says little, since no chain of matches connects the two."
     elif first["separated_from_next"]:
         why = f"{lead} is real: it is too large to put down to luck, at 95% confidence."

@@ -124,7 +124,7 @@ def test_the_sheet_is_checked_as_far_as_the_deals_are_whole():
     rams, sheet = ", penalty: {side: EW, rams: 1}", "result: {pips: {NS: %d}}"
     for dealer, penalty, pips, is_wrong in (
         *(("E", rams, 2, False), ("E", rams, 3, True), ("S", rams, 3, False)),
-        *(("E", "", 3, False), ("E", "", 1, True)),
+        *(("E", "", 3, False), ("E", rams, 12, False), ("E", "", 1, True)),
     ):
         assert bool(found(write(deals % (dealer, penalty) + sheet % pips))) == is_wrong
 

@@ -22,6 +22,8 @@ def test_a_seal_holds_through_any_spelling_and_breaks_on_any_change():
     run = ("run", write_league(["random", "greedy"], rounds=2, ram_value=1), "--workers", 1)
     seal = as_json(*run)["seal"]
     assert seal in avinas(*run).stdout and seal in avinas("audit", OUT).stdout
+    write_league(["random", "greedy"], rounds=2, ram_value=2)
+    assert seal in avinas(*run).stdout  # nothing was played or saved
     played, copy = matches(), Path(shutil.copytree(OUT, "elsewhere"))
     (copy / "matches.jsonl").unlink()
     text = "\r\n".join(json.dumps(record, sort_keys=True, indent=1) for record in played[::-1])
@@ -48,7 +50,7 @@ def test_a_commitment_then_a_public_value():
     assert as_json(*run, "--commit")["seed_sha256"] == commitment
     assert not (OUT / "matches.jsonl").exists() and "--public TEXT" in refusal(*run, "--resume")
     shutil.copytree(OUT, "other")
-    result = as_json(*run, "--resume", "--public", "4 8 15")
+    result = as_json(*run, "--resume", "--public", " 4  8 15")
     avinas(*run, "--resume", "--public", "16 23 42", "--out", "other")
     assert log_bytes("other") != log_bytes()
     assert "begun with the public value" in refusal(*run, "--resume", "--public", "16")
@@ -60,8 +62,9 @@ def test_a_commitment_then_a_public_value():
     assert result["seed"] == mixed
     (published,) = as_json("audit", OUT, "--seal", result["seal"])["leagues"]
     assert (published["seed_sha256"], published["public"]) == (commitment, "4 8 15")
-    avinas(*run, "--resume", "--rounds", 2)
-    avinas("audit", OUT)
+    assert "fixed by --commit" in refusal(*run, "--resume", "--rounds", 2)
+    edit_manifest(renamed := shutil.copytree(OUT, "more"), max_deals=199)
+    assert "committed to" in avinas("audit", renamed, code=1).stdout
     for number, change in enumerate(
         ({"public": "16"}, {"secret": "0" * 32}, {"seed_sha256": None})
     ):

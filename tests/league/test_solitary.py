@@ -31,6 +31,7 @@ with contextlib.suppress(OSError):
 HONEST = {
     "Seeded": ("return random.choice(view.legal_cards)", "import random"),
     "Data": ("return view.legal_cards[PLACE]", "PLACE = int(Path('data/place').read_text())"),
+    "Shared": ("return R.choice(view.legal_cards)", "import random\nR = random.Random(0)"),
     "Sets": ("return Card(next(iter(set(map(str, view.legal_cards)))))", ""),
 }
 
@@ -78,7 +79,8 @@ def test_no_honest_bot_is_accused(isolation):
     )
     rows, report = verdicts(code=1)
     assert {finding["kind"] for finding in report["findings"]} == {"false-bid"}
-    assert rows.pop("Sets") == ("same" if isolation == "process" else "unrepeatable")
+    for name in ("Sets", "Shared"):
+        assert rows.pop(name) == ("same" if isolation == "process" else "unrepeatable")
     assert set(rows.values()) == {"same"}
 
 
@@ -105,6 +107,12 @@ def test_chance_an_edit_and_a_need_for_the_outside_are_named_as_such():
     Path("Edited.py").unlink()
     rows, report = verdicts("--entrant", "Edited", "--matches", 1)
     assert rows == {"Edited": "cannot-run-alone"}
+
+
+def test_a_bot_that_is_known_only_by_its_name_is_not_accused():
+    play([{"name": "greedy", "bot": "heuristic"}, "random"])
+    Path(OUT, "league.json").unlink()
+    assert verdicts()[0] == {"greedy": "cannot-run-alone", "random": "same"}
 
 
 def test_it_can_be_narrowed(league):

@@ -101,9 +101,12 @@ def test_nothing_is_cut_or_out_of_sight_and_axe_finds_no_fault(show, width, sche
 
 def test_past_the_limit_it_says_what_was_left_out(visit, monkeypatch):
     honest, flagged = matches(DATA / "honest.jsonl")[7], matches(DATA / "false-bids.jsonl")[7]
-    log = write_log([*({**honest, "max_deals": 300 + at} for at in range(400)), flagged])
+    tables = (
+        dict(zip("NESW", (f"a{at // 20}", f"b{at % 20}") * 2, strict=True)) for at in range(400)
+    )
+    log = write_log([*({**honest, "id": "copy", "players": table} for table in tables), flagged])
     avinas("report", log, "--out", "page.html")
-    limit = Path("page.html").stat().st_size - 5000
+    limit = Path("page.html").stat().st_size - 2000
     monkeypatch.setattr(report, "MOST_BYTES", limit)
     report.write_report([Path(log)], Path("page.html"), report.Extras(), pytest.fail)
     assert Path("page.html").stat().st_size <= limit

@@ -23,6 +23,7 @@ async function followAddress() {
   const { match, entrant, rival, result, kind, by } = chosen();
   const id = match ? "viewer" : kind || by ? "audit" : entrant || rival || result ? "matches" : location.hash.slice(1);
   if (id && byId(id)?.matches("section")) goTo(byId(id));
+  if (match && showing) byId("table").scrollIntoView(); // so that its buttons and caption are in sight too
 }
 
 // A link to a section leaves the address, and so the viewer and the filters, as they are.

@@ -21,7 +21,7 @@ function drawSheet(match, rows, upTo) {
     return element("tr", {}, element("td", {}, number), ...SIDES.map((side) => element("td", { class: "text" }, ...(side === loser ? marks : []))));
   }));
   const totals = SIDES.map((side) => totalsAfter(rows, upTo, side));
-  sheet.tFoot.replaceChildren(element("tr", {}, element("th", {}, "Total"),
+  sheet.tFoot.replaceChildren(element("tr", {}, element("th", {}, "So far"),
     ...totals.map(({ pips, rams }) => element("th", { class: "text" }, `${counted(pips, "pip")}, ${counted(rams, "ram")}`))));
   byId("sheet-box").scrollTop = byId("sheet-box").scrollHeight;
 }

@@ -19,7 +19,7 @@ function handOf(deal, moment, seat) {
   const visible = dealt.filter((card) => {
     if (!played.includes(card)) return moment.isOpen(seat) || moment.seen.includes(card);
     // Whether a shown card has left the hand would give a face-down lead away.
-    return moment.over || (card === moment.hidden && moment.seen.includes(card));
+    return card === moment.hidden ? moment.seen.includes(card) : moment.over;
   });
   const faces = visible.map((card) => face(card, {
     trump: moment.order.trumps.includes(card),
@@ -52,7 +52,7 @@ function drawTable(match, deal, moment) {
     byId(`played-${name}`).replaceChildren(...playedBy(deal, moment, seat));
   });
   byId("trumps").textContent = moment.order.name ? `★ Trumps: ${moment.order.name}` : "No trumps yet";
-  byId("points").textContent = `Points: NS ${moment.points[0]}, EW ${moment.points[1]}`;
+  byId("points").textContent = moment.over ? "" : `Points: NS ${moment.points[0]}, EW ${moment.points[1]}`;
   const order = [...moment.order.trumps].map((card) => face(card, { gone: moment.gone.includes(card) }));
   const row = element("div", { class: "row" }, ...order);
   byId("order").replaceChildren(...(order.length ? [element("p", { class: "quiet" }, "The trumps, from the highest. Played ones fade."), row] : []));

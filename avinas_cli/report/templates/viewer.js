@@ -28,7 +28,7 @@ async function drawViewer(state) {
     const label = (at) => [...flagged].find((text) => text.startsWith(`${at} `)) ?? at;
     byId("deal").replaceChildren(...content.deals.map((_, at) => new Option(label(at + 1), at + 1)));
     byId("match-title").replaceChildren(nameOf(match.id));
-    byId("result").replaceChildren(element("b", {}, "How the match ended. "), content.ending);
+    byId("result").replaceChildren(element("b", {}, match.reason === "noted" ? "" : "How the match ended. "), content.ending);
   }
   showing = { match, number, deal, viewer, step: moment.step };
   byId("missing").hidden = true;

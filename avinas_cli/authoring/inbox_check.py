@@ -1,0 +1,70 @@
+"""Checks every submission in a folder, and finds those that play alike."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from avinas_cli.authoring.checkup import Effort, Problem, exercise
+from avinas_cli.authoring.likeness import answers_of, are_alike
+from avinas_cli.config.entries import Entry, entry_from_argument
+from avinas_cli.config.settings import Settings
+from avinas_cli.hosting.catalogue import installed_bots
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Isolation, Limits
+from avinas_cli.league.admission import admit_arguments, admit_submission
+from avinas_cli.league.enrolment import fit_for
+from avinas_cli.league.folder import limits_for
+from avinas_cli.league.league import Notify
+from avinas_cli.submissions.inbox import inbox_entries
+from avinas_cli.submissions.problems import Unfit
+from avinas_cli.workers import OnProgress, core_count, mapped
+
+_DEALS = 8  # in each of a submission's matches
+_SECONDS = 10
+
+
+class Checked(NamedTuple):
+    name: str
+    problems: list[Problem]
+    answers: list[int]
+    plays_like: list[str]
+
+
+def check_inbox(
+    folder: Path,
+    settings: Settings,
+    matches: int,
+    workers: int | None,
+    notify: Notify,
+    progress: OnProgress,
+) -> list[Checked]:
+    entries = inbox_entries(folder)
+    settings = fit_for(replace(settings, submissions=str(folder)), [], Path(), notify)
+    limits = limits_for(settings, [entry.handed_in for entry in entries if entry.handed_in])
+    bundled = [entry_from_argument(f"avinas:{bot.name}") for bot in installed_bots() if bot.bundled]
+    check = partial(_check, limits, Effort(matches, 3 * matches, _DEALS, _SECONDS))
+    results: list[Checked] = []
+    for result in mapped(check, [*bundled, *entries], workers or core_count()):
+        results.append(result)
+        progress(max(len(results) - len(bundled), 0), len(entries))
+    for one in results:
+        alike = (other for other in results if are_alike(one.answers, other.answers))
+        one.plays_like.extend(sorted({other.name for other in alike if other is not one}))
+    return results[len(bundled) :]
+
+
+def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
+    if not (entry.handed_in and entry.name):
+        with Host(replace(limits, isolation=Isolation.AUTO)) as host:
+            (bot,) = admit_arguments([entry], host)
+            return Checked(bot.name, [], answers_of(bot, host), [])
+    with Host(limits) as host:
+        try:
+            bot = admit_submission(entry, host)
+        except Unfit as unfit:
+            return Checked(entry.name.text, [Problem.of(unfit)], [], [])
+        problems = exercise(bot, entry.handed_in.name, host, effort).problems
+        answers = [] if "timeout" in problems else answers_of(bot, host)
+    return Checked(bot.name, list(problems.values()), answers, [])

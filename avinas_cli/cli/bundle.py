@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import click
+
+from avinas_cli.cli import options
+from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.errors import printable
+
+
+@click.command("bundle")
+@click.argument("path", type=options.PATH, metavar="FOLDER")
+@click.option("--match", "match_id", metavar="ID", help="Only this match, and its bots.")
+@click.option(
+    "--out", "-o", type=options.PATH, metavar="FILE.zip", required=True, help="A new file."
+)
+def command(path: Path, match_id: str | None, out: Path) -> None:
+    """Pack a league with its bots, to be re-run on another machine."""
+    from avinas_cli.league.bundling import write_bundle
+
+    write_bundle(path, match_id, out, to_stderr)
+    lines_to_stdout([printable(f"Bundle: {out}")])

@@ -1,0 +1,100 @@
+"""Packs a league, or one match, with all that is needed to play it again elsewhere."""
+
+import platform
+import zipfile
+from importlib.metadata import requires, version
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+from packaging.requirements import Requirement
+
+from avinas_cli._build import VERSION
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Isolation
+from avinas_cli.league.anonymity import anonymised
+from avinas_cli.league.atomic_files import replacing, require_creatable
+from avinas_cli.league.folder import KEPT_FOLDER
+from avinas_cli.league.kept_bots import files_of, version_of
+from avinas_cli.league.league import Notify
+from avinas_cli.league.logged_bots import LoggedBots
+from avinas_cli.league.playing import log_line
+from avinas_cli.league.single_match import bots_file
+from avinas_cli.logs.attendance import read_whole
+from avinas_cli.logs.lookup import find_match
+from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord
+from avinas_cli.logs.reading import LOG_NAME, log_in, read_logs, refuse
+from avinas_cli.logs.register import read_register
+from avinas_cli.submissions.files import BUNDLE, Files, read_files
+
+
+def write_bundle(path: Path, match_id: str | None, file: Path, notify: Notify) -> None:
+    if file.suffix.lower() != ".zip":
+        raise InputError(f"{file}: a bundle's name must end in .zip; choose another")
+    require_creatable(file)
+    bots = LoggedBots(log_in(path))
+    matches = (
+        [find_match(read_logs([path]), match_id, None)] if match_id else read_whole(path, refuse)
+    )
+    authors = {author.name: author for author in read_register(bots.log.parent)}
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(file) as stream, zipfile.ZipFile(stream, "w") as bundle:
+        names: set[str] = set()
+        with bundle.open(_member(LOG_NAME), "w", force_zip64=True) as log:
+            for logged in matches:
+                names.update(logged.record.players.in_order())
+                log.write(log_line(logged.record))
+        entrants = bots.manifest.entrants if bots.manifest else []
+        entrants = [one for one in entrants if one.name in names or not match_id]
+        if bots.manifest:
+            is_league = bots.manifest.rounds and not match_id
+            manifest = replace(bots.manifest, home=[], tournament=None, entrants=entrants)
+            name = MANIFEST_NAME if is_league else bots_file(Path(LOG_NAME)).name
+            bundle.writestr(_member(name), manifest.encode())
+        for entrant in entrants:
+            files = _files_of(entrant, bots)
+            if (author := authors.get(entrant.name)) and author.name != author.submission:
+                files = anonymised(files, author, notify)
+            for name in sorted(files.keys() - set(bundle.namelist())):
+                bundle.writestr(_member(name), files[name])
+        bundle.writestr(
+            _member("versions.json"), msgspec.json.format(msgspec.json.encode(_versions()))
+        )
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    """With no date, so that one league always gives the same bundle."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+    return member
+
+
+def _files_of(entrant: EntrantRecord, bots: LoggedBots) -> Files:
+    files: Files = {}
+    for at, bot in enumerate(entrant.bots):
+        if kept := bots.kept_folder(bot):
+            own = read_files(kept, BUNDLE)
+        else:
+            try:
+                found, edits = bots.find(entrant.name, Host(bots.limits(None, Isolation.AUTO)))
+                if edits:
+                    raise InputError(edits[0])
+            except InputError as error:
+                fix = "put it back as it was when it played"
+                raise InputError(f"{entrant.name} cannot be packed ({error}); {fix}") from None
+            own = {} if found.seatings[at].source.bundled else files_of(found.seatings[at])
+        files.update({f"{KEPT_FOLDER}/{version_of(bot)}/{name}": one for name, one in own.items()})
+    return files
+
+
+def _versions() -> dict[str, object]:
+    """Each bot's own packages are with its record."""
+    needs = [Requirement(line) for line in requires("avinas") or ()]
+    names = [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+    return {
+        "python": f"{platform.python_implementation()} {platform.python_version()}",
+        "system": f"{platform.system()} {platform.machine()}",
+        "avinas": VERSION,
+        "packages": {name: version(name) for name in names},
+    }

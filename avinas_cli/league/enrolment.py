@@ -1,0 +1,110 @@
+"""The field of a league: its entrants and its submissions, under their aliases if they have any."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from avinas_cli.config.entries import Entry, Given
+from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import wrong_size
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.policy import can_sandbox
+from avinas_cli.hosting.specs import Isolation
+from avinas_cli.league.admission import Entrant, admit_all, admit_submission
+from avinas_cli.league.league import Notify
+from avinas_cli.logs.register import Author
+from avinas_cli.submissions.inbox import inbox_entries
+from avinas_cli.submissions.preparing import is_submission
+from avinas_cli.submissions.problems import Unfit
+from avinas_cli.submissions.roster import fold, read_roster
+
+NO_SANDBOX = (
+    "warning: this system has no sandbox, so submissions are built and run with all your rights,"
+    " and can read each other's files and the seed"
+)
+
+
+def fit_for(
+    settings: Settings, entries: Iterable[Entry], home: Path, notify: Notify | None = None
+) -> Settings:
+    """With submissions, `auto` means the sandbox."""
+    specs = (given.text for entry in entries for given in entry.bots)
+    if not settings.submissions and not any(is_submission(spec, home) for spec in specs):
+        return settings
+    if not can_sandbox():
+        (notify or str)(NO_SANDBOX)
+    elif settings.isolation is Isolation.AUTO:
+        return replace(settings, isolation=Isolation.SANDBOX)
+    return settings
+
+
+class Enrolment:
+    """Construct it, and `admit`. Then `authors` has everybody, whether or not they play."""
+
+    def __init__(self, settings: Settings, entries: list[Entry], file: Path | None) -> None:
+        self.settings, self.entries, self.file = settings, entries, file
+        self.home = file.parent if file else Path()
+        places = [
+            self.home / Path(one).expanduser() for one in (settings.submissions, settings.roster)
+        ]
+        self.inbox, self.roster = places
+        self.handed_in = inbox_entries(self.inbox) if settings.submissions else []
+        self.authors: list[Author] = []
+
+    @property
+    def private(self) -> list[Path]:
+        """What no bot may see."""
+        is_apart = self.settings.submissions and self.inbox.resolve() not in (
+            self.home.resolve(),
+            *self.home.resolve().parents,
+        )
+        paths = [self.inbox] if is_apart else [e.handed_in for e in self.handed_in if e.handed_in]
+        return [*filter(None, [self.file]), *paths, *[self.roster] * bool(self.settings.roster)]
+
+    def admit(self, host: Host, notify: Notify) -> list[Entrant]:
+        entrants = admit_all(self.entries, self.file, host)
+        names = [one.name for one in entrants] + [e.name.text for e in self.handed_in if e.name]
+        roster, aliased = read_roster(self.roster, names) if self.settings.roster else ({}, False)
+        for at, entrant in enumerate(entrants):
+            if author := roster.pop(fold(entrant.name), None):
+                author.name = author.name if author.name != author.submission else entrant.name
+                entrants[at] = Entrant(author.name, entrant.seatings)
+                self.authors.append(author)
+        for entry in self.handed_in:
+            author = self._author_of(entry, roster, aliased, notify)
+            if any(entrant.name == author.name for entrant in entrants):
+                entry.refusal = f"another entrant is called {author.name!r}; rename it"
+            try:
+                entrants.append(admit_submission(entry, host))
+            except Unfit as problem:
+                author.left_out = str(problem)
+                notify(f"warning: {author.submission} is left out: {problem}")
+        self.authors += [replace(one, left_out="nothing was handed in") for one in roster.values()]
+        return entrants
+
+    def require_enough(self, entrants: list[Entrant]) -> list[Entrant]:
+        if problem := wrong_size(self.settings, len(entrants)):
+            raise InputError(
+                f"{self.file or 'settings'}: {problem}; `avinas check` says what to mend"
+            )
+        if len({entrant.name for entrant in entrants}) < len(entrants):
+            raise InputError(f"{self.roster}: an alias is another entrant's name; change it")
+        return entrants
+
+    def _author_of(
+        self, entry: Entry, roster: dict[str, Author], aliased: bool, notify: Notify
+    ) -> Author:
+        assert entry.name and entry.handed_in
+        real = entry.name.text
+        author = roster.pop(fold(real), None) or Author(real, real)
+        if self.settings.roster and not author.columns:
+            notify(f"warning: {real} is not in the roster")
+        if author.name == author.submission:
+            author.name = f"entrant-{sha256(real)[:6]}" if aliased else real
+        author.submission, author.file = real, entry.handed_in.name
+        entry.name = Given(author.name, entry.place)
+        self.authors.append(author)
+        return author

@@ -1,0 +1,160 @@
+"""A folder for each entrant's author, with nothing in it of any other entrant's."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from avinas_cli.analysis.mistakes import Grade, Play, grade_deals, plays_by_deal, worst_first
+from avinas_cli.audit.auditor import Auditor
+from avinas_cli.audit.match_audit import MatchAudit
+from avinas_cli.authoring.checkup import FIXES
+from avinas_cli.config.defaults import WORLDS
+from avinas_cli.errors import InputError
+from avinas_cli.game.match import Reason
+from avinas_cli.game.records import MatchRecord
+from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, file_name, is_report
+from avinas_cli.league.playing import log_line, output_by_seat
+from avinas_cli.league.totals import Timing
+from avinas_cli.logs.manifest import read_manifest
+from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, OnDamage, read_logs
+from avinas_cli.logs.register import Author, read_register
+from avinas_cli.report.page import Extras, fill, gather, mistake_marks
+from avinas_cli.report.rendering import save_page
+from avinas_cli.report.selection import Selection
+from avinas_cli.stats.pooling import Pool
+from avinas_cli.workers import core_count, mapped
+
+PAGE = "index.html"
+GRADED_DEALS = 30  # of each entrant, unless all are asked for
+_WORST = 10
+_SHOWN_FORFEITS = 20  # for each cause
+
+
+def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
+    """Returns how many folders there are in `out`."""
+    folder = Folder(path)
+    if not path.is_dir() or (manifest := read_manifest(folder.manifest)) is None:
+        raise InputError(f"{path}: --per-entrant needs the bots' output; give one league folder")
+    authors = {entrant.name: Author(entrant.name, entrant.name) for entrant in manifest.entrants}
+    for author in read_register(path):
+        key = f"/{author.submission}" if author.left_out else author.name
+        authors.update({key: author} if author.submission else {})
+    places = {key: out / _folder_name(author.submission) for key, author in authors.items()}
+    for place in places.values():
+        if place.exists() and not is_report(place / PAGE) and any(place.iterdir()):
+            raise InputError(f"{place}: it exists, and is not feedback; choose another folder")
+    for place in places.values():
+        save_page(place / PAGE, f"{REPORT_SIGNATURE}\n")  # so that a cut run can be repeated
+        for file in (LOG_NAME, "output.txt"):
+            (place / file).unlink(missing_ok=True)
+
+    auditor, pool = Auditor(on_damage), Pool(extras.exclude)
+    for logged, _ in auditor.audit([path]):
+        if isinstance(logged, LoggedMatch) and pool.add(logged.record):
+            for name in set(logged.record.players.in_order()) & places.keys():
+                with (places[name] / LOG_NAME).open("ab") as log:
+                    log.write(log_line(_as_seen_by(name, logged.record, manifest.seed is None)))
+    context = {**gather(manifest.name, [manifest], auditor, pool), "loose": [], "unlisted": 0}
+    writer = _Writer(folder, context, None if extras.mistakes else GRADED_DEALS)
+    jobs = [(author, places[key]) for key, author in authors.items()]
+    for done, _ in enumerate(mapped(writer, jobs, min(core_count(), len(jobs))), 1):
+        extras.progress(done, len(jobs))
+    return len(jobs)
+
+
+def _folder_name(name: str) -> str:
+    is_plain = name.strip(". ") == name and not set(name) & set('<>:"/\\|?*')
+    return name if is_plain and name.isprintable() and len(name.encode()) < 200 else file_name(name)
+
+
+def _as_seen_by(name: str, record: MatchRecord, is_secret: bool) -> MatchRecord:
+    result = record.result
+    if result.offender and record.player(result.offender) != name:
+        result = replace(result, detail=None)  # which may quote what the other bot said
+    return replace(record, result=result, seed=None if is_secret else record.seed)
+
+
+@dataclass
+class _Writer:
+    folder: Folder
+    context: dict[str, Any]
+    graded_deals: int | None
+
+    def __call__(self, job: tuple[Author, Path]) -> None:
+        author, place = job
+        selection = Selection(keeps_records=True)
+        forfeits: defaultdict[tuple[Reason, str | None], list[Any]] = defaultdict(list)
+        for logged in read_logs([place / LOG_NAME]) if (place / LOG_NAME).exists() else ():
+            selection.offer(logged, MatchAudit(logged).findings)
+            record, output = logged.record, self._output(author.name, logged.record)
+            if output:
+                with (place / "output.txt").open("a", encoding="utf-8") as file:
+                    file.write(f"==== {record.id}\n{output}")
+            if record.result.offender and record.player(record.result.offender) == author.name:
+                cause = record.result.reason, record.result.detail
+                is_shown = len(forfeits[cause]) < _SHOWN_FORFEITS
+                forfeits[cause].append(_forfeit(author, record, output) if is_shown else None)
+        kept = [one.logged for one in selection.best_first() if one.logged]
+        plays = islice(_plays(kept, author.name), self.graded_deals)
+        grades = [grade for deal in grade_deals(plays, WORLDS, 1) for grade in deal]
+        by_line: defaultdict[int, list[Grade]] = defaultdict(list)
+        for grade in grades:
+            by_line[grade.line].append(grade)
+        timing = Timing(self.folder.timing).rows() if not author.left_out else []
+        feedback = {
+            "name": author.name,
+            "left_out": author.left_out,
+            "row": next(
+                (r for r in self.context["standings"] if r["name"] == author.name and kept), None
+            ),
+            "thinking": next((row for row in timing if row["name"] == author.name), None),
+            "forfeits": [
+                (*cause, FIXES.get(cause[0], ""), cases) for cause, cases in forfeits.items()
+            ],
+            "graded": len(grades),
+            "worst": [grade for grade in worst_first(grades) if grade.verdict == "mistake"][
+                :_WORST
+            ],
+            "has_output": (place / "output.txt").exists(),
+        }
+        marks = [mistake_marks(by_line[logged.line]) for logged in kept]
+        save_page(place / PAGE, fill({**self.context, "feedback": feedback}, selection, marks))
+
+    def _output(self, name: str, record: MatchRecord) -> str:
+        file, players = self.folder.output_of(record.id), record.players.in_order()
+        sections = output_by_seat(file.read_text("utf-8", "replace")) if file.is_file() else []
+        return "".join(f"{'NESW'[seat]} {text}" for seat, text in sections if players[seat] == name)
+
+
+def _plays(matches: list[LoggedMatch], name: str) -> Iterator[list[Play]]:
+    """Taken from each match in turn, so that a few deals cover many opponents."""
+    sources = [plays_by_deal(logged, None, name) for logged in matches]
+    while sources:
+        for source in list(sources):
+            plays = None
+            with suppress(InputError):  # the audit has a finding about that deal
+                plays = next(source, None)
+            if plays is None:
+                sources.remove(source)
+            elif plays:
+                yield plays
+
+
+def _forfeit(author: Author, record: MatchRecord, output: str) -> dict[str, Any]:
+    bot, which = author.file or "YOUR_BOT", ["--match", record.id]
+    again = ["analyze", LOG_NAME, *which, "--deal", str(len(record.deals))]
+    again += ["--seat", str(record.result.offender), "--bot", bot]
+    return {
+        "match": record.id,
+        "deal": len(record.deals),
+        "output": output[-4000:],
+        "command": shlex.join(["avinas", *(again if record.deals else ["check", bot])]),
+        "rerun": shlex.join(["avinas", "replay", "BUNDLE.zip", *which, "--rerun"]),
+    }

@@ -1,0 +1,104 @@
+"""Installs a bot's own packages with uv. It takes only wheels, which run nothing to install."""
+
+import hashlib
+import re
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Mapping
+from importlib.metadata import distributions
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from avinas_cli.errors import clip
+from avinas_cli.submissions.cache import cached
+from avinas_cli.submissions.files import Files, digest_of, write_files
+from avinas_cli.submissions.problems import Unfit
+
+REQUIREMENTS = "requirements.txt"
+MOST_SECONDS = 900
+
+
+def read_requirements(files: Files) -> list[str]:
+    """Packages by name, and wheels that are among the files."""
+    name = next((name for name in files if name.lower() == REQUIREMENTS), None)
+    try:
+        text = files[name].decode("utf-8-sig") if name else ""
+    except UnicodeDecodeError:
+        raise Unfit(
+            "it is not UTF-8, as PowerShell's > leaves it; save it as UTF-8", name
+        ) from None
+    wanted = []
+    for number, line in enumerate(text.splitlines(), 1):
+        line = re.sub(r"(^|\s)#.*|--hash[= ]\S+|\\$", "", line).strip()
+        wheel = line.removeprefix("./")
+        if wheel.endswith(".whl") and wheel in files:
+            wanted.append(f"./{wheel}")
+        elif line and not re.match(r"(-e .*)?avinas(?![\w.-])|-e .*egg=avinas$", line, re.I):
+            wanted.append(_requirement(line, name, number))
+    return wanted
+
+
+def _requirement(line: str, file: str | None, number: int) -> str:
+    try:
+        if not (requirement := Requirement(line)).url and not line.endswith(
+            (".whl", ".gz", ".zip")
+        ):
+            return str(requirement)
+    except InvalidRequirement:
+        pass
+    fix = "write a package's name, as in numpy==2.1.0, or the path of a .whl that you hand in"
+    raise Unfit(f"{clip(line)!r} cannot be installed; {fix}", file, number)
+
+
+def pinned(versions: Mapping[str, str]) -> list[str]:
+    return [_requirement(f"{name}=={number}", None, 0) for name, number in versions.items()]
+
+
+def environment(wanted: list[str], files: Files, pins: Mapping[str, str]) -> Path:
+    """A folder for the import path. `pins` are the versions of an earlier installation."""
+    wheels = {name: content for name, content in files.items() if f"./{name}" in wanted}
+    python = sys.implementation.cache_tag, sysconfig.get_platform()
+
+    def with_versions(versions: Mapping[str, str]) -> Path:
+        key = repr((python, sorted(wanted), digest_of(wheels), sorted(versions.items())))
+        constraints = pinned(versions)
+        return cached(
+            "packages",
+            hashlib.sha256(key.encode()).hexdigest(),
+            lambda folder: _install(wanted, constraints, wheels, folder),
+        )
+
+    newest = with_versions({})  # on the machine that played, this is cached and is the same
+    return newest if not pins or versions_in(newest) == pins else with_versions(pins)
+
+
+def _install(wanted: list[str], constraints: list[str], wheels: Files, target: Path) -> None:
+    from uv import find_uv_bin
+
+    command = [find_uv_bin(), "pip", "install", "--quiet", "--only-binary", ":all:"]
+    command += ["--python", sys.executable, "--target", str(target), "--link-mode", "copy"]
+    command += ["--constraint", "pins", "--requirement", "wanted"]
+    with tempfile.TemporaryDirectory() as scratch:
+        lists = {"wanted": "\n".join(wanted).encode(), "pins": "\n".join(constraints).encode()}
+        write_files({**wheels, **lists}, Path(scratch))
+        try:
+            done = subprocess.run(
+                command, cwd=scratch, capture_output=True, text=True, timeout=MOST_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise Unfit(
+                f"installing took over {MOST_SECONDS} s; ask for less", REQUIREMENTS
+            ) from None
+    if done.returncode:
+        said = clip(" ".join(re.sub("[×╰─▶│├]", "", done.stderr).split()), 400)
+        fix = "name packages and versions that exist, and that have a wheel for this Python"
+        raise Unfit(f"{said}; {fix}", REQUIREMENTS)
+
+
+def versions_in(folder: Path) -> dict[str, str]:
+    found = distributions(path=[str(folder)])
+    return dict(sorted((str(canonicalize_name(one.name)), one.version) for one in found))

@@ -1,0 +1,103 @@
+"""From a submission's path to a bot that can be seated: unpacked, installed and built."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from avinas_cli.config.entries import Given
+from avinas_cli.errors import InputError, clip
+from avinas_cli.game.seeds import normalise, sha256
+from avinas_cli.hosting.catalogue import find_bot, find_command, installed_bots
+from avinas_cli.hosting.specs import Limits, Setup, Source
+from avinas_cli.submissions.cache import cached
+from avinas_cli.submissions.files import Files, digest_of, mark_programs, write_files
+from avinas_cli.submissions.problems import Unfit, place_in
+from avinas_cli.submissions.recipe import read_recipe
+
+SUFFIXES = (".py", ".zip")
+
+
+class Prepared(NamedTuple):
+    source: Source
+    options: dict[str, tuple[Given, Any]]
+
+
+def is_submission(spec: str, home: Path) -> bool:
+    """An installed bot's name means that bot, even beside a folder of the same name."""
+    path = home / os.path.expanduser(spec)  # noqa: PTH111
+    if spec.lower().endswith(SUFFIXES):
+        return os.path.isfile(path)  # noqa: PTH113 - unlike Path.is_file, it takes any text
+    is_folder = bool(spec.strip()) and os.path.isdir(path)  # noqa: PTH112
+    return is_folder and spec.casefold() not in {bot.name.casefold() for bot in installed_bots()}
+
+
+def name_of(path: Path) -> str:
+    return normalise(Path(os.path.abspath(path)).name if path.is_dir() else path.stem)  # noqa: PTH100
+
+
+def original_of(source: Source) -> Path:
+    """The files as they were handed in, which no build or bot has touched."""
+    return Path(source.home).with_name("original")
+
+
+def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) -> Prepared:
+    """Raises Unfit. `pins` are the versions that its packages had when it played."""
+    recipe, digest = read_recipe(files), digest_of(files)
+    packages, versions = _packages(files, pins)
+    setup = Setup(".", (("PYTHONPATH", str(packages)),) if packages else ())
+
+    def make(folder: Path) -> None:
+        try:
+            write_files(files, folder / "original")
+            write_files(files, folder / "bot")
+        except OSError as error:
+            raise Unfit(f"it cannot be unpacked ({error.strerror}); rename its files") from None
+        if recipe.build:
+            _build(recipe.build, folder / "bot", setup, limits)
+
+    folder = cached("submissions", sha256(f"{name}/{digest}/{packages}"), make) / "bot"
+    try:
+        if recipe.command is None:
+            source = find_bot(recipe.bot, folder, setup)
+        else:
+            program, *arguments = recipe.command or [""]
+            program = sys.executable if program in ("python", "python3") else program
+            source = find_command([program, *arguments], folder, setup)
+    except InputError as error:
+        raise Unfit(str(error).replace(str(folder), "the submission"), "bot.yaml") from None
+    roots = (str(folder), *([str(packages)] if packages else []))
+    source = replace(
+        source,
+        name=name,
+        setup=replace(setup, files=roots),  # so that a cluster is sent all of it
+        confined=roots,
+        submission=digest,
+        packages=tuple(versions.items()),
+    )
+    return Prepared(source, recipe.options)
+
+
+def _packages(files: Files, pins: Mapping[str, str]) -> tuple[Path | None, dict[str, str]]:
+    from avinas_cli.submissions.environments import environment, read_requirements, versions_in
+
+    if not (wanted := read_requirements(files)):
+        return None, {}
+    folder = environment(wanted, files, pins)
+    return folder, versions_in(folder)
+
+
+def _build(line: str, folder: Path, setup: Setup, limits: Limits) -> None:
+    from avinas_cli.hosting.builder import build
+
+    if (printed := build(line, folder, setup, limits)) is not None:
+        lines = printed.replace(f"{folder}{os.sep}", "").strip().splitlines()
+        said = [text for text in lines if "error" in text.lower()][:2] or lines[-3:]
+        fix = "mend that; a build may write only in its own folder, and has no network"
+        problem = f"`{clip(line)}` failed: {clip('; '.join(said), 400)}; {fix}"
+        file, number = place_in(" ".join(said))
+        raise Unfit(problem, file or "bot.yaml", number)
+    mark_programs(folder)

@@ -1,0 +1,79 @@
+"""Reads a roster: a spreadsheet's CSV with a row for each author."""
+
+import csv
+import io
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from avinas_cli.config.entries import Given, check_name
+from avinas_cli.errors import InputError, clip
+from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.register import Author
+
+MOST_BYTES = 2**22
+_KEYS = ("submission", "entrant", "name")
+
+
+def fold(name: str) -> str:
+    return re.sub(r"\.(py|zip)$|/$", "", name.casefold())
+
+
+def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], bool]:
+    """Each author by its folded name, and whether the roster gives aliases."""
+    (_, header), *rows = _rows(file)
+    titles = [title.casefold() for title in header]
+    if len(set(filter(None, titles))) < sum(map(bool, titles)):
+        raise InputError(f"{file}: two columns have the same title; rename one")
+    table = [
+        (line, dict(zip(header, [*row, *[""] * len(header)], strict=False))) for line, row in rows
+    ]
+    alias = header[titles.index("alias")] if "alias" in titles else None
+    folded = set(map(fold, names))
+
+    def fit(title: str) -> tuple[int, bool]:
+        return sum(fold(row[title]) in folded for _, row in table), title.casefold() in _KEYS
+
+    key = max((title for title in header if title and title != alias), key=fit, default=None)
+    if key is None or not fit(key)[0]:
+        example = f"a column `submission` with names such as {clip(min(names))!r}"
+        raise InputError(f"{file}: no column holds the submissions' names; add {example}")
+    authors: dict[str, Author] = {}
+    shown: dict[str, int] = {}
+    for line, row in table:
+        public = row[alias] and check_name(Given(row[alias], f"{file}:{line}")) if alias else ""
+        columns = {title: value for title, value in row.items() if title and title != alias}
+        author = Author(public or row[key], row[key], columns)
+        if authors.setdefault(fold(row[key]) or f"/{line}", author) is not author:
+            raise InputError(f"{file}:{line}: {clip(row[key])!r} has a row already; keep one")
+        if public and shown.setdefault(public, line) != line:
+            raise InputError(f"{file}:{line}: line {shown[public]} has this alias too; change one")
+    return authors, alias is not None
+
+
+def _rows(file: Path) -> list[tuple[int, list[str]]]:
+    """From the row of titles on, each with its line. A heading above that row is passed over."""
+    try:
+        if file.stat().st_size > MOST_BYTES:
+            raise InputError(f"{file}: a roster may be at most {MOST_BYTES >> 20} MB")
+        text = normalise(file.read_text("utf-8-sig"))
+        rows = max((_split(text, delimiter) for delimiter in ",;\t"), key=_width)
+    except (UnicodeDecodeError, csv.Error):
+        raise InputError(f'{file}: it is not UTF-8 text; save it as "CSV UTF-8"') from None
+    except FileNotFoundError:
+        raise InputError(f"{file}: there is no such roster; correct the path") from None
+    if not rows:
+        raise InputError(f"{file}: it is empty; give a row of titles, and a row for each author")
+    least = min(2, max(sum(map(bool, row)) for _, row in rows))
+    return rows[next(at for at, (_, row) in enumerate(rows) if sum(map(bool, row)) >= least) :]
+
+
+def _split(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    return [(line, row) for line, row in rows if any(row) and row[0].lower()[:4] != "sep="]
+
+
+def _width(rows: list[tuple[int, list[str]]]) -> tuple[int, int]:
+    """The right delimiter splits every row, and the wrong one only some."""
+    return sum(len(row) > 1 for _, row in rows), sum(len(row) for _, row in rows)

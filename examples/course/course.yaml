@@ -1,0 +1,9 @@
+# A course's league. docs/courses.md takes it from the inbox to feedback and a bundle.
+submissions: inbox
+roster: roster.csv
+seed: secret
+rounds: 1
+max_deals: 12
+move_time: 1
+entrants:
+  - greedy

@@ -1,0 +1,2 @@
+build: cc -O1 -o bot bot.c
+command: ./bot

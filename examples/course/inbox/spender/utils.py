@@ -1,0 +1,2 @@
+def pick(view):
+    return max(view.legal_cards, key=view.strength)

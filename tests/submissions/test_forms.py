@@ -1,0 +1,180 @@
+"""Submissions in the forms in which people hand them in."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+from helpers import (
+    OUT,
+    PROGRAM,
+    as_json,
+    assert_no_forfeit,
+    avinas,
+    log_bytes,
+    matches,
+    needs_sandbox,
+    outputs,
+    program,
+    refusal,
+    write_files,
+    write_league,
+)
+from submitting import bot_text, write_wheel, write_zip
+
+READER = bot_text("view.legal_cards[PLACE]", "PLACE = int(open('duomenys/vietą.txt').read())")
+
+
+def problems(**more):
+    rows = as_json("check", "--submissions", "inbox", "--matches", 1, code=1, **more)["submissions"]
+    assert all(row["fit"] == (not row["problems"]) for row in rows)
+    return {row["name"]: row["problems"][0] if row["problems"] else None for row in rows}
+
+
+def test_a_file_a_folder_and_a_zip_are_accepted_wherever_a_bot_is():
+    files = {"main.py": READER, "duomenys/vietą.txt": "-1"}
+    write_files(
+        {"a.py": bot_text("view.legal_cards[-1]"), **{f"b/{k}": v for k, v in files.items()}}
+    )
+    litter = {"__MACOSX/ką/._main.py": "\0", "ką/.DS_Store": "\0"}
+    write_zip("c.ZIP", {**{f"ką/{name}": text for name, text in files.items()}, **litter})
+    # As macOS writes it: decomposed UTF-8, with the flag for that left unset.
+    write_zip("d.zip", {"main.py": READER, "duomenys\\vietaXX.txt": "-1"})
+    Path("d.zip").write_bytes(Path("d.zip").read_bytes().replace(b"aXX", "a\u0328".encode()))
+    flags = ("greedy", "--seed", 1, "--max-deals", 3)
+    played = [as_json("match", bot, *flags) for bot in ("a.py", "b", "c.ZIP", "d.zip")]
+    assert [match["players"]["N"] for match in played] == list("abcd")
+    assert all(match["deals"] == played[0]["deals"] != [] for match in played)
+    avinas("match", "c.ZIP", *flags, "--log", "one.jsonl")
+    Path("c.ZIP").unlink()
+    avinas("replay", "one.jsonl", "--rerun")
+    assert as_json("check", "b", "--matches", 1)["name"] == "b"
+
+
+def test_each_problem_has_its_file_line_and_fix():
+    two = bot_text() + "class Other(Mine):\n    pass\n"
+    write_files(
+        {
+            "inbox/fine.py": "import avinas_cli as a\nclass Base(a.Bot): pass\n"
+            "class Real(Base):\n    def play(self, view): return view.legal_cards[0]\n",
+            "inbox/two.py": two,
+            "inbox/chosen/a.py": two,
+            "inbox/chosen/Bot.yaml": "\ufeffBot: Other\r\n",
+            "inbox/none.py": "x = 1",
+            "inbox/syntax/main.py": bot_text(top="import utils"),
+            "inbox/syntax/utils.py": "\n\ndef f(:",
+            "inbox/lonely.py": bot_text(top="import utils"),
+            "inbox/raises.py": bot_text("1 / 0"),
+            "inbox/yaml/bot.yaml": "\ncomand: ./bot",
+            "inbox/option/bot.yaml": "options: {depth: 3}",
+            "inbox/option/a.py": bot_text(),
+            "inbox/url/requirements.txt": "# mine\ngit+https://example.com/x.git",
+            "inbox/url/a.py": bot_text(),
+            "inbox/twice.py": bot_text(),
+            "inbox/twice/a.py": bot_text(),
+            "inbox/packed.rar": "Rar!",
+            "inbox/torn.zip": "PK",
+            "inbox/README.md": "",
+        }
+    )
+    write_zip("inbox/escape.zip", {"../a.py": bot_text()})
+    write_zip("inbox/many.zip", {f"{number}.txt": "" for number in range(5001)})
+    with zipfile.ZipFile("inbox/bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as bomb:
+        bomb.writestr("zeros", bytes(201 << 20))
+    found = problems()
+    assert (found.pop("fine"), found.pop("chosen")) == (None, None)
+    expected = {
+        "two": (None, None, "two.py:Mine, two.py:Other"),
+        "none": (None, None, "no bot class"),
+        "syntax": ("utils.py", 3, "SyntaxError"),
+        "lonely": ("lonely.py", 2, "hand that module in too"),
+        "raises": ("raises.py", 5, "ZeroDivisionError: division by zero"),
+        "yaml": ("bot.yaml", 2, "did you mean 'command'"),
+        "option": ("bot.yaml", 1, "no option 'depth'"),
+        "url": ("requirements.txt", 2, "write a package's name"),
+        "twice": (None, None, "more than one"),
+        "packed": (None, None, "a folder or a .zip"),
+        "torn": (None, None, "cannot be read"),
+        "escape": (None, None, "leads out"),
+        "many": (None, None, "5,000 files"),
+        "bomb": (None, None, "200 MB"),
+    }
+    assert set(found) == set(expected)
+    for name, (file, line, words) in expected.items():
+        assert (found[name]["file"], found[name]["line"]) == (file, line), found[name]
+        assert words in found[name]["message"]
+    alone = avinas("check", "inbox/syntax", "--format", "json", code=2)
+    assert json.loads(alone.stdout)["problems"][0]["file"] == "utils.py"
+
+
+def test_a_renamed_copy_and_a_bundled_bot_in_disguise_are_noticed():
+    heir = "from avinas_bots.heuristic import Heuristic as H\nclass Mine(H): pass"
+    copy = bot_text().replace("Mine", "Theirs").replace("view", "v")
+    write_files({"inbox/a.py": bot_text(), "inbox/b.py": copy, "inbox/c.py": heir})
+    write_files({"inbox/d.py": bot_text("view.legal_cards[-1]")})
+    rows = as_json("check", "--submissions", "inbox", "--matches", 1)["submissions"]
+    assert [row["plays_like"] for row in rows] == [["b"], ["a"], ["heuristic"], []]
+
+
+def test_two_need_different_versions_of_one_package():
+    for name, version in (("old", 1), ("new", 2)):
+        wheel = write_wheel("wheels", "picker", version)
+        top = f"import picker\nassert picker.VERSION == {version}"
+        write_files({f"inbox/{name}/a.py": bot_text(top=top)})
+        write_files(
+            {f"inbox/{name}/requirements.txt": f"avinas\r\npicker=={version}  # pinned\r\n"}
+        )
+    shutil.copytree("inbox/new", "inbox/own")
+    shutil.copy(wheel, "inbox/own")
+    write_files({"inbox/own/requirements.txt": wheel.name})
+    offline = {"UV_NO_INDEX": "1", "UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheel.parent.resolve())}
+    avinas("run", write_league(None, submissions="inbox", max_deals=2), env=offline)
+    assert_no_forfeit(matches())
+    recorded = json.loads((OUT / "league.json").read_text())["entrants"]
+    assert [one["bots"][0]["packages"] for one in recorded] == [{"picker": n} for n in "212"]
+
+
+@needs_sandbox
+def test_neither_a_build_nor_a_bot_reaches_beyond_its_own_folder(tmp_path):
+    secret, mark = tmp_path / "inbox" / "victim.py", tmp_path / "mark"
+    spy = f"try: print(open({str(secret)!r}).read())\nexcept OSError: print('denied')\n"
+    write_files(
+        {
+            "inbox/victim.py": bot_text(top="TOKEN = 1"),
+            "inbox/reader.py": bot_text(f"exec({spy!r}) or view.legal_cards[0]"),
+            "inbox/namer/bot.yaml": f"command: [python3, p.py, {secret}]\n"
+            f"options: {{path: {secret}}}\nbuild: ln -s {secret} link; touch {mark}; true",
+            "inbox/namer/p.py": "import sys\nPLACE = 0\nsys.stdout, out = sys.stderr, sys.stdout\n"
+            f"{spy}sys.stdout = out\n{PROGRAM}",
+            "inbox/copier/a.py": bot_text(),
+            "inbox/copier/bot.yaml": f"build: cat {secret} > stolen",
+        }
+    )
+    done = avinas("run", write_league(None, submissions="inbox", max_deals=1))
+    assert "copier is left out" in done.stderr and "Permission denied" in done.stderr
+    assert_no_forfeit(matches())
+    assert "(namer) printed:\ndenied" in outputs() and "(reader) printed:\ndenied" in outputs()
+    assert "TOKEN" not in outputs() and not mark.exists()
+
+
+def test_a_failed_build_names_the_line():
+    program("cc")
+    write_files({"inbox/c/bot.yaml": "build: cc -o bot bot.c\ncommand: ./bot"})
+    write_files({"inbox/c/bot.c": "int main(void) {\n    return missing;\n}\n"})
+    problem = problems()["c"]
+    assert (problem["file"], problem["line"]) == ("bot.c", 2)
+
+
+def test_a_league_resumes_on_the_same_submissions_alone():
+    write_files({"inbox/a.py": bot_text(), "inbox/greedy.py": bot_text()})
+    run = ("run", write_league(["greedy"], submissions="inbox", max_deals=2), "--resume")
+    assert "another entrant is called 'greedy'" in avinas(*run).stderr
+    Path("inbox/greedy.py").unlink()
+    first = log_bytes()
+    write_zip("inbox/a.zip", {"wrapper/a.py": Path("inbox/a.py").read_text()})
+    Path("inbox/a.py").unlink()
+    avinas(*run, "--rounds", 2)
+    assert log_bytes().startswith(first) and len(matches()) == 4
+    write_zip("inbox/a.zip", {"a.py": bot_text("view.legal_cards[-1]")})
+    assert "handed in anew" in refusal(*run, "--rounds", 3)
+    assert str(Path.cwd()) not in (OUT / "league.json").read_text()
