@@ -1,9 +1,17 @@
+import compileall
+
 import pytest
-from helpers import avinas, write_league
+from helpers import ROOT, avinas, write_league
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Where Python is told to write no bytecode, each of our many processes would compile it all."""
+    for package in () if hasattr(config, "workerinput") else ("avinas_cli", "bots"):
+        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 @pytest.fixture(autouse=True)
