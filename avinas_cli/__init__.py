@@ -20,6 +20,7 @@ __all__ = [
     "LeagueResult",
     "Match",
     "Phase",
+    "PlayedFor",
     "Position",
     "Reason",
     "Rules",
@@ -47,12 +48,13 @@ if TYPE_CHECKING:
     from avinas_cli.audit.findings import Finding
     from avinas_cli.audit.results import Audit
     from avinas_cli.bot import Bot
+    from avinas_cli.competition.tables import compute_standings
     from avinas_cli.errors import InputError
     from avinas_cli.game.actions import STOP, FaceDown, Phase, Signal, Stop
     from avinas_cli.game.cards import Card, Suit
     from avinas_cli.game.game import Game
     from avinas_cli.game.match import Ending, Reason
-    from avinas_cli.game.rules import FalseBids, Rules
+    from avinas_cli.game.rules import FalseBids, PlayedFor, Rules
     from avinas_cli.game.scoring import Sheet
     from avinas_cli.game.seats import Seat, Side
     from avinas_cli.game.tricks import Trick
@@ -64,7 +66,6 @@ if TYPE_CHECKING:
     from avinas_cli.logs.matches import Decision, Match, read_matches
     from avinas_cli.solver.position import Position
     from avinas_cli.solver.sampler import Sampler
-    from avinas_cli.stats.pooling import compute_standings
     from avinas_cli.stats.results import Standing, Standings
 else:
 
@@ -89,7 +90,7 @@ else:
         "game.cards": "Card Suit",
         "game.game": "Game",
         "game.match": "Ending Reason",
-        "game.rules": "FalseBids Rules",
+        "game.rules": "FalseBids PlayedFor Rules",
         "game.scoring": "Sheet",
         "game.seats": "Seat Side",
         "game.tricks": "Trick",
@@ -101,7 +102,7 @@ else:
         "logs.matches": "Decision Match read_matches",
         "solver.position": "Position",
         "solver.sampler": "Sampler",
-        "stats.pooling": "compute_standings",
+        "competition.tables": "compute_standings",
         "stats.results": "Standing Standings",
     }
 

@@ -9,14 +9,16 @@ from pathlib import Path
 from common import avinas, judge, league_file, records
 
 from avinas_cli.logs.manifest import SequentialTest
-from avinas_cli.logs.schedule import Pairings, Schedule
-from avinas_cli.logs.summary import Summary
+from avinas_cli.logs.reading import read_logs
+from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
+from avinas_cli.logs.summary import Summary, summarise
 from avinas_cli.stats.sprt import Sprt, Verdict, expected_score
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally
 
 LEAGUES = 2000
 DUELS = 2000
+KINDS = [kind for kind in Pairings if not kind.has_stages]
 WIDEST_GAP = 240  # Elo, a true score of 80%
 
 
@@ -29,11 +31,11 @@ def legs(rng: random.Random, chance: float, luck: float) -> list[int]:
 
 def simulated_league(seed: int) -> tuple[str, list[bool], list[bool]]:
     rng = random.Random(seed)
-    kind = rng.choice(list(Pairings))
+    kind = rng.choice(KINDS)
     size = rng.randint(4, 5) if kind is Pairings.MIXER else rng.randint(2, 6)
     truth = {f"bot{number}": rng.uniform(0, WIDEST_GAP) for number in range(size)}
     schedule, luck, tally = (
-        Schedule(kind, list(truth), rng.randint(50, 100)),
+        Schedule(pairs_of(kind, list(truth)), rng.randint(50, 100)),
         rng.uniform(0, 0.7),
         Tally(),
     )
@@ -45,7 +47,9 @@ def simulated_league(seed: int) -> tuple[str, list[bool], list[bool]]:
             ns = won if leg == 1 else 1 - won
             rams = rng.randint(0, 12) * (2 * ns - 1)  # 6 on average, in a match of 25 on average
             tally.add(
-                Summary(round_, round_.players(leg), ns, rams, False, -1, rng.randint(10, 40), [])
+                Summary(
+                    round_, round_.players(leg), ns, rams, False, -1, rng.randint(10, 40), [], 0
+                )
             )
         for seat, name in enumerate(round_.players(1)):
             leads[name].append((2 * chance - 1) * (-1) ** seat * 6 / 25)
@@ -69,6 +73,23 @@ def simulated_duel(case: tuple[int, float]) -> tuple[Verdict, int]:
     return sprt.verdict, sprt.rounds
 
 
+def simulated_rams_duel(case: tuple[int, float, list[float]]) -> tuple[Verdict, int]:
+    """Rounds are drawn from real ones, which are shifted to have the given mean."""
+    seed, lead, gains = case
+    rng, sprt = random.Random(seed), Sprt(SequentialTest(0, 20, 0.05, 0.05, 0, 0.5))
+    shift = lead - statistics.fmean(gains)
+    while sprt.verdict is Verdict.INCONCLUSIVE and sprt.rounds < 10_000:
+        sprt.add(1, rng.choice(gains) + shift)
+    return sprt.verdict, sprt.rounds
+
+
+def real_gains(folder: Path) -> list[float]:
+    file = league_file(folder, "rams", seed="rams", rounds=1000, entrants=["greedy", "heuristic"])
+    avinas("run", file, "--out", folder / "rams")
+    rams = [summarise(logged.record).ns_rams for logged in read_logs([folder / "rams"])]
+    return [(second - first) / 2 for first, second in zip(rams[::2], rams[1::2], strict=True)]
+
+
 def saving(folder: Path, entrants: list) -> str:
     """A round's variance, against that of two independent matches with the same mean."""
     out = Path(tempfile.mkdtemp(dir=folder))
@@ -84,7 +105,7 @@ def main() -> None:
     with Pool() as pool:
         leagues = pool.map(simulated_league, range(LEAGUES))
         for column, what in ((1, "Elo"), (2, "rams per deal")):
-            for kinds in ([*Pairings], *([kind] for kind in Pairings)):
+            for kinds in (KINDS, *([kind] for kind in KINDS)):
                 share = statistics.fmean(
                     c for one in leagues if one[0] in kinds for c in one[column]
                 )
@@ -95,15 +116,26 @@ def main() -> None:
                     "93% to 97%",
                     0.93 <= share <= 0.97,
                 )
-        for elo, wrong, risk in ((0, Verdict.H1, "alpha"), (20, Verdict.H0, "beta")):
-            duels = pool.map(simulated_duel, [(seed + elo * DUELS, elo) for seed in range(DUELS)])
+        with tempfile.TemporaryDirectory() as scratch:
+            gains = real_gains(Path(scratch))
+        for lead, unit, wrong, risk in (
+            (0, "Elo", Verdict.H1, "alpha"),
+            (20, "Elo", Verdict.H0, "beta"),
+            (0, "rams", Verdict.H1, "alpha"),
+            (0.5, "rams", Verdict.H0, "beta"),
+        ):
+            cases = [(seed + int(lead * DUELS), lead) for seed in range(DUELS)]
+            if unit == "Elo":
+                duels = pool.map(simulated_duel, cases)
+            else:
+                duels = pool.map(simulated_rams_duel, [(*case, gains) for case in cases])
             rate = statistics.fmean(verdict is wrong for verdict, _ in duels)
             error = (0.05 * 0.95 / DUELS) ** 0.5
             figure = (
                 f"{rate:.1%} of {DUELS:,}, in {statistics.fmean(n for _, n in duels):.0f} rounds"
             )
             judge(
-                f"duels wrong at {elo} Elo",
+                f"duels wrong at {lead} {unit}",
                 figure,
                 f"{risk} 5% ± {2 * error:.1%}",
                 rate < 0.05 + 2 * error,

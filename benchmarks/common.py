@@ -3,8 +3,12 @@
 import json
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 AVINAS = [sys.executable, "-P", "-m", "avinas_cli"]
 
@@ -32,6 +36,23 @@ def avinas(*arguments: object) -> tuple[float, str]:
     if done.returncode > 1:
         sys.exit(done.stderr)
     return time.perf_counter() - began, done.stdout
+
+
+def peak_of(*arguments: object) -> tuple[float, float, str]:
+    """Its seconds, the most MB that the command and its processes held together, and its stdout."""
+    began, most = time.perf_counter(), 0
+    with tempfile.TemporaryFile("w+") as out:
+        command = psutil.Popen(
+            [*AVINAS, *map(str, arguments)], stdout=out, stderr=subprocess.DEVNULL
+        )
+        while command.poll() is None:
+            with suppress(psutil.Error):
+                family = [command, *command.children(recursive=True)]
+                most = max(most, sum(process.memory_info().rss for process in family))
+            time.sleep(0.2)
+        assert command.returncode == 0
+        out.seek(0)
+        return time.perf_counter() - began, most / 2**20, out.read()
 
 
 def records(folder: Path):

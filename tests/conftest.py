@@ -9,7 +9,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Where Python is told to write no bytecode, each of our many processes would compile it all."""
+    """Where Python may write no bytecode, each of our many processes would compile it all."""
     for package in () if hasattr(config, "workerinput") else ("avinas_cli", "bots"):
         compileall.compile_dir(ROOT / package, quiet=1)
 

@@ -25,7 +25,11 @@ def blocks(page):
 
 
 def run_session(session):
-    for command, expected in re.findall(r"^\$ avinas (.*)\n((?:[^$].*\n)*)", session, re.M):
+    for word, command, expected in re.findall(r"^\$ (\w+) (.*)\n((?:[^$].*\n)*)", session, re.M):
+        if word in ("cp", "rm"):
+            subprocess.run([word, *shlex.split(command)], check=True)
+        if word != "avinas":
+            continue
         done = subprocess.run(
             [*AVINAS, *shlex.split(command)], capture_output=True, encoding="utf-8"
         )

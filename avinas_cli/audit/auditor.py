@@ -1,22 +1,31 @@
 """Audits logs, league folders and table records, in memory that does not grow with the findings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
+from avinas_cli.audit.competition_audit import CompetitionAudit
 from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.audit.league_audit import LeagueAudit
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.audit.results import Audit, Conduct, Spool
 from avinas_cli.audit.table_audit import TableAudit
 from avinas_cli.errors import InputError
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.logs.competition import COMPETITION_NAME, Competition, leagues_in, read_competition
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, read_logs
+from avinas_cli.logs.rulings import Rulings, read_rulings
+from avinas_cli.logs.seal import competition_seal, ruled_seal
 from avinas_cli.logs.table_record import TableRecord, is_table_record
 from avinas_cli.workers import OnProgress
 
 _MOST_APART = 200
+
+T = TypeVar("T")
 
 
 class Auditor:
@@ -37,13 +46,17 @@ class Auditor:
         self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
         self.unfinished: list[str] = []
         self.leagues: list[dict[str, str | None]] = []
+        self.rulings: list[dict[str, Any]] = []
+        self._earlier_seals: dict[str, int] = {}  # each with the ruling that ended it
 
     def audit(
         self, paths: Iterable[Path]
     ) -> Iterator[tuple[LoggedMatch | TableRecord, list[Finding]]]:
         """Audit as the caller iterates, and give it each match with its findings and notes."""
         for path in paths:
-            yield from self._audit_table(path) if is_table_record(path) else self._audit_log(path)
+            yield from (
+                self._audit_table(path) if is_table_record(path) else self._audit_folder(path)
+            )
 
     def _audit_table(self, file: Path) -> Iterator[tuple[TableRecord, list[Finding]]]:
         from avinas_cli.logs.table_reading import read_table_record  # YAML is slow to import
@@ -54,22 +67,62 @@ class Auditor:
             self.add(audit.findings)
             yield record, audit.findings
 
-    def _audit_log(self, path: Path) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
-        league = self._league_in(path)
+    def _audit_folder(self, path: Path) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+        """Or a log, or a bundle."""
+        rulings = self._read(read_rulings, path) or Rulings([])
+        self.rulings += rulings.rows()
+        if competition := self._read(read_competition, path):
+            yield from self._audit_stages(path, competition, rulings)
+        elif not (path / COMPETITION_NAME).exists():
+            league = self._league_in(path, rulings)
+            yield from self._audit_log(path, league)
+            if league:
+                self._publish(path, league.manifest, league.seal(), rulings)
+
+    def _audit_stages(
+        self, path: Path, competition: Competition, rulings: Rulings
+    ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+        audit = self._read(lambda _: CompetitionAudit(path, competition, rulings), path)
+        begun = set(leagues_in(path))
+        for stage in competition.stages:
+            league = None
+            if (folder := stage.folder(path)) in begun:
+                league = self._league_in(folder, rulings.of_stage(stage.name))
+                yield from self._audit_log(folder, league)
+            self.add_apart(audit.check(stage, league) if audit else ())
+        self.add_apart(audit.finish() if audit else ())
+        is_finished = bool(audit and audit.is_finished and competition.league.finished)
+        self.unfinished += [str(path)] * (audit is not None and not is_finished)
+        seal = competition_seal(competition) if competition.league.finished else None
+        self._publish(path, competition.league, seal, rulings)
+
+    def _audit_log(
+        self, path: Path, league: LeagueAudit | None
+    ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
         if league and league.manifest.awaits_public:
             self._damaged(Damage(path, 0, "it waits for its public value; audit it after play"))
             return
-        for logged in read_logs([path], self._damaged):
+        rulings = league.rulings if league else Rulings([])
+        for logged in chain(read_logs([path], self._damaged), rulings.replays(path, self._damaged)):
             audit = MatchAudit(logged)
             found = [*league.check(logged), *audit.findings] if league else audit.findings
+            if ruling := rulings.setting_aside(logged):
+                found = [replace(finding, ruling=ruling.number) for finding in found]
             self._count(logged.record.players.in_order(), len(logged.record.deals), audit.bids)
             self.add(found)
-            if self._tests:
+            if self._tests and not rulings.replay_in(logged.file):  # its cards have been tested
                 self._tests.add(logged.record)
             yield logged, found
         if league:
             self.add_apart(league.finish())
-            self.leagues.append(league.published())
+
+    def _publish(self, path: Path, manifest: Manifest, seal: str | None, rulings: Rulings) -> None:
+        """Note what a reader should compare with the organiser's announcements."""
+        for ruling in rulings.made:
+            if seal:
+                self._earlier_seals[seal], seal = ruling.number, ruled_seal(seal, [ruling])
+        hashes = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
+        self.leagues.append({"folder": str(path), **hashes, "seal": seal})
 
     def test_for_peeking(self, entrant: str | None, workers: int | None, show: OnProgress) -> None:
         """Of the matches audited so far, if this auditor was asked to."""
@@ -82,6 +135,8 @@ class Auditor:
             if league["seal"] != seal:
                 now = f"its seal is {league['seal']}" if league["seal"] else "it is unfinished"
                 message = f"a match or a term is not as it was sealed: {now}"
+                if seal in self._earlier_seals:
+                    message = f"that was its seal until ruling {self._earlier_seals[seal]}: {now}"
                 self.add([Finding(kind=Kind.WRONG_SEAL, file=league["folder"], message=message)])
 
     def add_apart(self, findings: Iterable[Finding]) -> None:
@@ -101,23 +156,34 @@ class Auditor:
                 conduct.unproven_bids += finding.kind is Kind.UNPROVEN_BID
 
     def result(self) -> Audit:
-        counts = self.matches, self.deals, self.bids, self.unreadable
-        found = self.peeking, self.solitary, self.findings, self.notes
-        return Audit(*counts, self.unfinished, self.leagues, dict(self.entrants), *found)
+        return Audit(
+            *(self.matches, self.deals, self.bids, self.unreadable),
+            *(self.unfinished, self.leagues, self.rulings, dict(self.entrants)),
+            peeking=self.peeking,
+            solitary=self.solitary,
+            findings=self.findings,
+            notes=self.notes,
+        )
 
     def _damaged(self, damage: Damage) -> None:
         self.unreadable += 1
         self._on_damage(damage)
 
-    def _league_in(self, path: Path) -> LeagueAudit | None:
+    def _read(self, reader: Callable[[Path], T], path: Path) -> T | None:
         try:
-            manifest = read_manifest(path / MANIFEST_NAME)
+            return reader(path)
         except InputError as error:
-            self._damaged(Damage.of(path / MANIFEST_NAME, error))
+            file, _, problem = str(error).partition(".json: ")
+            self._damaged(
+                Damage(Path(f"{file}.json"), 0, problem) if problem else Damage.of(path, error)
+            )
             return None
+
+    def _league_in(self, path: Path, rulings: Rulings) -> LeagueAudit | None:
+        manifest = self._read(read_manifest, path / MANIFEST_NAME)
         if manifest and not manifest.finished:
             self.unfinished.append(str(path))
-        return LeagueAudit(path, manifest) if manifest else None
+        return LeagueAudit(path, manifest, rulings) if manifest else None
 
     def _count(self, players: Sequence[str], deals: int, bids: list[int]) -> None:
         self.matches += 1

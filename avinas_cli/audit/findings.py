@@ -17,6 +17,7 @@ class Kind(StrEnum):
     MISSING_MATCH = "missing-match"
     REPEATED_MATCH = "repeated-match"
     WRONG_SEAL = "wrong-seal"
+    WRONG_PAIRING = "wrong-pairing"
     OUTSIDE_INFORMATION = "outside-information"
     UNDERSTATED_BID = "understated-bid"
     UNPROVEN_BID = "unproven-bid"
@@ -56,3 +57,4 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     message: str
     evidence: Evidence | None = None
     trick: int | None = None
+    ruling: int | None = None  # by which its match no longer counts

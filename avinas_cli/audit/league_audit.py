@@ -7,14 +7,16 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.game.seeds import mixed_seed, sha256
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.logs.reading import LoggedMatch, log_in
+from avinas_cli.logs.rulings import Rulings
 from avinas_cli.logs.schedule import parse_id
-from avinas_cli.logs.seal import Sealer, terms_hash
+from avinas_cli.logs.seal import Sealer, digest_of, terms_hash
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
 
 
 class LeagueAudit:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, rulings: Rulings) -> None:
+        self.rulings = rulings
         self.folder = folder
         self.manifest = manifest
         self.schedule = manifest.scheduled()
@@ -24,11 +26,16 @@ class LeagueAudit:
 
     def check(self, logged: LoggedMatch) -> Iterator[Finding]:
         file, match_id = str(logged.file), logged.record.id
-        self.sealer.add(logged.record)
-        for kind, message in self._problems(logged):
+        if replay := self.rulings.replay_in(logged.file):
+            if (match_id, digest_of(logged.record).hex()) != (replay.match, replay.sha256):
+                message = f"this is not the match that was played under ruling {replay.number}"
+                yield Finding(kind=Kind.WRONG_MATCH, file=file, line=logged.line, message=message)
+        else:
+            self.sealer.add(logged.record)
+        for kind, message in self._problems(logged, is_replay=bool(replay)):
             yield Finding(kind=kind, file=file, line=logged.line, match=match_id, message=message)
 
-    def _problems(self, logged: LoggedMatch) -> Iterator[tuple[Kind, str]]:
+    def _problems(self, logged: LoggedMatch, is_replay: bool) -> Iterator[tuple[Kind, str]]:
         record, seed = logged.record, self.manifest.seed
         parsed = parse_id(record.id)
         position = self.schedule.position(parsed[0]) if parsed else None
@@ -37,11 +44,12 @@ class LeagueAudit:
             return
         round_, leg = parsed
         place = 2 * position + leg - 1
-        if place in self.lines:
-            yield Kind.REPEATED_MATCH, f"the match is on line {self.lines[place]} too"
-        self.lines.setdefault(place, logged.line)
+        if not is_replay:
+            if place in self.lines:
+                yield Kind.REPEATED_MATCH, f"the match is on line {self.lines[place]} too"
+            self.lines.setdefault(place, logged.line)
         if record.terms != self.manifest.terms:
-            yield Kind.WRONG_MATCH, "rules, false_bids or max_deals is not the league's"
+            yield Kind.WRONG_MATCH, "its rules, deal limit or stakes are not the league's"
         if seed is None and self.secret_rounds.setdefault(position, record.seed) != record.seed:
             yield Kind.WRONG_DEAL, "the two legs of the round have different seeds"
         if seed is not None and record.seed != round_.seed(seed):
@@ -69,12 +77,9 @@ class LeagueAudit:
         if manifest.finished:
             yield from self._missing()
 
-    def published(self) -> dict[str, str | None]:
-        """What a reader should compare with the organiser's announcements."""
-        manifest = self.manifest
-        seal = self.sealer.seal(manifest) if manifest.finished else None
-        chain = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
-        return {"folder": str(self.folder), **chain, "seal": seal}
+    def seal(self) -> str | None:
+        """As played, before any ruling."""
+        return self.sealer.seal(self.manifest) if self.manifest.finished else None
 
     def _missing(self) -> Iterator[Finding]:
         file, total = str(log_in(self.folder)), 2 * len(self.schedule)

@@ -72,6 +72,7 @@ class Audit:
     unreadable: int
     unfinished: list[str]
     leagues: list[dict[str, str | None]]
+    rulings: list[dict[str, Any]]
     entrants: dict[str, Conduct]
     peeking: list[dict[str, Any]] | None
     solitary: list[dict[str, Any]] | None
@@ -92,7 +93,7 @@ class Audit:
 
 def summary_of(audit: Audit) -> dict[str, Any]:
     """All but the findings and the notes."""
-    keys = ("matches", "deals", "bids", "unreadable", "unfinished", "leagues")
+    keys = ("matches", "deals", "bids", "unreadable", "unfinished", "leagues", "rulings")
     return {
         **{key: getattr(audit, key) for key in keys},
         "entrants": entrant_rows(audit),

@@ -100,6 +100,9 @@ class Effort(NamedTuple):
     seconds: float = math.inf  # after which no more matches are begun
 
 
+BRIEF = Effort(2, 6, 8, 10)  # for each of many submissions
+
+
 def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -> Checkup:
     """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError."""
     entry = entry_from_argument(argument)

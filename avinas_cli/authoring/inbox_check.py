@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from avinas_cli.authoring.checkup import Effort, Problem, exercise
+from avinas_cli.authoring.checkup import BRIEF, Effort, Problem, exercise
 from avinas_cli.authoring.likeness import answers_of, are_alike
 from avinas_cli.config.entries import Entry, entry_from_argument
 from avinas_cli.config.settings import Settings
@@ -20,9 +20,6 @@ from avinas_cli.league.league import Notify
 from avinas_cli.submissions.inbox import inbox_entries
 from avinas_cli.submissions.problems import Unfit
 from avinas_cli.workers import OnProgress, core_count, mapped
-
-_DEALS = 8  # in each of a submission's matches
-_SECONDS = 10
 
 
 class Checked(NamedTuple):
@@ -44,7 +41,7 @@ def check_inbox(
     settings = fit_for(replace(settings, submissions=str(folder)), [], Path(), notify)
     limits = limits_for(settings, [entry.handed_in for entry in entries if entry.handed_in])
     bundled = [entry_from_argument(f"avinas:{bot.name}") for bot in installed_bots() if bot.bundled]
-    check = partial(_check, limits, Effort(matches, 3 * matches, _DEALS, _SECONDS))
+    check = partial(_check, limits, BRIEF._replace(matches=matches, most=3 * matches))
     results: list[Checked] = []
     for result in mapped(check, [*bundled, *entries], workers or core_count()):
         results.append(result)

@@ -1,6 +1,7 @@
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import lines_to_stdout, to_stderr
@@ -8,6 +9,7 @@ from avinas_cli.cli.output import lines_to_stdout, to_stderr
 _ELO = options.Number(-1000, 1000)
 _RISK = options.Number(0, 0.5, min_open=True, max_open=True)
 _SETTINGS = ("seed", "rules", "false_bids", "max_deals", "isolation", "move_time", "rounds")
+_RAMS = options.Number(-100, 100)
 
 
 @click.command("duel", epilog=options.BOT_HELP, context_settings={"show_default": True})
@@ -15,6 +17,10 @@ _SETTINGS = ("seed", "rules", "false_bids", "max_deals", "isolation", "move_time
 @click.argument("old")
 @click.option("--elo0", type=_ELO, default=0, help="NEW's lead if the change did not help.")
 @click.option("--elo1", type=_ELO, default=20, help="NEW's lead if it did.")
+@click.option(
+    "--rams0", type=_RAMS, default=0, help="With --played-for rams: elo0, in rams a match."
+)
+@click.option("--rams1", type=_RAMS, default=0.5, help="Likewise, for elo1.")
 @click.option("--alpha", type=_RISK, default=0.05, help="The risk of accepting a lead of elo0.")
 @click.option("--beta", type=_RISK, default=0.05, help="The risk of rejecting a lead of elo1.")
 @click.option(
@@ -29,6 +35,8 @@ def command(
     old: str,
     elo0: float,
     elo1: float,
+    rams0: float,
+    rams1: float,
     alpha: float,
     beta: float,
     style: str,
@@ -43,8 +51,13 @@ def command(
     from avinas_cli.league.assembly import Running, play_duel
     from avinas_cli.logs.manifest import SequentialTest
 
-    test = SequentialTest(elo0, elo1, alpha, beta)
-    settings = overridden(Settings(), **{key: flags.pop(key) for key in _SETTINGS})
+    given = {key: flags.pop(key) for key in (*_SETTINGS, "played_for", "match_stake")}
+    settings, is_for_rams = overridden(Settings(), **given), given["played_for"] == "rams"
+    for key in ("elo0", "elo1") if is_for_rams else ("rams0", "rams1"):
+        if click.get_current_context().get_parameter_source(key) is not ParameterSource.DEFAULT:
+            aim = "matches" if is_for_rams else "rams"
+            raise click.UsageError(f"--{key} goes with --played-for {aim}")
+    test = SequentialTest(elo0, elo1, alpha, beta, *(rams0, rams1) * is_for_rams)
     with Progress("rounds") as progress:
         how = Running(
             **flags,

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from avinas_cli.config import defaults
-from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, FalseBids, Rules
+from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, MOST_STAKE, FalseBids, PlayedFor, Rules
 from avinas_cli.game.seeds import normalise
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -52,6 +52,11 @@ def seed(help_text: str) -> Callable[[F], F]:
     return click.option("--seed", callback=_seed, help=help_text)
 
 
+def move_time(help_text: str) -> Callable[[F], F]:
+    seconds = Number(defaults.LEAST_SECONDS, defaults.MOST_SECONDS)
+    return click.option("--move-time", type=seconds, metavar="SECONDS", help=help_text)
+
+
 style = click.option(
     "--format",
     "style",
@@ -66,12 +71,7 @@ isolation = click.option(
 )
 hosting = together(
     isolation,
-    click.option(
-        "--move-time",
-        type=Number(defaults.LEAST_SECONDS, defaults.MOST_SECONDS),
-        metavar="SECONDS",
-        help=f"CPU time for each decision of an isolated bot.  [default: {defaults.MOVE_TIME:g}]",
-    ),
+    move_time(f"CPU time for each decision of an isolated bot.  [default: {defaults.MOVE_TIME:g}]"),
 )
 terms = together(
     click.option(
@@ -86,6 +86,16 @@ terms = together(
         "--max-deals",
         type=click.IntRange(1, MOST_DEALS),
         help=f"The deal limit.  [default: {DEFAULT_TERMS.max_deals}]",
+    ),
+    click.option(
+        "--played-for",
+        type=choice(*PlayedFor),
+        help=f"What the bots are told counts.  [default: {DEFAULT_TERMS.played_for}]",
+    ),
+    click.option(
+        "--match-stake",
+        type=click.IntRange(0, MOST_STAKE),
+        help=f"Rams that the losers pay besides.  [default: {DEFAULT_TERMS.match_stake}]",
     ),
 )
 workers = click.option(
@@ -105,6 +115,9 @@ exclude = click.option(
 most_matches = click.option(
     "--matches", "most", type=click.IntRange(1), metavar="N", help="Only the first N matches."
 )
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."
+)
 league = together(
     click.option(
         "--out",
@@ -114,7 +127,7 @@ league = together(
     ),
     seed("The league's seed: any text, or `secret`."),
     workers,
-    click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead."),
+    scheduler,
     click.option("--resume", is_flag=True, help="Play only what the folder lacks."),
     click.option("--fresh", is_flag=True, help="Move earlier results aside, and start anew."),
 )

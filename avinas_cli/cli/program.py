@@ -16,7 +16,7 @@ from avinas_cli.errors import InputError, as_input_errors
 _CLOSED_PIPE = 141  # as after `| head`; click would say 1, which means a finding
 _COMMANDS = (
     *("analyze", "audit", "bots", "bundle", "check", "duel", "export", "match"),
-    *("new", "replay", "report", "run", "schema", "standings"),
+    *("new", "replay", "report", "rule", "run", "schema", "season", "standings"),
 )
 
 

@@ -27,7 +27,7 @@ def command(
     from avinas_cli.display.listing import listing_lines
     from avinas_cli.display.replay import match_lines, replay_lines
     from avinas_cli.display.table_record import table_record_lines
-    from avinas_cli.logs.lookup import deal_numbers, find_match
+    from avinas_cli.logs.lookup import as_ruled, deal_numbers, find_match
     from avinas_cli.logs.reading import read_logs
     from avinas_cli.logs.table_reading import read_table_record
     from avinas_cli.logs.table_record import is_table_record
@@ -46,7 +46,9 @@ def command(
         lines_to_stdout(listing_lines(matches, style))
         to_stderr("Add --match ID to see one of these.")
         errors.finish()
-    logged = find_match(matches, match_id, line)
+    logged, ruling = as_ruled(find_match(matches, match_id, line), path)
+    if ruling:
+        to_stderr(f"By ruling {ruling.number}, {ruling}. The log alone shows it as first played.")
     deals = deal_numbers(logged, deal)
     if not rerun:
         record = logged.record

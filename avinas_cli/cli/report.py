@@ -15,7 +15,8 @@ from avinas_cli.errors import printable
     "-o",
     type=options.PATH,
     metavar="FILE",
-    help="The page.  [default: report.html in a league folder or here, or LOG.html]",
+    help="The page, or a season's folder of pages.  "
+    "[default: report.html or site in the league's folder, or LOG.html]",
 )
 @click.option("--peeking", is_flag=True, help="Include the audit's test for peeking. Slower.")
 @click.option("--solitary", is_flag=True, help="Replay each seat alone. This runs the bots' code.")
@@ -27,21 +28,30 @@ from avinas_cli.errors import printable
 def command(
     paths: tuple[Path, ...], out: Path | None, per_entrant: Path | None, **flags: Any
 ) -> None:
-    """Write one HTML page: standings, matches, a deal viewer and the audit."""
+    """Write one HTML page: standings, matches, a deal viewer and the audit.
+
+    A season gets a small site, with a page for each stage.
+    """
     from avinas_cli.cli.progress import Progress
     from avinas_cli.report.feedback import write_feedback
     from avinas_cli.report.page import Extras, write_report
+    from avinas_cli.report.site import is_season, write_site
 
     errors = Errors()
     if per_entrant and (len(paths) > 1 or out or flags["peeking"] or flags["solitary"]):
         raise click.UsageError(
             "--per-entrant takes one league, with --exclude or --mistakes at most"
         )
-    with Progress("entrants" if per_entrant else "matches") as progress:
+    is_one_season = len(paths) == 1 and is_season(paths[0])
+    with Progress(
+        "entrants" if per_entrant else "stages" if is_one_season else "matches"
+    ) as progress:
         extras = Extras(**flags, progress=progress)
         if per_entrant:
             count = write_feedback(paths[0], per_entrant, extras, errors)
             written = f"Feedback: {count} folders in {per_entrant}"
+        elif is_one_season:
+            written = f"Report: {write_site(paths[0], out, extras, errors)}"
         else:
             page = write_report(paths, out, extras, errors)
             written = f"Report: {page}" if page else ""

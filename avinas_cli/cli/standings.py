@@ -10,20 +10,32 @@ from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr
 @click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
 @options.exclude
 @click.option("--detail", is_flag=True, help="Add how each entrant fares in each role.")
+@click.option(
+    "--rank-by",
+    type=options.choice("score", "elo", "rams"),
+    help="What orders the table.  [default: the league's, or score]",
+)
 @options.style
-def command(paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, style: str) -> None:
+def command(
+    paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, rank_by: str | None, style: str
+) -> None:
     """Compute the table, with ratings, from one or more logs."""
-    from avinas_cli.display.standings import standings_lines
-    from avinas_cli.stats.pooling import compute_standings
+    from avinas_cli.competition.tables import compute_standings
+    from avinas_cli.display.standings import remarks, standings_lines
 
     errors = Errors()
-    standings = compute_standings(*paths, exclude=exclude, detail=detail, on_damage=errors)
+    standings = compute_standings(
+        *paths, exclude=exclude, detail=detail, rank_by=rank_by, on_damage=errors
+    )
     if standings.repeats:
         to_stderr(f"Matches that came more than once, and count once: {standings.repeats:,}")
     if exclude and not standings.matches:
         to_stderr("Every match had an excluded entrant in it.")
     for path in standings.unfinished:
         to_stderr(f"The league in {path} is unfinished.")
+    document = standings.to_dict()
+    for remark in remarks(document) if style == "csv" else ():
+        to_stderr(remark)
     if standings.matches or not errors.count:
-        lines_to_stdout(standings_lines(standings.to_dict(), style, paths))
+        lines_to_stdout(standings_lines(document, style, paths))
     errors.finish()

@@ -5,6 +5,8 @@ The command's help reads this, so it imports nothing.
 
 ISOLATION = "auto"
 ROUNDS = 20
+EXTRA_ROUNDS = 10  # at most, for a tie that is level
+ADVANCE = 2  # from each group
 MOVE_TIME = 5.0
 START_TIME = 30.0
 MEMORY_LIMIT = 1024  # MB

@@ -6,13 +6,15 @@ from msgspec import Meta, Struct
 
 from avinas_cli.config import defaults
 from avinas_cli.config.defaults import LEAST_SECONDS, MOST_ENTRANTS, MOST_ROUNDS, MOST_SECONDS
-from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, FalseBids, Rules, Terms
+from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, MOST_STAKE, FalseBids, Rules, Terms
 from avinas_cli.hosting.specs import Isolation, Limits
+from avinas_cli.logs.manifest import RankBy
 from avinas_cli.logs.schedule import Pairings
 
 SECRET = "secret"
 
 Seconds = Annotated[float, Meta(ge=LEAST_SECONDS, le=MOST_SECONDS)]
+Several = Annotated[int, Meta(ge=1, le=MOST_ENTRANTS)]
 
 
 class EntrantEntry(Struct, forbid_unknown_fields=True):
@@ -44,10 +46,25 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     submissions: str = ""
     roster: str = ""
+    rank_by: RankBy | None = None
+    match_stake: Annotated[int, Meta(ge=0, le=MOST_STAKE)] = DEFAULT_TERMS.match_stake
+    challengers: Several = 1
+    seeding: str = ""
+    qualifiers: Annotated[int, Meta(ge=2, le=MOST_ENTRANTS)] | None = None
+    groups: Several | None = None
+    advance: Several = defaults.ADVANCE
+    extra_rounds: Annotated[int, Meta(ge=0, le=1000)] = defaults.EXTRA_ROUNDS
+    stages: Several | None = None
+
+    @property
+    def ranking(self) -> RankBy:
+        """In a Swiss the strong meet the strong, so scores alone would mislead."""
+        return self.rank_by or (RankBy.ELO if self.schedule is Pairings.SWISS else RankBy.SCORE)
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.rules, self.false_bids, self.max_deals)
+        stakes = self.ranking.played_for, self.match_stake
+        return Terms(self.rules, self.false_bids, self.max_deals, *stakes)
 
     def seed_warning(self, may_be_secret: bool) -> str | None:
         """A seed keeps its deals, so a word that was meant as the keyword is still played on."""

@@ -7,11 +7,13 @@ from typing import Any
 import msgspec
 import msgspec.inspect as types
 
+from avinas_cli.competition.swiss import most_stages
 from avinas_cli.config import defaults
 from avinas_cli.config.defaults import MOST_ENTRANTS
 from avinas_cli.config.entries import Entry, Given, check_name
 from avinas_cli.config.settings import EntrantEntry, Settings, Tournament
 from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.rules import PlayedFor, read_word
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.catalogue import spec_of
 from avinas_cli.hosting.programs import split_command
@@ -20,6 +22,12 @@ from avinas_cli.logs.schedule import Pairings
 from avinas_cli.yaml_nodes import Node, from_python, read_yaml, typed
 
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
+_SCHEDULES_WITH = {
+    "challengers": ["gauntlet"],
+    **{key: ["knockout"] for key in ("groups", "advance", "extra_rounds")},
+    **{key: ["knockout", "swiss"] for key in ("seeding", "qualifiers")},
+    "stages": ["swiss"],
+}
 
 
 def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
@@ -33,7 +41,13 @@ def read_settings(settings: Mapping[str, Any]) -> tuple[Settings, list[Entry]]:
 
 
 def overridden(settings: Settings, **given: object) -> Settings:
-    """With the values that are not None in place of its own."""
+    """With the values that are not None in place of its own. `played_for` sets `rank_by`."""
+    if (aim := given.pop("played_for", None)) is not None:
+        try:
+            is_for_rams = read_word("played_for", aim, PlayedFor) is PlayedFor.RAMS
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        given["rank_by"] = "rams" if is_for_rams else "score"
     nodes = {
         key: from_python(value, "arguments") for key, value in given.items() if value is not None
     }
@@ -42,11 +56,17 @@ def overridden(settings: Settings, **given: object) -> Settings:
 
 def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
     nodes = {key: value for key, _, value in root.pairs("the file", Tournament.__struct_fields__)}
-    if not nodes.keys() & {"entrants", "submissions"}:
+    if not nodes.keys() & {"entrants", "submissions", "seeding"}:
         raise root.error("there is no `entrants` key; list two or more bots under it")
     listed = nodes.pop("entrants", None)
     settings = Settings(**{key: _setting(key, node) for key, node in nodes.items()})
     settings.name = settings.name or name
+    for key, schedules in _SCHEDULES_WITH.items():
+        if key in nodes and settings.schedule not in schedules:
+            raise nodes[key].error(f"{key} needs `schedule: {' or '.join(schedules)}`; add that")
+    for key, other in (("advance", "groups"), ("qualifiers", "seeding")):
+        if key in nodes and other not in nodes:
+            raise nodes[key].error(f"{key} needs `{other}`; add that, or remove this line")
     entries = [_entry(node) for node in listed.items("entrants")] if listed else []
     if listed and not settings.submissions and (problem := wrong_size(settings, len(entries))):
         raise listed.error(problem)
@@ -58,8 +78,18 @@ def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
 
 def wrong_size(settings: Settings, entrants: int) -> str | None:
     least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)
-    problem = f"a {settings.schedule} needs {least} to {most} entrants, not {entrants}"
-    return None if least <= entrants <= most else problem
+    if not least <= entrants <= most:
+        return f"a {settings.schedule} needs {least} to {most} entrants, not {entrants}"
+    entrants, groups = min(entrants, settings.qualifiers or entrants), settings.groups
+    if settings.challengers >= entrants:
+        return f"{settings.challengers} challengers need somebody to challenge; add an entrant"
+    if groups and entrants < (least := groups * max(settings.advance, 2)):
+        return f"with these `groups` and `advance`, {least} entrants are needed, not {entrants}"
+    if groups and groups * settings.advance < 2:
+        return "two or more must advance from the groups; raise `advance`"
+    if (settings.stages or 0) > (most := most_stages(entrants)):
+        return f"a swiss of {entrants} has {most} `stages` at most; for more, play a round-robin"
+    return None
 
 
 def _setting(key: str, node: Node) -> Any:

@@ -7,6 +7,7 @@ import msgspec
 
 from avinas_cli.audit.findings import NOTES, Evidence, Finding
 from avinas_cli.audit.results import Audit, entrant_rows, summary_of
+from avinas_cli.display.competition import ruling_text
 from avinas_cli.display.tables import (
     Column,
     Row,
@@ -23,9 +24,9 @@ from avinas_cli.game.seats import SIDES
 SHOWN_ON_A_TERMINAL = 10
 
 _CSV_KEYS = (
-    *(key for key in Finding.__struct_fields__ if key not in ("evidence", "trick")),
+    *(key for key in Finding.__struct_fields__ if key not in ("evidence", "trick", "ruling")),
     *("hand", "suit", "counted", "provable_after_trick"),
-    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay", "explanation", "trick"),
+    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay", "explanation", "trick", "ruling"),
 )
 _MARKDOWN_KEYS = ("kind", "file", "line", "match", "deal", "seat", "player", "message", "proof")
 _ENTRANT_COLUMNS = (
@@ -80,6 +81,7 @@ def audit_lines(audit: Audit, style: str, most: int | None) -> Iterator[str]:
         yield _PEEKING_KEY
     if audit.solitary:
         yield table(audit.solitary, _SOLITARY_COLUMNS, markdown) + "\n"
+    yield from map(markdown_text if markdown else str, map(ruling_text, audit.rulings))
     for league in audit.leagues:
         yield from map(
             markdown_text if markdown else str, published_lines(league, len(audit.leagues))
@@ -149,7 +151,8 @@ def headline(finding: Finding) -> str:
     where.append(f"{finding.seat} ({finding.player})" if is_named else finding.player)
     file = ":".join(str(part) for part in (finding.file, finding.line) if part)
     parts = (file, finding.kind, ", ".join(str(part) for part in where if part), finding.message)
-    return ": ".join(part for part in parts if part)
+    aside = f" (set aside by ruling {finding.ruling})" if finding.ruling else ""
+    return ": ".join(part for part in parts if part) + aside
 
 
 def proof_text(evidence: Evidence) -> str:

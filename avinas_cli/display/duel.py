@@ -13,13 +13,16 @@ def progress_text(sprt: Sprt) -> str:
 
 def duel_result(sprt: Sprt, new: str, old: str) -> dict[str, Any]:
     test, rounds = sprt.test, counted(sprt.rounds, "round")
-    lead = f"{test.elo0:g} Elo"
+    low, high, unit, verb = test.elo0, test.elo1, "Elo", ("stronger", "weaker")
+    if test.rams0 is not None and test.rams1 is not None:
+        low, high, unit, verb = test.rams0, test.rams1, "rams a match", ("better", "worse")
+    lead = f"{low:g} {unit}"
     if sprt.verdict is Verdict.H1:
-        claim = "is stronger than" if test.elo0 >= 0 else f"is not {-test.elo0:g} Elo weaker than"
-        sentence = f"{new} {claim} {old}: {rounds} favour a lead of {test.elo1:g} over {lead}."
+        claim = f"is {verb[0]}" if low >= 0 else f"is not {-low:g} {unit} {verb[1]}"
+        sentence = f"{new} {claim} than {old}: {rounds} favour a lead of {high:g} over {lead}."
     elif sprt.verdict is Verdict.H0:
-        claim = f"is not {test.elo1:g} Elo stronger than" if test.elo1 > 0 else "is weaker than"
-        sentence = f"{new} {claim} {old}: {rounds} favour a lead of {lead} over {test.elo1:g}."
+        claim = f"is not {high:g} {unit} {verb[0]}" if high > 0 else f"is {verb[1]}"
+        sentence = f"{new} {claim} than {old}: {rounds} favour a lead of {lead} over {high:g}."
     else:
         sentence = f"The duel is inconclusive after {rounds}; raise --max-rounds and add --resume."
     return {

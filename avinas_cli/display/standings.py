@@ -5,7 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from avinas_cli.display.tables import Column, Row, csv_lines, json_text, table
+from avinas_cli.display.competition import knockout_lines, ruling_text
+from avinas_cli.display.tables import Column, Row, csv_lines, json_text, markdown_text, table
+from avinas_cli.errors import printable
 from avinas_cli.logs.register import with_roster
 from avinas_cli.stats.detail import CONTESTS
 
@@ -30,11 +32,15 @@ def rams_per_deal_text(row: Row) -> str:
     return f"{row['rams_per_deal']:+.2f}" + ("" if low is None else f" ±{(high - low) / 2:.2f}")
 
 
+def _place_text(row: Row) -> str:
+    if row["tied"]:
+        return f"{row['place']}="
+    return f"{row['rank']}{'≈' * (row['separated_from_next'] is False)}"
+
+
 def _columns(rows: list[Row]) -> list[Column]:
     columns = [
-        Column(
-            "#", lambda row: f"{row['rank']}{'≈' * (row['separated_from_next'] is False)}", True
-        ),
+        Column("#", _place_text, left=True),
         _NAME,
         Column("Score", lambda row: f"{row['score']:.1%}"),
         Column("W-D-L", lambda row: f"{row['wins']}-{row['draws']}-{row['losses']}"),
@@ -47,6 +53,11 @@ def _columns(rows: list[Row]) -> list[Column]:
     ]
     if any(row["group"] > 1 for row in rows):
         columns.insert(5, Column("Group", "group"))
+    if rows and "fines" in rows[0]:
+        columns.insert(2, Column("Rams/match", lambda row: f"{row['rams_per_match']:+.2f}"))
+        columns.append(Column("Fines", "fines"))
+    if rows and "version" in rows[0]:
+        columns.insert(2, Column("Version", "version"))
     if rows and "money" in rows[0]:
         columns.append(Column("Money", lambda row: f"{row['money']:+.2f}"))
     return columns
@@ -64,7 +75,9 @@ def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path
         return
     yield table(rows, _columns(rows), markdown)
     yield f"\n{legend(rows)}"
-    if 1 < len(rows) <= MOST_HEAD_TO_HEAD:
+    if "bracket" in document:
+        yield from knockout_lines(document, markdown)
+    elif 1 < len(rows) <= MOST_HEAD_TO_HEAD:
         yield "\nHead to head: the row's score against the column\n"
         yield _head_to_head(document, markdown)
     if rows and "knocks" in rows[0]:
@@ -73,11 +86,22 @@ def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path
     if document.get("thinking"):
         yield "\nThinking time\n"
         yield table(document["thinking"], TIMING_COLUMNS, markdown)
+    if lines := remarks(document):
+        yield "\n" + ("\n\n".join(map(markdown_text, lines)) if markdown else "\n".join(lines))
+
+
+def remarks(document: dict[str, Any]) -> list[str]:
+    """What a reader of the table must also know."""
+    lines = [document.get("warning"), *map(ruling_text, document.get("rulings", ()))]
+    lines.append(document.get("champion") and f"Champion: {document['champion']}")
+    return [printable(line) for line in lines if line]
 
 
 def legend(rows: list[Row]) -> str:
     text = "± is a 95% interval."
-    if any(row["separated_from_next"] is False for row in rows):
+    if any(row["tied"] for row in rows):
+        text += " = marks an exact tie."
+    if any(row["separated_from_next"] is False and not row["tied"] for row in rows):
         text += " ≈ marks an entrant that these matches cannot separate from the next."
     if any(row["group"] > 1 for row in rows):
         text += " These matches can compare ratings only within a group."

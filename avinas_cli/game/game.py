@@ -52,8 +52,10 @@ class Game:
         rules: str = DEFAULT_TERMS.rules,
         false_bids: str = DEFAULT_TERMS.false_bids,
         max_deals: int = DEFAULT_TERMS.max_deals,
+        played_for: str = DEFAULT_TERMS.played_for,
+        match_stake: int = DEFAULT_TERMS.match_stake,
     ) -> None:
-        keeper = Scorekeeper(read_terms(rules, false_bids, max_deals))
+        keeper = Scorekeeper(read_terms(rules, false_bids, max_deals, played_for, match_stake))
         text = read_seed(seed)
         self._begin(keeper, keeper.next_deal(deal_cards(text, 1)), text, True)
 
@@ -79,13 +81,16 @@ class Game:
         rules: str = DEFAULT_TERMS.rules,
         false_bids: str = DEFAULT_TERMS.false_bids,
         max_deals: int = DEFAULT_TERMS.max_deals,
+        played_for: str = DEFAULT_TERMS.played_for,
+        match_stake: int = DEFAULT_TERMS.match_stake,
     ) -> "Game":
         """Set up a position, as in `Game.from_hands({"N": "QC QS JD AH"}, "4 pass pass pass H")`.
 
         Each hand is as it was dealt, so its 4th and 8th cards are the checked ones. The cards
         that you leave out are dealt by `seed`, so as to fit the actions and to check no seven.
         """
-        terms, text = read_terms(rules, false_bids, max_deals), read_seed(seed)
+        terms = read_terms(rules, false_bids, max_deals, played_for, match_stake)
+        text = read_seed(seed)
         if not 1 <= deal_number <= terms.max_deals:
             raise ValueError(f"deal_number must be from 1 to max_deals, {terms.max_deals}")
         if not isinstance(hands, Mapping) or not isinstance(sheet, Sheet | None):

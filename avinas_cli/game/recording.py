@@ -60,13 +60,15 @@ def record_match(
     deals: list[DealRecord],
     keeper: Scorekeeper,
 ) -> MatchRecord:
-    rules, false_bids, max_deals = keeper.terms
+    rules, false_bids, max_deals, played_for, match_stake = keeper.terms
     return MatchRecord(
         format=FORMAT,
         id=match_id,
         rules=rules,
         false_bids=false_bids,
         max_deals=max_deals,
+        played_for=played_for,
+        match_stake=match_stake,
         seed=seed,
         players=BySeat(*players),
         deals=deals,

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from avinas_cli.game.actions import Signal
 from avinas_cli.game.cards import Suit
 from avinas_cli.game.match import Reason
-from avinas_cli.game.rules import MOST_DEALS, FalseBids, Rules, Terms
+from avinas_cli.game.rules import MOST_DEALS, MOST_STAKE, FalseBids, PlayedFor, Rules, Terms
 from avinas_cli.game.seats import Seat, Side
 
 FORMAT: Final = "avinas-match/1"
@@ -73,6 +73,8 @@ class MatchRecord(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unk
     rules: Rules
     false_bids: FalseBids
     max_deals: Annotated[int, Meta(ge=1, le=MOST_DEALS)]
+    played_for: PlayedFor = PlayedFor.MATCHES
+    match_stake: Annotated[int, Meta(ge=0, le=MOST_STAKE)] = 0
     seed: str | None = None
     players: BySeat
     deals: list[DealRecord]
@@ -80,7 +82,7 @@ class MatchRecord(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unk
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.rules, self.false_bids, self.max_deals)
+        return Terms(self.rules, self.false_bids, self.max_deals, self.played_for, self.match_stake)
 
     def player(self, seat: Seat) -> str:
         name: str = getattr(self.players, seat)

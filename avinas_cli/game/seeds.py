@@ -35,3 +35,12 @@ def match_seed(league_seed: str, a: str, b: str, round_number: int) -> str:
 
 def bot_seed(match_seed: str, seat: str) -> str:
     return sha256(f"avinas/1/bot/{match_seed}/{seat}")[:32]
+
+
+def stage_seed(competition_seed: str, stage: str) -> str:
+    return sha256(f"avinas/1/stage/{competition_seed}/{stage}")[:32]
+
+
+def lot(seed: str, number: int) -> str:
+    """The ticket of the entrant with that seeding. The lowest wins."""
+    return sha256(f"avinas/1/lot/{seed}/{number}")

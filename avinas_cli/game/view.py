@@ -8,7 +8,7 @@ from avinas_cli.game.bits import best_place, bit, cards_in, mask_of, strength_of
 from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card, Suit
 from avinas_cli.game.dealing import is_seven
 from avinas_cli.game.describing import public_position, row_text, whose_turn
-from avinas_cli.game.rules import FalseBids, Rules
+from avinas_cli.game.rules import FalseBids, PlayedFor, Rules
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, SIDES, Seat, Side
 from avinas_cli.game.tricks import Trick, completed_tricks, voids_of
@@ -42,6 +42,16 @@ class View(ViewFields):
     def max_deals(self) -> int:
         """The match's deal limit."""
         return self._terms.max_deals
+
+    @property
+    def played_for(self) -> PlayedFor:
+        """Whether the league counts matches won, or rams."""
+        return self._terms.played_for
+
+    @property
+    def match_stake(self) -> int:
+        """The rams that the losers of the match pay, besides those that they hold."""
+        return self._terms.match_stake
 
     @property
     def deal_number(self) -> int:

@@ -8,7 +8,7 @@ from avinas_cli.game.actions import Signal
 from avinas_cli.game.bits import lowest
 from avinas_cli.game.cards import NAMES, Suit
 from avinas_cli.game.records import BySide
-from avinas_cli.game.rules import FalseBids, Rules
+from avinas_cli.game.rules import FalseBids, PlayedFor, Rules
 from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.tricks import players_of
 from avinas_cli.game.view import View
@@ -42,6 +42,8 @@ class ViewData(Struct, gc=False, omit_defaults=True):
     points: BySide
     leader: Seat | None = None  # of the table, where this seat is not the one to play
     stopped_by: Seat | None = None
+    played_for: PlayedFor = PlayedFor.MATCHES
+    match_stake: int = 0
 
 
 def _names(cards: bytes, start: int, stop: int) -> list[str | None]:
@@ -65,8 +67,11 @@ def view_data(view: View) -> ViewData:
     tricks = [
         TrickData(SEATS[seats[at]], _names(played, at, at + 4)) for at in range(0, complete, 4)
     ]
+    rules, false_bids, max_deals, played_for, match_stake = view._terms
     return ViewData(
-        *view._terms,
+        rules,
+        false_bids,
+        max_deals,
         view._deal_number,
         BySide(sheet._ns_pips, sheet._ew_pips),
         BySide(sheet.rams(SIDES[0]), sheet.rams(SIDES[1])),
@@ -84,4 +89,6 @@ def view_data(view: View) -> ViewData:
         BySide(view._ns_points, view._ew_points),
         view.leader if len(played) & 3 and not view._legal else None,
         None if view._legal else view.stopped_by,
+        played_for,
+        match_stake,
     )

@@ -1,6 +1,9 @@
 """Finds each entry's bots and makes sure, before any play, that they can take a seat."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +20,13 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Description, Seating, Setup, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
-from avinas_cli.submissions.files import read_submission
+from avinas_cli.submissions.files import digest_of, read_submission
 from avinas_cli.submissions.preparing import is_submission, name_of, prepare
 from avinas_cli.submissions.problems import Unfit, place_in
 
 MOST_OPTION_BYTES = 16 * 1024
+
+Excuse = Callable[[str, str], bool]  # is given an entrant's name, and what is wrong with it
 
 _WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
     "int": ("a whole number", (int,)),
@@ -33,12 +38,13 @@ _WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
 class Entrant(Struct, frozen=True):
     name: str
     seatings: tuple[Seating, ...]  # the first sits N or E, and the last S or W
+    kept: EntrantRecord | None = None  # if they are a copy's: the record of the original
 
     def at(self, seat: int) -> Seating:
         return self.seatings[-(seat >> 1)]
 
     def record(self) -> EntrantRecord:
-        return EntrantRecord(self.name, [record_of(seating) for seating in self.seatings])
+        return self.kept or EntrantRecord(self.name, list(map(record_of, self.seatings)))
 
 
 def record_of(seating: Seating) -> BotRecord:
@@ -71,18 +77,55 @@ def seating_from_record(bot: BotRecord, home: Path) -> Seating:
     return Seating(surveyed(source, bot.options), bot.options, bot.move_time)
 
 
-def admit_all(entries: list[Entry], file: Path | None, host: Host) -> list[Entrant]:
-    """The entries of a league, and the tournament file if they come from one."""
-    home = file.parent if file else Path()
-    found = [_find(entry, home, host, file) for entry in entries]  # the quick checks come first
+def admit_all(
+    entries: list[Entry], file: Path | None, host: Host, excuse: Excuse | None = None
+) -> list[Entrant]:
+    """The entries of a league, and the tournament file if they come from one.
+
+    One that cannot be admitted is an error, unless `excuse` takes note of it and returns True.
+    """
+    home, found = file.parent if file else Path(), []
+    for entry in entries:  # the quick checks come first
+        with _excusing(excuse, _likely_name(entry, home), entry):
+            found.append((entry, *_find(entry, home, host, file)))
     places: dict[str, str] = {}
-    for entry, (name, _) in zip(entries, found, strict=True):
+    for entry, name, _ in found:
         place = entry.name.place if entry.name else entry.place
         if name in places:
             first = f"on line {places[name].rpartition(':')[2]}" if file else "another entrant's"
             raise InputError(f"{place}: the name {name!r} is {first} too; give a new `name`")
         places[name] = place
-    return [_vet(entry, *one, host) for entry, one in zip(entries, found, strict=True)]
+    entrants = []
+    for entry, name, sources in found:
+        with _excusing(excuse, name, entry):
+            entrants.append(_vet(entry, name, sources, host))
+    return entrants
+
+
+@contextmanager
+def _excusing(excuse: Excuse | None, name: str, entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not excuse or not excuse(name, str(unfit_from(error, entry))):
+            raise
+
+
+def _likely_name(entry: Entry, home: Path) -> str:
+    specs = [given.text for given in entry.bots]
+    names = (name_of(Path(s)) if is_submission(s, home) else s.rpartition(":")[2] for s in specs)
+    return entry.name.text if entry.name else "+".join(names)
+
+
+def fingerprint(entry: Entry, file: Path, host: Host) -> object:
+    """Changes when the entry's bots do. It runs none of them."""
+    try:
+        if entry.handed_in:
+            return entry.place, entry.refusal or digest_of(read_submission(entry.handed_in))
+        sources = _find(copy(entry), file.parent, host, file)[1]
+        return [record_of(Seating(source, {}, None)) for source in sources]
+    except InputError as error:
+        return entry.place, str(error)
 
 
 def admit_submission(entry: Entry, host: Host) -> Entrant:

@@ -25,6 +25,8 @@ from avinas_cli.league.folder import Folder, file_name, limits_for
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.runner import Outcome, Runner
+from avinas_cli.league.seeding import as_guarded_as, season_for, seeded_field
+from avinas_cli.league.stages import run_stages
 from avinas_cli.league.totals import Collector
 from avinas_cli.logs.manifest import Manifest, SequentialTest
 from avinas_cli.workers import core_count
@@ -41,6 +43,9 @@ class Running:
     fresh: bool
     notify: Notify
     progress: Callable[[Collector], None]
+
+    def folder(self, settings: Settings) -> Folder:
+        return Folder(as_path(self.out or Path(RESULTS_FOLDER, settings.name)))
 
 
 @as_input_errors()
@@ -77,19 +82,24 @@ def run_league(
             on_progress(collector.counted, collector.scheduled)
 
     flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
-    settings, admit, private = _read(tournament, flags, public, notify)
     how = Running(out, workers, scheduler, resume, fresh, notify, progress)
-    with _runner(settings, admit, private, how) as runner:
-        return runner.run(resume, fresh).result(notices)
+    settings, admit, enrolment = _read(tournament, flags, public, how)
+    with open_runner(settings, admit, enrolment.private, how) as runner:
+        if not settings.schedule.has_stages:
+            return runner.run(resume, fresh).result(notices)
+        earlier = enrolment.seeding if settings.seeding else None
+        return run_stages(runner, resume, fresh, earlier).result(notices)
 
 
 def commit_league(file: Path, how: Running, **flags: Any) -> Manifest:
     """Draw the league's secret seed, and fix its terms."""
-    settings, admit, private = _read(file, flags, None, how.notify)
+    settings, admit, enrolment = _read(file, flags, None, how)
+    if settings.schedule.has_stages:
+        raise InputError(f"{file}: --commit is for a plain league; use `seed: secret`")
     if settings.seed not in (None, SECRET):
         raise InputError(f"{file}: --commit draws a secret seed; remove the seed that is given")
     settings.seed = SECRET
-    with _runner(settings, admit, private, how) as runner:
+    with open_runner(settings, admit, enrolment.private, how) as runner:
         return runner.commit(how.fresh)
 
 
@@ -97,9 +107,9 @@ def _read(
     tournament: StrPath | Mapping[str, Any],
     flags: dict[str, Any],
     public: str | None,
-    notify: Notify,
-) -> tuple[Settings, Callable[[Host], League], list[Path]]:
-    """The settings, a way to admit the entrants, and the files that bots must not see."""
+    how: Running,
+) -> tuple[Settings, Callable[[Host], League], Enrolment]:
+    """The settings, a way to admit the entrants, and where those come from."""
     look_again()
     if isinstance(tournament, Mapping):
         file, (settings, entries) = None, read_settings(tournament)
@@ -113,22 +123,29 @@ def _read(
         raise InputError("--public is empty; give the value that was announced")
 
     enrolment = Enrolment(settings, entries, file)
-    settings = fit_for(settings, entries, enrolment.home, notify)
+    settings = fit_for(settings, entries, enrolment.home, how.notify)
+    settings = as_guarded_as(season_for(enrolment), settings)
 
     def admit(host: Host) -> League:
-        entrants = enrolment.require_enough(enrolment.admit(host, notify))
+        if settings.seeding:
+            begun = None if how.fresh else how.folder(settings).path
+            entrants = enrolment.require_enough(seeded_field(enrolment, host, how.notify, begun))
+        else:
+            entrants = enrolment.require_enough(enrolment.admit(host, how.notify))
         name = file.name if file else None
         return League(settings, entrants, enrolment.home, None, name, public, enrolment.authors)
 
-    return settings, admit, enrolment.private
+    return settings, admit, enrolment
 
 
 def play_duel(
     settings: Settings, new: str, old: str, test: SequentialTest, how: Running
 ) -> Outcome:
-    if test.elo0 >= test.elo1:
-        order = f"{test.elo1:g} is not above {test.elo0:g}"
-        raise InputError(f"--elo1 must be above --elo0, but {order}")
+    for unit, low, high in (("elo", test.elo0, test.elo1), ("rams", test.rams0, test.rams1)):
+        if low is not None and high is not None and low >= high:
+            raise InputError(
+                f"--{unit}1 must be above --{unit}0, but {high:g} is not above {low:g}"
+            )
     names = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
     settings = fit_for(settings, map(entry_from_argument, (new, old)), Path(), how.notify)
     settings = msgspec.structs.replace(settings, name=file_name("-".join(("duel", *names))))
@@ -136,7 +153,7 @@ def play_duel(
     def admit(host: Host) -> League:
         return League(settings, _duellists(new, old, host), Path(), test)
 
-    with _runner(settings, admit, [], how) as runner:
+    with open_runner(settings, admit, [], how) as runner:
         return runner.run(how.resume, how.fresh)
 
 
@@ -152,7 +169,7 @@ def _duellists(new: str, old: str, host: Host) -> list[Entrant]:
 
 
 @contextmanager
-def _runner(
+def open_runner(
     settings: Settings, admit: Callable[[Host], League], private: list[Path], how: Running
 ) -> Iterator[Runner]:
     if how.resume and how.fresh:
@@ -161,7 +178,7 @@ def _runner(
         raise InputError(f"workers must be a whole number from 1 to {MOST_WORKERS}")
     if warning := settings.seed_warning(may_be_secret=True):
         how.notify(warning)
-    folder = Folder(as_path(how.out or Path(RESULTS_FOLDER, settings.name)))
+    folder = how.folder(settings)
     with Host(limits_for(settings, private, folder.path), for_caller=True) as host:
         if how.scheduler:
             backend = _cluster(how.scheduler, host)

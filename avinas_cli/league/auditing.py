@@ -8,8 +8,10 @@ from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import Audit
 from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
 from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.competition import leagues_in, read_competition
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import STDIN, as_paths, passing_on
+from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.table_record import is_table_record
 from avinas_cli.workers import OnProgress
 
@@ -36,7 +38,10 @@ def audit_logs(
         raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
     if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
         raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits; copy all of it")
-    if seal and (len(places) > 1 or not read_manifest(places[0] / MANIFEST_NAME)):
+    if seal and (
+        len(places) > 1
+        or not (read_manifest(places[0] / MANIFEST_NAME) or read_competition(places[0]))
+    ):
         raise InputError(f"a seal covers a log and its {MANIFEST_NAME}; give one league folder")
     for place in places:
         if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
@@ -68,7 +73,11 @@ def replay_alone(
     from avinas_cli.league.solitary import Solitary  # hosting is slow to import
 
     trial = Solitary(entrant, matches, workers, progress)
-    for path in paths:
-        trial.replay(path, auditor.entrants[entrant].matches if entrant else auditor.matches)
+    for league in (league for path in paths for league in leagues_in(path)):
+        replays = [
+            league / ruling.log_name for ruling in read_rulings(league).made if ruling.sha256
+        ]
+        for log in (league, *replays):
+            trial.replay(log, auditor.entrants[entrant].matches if entrant else auditor.matches)
     auditor.solitary = trial.rows()
     auditor.add_apart(trial.findings())

@@ -6,6 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from itertools import chain, islice
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -41,8 +42,11 @@ def local_backend(workers: int, host: Host) -> Backend:
             is_inline = plan.limits.isolation is Isolation.INLINE
             if workers == 1 and (host.shares_process or not is_inline):
                 return (play_round(host, plan, round_) for round_ in rounds)
+            first = list(islice(rounds, 2))
+            if len(first) == 1 and not is_inline:  # as in a level tie; not worth a worker's start
+                return (play_round(host, plan, round_) for round_ in first)
             host.close()  # the bots that it has started, to try them, play elsewhere
-            return pool.play(rounds)
+            return pool.play(chain(first, rounds))
 
         with closing(_Pool(plan, workers)) as pool:
             yield Venue(play, lambda name: why_unbuilt(plan.entrants[name], host))

@@ -2,6 +2,7 @@
 
 import platform
 import zipfile
+from collections.abc import Iterable
 from importlib.metadata import requires, version
 from pathlib import Path
 
@@ -21,11 +22,13 @@ from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import log_line
 from avinas_cli.league.single_match import bots_file
-from avinas_cli.logs.attendance import read_whole
-from avinas_cli.logs.lookup import find_match
+from avinas_cli.logs.attendance import read_as_played
+from avinas_cli.logs.competition import STAGES_FOLDER, read_competition
+from avinas_cli.logs.lookup import as_ruled, find_match
 from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord
-from avinas_cli.logs.reading import LOG_NAME, log_in, read_logs, refuse
+from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, log_in, read_logs, refuse
 from avinas_cli.logs.register import read_register
+from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
 from avinas_cli.submissions.files import BUNDLE, Files, read_files
 
 
@@ -33,10 +36,19 @@ def write_bundle(path: Path, match_id: str | None, file: Path, notify: Notify) -
     if file.suffix.lower() != ".zip":
         raise InputError(f"{file}: a bundle's name must end in .zip; choose another")
     require_creatable(file)
-    bots = LoggedBots(log_in(path))
-    matches = (
-        [find_match(read_logs([path]), match_id, None)] if match_id else read_whole(path, refuse)
-    )
+    matches: Iterable[LoggedMatch]
+    if match_id:
+        found, _ = as_ruled(find_match(read_logs([path]), match_id, None), path)
+        bots, matches, rulings = LoggedBots(found.file), [found], Rulings([])
+    elif read_competition(path):
+        fix = f"give one of the folders in {path / STAGES_FOLDER}, or add --match"
+        raise InputError(f"{path}: a bundle holds one stage; {fix}")
+    else:
+        bots, matches, rulings = (
+            LoggedBots(log_in(path)),
+            read_as_played(path, refuse),
+            read_rulings(path),
+        )
     authors = {author.name: author for author in read_register(bots.log.parent)}
     file.parent.mkdir(parents=True, exist_ok=True)
     with replacing(file) as stream, zipfile.ZipFile(stream, "w") as bundle:
@@ -45,11 +57,16 @@ def write_bundle(path: Path, match_id: str | None, file: Path, notify: Notify) -
             for logged in matches:
                 names.update(logged.record.players.in_order())
                 log.write(log_line(logged.record))
+        for logged in rulings.replays(path, refuse):
+            bundle.writestr(_member(logged.file.name), log_line(logged.record))
+        if rulings.made:
+            bundle.writestr(_member(RULINGS_NAME), rulings.encode())
         entrants = bots.manifest.entrants if bots.manifest else []
         entrants = [one for one in entrants if one.name in names or not match_id]
         if bots.manifest:
             is_league = bots.manifest.rounds and not match_id
             manifest = replace(bots.manifest, home=[], tournament=None, entrants=entrants)
+            manifest.move_time = bots.move_time or manifest.move_time
             name = MANIFEST_NAME if is_league else bots_file(Path(LOG_NAME)).name
             bundle.writestr(_member(name), manifest.encode())
         for entrant in entrants:

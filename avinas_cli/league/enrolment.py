@@ -1,6 +1,6 @@
 """The field of a league: its entrants and its submissions, under their aliases if they have any."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -47,12 +47,13 @@ class Enrolment:
     def __init__(self, settings: Settings, entries: list[Entry], file: Path | None) -> None:
         self.settings, self.entries, self.file = settings, entries, file
         self.home = file.parent if file else Path()
-        places = [
-            self.home / Path(one).expanduser() for one in (settings.submissions, settings.roster)
-        ]
-        self.inbox, self.roster = places
+        self.inbox, self.roster, self.seeding = (
+            self.home / Path(place).expanduser()
+            for place in (settings.submissions, settings.roster, settings.seeding)
+        )
         self.handed_in = inbox_entries(self.inbox) if settings.submissions else []
         self.authors: list[Author] = []
+        self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
 
     @property
     def private(self) -> list[Path]:
@@ -62,10 +63,18 @@ class Enrolment:
             *self.home.resolve().parents,
         )
         paths = [self.inbox] if is_apart else [e.handed_in for e in self.handed_in if e.handed_in]
+        paths += [self.seeding] * bool(self.settings.seeding)
         return [*filter(None, [self.file]), *paths, *[self.roster] * bool(self.settings.roster)]
 
-    def admit(self, host: Host, notify: Notify) -> list[Entrant]:
-        entrants = admit_all(self.entries, self.file, host)
+    def admit(self, host: Host, notify: Notify, regulars: Collection[str] = ()) -> list[Entrant]:
+        """`regulars` are the entrants that have an earlier version to fall back on."""
+
+        def excuse(name: str, problem: str) -> bool:
+            if name in regulars:
+                self.unfit[name] = problem
+            return name in regulars
+
+        entrants = admit_all(self.entries, self.file, host, excuse)
         names = [one.name for one in entrants] + [e.name.text for e in self.handed_in if e.name]
         roster, aliased = read_roster(self.roster, names) if self.settings.roster else ({}, False)
         for at, entrant in enumerate(entrants):
@@ -80,8 +89,9 @@ class Enrolment:
             try:
                 entrants.append(admit_submission(entry, host))
             except Unfit as problem:
-                author.left_out = str(problem)
-                notify(f"warning: {author.submission} is left out: {problem}")
+                if not excuse(author.name, str(problem)):
+                    author.left_out = str(problem)
+                    notify(f"warning: {author.submission} is left out: {problem}")
         self.authors += [replace(one, left_out="nothing was handed in") for one in roster.values()]
         return entrants
 

@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,11 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.atomic_files import save
+from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, log_in
 from avinas_cli.logs.register import REGISTER_NAME
+from avinas_cli.logs.rulings import RULINGS_NAME
 
 KEPT_FOLDER = "kept-bots"
 REPORT_SIGNATURE = (
@@ -39,6 +41,9 @@ class Folder:
         self.report = path / "report.html"
         self.register = path / REGISTER_NAME
         self.kept = path / KEPT_FOLDER
+        self.rulings = path / RULINGS_NAME
+        self.competition = path / COMPETITION_NAME
+        self.site = path / "site"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -58,6 +63,8 @@ class Folder:
 
     def earlier_league(self) -> Manifest | None:
         manifest = read_manifest(self.manifest)
+        if self.competition.exists():
+            raise self.refusal("it holds a season, a knockout or a swiss, and not a plain league")
         if log_in(self.path) != self.log:
             raise self.refusal("its log is compressed, and must be unzipped to be carried on")
         if manifest is None and (self.log.exists() or self.standings.exists()):
@@ -78,6 +85,10 @@ class Folder:
         reports = filter(is_report, sorted(self.path.glob("*.html")))
         ours = [self.output, *reports, self.log, self.path / f"{LOG_NAME}.gz"]
         ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
+        ours += [*sorted(self.path.glob("ruling-[0-9]*.jsonl")), self.rulings]
+        if self.competition.exists():
+            ours += [self.site] * is_report(self.site / "index.html")
+            ours += [self.path / STAGES_FOLDER, self.competition]
         ours = [path for path in ours if path.exists()]
         if not ours:
             return None
@@ -86,6 +97,13 @@ class Folder:
         for path in ours:
             path.rename(aside / path.name)
         return aside
+
+    def drop_stale(self, notify: Callable[[str], None]) -> None:
+        """What was made from the results, now that those are to change."""
+        self.standings.unlink(missing_ok=True)
+        if is_report(self.report):
+            self.report.unlink()
+            notify(f"{self.report} is out of date, and removed; `avinas report` renews it")
 
     def keep_secret(self, seed: str) -> None:
         save(self.secret, f"{seed}\n".encode(), 0o600)
@@ -119,6 +137,7 @@ def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]
     """The files, the folder, the leagues beside it and in `results`, and their tournament files."""
     paths = [*files, *([folder, Folder(folder).aside()] if folder else [])]
     for place in {Path(RESULTS_FOLDER), *([folder.resolve().parent] if folder else [])}:
+        paths += [file.parent for file in place.glob(f"*/{COMPETITION_NAME}")]
         for file in place.glob(f"*/{MANIFEST_NAME}"):
             paths.append(file.parent)
             with suppress(InputError, OSError):

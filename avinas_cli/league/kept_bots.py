@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.contents import surveyed
 from avinas_cli.hosting.fingerprint import files_in, package_roots
 from avinas_cli.hosting.programs import site_packages
@@ -26,7 +27,7 @@ from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.league.admission import Entrant, record_of, seating_from_record
 from avinas_cli.league.cluster_bundle import own_files
 from avinas_cli.league.folder import KEPT_FOLDER
-from avinas_cli.logs.manifest import BotRecord
+from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import (
     BUNDLE,
@@ -57,7 +58,8 @@ def version_of(bot: BotRecord) -> str:
 
 
 def keep_submissions(entrants: Iterable[Entrant], folder: Path) -> None:
-    for seating in (seating for one in entrants for seating in one.seatings):
+    """Those that play from a copy have one already."""
+    for seating in (seating for one in entrants if not one.kept for seating in one.seatings):
         if seating.source.submission:
             keep(seating, record_of(seating), folder / KEPT_FOLDER)
 
@@ -137,6 +139,24 @@ def packages_of(source: Source, files: list[Path]) -> dict[str, str]:
         found = {name: version(name) for top in tops for name in owners.get(top, ())}
     ours = ("avinas", "pip", "setuptools", source.package)
     return {name: number for name, number in sorted(found.items()) if name.lower() not in ours}
+
+
+def kept_entrant(record: EntrantRecord, store: Path, limits: Limits) -> Entrant:
+    """Raises InputError."""
+    seatings = []
+    for bot in record.bots:
+        if is_bundled(bot):
+            seatings.append(seating_from_record(bot, Path()))
+        elif (folder := store / version_of(bot)).is_dir():
+            seatings.append(restore(record.name, bot, folder, limits))
+        else:
+            raise InputError(f"{folder}: this copy of {record.name} has gone; restore it")
+    return Entrant(record.name, tuple(seatings), record)
+
+
+def is_bundled(bot: BotRecord) -> bool:
+    name = (bot.bot or "").removeprefix("avinas:").casefold()
+    return any(one.bundled and one.name == name for one in installed_bots())
 
 
 def restore(name: str, bot: BotRecord, folder: Path, limits: Limits) -> Seating:

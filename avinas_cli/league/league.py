@@ -28,6 +28,8 @@ class League:
     tournament: str | None = None  # the file's name
     public: str | None = None  # to be mixed into the secret seed
     authors: list[Author] = field(default_factory=list)
+    pairs: list[tuple[str, str]] | None = None  # in a stage, the only ones that meet
+    drawn: str | None = None  # a stage's seed, where it follows from its competition's
 
     def manifest(self, folder: Path) -> Manifest:
         """As yet without its seed."""
@@ -42,7 +44,11 @@ class League:
             seed=None,
             seed_sha256=None,
             schedule=settings.schedule,
+            challengers=settings.challengers,
+            pairs=self.pairs,
             rounds=settings.rounds,
+            rank_by=settings.ranking,
+            match_stake=settings.match_stake,
             rules=settings.rules,
             false_bids=settings.false_bids,
             max_deals=settings.max_deals,
@@ -63,7 +69,7 @@ class League:
         if old is None:
             if self.public is not None:
                 raise InputError(f"{folder.path}: no seed is committed to; first use --commit")
-            seed = draw_seed() if given is None or given == SECRET else given
+            seed = (self.drawn or draw_seed()) if given is None or given == SECRET else given
             new.seed, new.seed_sha256 = (None, sha256(seed)) if given == SECRET else (seed, None)
             return seed
         seed = folder.kept_secret(old.seed_sha256) if old.seed is None else old.seed
@@ -81,6 +87,8 @@ class League:
 
     def announce_seed(self, manifest: Manifest, notify: Notify) -> None:
         seed = manifest.seed
+        if self.drawn:
+            return
         if seed is None:
             notify(f"The seed is secret until the end. Its SHA-256 is {manifest.seed_sha256}")
             return

@@ -5,18 +5,21 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from avinas_cli.config.entries import entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits, Seating
 from avinas_cli.league.admission import Entrant, admit_arguments, record_of, seating_from_record
 from avinas_cli.league.folder import KEPT_FOLDER, limits_for
-from avinas_cli.league.kept_bots import restore, version_of
+from avinas_cli.league.kept_bots import is_bundled, restore, version_of
 from avinas_cli.league.resume_checks import changes
 from avinas_cli.league.single_match import HUMAN, bots_file
+from avinas_cli.logs.competition import competition_above
 from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, read_manifest
+from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.stored import is_bundle
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import BUNDLE, read_files, write_files
@@ -28,20 +31,28 @@ class LoggedBots:
         self.log = log
         self.manifest = read_manifest(bots_file(log)) or read_manifest(log.with_name(MANIFEST_NAME))
         self._records = {one.name: one for one in self.manifest.entrants} if self.manifest else {}
+        ruling = read_rulings(log.parent).replay_in(log) if self.manifest else None
+        self.move_time = (
+            ruling.move_time if ruling else None
+        )  # in place of the league's and the bots'
 
     def limits(self, seed: str | None, isolation: Isolation | None) -> Limits:
         """Those of the league, unless another isolation is given."""
         settings, manifest = Settings(seed=seed), self.manifest
         if manifest:
-            settings.move_time, settings.start_time = manifest.move_time, manifest.start_time
-            settings.memory_limit = manifest.memory_limit
+            settings.move_time = self.move_time or manifest.move_time
+            settings.start_time, settings.memory_limit = manifest.start_time, manifest.memory_limit
             if manifest.isolation in tuple(Isolation):
                 settings.isolation = Isolation(manifest.isolation)
         if is_bundle(self.log.parent):
             settings.isolation = Isolation.SANDBOX  # whatever the stranger who made it says
         settings.isolation = isolation or settings.isolation
         folder = self.log.parent if self.log.with_name(MANIFEST_NAME).exists() else None
-        return limits_for(settings, [self.log, bots_file(self.log)], folder)
+        return limits_for(
+            settings,
+            [self.log, bots_file(self.log)],
+            folder and (competition_above(folder) or folder),
+        )
 
     def has_record_of(self, name: str) -> bool:
         return name in self._records
@@ -53,7 +64,8 @@ class LoggedBots:
         was = self._records[name]
         found = [self._seating(name, bot, host.limits) for bot in was.bots]
         now = EntrantRecord(name, [record for _, record in found])
-        return Entrant(name, tuple(seating for seating, _ in found)), list(changes(was, now))
+        seatings = (replace(one, move_time=self.move_time or one.move_time) for one, _ in found)
+        return Entrant(name, tuple(seatings)), list(changes(was, now))
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
         """A copy is in the log's own folder or, for a stage of a season, two above that."""
@@ -76,7 +88,7 @@ class LoggedBots:
         assert self.manifest
         if kept := self.kept_folder(bot):
             return restore(name, bot, kept, limits), bot
-        if bot.submission or (is_bundle(self.log.parent) and not _is_bundled(bot)):
+        if bot.submission or (is_bundle(self.log.parent) and not is_bundled(bot)):
             raise InputError(f"its files are not in {KEPT_FOLDER}")
         if is_bundle(self.log.parent):
             seating = seating_from_record(BotRecord(bot.bot, options=bot.options), Path())
@@ -90,11 +102,6 @@ class LoggedBots:
             except InputError as error:
                 failures.append(error)
         raise failures[0]
-
-
-def _is_bundled(bot: BotRecord) -> bool:
-    name = (bot.bot or "").removeprefix("avinas:").casefold()
-    return any(one.bundled and one.name == name for one in installed_bots())
 
 
 def _installed_bot(name: str, host: Host) -> Entrant:

@@ -10,7 +10,7 @@ from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Ma
 from avinas_cli.logs.seal import terms_hash
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
-_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time")
+_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "match_stake")
 
 # Hashes under which a bundled bot makes the same moves. At first, they all shared one.
 _FIRST_RELEASE = (
@@ -31,11 +31,9 @@ SAME_MOVES = {
 
 def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
     """Why `new` cannot carry on from `old`. More rounds and new entrants can."""
-    for key in _FIXED:
-        if (was := getattr(old, key)) != (now := getattr(new, key)):
-            yield f"it was played with {key} {was}, not {now}"
+    yield from other_terms(old, new)
     if old.duel != new.duel:
-        test = msgspec.structs.asdict(old.duel) if old.duel else {}
+        test = msgspec.to_builtins(old.duel) if old.duel else {}
         flags = "".join(f" --{key} {value:g}" for key, value in test.items())
         yield f"it is a duel with{flags}" if test else "it is a league, not a duel"
     if old.seed is None and old.isolation == "sandbox" != new.isolation:
@@ -53,7 +51,15 @@ def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
     if old.terms_sha256 not in (None, terms_hash(new)):
         yield "its rounds and entrants were fixed by --commit"
     if not set(old.scheduled().pairs) <= set(new.scheduled().pairs):
-        yield f"its gauntlet was run by {old.entrants[0].name!r}"
+        yield f"its gauntlet was run by {', '.join(map(repr, old.names[: old.challengers]))}"
+
+
+def other_terms(old: Manifest, new: Manifest, *more: str) -> Iterator[str]:
+    for key in (*_FIXED, *more):
+        if (was := getattr(old, key)) != (now := getattr(new, key)):
+            yield f"it was played with {key} {was}, not {now}"
+    if old.terms.played_for != new.terms.played_for:
+        yield f"it was played for {old.terms.played_for}, not {new.terms.played_for}"
 
 
 def changes(old: EntrantRecord, new: EntrantRecord) -> Iterator[str]:

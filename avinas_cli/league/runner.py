@@ -1,19 +1,20 @@
 """Plays a league into its folder, or as much of it as is missing."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
+from avinas_cli.competition.tables import compute_standings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import mixed_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.atomic_files import save
 from avinas_cli.league.backends import Backend, Venue
 from avinas_cli.league.cautions import cautions
-from avinas_cli.league.folder import Folder, is_report
+from avinas_cli.league.folder import Folder
 from avinas_cli.league.journal import Journal
 from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
@@ -21,8 +22,10 @@ from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
+from avinas_cli.logs.competition import STAGES_FOLDER, competition_above
 from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.seal import seal_of, terms_hash
+from avinas_cli.logs.rulings import read_rulings
+from avinas_cli.logs.seal import ruled_seal, seal_of, terms_hash
 from avinas_cli.logs.summary import summarise
 from avinas_cli.stats.results import Standings
 from avinas_cli.stats.sprt import Sprt
@@ -36,12 +39,14 @@ class Outcome:
     standings: dict[str, Any]
     timing: Timing
     sprt: Sprt | None
-    seal: str
+    seal: str  # of the league as played, without its rulings
 
     def result(self, notices: list[str]) -> LeagueResult:
-        paths, seed = (self.folder.path, self.folder.log), str(self.manifest.seed)
+        folder, seed = self.folder, str(self.manifest.seed)
+        log = folder.path / STAGES_FOLDER if folder.competition.exists() else folder.log
+        seal = ruled_seal(self.seal, read_rulings(folder.path).made)
         standings, thinking = Standings(self.standings), self.timing.rows()
-        return LeagueResult(standings, *paths, seed, self.seal, thinking, notices)
+        return LeagueResult(standings, folder.path, log, seed, seal, thinking, notices)
 
 
 @dataclass
@@ -54,12 +59,17 @@ class Runner:
     progress: Callable[[Collector], None]
 
     def run(self, resume: bool, fresh: bool) -> Outcome:
+        with self.writing():
+            return self._run(resume, fresh)
+
+    @contextmanager
+    def writing(self, carry_on: str = "continue with --resume") -> Iterator[None]:
         try:
             with self.folder.locked():
-                return self._run(resume, fresh)
+                yield
         except OSError as error:
             place = error.filename or self.folder.path
-            fix = "what was played is kept: mend that, then continue with --resume"
+            fix = f"what was played is kept: mend that, then {carry_on}"
             raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
 
     def commit(self, fresh: bool) -> Manifest:
@@ -69,7 +79,7 @@ class Runner:
             if old and not old.awaits_public:
                 raise self.folder.refusal("it has been begun, so it is too late to --commit")
             if not old:
-                self._clear_folder(secret)
+                self.clear_folder(secret)
             manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)
             save(self.folder.manifest, manifest.encode())
         return manifest
@@ -81,7 +91,7 @@ class Runner:
             raise folder.refusal(conflict)
         return old, manifest, league.settle_seed(folder, old, manifest)
 
-    def _clear_folder(self, secret: str | None) -> None:
+    def clear_folder(self, secret: str | None) -> None:
         if aside := self.folder.move_aside():
             self.notify(f"The earlier results are now in {aside}")
         if secret:
@@ -106,16 +116,18 @@ class Runner:
             self._play(manifest, journal, collector, timing, has_begun=old is not None)
         elif old:
             # Nothing was played, so the record of how it was played stands.
-            manifest = msgspec.structs.replace(old, ram_value=manifest.ram_value)
-            self._save_register()
+            manifest = msgspec.structs.replace(
+                old, ram_value=manifest.ram_value, rank_by=manifest.rank_by
+            )
+            self.save_register()
             if old.finished and not resume:
                 self.notify(f"{folder.path} holds this league already; --fresh plays it anew")
-                standings = standings_of(collector.tally, manifest.ram_value)
+                standings = self._standings(collector, manifest)
                 seal = seal_of(folder.log, old, is_as_written=False)
                 return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
         journal.finish(collector.counted)
-        standings = standings_of(collector.tally, manifest.ram_value)
+        standings = self._standings(collector, manifest)
         folder.save_json(folder.standings, standings)
         manifest.seed, manifest.finished = seed, True
         manifest.secret = secret if secret != seed else None
@@ -125,9 +137,14 @@ class Runner:
         seal = seal_of(folder.log, manifest, is_as_written=not journal.kept)
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
-    def _save_register(self) -> None:
-        if self.league.authors:
+    def save_register(self) -> None:
+        if self.league.authors or self.folder.register.exists():
             self.folder.save_json(self.folder.register, self.league.authors)
+
+    def _standings(self, collector: Collector, manifest: Manifest) -> dict[str, Any]:
+        if read_rulings(self.folder.path).made:
+            return compute_standings(self.folder.path, rank_by=manifest.rank_by).to_dict()
+        return standings_of(collector.tally, manifest.ram_value, manifest.rank_by)
 
     def _collector(self, scheduled: int) -> Collector:
         if self.league.duel:
@@ -149,16 +166,11 @@ class Runner:
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:
             if not has_begun:
-                self._clear_folder(journal.seed if manifest.seed is None else None)
-            keep_submissions(self.league.entrants, folder.path)
-            self._save_register()
+                self.clear_folder(journal.seed if manifest.seed is None else None)
+            keep_submissions(self.league.entrants, competition_above(folder.path) or folder.path)
+            self.save_register()
             save(folder.manifest, manifest.encode())
-            folder.standings.unlink(missing_ok=True)
-            if is_report(folder.report):
-                folder.report.unlink()
-                self.notify(
-                    f"{folder.report} is out of date, and removed; `avinas report` renews it"
-                )
+            folder.drop_stale(self.notify)
             self.league.announce_seed(manifest, self.notify)
             journal.open()
             try:

@@ -39,6 +39,8 @@ def play_match(
     rules: str | None = None,
     false_bids: str | None = None,
     max_deals: int | None = None,
+    played_for: str | None = None,
+    match_stake: int | None = None,
     isolation: str | None = None,
     move_time: float | None = None,
 ) -> Match:
@@ -50,6 +52,7 @@ def play_match(
     if isinstance(bots, Mapping):
         raise InputError("give the bots as a list: NS and EW, or N, E, S and W")
     terms = {"rules": rules, "false_bids": false_bids, "max_deals": max_deals}
+    terms |= {"played_for": played_for, "match_stake": match_stake}
     settings = overridden(Settings(), seed=seed, isolation=isolation, move_time=move_time, **terms)
     played = play_single([bots] if isinstance(bots, str | type | Bot) else list(bots), settings)
     return Match(LoggedMatch(Path("play_match"), 1, played.record), played.output)

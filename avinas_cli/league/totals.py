@@ -55,7 +55,7 @@ class DuelCollector(Collector):
             scores = [
                 leg.ns_score if leg.players[0] == self.new else 1 - leg.ns_score for leg in legs
             ]
-            self.sprt.add(scores[0] + scores[1])
+            self.sprt.add(sum(scores), sum(_rams_of(self.new, leg) for leg in legs) / 2)
             self.deals += legs[0].deals + legs[1].deals
             if self.complete and not self.deals:
                 name = legs[0].players[legs[0].offender]
@@ -63,6 +63,11 @@ class DuelCollector(Collector):
                     f"{name} could never take its seat, so there is no verdict; see why in the"
                     " folder's bot-output, mend it, and use --fresh"
                 )
+
+
+def _rams_of(name: str, leg: Summary) -> int:
+    ns_rams = leg.ns_rams + (leg.fine if leg.offender & 1 else -leg.fine)
+    return ns_rams if leg.players[0] == name else -ns_rams
 
 
 @dataclass(slots=True)
@@ -91,6 +96,11 @@ class Timing:
             time.cpu_seconds_between_turns += between
             if longest > time.longest_seconds:
                 time.longest_seconds = longest
+
+    def absorb(self, other: "Timing") -> None:
+        for name, time in other.entrants.items():
+            between = time.cpu_seconds_between_turns
+            self.add([(name, time.decisions, time.seconds, time.longest_seconds, between)])
 
     def rows(self) -> list[dict[str, Any]]:
         return [

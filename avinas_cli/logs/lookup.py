@@ -8,6 +8,7 @@ from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import LoggedMatch, read_logs
+from avinas_cli.logs.rulings import Ruling, read_rulings
 from avinas_cli.logs.table_record import TableRecord
 
 
@@ -25,7 +26,7 @@ class Selector(NamedTuple):
         return (self.match_id, self.line) != (None, None)
 
     def find(self, path: Path) -> LoggedMatch:
-        logged = find_match(read_logs([path]), self.match_id, self.line)
+        logged, _ = as_ruled(find_match(read_logs([path]), self.match_id, self.line), path)
         return next(with_entrant([logged], self.entrant, path))
 
     def seats(self, logged: LoggedMatch, seat: str | None) -> list[int]:
@@ -34,6 +35,16 @@ class Selector(NamedTuple):
         if not (theirs := [number for number in seats if self.entrant in (None, names[number])]):
             raise InputError(f"--seat {seat}: {self.entrant} did not sit there; leave it out")
         return theirs
+
+
+def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | None]:
+    """The match that has taken its place, if any, and the ruling that bears on it."""
+    if logged.file == given:
+        return logged, None
+    rulings = read_rulings(logged.file.parent)
+    if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
+        logged = next(read_logs([logged.file.with_name(ruling.log_name)]))
+    return logged, rulings.setting_aside(logged) or ruling
 
 
 def with_entrant(
@@ -62,6 +73,9 @@ def find_match(
             if found and found[0].record != logged.record:
                 places = f"lines {found[0].line} and {logged.line}"
                 fix = f"with that id ({places}); add --line" if wanted else "here; add --match ID"
+                if found[0].file != log:
+                    first = f"{found[0].file.parent} has such a match too"
+                    raise InputError(f"{log.parent}: {first}; give the folder of one stage")
                 raise InputError(f"{log}: there is more than one match {fix}")
             found = found or [logged]
         elif len(ids) < 1000:

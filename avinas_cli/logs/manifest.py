@@ -1,21 +1,34 @@
 """league.json: what a league folder was played with."""
 
 import re
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from avinas_cli.errors import InputError, clip
-from avinas_cli.game.rules import FalseBids, Rules, Terms
-from avinas_cli.logs.schedule import Pairings, Schedule
+from avinas_cli.game.rules import FalseBids, PlayedFor, Rules, Terms
+from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
 from avinas_cli.logs.spelling import respelled
 from avinas_cli.logs.stored import open_stored
 
 FORMAT: Final = "avinas-league/1"
 MANIFEST_NAME = "league.json"
 _MOST_BYTES = 16 * 2**20
+
+Document = TypeVar("Document", bound=Struct)
+
+
+class RankBy(StrEnum):
+    SCORE = "score"
+    ELO = "elo"
+    RAMS = "rams"
+
+    @property
+    def played_for(self) -> PlayedFor:
+        return PlayedFor.RAMS if self is RankBy.RAMS else PlayedFor.MATCHES
 
 
 class BotRecord(Struct, frozen=True, omit_defaults=True):
@@ -43,11 +56,13 @@ class EntrantRecord(Struct, frozen=True, omit_defaults=True):
     bots: list[BotRecord]  # the first sits N or E, and the last S or W
 
 
-class SequentialTest(Struct, frozen=True):
+class SequentialTest(Struct, frozen=True, omit_defaults=True):
     elo0: float
     elo1: float
     alpha: float
     beta: float
+    rams0: float | None = None  # in a duel for rams, these are tested and the Elo is not
+    rams1: float | None = None
 
 
 class Manifest(Struct, kw_only=True, omit_defaults=True):
@@ -62,10 +77,14 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     public: str | None = None  # mixed with the secret, to give the seed
     secret: str | None = None  # once it is revealed, if it is not itself the seed
     schedule: Pairings
+    challengers: int = 1
+    pairs: list[tuple[str, str]] | None = None  # in a stage, the only ones that meet
     rounds: int
     rules: Rules
     false_bids: FalseBids
     max_deals: int
+    rank_by: RankBy = RankBy.SCORE
+    match_stake: int = 0
     isolation: str
     move_time: float
     start_time: float
@@ -78,17 +97,33 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
 
     @property
     def terms(self) -> Terms:
-        return Terms(self.rules, self.false_bids, self.max_deals)
+        stakes = self.rank_by.played_for, self.match_stake
+        return Terms(self.rules, self.false_bids, self.max_deals, *stakes)
+
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
 
     def scheduled(self) -> Schedule:
-        return Schedule(self.schedule, [entrant.name for entrant in self.entrants], self.rounds)
+        pairs = self.pairs or pairs_of(self.schedule, self.names, self.challengers)
+        return Schedule(pairs, self.rounds)
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
+    def __post_init__(self) -> None:
+        most = 8 if self.schedule is Pairings.MIXER else 1000
+        plausible = 0 <= self.rounds <= 10**8 and 0 < len(self.entrants) <= most
+        if not plausible or not all(entrant.bots for entrant in self.entrants):
+            raise ValueError("it is not a league that avinas wrote")
+
 
 def read_manifest(file: Path) -> Manifest | None:
-    """None if there is no such file."""
+    return read_document(file, Manifest, FORMAT)
+
+
+def read_document(file: Path, kind: type[Document], version: str) -> Document | None:
+    """One of the JSON files of a league's folder; None if there is no such file."""
     try:
         with open_stored(file) as stream:
             content = stream.read(_MOST_BYTES + 1)
@@ -97,16 +132,14 @@ def read_manifest(file: Path) -> Manifest | None:
     try:
         if len(content) > _MOST_BYTES:
             raise ValueError(f"it is over the limit of {_MOST_BYTES >> 20} MB")
-        loose = respelled(content.decode("utf-8-sig").encode(), Manifest)
+        loose = respelled(content.decode("utf-8-sig").encode(), kind)
         found = str(loose.get("format")).lower() if isinstance(loose, dict) else ""
-        if found != FORMAT and re.fullmatch(r"avinas-league/\d+", found):
-            raise InputError(f"{file}: the format is {clip(found)}, not {FORMAT}; upgrade avinas")
-        manifest = msgspec.convert(loose, Manifest)
-        most = 8 if manifest.schedule is Pairings.MIXER else 1000
-        plausible = 0 <= manifest.rounds <= 10**8 and 0 < len(manifest.entrants) <= most
-        if found != FORMAT or not plausible or not all(e.bots for e in manifest.entrants):
-            raise ValueError("it is not a league that avinas wrote")
+        if found != version and re.fullmatch(rf"{version.partition('/')[0]}/\d+", found):
+            raise InputError(f"{file}: the format is {clip(found)}, not {version}; upgrade avinas")
+        document = msgspec.convert(loose, kind)
+        if found != version:
+            raise ValueError("it is not a file that avinas wrote")
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         problem = clip(str(error), 160)
         raise InputError(f"{file}: {problem}; restore it, or give the log file alone") from None
-    return manifest
+    return document

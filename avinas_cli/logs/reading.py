@@ -12,6 +12,7 @@ from typing import IO, NamedTuple, cast
 
 from avinas_cli.errors import InputError, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
+from avinas_cli.logs.competition import leagues_in
 from avinas_cli.logs.decoding import Unreadable, decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
 from avinas_cli.logs.stored import is_bundle, open_stored
@@ -72,7 +73,7 @@ def log_in(path: Path) -> Path:
 
 def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
     """Every readable record. All else, an empty or absent log included, goes to `on_damage`."""
-    for path in paths:
+    for path in (league for given in paths for league in leagues_in(given)):
         log, empty = log_in(path), True
         for item in _read(log):
             empty = False

@@ -18,6 +18,7 @@ class Author(Struct, omit_defaults=True):
     columns: dict[str, str] = {}  # from the roster
     file: str = ""  # the name under which it was handed in
     left_out: str = ""  # why it did not play
+    refused: str = ""  # in a season: why an earlier version plays in place of the latest
 
 
 def read_register(folder: Path) -> list[Author]:

@@ -15,6 +15,12 @@ class Pairings(StrEnum):
     ROUND_ROBIN = "round-robin"
     GAUNTLET = "gauntlet"
     MIXER = "mixer"
+    KNOCKOUT = "knockout"
+    SWISS = "swiss"
+
+    @property
+    def has_stages(self) -> bool:
+        return self in (Pairings.KNOCKOUT, Pairings.SWISS)
 
 
 class Round(NamedTuple):
@@ -43,17 +49,23 @@ def parse_id(match_id: str) -> tuple[Round, int] | None:
     return (Round(int(found[3]), found[1], found[2]), int(found[4])) if found else None
 
 
-class Schedule:
-    """Rounds in log order, computed on demand. A gauntlet's challenger is the first name."""
+def pairs_of(kind: Pairings, names: Sequence[str], challengers: int = 1) -> list[tuple[str, str]]:
+    """A gauntlet's challengers are the first names."""
+    pairs = list(combinations(sorted(names), 2))
+    if kind is Pairings.GAUNTLET:
+        first = set(names[:challengers])
+        return [(a, b) for a, b in pairs if (a in first) != (b in first)]
+    if kind is Pairings.MIXER:
+        sides = sorted(pairs, key="&".join)
+        matchups = [(a, b) for a, b in combinations(sides, 2) if not set(a) & set(b)]
+        return [("&".join(a), "&".join(b)) for a, b in matchups]
+    return pairs
 
-    def __init__(self, kind: Pairings, names: Sequence[str], rounds: int) -> None:
-        pairs = list(combinations(sorted(names), 2))
-        if kind is Pairings.GAUNTLET:
-            pairs = [pair for pair in pairs if names[0] in pair]
-        elif kind is Pairings.MIXER:
-            sides = sorted(pairs, key="&".join)
-            matchups = [(a, b) for a, b in combinations(sides, 2) if not set(a) & set(b)]
-            pairs = [("&".join(a), "&".join(b)) for a, b in matchups]
+
+class Schedule:
+    """Rounds in log order, computed on demand."""
+
+    def __init__(self, pairs: list[tuple[str, str]], rounds: int) -> None:
         self.pairs = pairs
         self.rounds = rounds
         self._places = {pair: place for place, pair in enumerate(pairs)}

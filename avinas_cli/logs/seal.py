@@ -7,11 +7,21 @@ import msgspec
 
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
+from avinas_cli.logs.competition import Competition
 from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.reading import read_logs
+from avinas_cli.logs.rulings import Ruling
 
 _NOT_TERMS = ("format", "avinas", "finished", "home", "tournament")
 _SPEAKERS = {dealer: SEATS[at + 1 :] + SEATS[: at + 1] for at, dealer in enumerate(SEATS)}
+
+
+def digest_of(record: MatchRecord) -> bytes:
+    """However the log spelled it, it is hashed as avinas writes it."""
+    for deal in record.deals:
+        if deal.bids and tuple(deal.bids) != (speakers := _SPEAKERS[deal.dealer]):
+            deal.bids = {seat: deal.bids[seat] for seat in speakers if seat in deal.bids}
+    return hashlib.sha256(msgspec.json.encode(record)).digest()
 
 
 class Sealer:
@@ -19,21 +29,36 @@ class Sealer:
         self._digests: list[bytes] = []
 
     def add(self, record: MatchRecord) -> None:
-        """However the log spelled it, it is hashed as avinas writes it."""
-        for deal in record.deals:
-            if deal.bids and tuple(deal.bids) != (speakers := _SPEAKERS[deal.dealer]):
-                deal.bids = {seat: deal.bids[seat] for seat in speakers if seat in deal.bids}
-        self.add_line(msgspec.json.encode(record))
+        self._digests.append(digest_of(record))
 
     def add_line(self, line: bytes) -> None:
         self._digests.append(hashlib.sha256(line).digest())
 
     def seal(self, manifest: Manifest) -> str:
-        terms = {k: v for k, v in msgspec.to_builtins(manifest).items() if k not in _NOT_TERMS}
-        seal = hashlib.sha256(b"avinas/1/seal/" + msgspec.json.encode(terms, order="sorted"))
+        seal = hashlib.sha256(b"avinas/1/seal/" + _compact(_terms(manifest)))
         for digest in sorted(self._digests):
             seal.update(digest)
         return seal.hexdigest()
+
+
+def _terms(manifest: Manifest) -> dict[str, object]:
+    return {k: v for k, v in msgspec.to_builtins(manifest).items() if k not in _NOT_TERMS}
+
+
+def _compact(document: object) -> bytes:
+    return msgspec.json.encode(document, order="sorted")
+
+
+def competition_seal(competition: Competition) -> str:
+    """It covers the matches through the seals of the stages."""
+    parts = competition.form, _terms(competition.league), competition.shape, competition.stages
+    return hashlib.sha256(b"avinas/1/stages/" + _compact(parts)).hexdigest()
+
+
+def ruled_seal(seal: str, rulings: list[Ruling]) -> str:
+    for ruling in rulings:
+        seal = hashlib.sha256(f"avinas/1/ruling/{seal}/".encode() + _compact(ruling)).hexdigest()
+    return seal
 
 
 def terms_hash(manifest: Manifest) -> str:
@@ -42,8 +67,8 @@ def terms_hash(manifest: Manifest) -> str:
         (entrant.name, [(bot.source_sha256, bot.options) for bot in entrant.bots])
         for entrant in manifest.entrants
     ]
-    terms = manifest.schedule, manifest.rounds, manifest.terms, field
-    return hashlib.sha256(msgspec.json.encode(terms, order="sorted")).hexdigest()
+    terms = manifest.schedule, manifest.rounds, manifest.terms, field, manifest.challengers
+    return hashlib.sha256(_compact(terms)).hexdigest()
 
 
 def seal_of(log: Path, manifest: Manifest, is_as_written: bool) -> str:

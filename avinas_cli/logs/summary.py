@@ -21,6 +21,12 @@ class Summary(NamedTuple):
     offender: int  # a seat, or -1
     deals: int
     false_bidders: list[int]  # a seat for each false bid
+    fine: int  # the rams that a forfeit costs, where entrants are ranked by rams
+
+
+def forfeit_fine(deals_left: int) -> int:
+    """More than a side can expect to lose by playing on; docs/statistics.md has the sum."""
+    return 32 + 2 * max(deals_left, 0)
 
 
 def summarise(record: MatchRecord) -> Summary:
@@ -36,18 +42,19 @@ def summarise(record: MatchRecord) -> Summary:
     if result.winner is None:
         score, rams = 0.5, 0
     elif SIDE_NUMBER[result.winner]:
-        score, rams = 0.0, -result.rams.NS
+        score, rams = 0.0, -record.match_stake - (0 if cats else result.rams.NS)
     else:
-        score, rams = 1.0, result.rams.EW
+        score, rams = 1.0, record.match_stake + (0 if cats else result.rams.EW)
     return Summary(
         record.seed or (record.deals[0].hands if record.deals else record.id),
         record.players.in_order(),
         score,
-        0 if cats else rams,
+        rams,
         cats,
         SEAT_NUMBER[result.offender] if result.offender else -1,
         len(record.deals),
         false_bidders,
+        forfeit_fine(record.max_deals - len(record.deals)) if result.offender else 0,
     )
 
 

@@ -15,6 +15,7 @@ from avinas_cli.analysis.mistakes import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring.checkup import FIXES
+from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.config.defaults import WORLDS
 from avinas_cli.errors import InputError
 from avinas_cli.game.match import Reason
@@ -22,6 +23,7 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, file_name, is_report
 from avinas_cli.league.playing import log_line, output_by_seat
 from avinas_cli.league.totals import Timing
+from avinas_cli.logs.competition import STAGES_FOLDER
 from avinas_cli.logs.manifest import read_manifest
 from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, OnDamage, read_logs
 from avinas_cli.logs.register import Author, read_register
@@ -40,6 +42,10 @@ _SHOWN_FORFEITS = 20  # for each cause
 def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
     """Returns how many folders there are in `out`."""
     folder = Folder(path)
+    if folder.competition.exists():
+        raise InputError(
+            f"{path}: feedback is on one stage; give a folder in {path / STAGES_FOLDER}"
+        )
     if not path.is_dir() or (manifest := read_manifest(folder.manifest)) is None:
         raise InputError(f"{path}: --per-entrant needs the bots' output; give one league folder")
     authors = {entrant.name: Author(entrant.name, entrant.name) for entrant in manifest.entrants}
@@ -55,13 +61,13 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
         for file in (LOG_NAME, "output.txt"):
             (place / file).unlink(missing_ok=True)
 
-    auditor, pool = Auditor(on_damage), Pool(extras.exclude)
+    auditor, pool, source = Auditor(on_damage), Pool(extras.exclude), Reckoning(path)
     for logged, _ in auditor.audit([path]):
-        if isinstance(logged, LoggedMatch) and pool.add(logged.record):
+        if isinstance(logged, LoggedMatch) and source.counts(logged) and pool.add(logged.record):
             for name in set(logged.record.players.in_order()) & places.keys():
                 with (places[name] / LOG_NAME).open("ab") as log:
                     log.write(log_line(_as_seen_by(name, logged.record, manifest.seed is None)))
-    context = {**gather(manifest.name, [manifest], auditor, pool), "loose": [], "unlisted": 0}
+    context = {**gather([source], auditor, pool), "loose": [], "unlisted": 0}
     writer = _Writer(folder, context, None if extras.mistakes else GRADED_DEALS)
     jobs = [(author, places[key]) for key, author in authors.items()]
     for done, _ in enumerate(mapped(writer, jobs, min(core_count(), len(jobs))), 1):
@@ -111,6 +117,7 @@ class _Writer:
         feedback = {
             "name": author.name,
             "left_out": author.left_out,
+            "refused": author.refused,
             "row": next(
                 (r for r in self.context["standings"] if r["name"] == author.name and kept), None
             ),

@@ -5,24 +5,25 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from avinas_cli.analysis.mistakes import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import entrant_rows
+from avinas_cli.competition.reckoning import Reckoning
+from avinas_cli.competition.tables import agreed, table_of
 from avinas_cli.config.defaults import WORLDS
 from avinas_cli.display.audit import verdict
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.cards import NAMES
 from avinas_cli.league.auditing import replay_alone
 from avinas_cli.league.folder import Folder, is_report
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
 from avinas_cli.report import story
 from avinas_cli.report.deal_data import LETTERS, card_orders
 from avinas_cli.report.rendering import render, save_page
-from avinas_cli.report.selection import Kept, Selection, finding_row, pack
-from avinas_cli.stats.pooling import Pool, agreed_ram_value
+from avinas_cli.report.selection import MOST_RAW_BYTES, Kept, Selection, finding_row, pack
+from avinas_cli.stats.pooling import Pool
 from avinas_cli.workers import OnProgress, core_count
 
 MOST_BYTES = 9_900_000
@@ -38,6 +39,13 @@ class Extras:
     solitary: bool = False
     mistakes: bool = False
     progress: OnProgress = lambda *_: None
+    room: int = MOST_RAW_BYTES  # for the viewer's matches, before they are packed
+    home: str = ""  # a page to link back to
+
+
+class Page(NamedTuple):
+    html: str
+    findings: int
 
 
 def write_report(
@@ -48,41 +56,51 @@ def write_report(
         page = Path("report.html")
         if len(paths) == 1 and paths[0] != STDIN:
             page = Folder(paths[0]).report if paths[0].is_dir() else Path(f"{paths[0]}.html")
+    require_replaceable(page)
+    if not (made := page_of(paths, extras, Pool(extras.exclude), on_damage)):
+        return None
+    save_page(page, made.html)
+    return page
+
+
+def require_replaceable(page: Path) -> None:
     if page.exists() and not is_report(page):
         raise InputError(f"{page}: it exists, and is not a report; choose another with --out")
-    manifests = [read_manifest(path / MANIFEST_NAME) for path in paths]
-    auditor, pool = Auditor(on_damage, extras.peeking), Pool(extras.exclude)
-    selection = Selection(keeps_records=extras.mistakes)
-    for match, found in auditor.audit(paths):
-        is_counted = not isinstance(match, LoggedMatch) or pool.add(match.record)
-        if is_counted or found:
-            selection.offer(match, found)
+
+
+def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDamage) -> Page | None:
+    """The matches that count are left in the pool."""
+    sources, auditor = [Reckoning(path) for path in paths], Auditor(on_damage, extras.peeking)
+    selection = Selection(extras.mistakes, extras.room)
+    for source in sources:
+        for match, found in auditor.audit([source.path]):
+            is_counted = not isinstance(match, LoggedMatch) or (
+                source.counts(match) and pool.add(match.record)
+            )
+            if is_counted or found:
+                selection.offer(match, found)
     if not auditor.matches:
         return None
     auditor.test_for_peeking(None, None, extras.progress)
     if extras.solitary:
         replay_alone(auditor, paths, None, None, None, extras.progress)
-    names = [one.name if one else path.name for path, one in zip(paths, manifests, strict=True)]
-    context = gather(", ".join(dict.fromkeys(names)), manifests, auditor, pool)
-    context["excluded"] = extras.exclude
+    context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}
     kept = selection.best_first()
     marks = [mistake_marks(grades) for grades in _grades(kept, extras)] if extras.mistakes else None
-    save_page(page, fill(context, selection, marks))
-    return page
+    return Page(fill(context, selection, marks), len(auditor.findings))
 
 
-def gather(
-    title: str, manifests: list[Manifest | None], auditor: Auditor, pool: Pool
-) -> dict[str, Any]:
+def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, Any]:
     """All that the page says outside its viewer."""
-    stake, leagues = agreed_ram_value(manifests), [one for one in manifests if one]
-    standings, audit = pool.standings(stake), auditor.result()
-    rows = standings["standings"]
+    stake, leagues = agreed(sources, "ram_value"), [one.manifest for one in sources if one.manifest]
+    standings, audit = table_of(pool, sources), auditor.result()
+    names = (one.manifest.name if one.manifest else one.path.name for one in sources)
+    rows, title = standings["standings"], ", ".join(dict.fromkeys(names))
     return {
         **standings,
         "title": title,
         "leagues": list(zip(leagues, audit.leagues, strict=False)),
-        "headline": story.headline(rows, not audit.unfinished) if rows else None,
+        "headline": story.headline(standings, not audit.unfinished) if rows else None,
         "stake": stake,
         "payments": story.payments(pool.tally) if stake else [],
         "money_notes": story.money_notes(rows),

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import jinja2
 
 from avinas_cli._build import VERSION
+from avinas_cli.display.competition import ruling_text, tie_text
 from avinas_cli.display.standings import elo_text, rams_per_deal_text
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
@@ -29,7 +30,12 @@ def _environment() -> jinja2.Environment:
     )
     environment.globals.update(version=VERSION, address=_address)
     environment.filters.update(
-        elo=elo_text, per_deal=rams_per_deal_text, counted=counted, text=printable
+        elo=elo_text,
+        per_deal=rams_per_deal_text,
+        counted=counted,
+        tie=tie_text,
+        ruling=ruling_text,
+        text=printable,
     )
     environment.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
     return environment

@@ -20,7 +20,7 @@ from avinas_cli.logs.table_record import TableRecord
 from avinas_cli.report.deal_data import DealWriter
 
 BLOCK = 25  # matches that are packed together, and unpacked when one of them is opened
-_MOST_RAW_BYTES = 22_000_000  # which pack to rather more than a page may hold
+MOST_RAW_BYTES = 22_000_000  # which pack to rather more than a page may hold
 
 _encode = msgspec.json.encode
 
@@ -45,6 +45,7 @@ def packed(data: Any) -> str:
 def finding_row(finding: Finding) -> tuple[Any, ...]:
     evidence, text = finding.evidence, f"{finding.message}."
     text += f" {evidence.explanation} {proof_text(evidence)}" if evidence else ""
+    text += f" Ruling {finding.ruling} has set this match aside." if finding.ruling else ""
     where = finding.deal, finding.trick, finding.seat, finding.player and printable(finding.player)
     return finding.kind, *where, printable(text[0].upper() + text[1:])
 
@@ -55,9 +56,9 @@ class Selection:
     Links from earlier releases give a match by its place in that order, so it must stay.
     """
 
-    def __init__(self, keeps_records: bool = False) -> None:
+    def __init__(self, keeps_records: bool = False, room: int = MOST_RAW_BYTES) -> None:
         self.writer, self.offered = DealWriter(), 0
-        self._keeps_records = keeps_records
+        self._keeps_records, self._room = keeps_records, room
         self._kept: list[Kept] = []  # the worst comes first
         self._bytes = 0
         self._full_at: tuple[int, int] | None = None  # the best rank that had to be turned away
@@ -80,10 +81,10 @@ class Selection:
         summary = {**summary, "order": self.offered, "findings": findings}
         parts = _encode(summary), _encode(deals), _encode(list(map(finding_row, found)))
         kept = Kept(*rank, *parts, logged if self._keeps_records else None)
-        if kept.size < _MOST_RAW_BYTES // 2:
+        if kept.size < self._room // 2:
             heapq.heappush(self._kept, kept)
             self._bytes += kept.size
-        while self._bytes > _MOST_RAW_BYTES:
+        while self._bytes > self._room:
             worst = heapq.heappop(self._kept)
             self._full_at, self._bytes = worst[:2], self._bytes - worst.size
 

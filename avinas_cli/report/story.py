@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from avinas_cli.display.competition import tie_text
 from avinas_cli.display.tables import counted
 from avinas_cli.logs.manifest import BotRecord, Manifest
 from avinas_cli.stats.tally import Tally
@@ -10,18 +11,28 @@ from avinas_cli.stats.tally import Tally
 Row = dict[str, Any]
 
 
-def headline(rows: list[Row], is_finished: bool) -> tuple[str, str]:
+def headline(standings: Row, is_finished: bool) -> tuple[str, str]:
     """Who won, and whether the lead is real."""
+    if "bracket" in standings:
+        return _final(standings)
+    rows, rank_by = standings["standings"], standings["rank_by"]
     first, verb = rows[0], "won" if is_finished else "leads so far"
     record = f"{first['score']:.0%} in {counted(first['matches'], 'match', 'matches')}"
     if len(rows) == 1:
         return f"{first['name']} played alone.", "There is nobody to compare it with."
     second = rows[1]
-    if (first["score"], first["net_rams"]) == (second["score"], second["net_rams"]):
+    if first["tied"]:
         why = f"Each scored {record}, with the same rams, so their order below means nothing."
         return f"{first['name']} and {second['name']} are tied for first place.", why
-    lead = f"Its lead over {second['name']}, on {second['score']:.0%},"
-    if first["score"] == second["score"]:
+    if rank_by == "rams":
+        why = f"This league is ranked by rams, and {second['name']} is next with"
+        gain = f"{first['rams_per_match']:+.2f} rams a match"
+        return f"{first['name']} {verb}, with {gain}.", f"{why} {second['rams_per_match']:+.2f}."
+    gap = f"on {second['score']:.0%}"
+    if rank_by == "elo":
+        gap = f"by {first['elo'] - second['elo']:.0f} Elo"
+    lead = f"Its lead over {second['name']}, {gap},"
+    if rank_by == "score" and first["score"] == second["score"]:
         why = f"{second['name']} has the same score, so only their rams put it first."
     elif first["group"] != second["group"]:
         why = f"{lead} says little, since no chain of matches connects the two."
@@ -30,6 +41,15 @@ def headline(rows: list[Row], is_finished: bool) -> tuple[str, str]:
     else:
         why = f"{lead} could be luck: these matches are too few to separate the two."
     return f"{first['name']} {verb}, scoring {record}.", why
+
+
+def _final(standings: Row) -> tuple[str, str]:
+    if not (champion := standings["champion"]):
+        return "There is no champion yet.", "The bracket below shows what is left to play."
+    (final,) = standings["bracket"][-1]["ties"]
+    rival = next((name for name in final["entrants"] if name not in (champion, None)), "nobody")
+    how = tie_text(final, standings["rank_by"] == "rams")
+    return f"{champion} is the champion.", f"It met {rival} in the final, and won: {how}."
 
 
 def payments(tally: Tally) -> list[Row]:

@@ -35,6 +35,11 @@ class Standing:
     rams_per_deal_high: float | None
     money: float | None = None
     detail: dict[str, int] = field(default_factory=dict)
+    place: int = 0
+    tied: bool = False
+    fines: int | None = None
+    rams_per_match: float | None = None
+    version: int | None = None
 
 
 class Standings:
@@ -50,6 +55,11 @@ class Standings:
     def ranked_names(self) -> list[str]:
         """The entrants, from the winner down."""
         return list(self._rows)
+
+    @property
+    def champion(self) -> str | None:
+        """The winner of a knockout or a Swiss; None until there is one, and in other leagues."""
+        return self._document.get("champion")
 
     @property
     def matches(self) -> int:

@@ -9,6 +9,9 @@ from enum import StrEnum
 
 from avinas_cli.logs.manifest import SequentialTest
 
+# As if one round had been 10 rams a match off the mean, so that a few quiet ones prove nothing.
+_PRIOR_SQUARES = 100
+
 
 class Verdict(StrEnum):
     H1 = "H1"
@@ -43,13 +46,23 @@ class Sprt:
         self.lower = math.log(test.beta / (1 - test.alpha))
         self.upper = math.log((1 - test.beta) / test.alpha)
         self.counts = [0] * 5
-        self.llr = 0.0
+        self.llr = self._rams = self._squares = 0.0
 
-    def add(self, score: float) -> None:
-        """`score` is the new bot's total over a round's two matches."""
+    def add(self, score: float, rams: float = 0) -> None:
+        """The new bot's total over a round's two matches, and its rams for each of them."""
         self.counts[round(2 * score)] += 1
-        self.llr = log_likelihood(self.counts, expected_score(self.test.elo1))
-        self.llr -= log_likelihood(self.counts, expected_score(self.test.elo0))
+        if self.test.rams0 is None or self.test.rams1 is None:
+            self.llr = log_likelihood(self.counts, expected_score(self.test.elo1))
+            self.llr -= log_likelihood(self.counts, expected_score(self.test.elo0))
+            return
+        self._rams += rams
+        self._squares += rams * rams
+        # The likeliest normal distribution with a given mean has these squares as its spread.
+        low, high = (
+            self._squares - 2 * mean * self._rams + self.rounds * mean * mean + _PRIOR_SQUARES
+            for mean in (self.test.rams0, self.test.rams1)
+        )
+        self.llr = self.rounds / 2 * math.log(low / high)
 
     @property
     def rounds(self) -> int:

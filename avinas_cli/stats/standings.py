@@ -2,22 +2,34 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import asdict
-from fractions import Fraction
 from typing import Any
 
-from avinas_cli.stats.tally import Meetings, Pair, Record, Tally
+from avinas_cli.logs.manifest import RankBy
+from avinas_cli.stats.tally import Meetings, Pair, Tally
 
 Row = dict[str, Any]
 
 
-def standings_of(tally: Tally, ram_value: float | None = None) -> dict[str, Any]:
-    """What standings.json holds."""
+def standings_of(
+    tally: Tally,
+    ram_value: float | None = None,
+    rank_by: RankBy = RankBy.SCORE,
+    reached: Mapping[str, int] | None = None,
+) -> dict[str, Any]:
+    """What standings.json holds. How far an entrant `reached` in a knockout comes before all."""
     from avinas_cli.stats.ratings import Ratings  # NumPy is slow to import
 
-    meetings = tally.meetings()
-    names = sorted(tally.records, key=lambda name: (*_rank(tally.records[name]), name))
+    meetings, names = tally.meetings(), sorted(tally.records)
     ratings = Ratings(names, meetings) if names else None
+
+    def merit(name: str) -> tuple[object, ...]:
+        elo = round(ratings.rating(name), 6) if ratings and rank_by is RankBy.ELO else 0
+        return (reached or {}).get(name, 0), elo, tally.records[name].merit(rank_by is RankBy.RAMS)
+
+    names = sorted(names, key=merit, reverse=True)
+    merits = [merit(name) for name in names]
     rams_per_deal = _rams_per_deal(names, meetings)
     rows: list[Row] = []
     heads: list[str] = []  # the first entrant of each group that can be compared
@@ -31,9 +43,9 @@ def standings_of(tally: Tally, ram_value: float | None = None) -> dict[str, Any]
         row = {
             "rank": place + 1,
             "name": name,
-            "score": round((record.wins + record.draws / 2) / record.matches, 6),
-            **asdict(record),
-            "net_rams": record.rams_won - record.rams_lost,
+            "score": round(float(record.score), 6),
+            **{key: count for key, count in asdict(record).items() if key != "fines"},
+            "net_rams": record.net_rams,
             "elo": _tidy(rating, 1),
             "elo_low": _tidy(rating - margin, 1),
             "elo_high": _tidy(rating + margin, 1),
@@ -42,14 +54,37 @@ def standings_of(tally: Tally, ram_value: float | None = None) -> dict[str, Any]
             **rams_per_deal[name],
         }
         if ram_value is not None:
-            row["money"] = _tidy(ram_value * (record.rams_won - record.rams_lost), 4)
+            row["money"] = _tidy(ram_value * record.net_rams, 4)
+        row["place"] = merits.index(merits[place]) + 1
+        row["tied"] = row["place"] <= place or merits[place + 1 : place + 2] == [merits[place]]
+        if rank_by is RankBy.RAMS:
+            row |= {"fines": record.fines, "rams_per_match": _tidy(float(record.rams_per_match), 4)}
         rows.append(row)
-    return {"matches": tally.matches, "standings": rows, "head_to_head": _head_to_head(meetings)}
+    document = {"matches": tally.matches, "standings": rows}
+    document |= {"head_to_head": _head_to_head(meetings), "rank_by": rank_by.value}
+    if rank_by is not RankBy.ELO and not reached and (warning := _unequal(rows, meetings, rank_by)):
+        document["warning"] = warning
+    return document
 
 
-def _rank(record: Record) -> tuple[Fraction, int]:
-    score = Fraction(2 * record.wins + record.draws, record.matches)
-    return -score, record.rams_lost - record.rams_won
+def _unequal(rows: list[Row], meetings: dict[tuple[Pair, Pair], Meetings], rank_by: RankBy) -> str:
+    """Says so if who met whom has put the stronger of two entrants lower."""
+    counts = {met.matches for met in meetings.values()}
+    if len(counts) == 1 and len(meetings) >= len(rows) * (len(rows) - 1) // 2:
+        return ""
+    weakest: dict[int, Row] = {}  # so far, in each group
+    gap, text = 1.0, ""
+    for row in rows:
+        above = weakest.setdefault(row["group"], row)
+        if row["elo"] - above["elo"] > gap:
+            gap = row["elo"] - above["elo"]
+            text = (
+                f"The entrants met unequal opponents, so ranking by {rank_by} puts {row['name']}"
+                f" ({row['elo']:+.0f} Elo) below {above['name']} ({above['elo']:+.0f});"
+                " --rank-by elo allows for that."
+            )
+        weakest[row["group"]] = min(above, row, key=lambda one: one["elo"])
+    return text
 
 
 def _tidy(value: float, digits: int) -> float:

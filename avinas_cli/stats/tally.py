@@ -1,7 +1,8 @@
 """Running totals over matches, in any order, in memory that does not grow with their number."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from fractions import Fraction
 
 from avinas_cli.errors import InputError
 from avinas_cli.logs.summary import Summary
@@ -22,6 +23,28 @@ class Record:
     cats: int = 0
     forfeits: int = 0
     false_bids: int = 0
+    fines: int = 0
+
+    def __add__(self, other: "Record") -> "Record":
+        return Record(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def score(self) -> Fraction:
+        return Fraction(2 * self.wins + self.draws, 2 * self.matches or 1)
+
+    @property
+    def net_rams(self) -> int:
+        return self.rams_won - self.rams_lost
+
+    @property
+    def rams_per_match(self) -> Fraction:
+        return Fraction(self.net_rams - self.fines, self.matches or 1)
+
+    def merit(self, for_rams: bool) -> tuple[Fraction, Fraction]:
+        """What is played for, and then the other. More is better, and no rounding is involved."""
+        if for_rams:
+            return self.rams_per_match, self.score
+        return self.score, Fraction(self.net_rams)
 
 
 @dataclass(slots=True)
@@ -65,6 +88,8 @@ class Tally:
         self._credit(ew, 1 - match.ns_score, -match.ns_rams, match.cats)
         if match.offender >= 0:
             self.records[match.players[match.offender]].forfeits += 1
+            for name in set(ew if match.offender & 1 else ns):
+                self.records[name].fines += match.fine
         for seat in match.false_bidders:
             self.records[match.players[seat]].false_bids += 1
         if len(self.records) > MOST_ENTRANTS:
@@ -80,6 +105,15 @@ class Tally:
             self._first_legs[match.cards, a, b] = score, rams, match.deals
         else:
             self._meetings[a, b].add(2, first[0] + score, first[1] + rams, first[2] + match.deals)
+
+    def absorb(self, other: "Tally") -> None:
+        self.matches += other.matches
+        for name, record in other.records.items():
+            self.records[name] += record
+        for sides, met in other.meetings().items():
+            ours = self._meetings[sides]
+            ours.outcomes += met.outcomes
+            ours.moments = [x + y for x, y in zip(ours.moments, met.moments, strict=True)]
 
     def _credit(self, side: Pair, score: float, rams: int, cats: bool) -> None:
         for name in side if side[0] != side[1] else side[:1]:

@@ -1,9 +1,10 @@
-# A course's league. docs/courses.md takes it from the inbox to feedback and a bundle.
+# A course's league. docs/courses.md takes it from the inbox to feedback and a bundle,
+# and docs/seasons.md through three weeks to a final.
 submissions: inbox
 roster: roster.csv
 seed: secret
 rounds: 1
 max_deals: 12
-move_time: 1
+move_time: 0.3
 entrants:
   - greedy

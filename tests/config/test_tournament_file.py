@@ -53,7 +53,7 @@ def load(content):
         (TWO + "  - liar,rate=1", 4, "options:"),
         (TWO + "  - t.yaml", 4, "enter a program as"),
         (TWO + "  - {command: [./t.yaml]}", 4, "chmod"),
-        (TWO + "  - mine.py", 4, "name the class"),
+        (TWO + "  - mine.py", 4, "there is no file mine.py"),
         (TWO + '  - "C:\\new.py:Bot"', 4, "single quotes"),
         ("rounds: many\n" + TWO, 1, "whole number"),
         ("rounds: 0\n" + TWO, 1, "from 1 to"),

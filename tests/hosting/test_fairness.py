@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -163,7 +164,8 @@ def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monke
             "spare seats": parent.children()[2:],
         }
         for process in victims.get(victim, [parent]):
-            process.send_signal(number)
+            with suppress(psutil.NoSuchProcess):  # the first one's death may end the second
+                process.send_signal(number)
         time.sleep(0.3)
         Path("stall").unlink()
         assert run.wait(30) == 0

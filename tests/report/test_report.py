@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from helpers import DATA, OUT, as_json, avinas, matches, play, refusal, write_log
+from helpers import DATA, OUT, as_json, avinas, matches, play, refusal, write_league, write_log
 from playwright.sync_api import expect
 
 from avinas_cli.report import page as report
@@ -120,3 +120,35 @@ def test_only_a_report_is_overwritten():
         avinas("report", DATA / "honest.jsonl", "--out", "page.html")
     Path("page.html").write_text("mine")
     assert "not a report" in refusal("report", DATA / "honest.jsonl", "--out", "page.html")
+
+
+def test_a_season_s_site_and_a_bracket(visit):
+    terms = {"max_deals": 4, "rounds": 2}
+    field = ["greedy", "random", {"name": NAME, "bot": "heuristic"}]
+    for entrants in (field[:2], field, field[1:]):
+        avinas("season", write_league(entrants, **terms), "--workers", 1)
+    avinas("report", OUT)
+    site = visit(OUT / "site" / "index.html", width=390)
+    rows = as_json("standings", OUT)["standings"]
+    assert site.locator("#standings th a").all_inner_texts() == [row["name"] for row in rows]
+    assert [chart.locator("circle").count() for chart in site.locator(".history").all()] == [
+        *(3 if row["name"] == "random" else 2 for row in rows),
+        2,
+    ]
+    expect(site.locator("#standings [data-label=Elo]").first).to_contain_text(
+        f"{rows[0]['elo']:+.0f}"
+    )
+    assert site.evaluate("document.documentElement.scrollWidth") <= 390
+    assert Axe().run(site).violations_count == 0
+    site.click("text=Stage 2")
+    expect(site.locator("h1")).to_have_text("league-002")
+    site.click("text=The whole season")
+    expect(site.locator("#stages")).to_contain_text("greedy leaves")
+
+    cup = write_league(field, "cup.yaml", schedule="knockout", **terms)
+    champion = as_json("run", cup, "--workers", 1)["champion"]
+    avinas("report", "results/cup")
+    page = visit("results/cup/report.html")
+    expect(page.locator("#headline")).to_contain_text(f"{champion} is the champion")
+    expect(page.locator(".bracket .winner a").last).to_have_text(champion)
+    assert Axe().run(page).violations_count == 0

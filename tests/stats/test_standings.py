@@ -19,7 +19,7 @@ def table(*pairings):
     for a, b, scores in pairings:
         for at, score in enumerate(scores):
             players, ns = ((a, b) * 2, score) if at % 2 == 0 else ((b, a) * 2, 1 - score)
-            tally.add(Summary(at // 2, players, ns, 3 if ns == 1 else -3, False, -1, 10, []))
+            tally.add(Summary(at // 2, players, ns, 3 if ns == 1 else -3, False, -1, 10, [], 0))
     document = standings_of(tally)
     json.dumps(document, allow_nan=False)
     return {row["name"]: row for row in document["standings"]}

@@ -1,0 +1,96 @@
+"""Checks that each stage of a competition is the one that the results before it called for."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.audit.league_audit import LeagueAudit
+from avinas_cli.competition.reckoning import fixtures, next_fixture
+from avinas_cli.competition.scores import Fixture, Scores
+from avinas_cli.game.seeds import sha256, stage_seed
+from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, Competition, Form, Stage
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
+from avinas_cli.logs.rulings import Rulings
+
+Problem = tuple[Kind, str]
+
+
+class CompetitionAudit:
+    def __init__(self, folder: Path, competition: Competition, rulings: Rulings) -> None:
+        self.folder, self.competition = folder, competition
+        now = Scores(folder, competition, rulings, lambda _: None)  # damage is reported elsewhere
+        # A stage was rightly played if it was due under the rulings made up to some moment.
+        counts = [0] if competition.form is Form.SEASON else range(len(rulings.made) + 1)
+        moments = [now.under(Rulings(rulings.made[:count])) for count in counts]
+        due = [fixtures(scores) for scores in moments]
+        self._due = [fixture for some in due for fixture in some]
+        left = [next_fixture(now, some) for some in due]
+        self._was_ever_over, self.is_finished = not all(left), not left[-1]
+
+    def check(self, stage: Stage, league: LeagueAudit | None) -> Iterator[Finding]:
+        file = str(stage.folder(self.folder) / MANIFEST_NAME)
+        for kind, message in self._problems(stage, league):
+            yield Finding(kind=kind, file=file, message=message)
+
+    def _problems(self, stage: Stage, league: LeagueAudit | None) -> Iterator[Problem]:
+        due = [fixture for fixture in self._due if fixture.name == stage.name]
+        if not league:
+            if stage.seal or (not stage.rounds and Fixture(stage.name, [], 0) not in due):
+                yield Kind.MISSING_MATCH, "this stage should have been played, but is not here"
+            return
+        manifest = league.manifest
+        pairs = [fixture for fixture in due if fixture.pairs == league.schedule.pairs]
+        if not pairs:
+            yield Kind.WRONG_PAIRING, self._wrong_pairs(league.schedule.pairs, due)
+        elif stage.seal and not (
+            self.competition.league.rounds
+            <= manifest.rounds
+            == stage.rounds
+            <= max(f.rounds for f in pairs)
+        ):
+            yield Kind.WRONG_PAIRING, f"the results do not call for its {manifest.rounds} rounds"
+        if stage.seal and stage.seal != league.seal():
+            yield Kind.WRONG_SEAL, f"a match or a term is not as {COMPETITION_NAME} sealed it"
+        yield from self._wrong_terms(stage, manifest)
+
+    def _wrong_pairs(self, pairs: list[tuple[str, str]], due: list[Fixture]) -> str:
+        if not due:
+            return "the results before it call for no such stage"
+        for a, b in sorted(set(pairs) - set(due[-1].pairs)):
+            return f"{a} meets {b}, which does not follow from the results before"
+        for a, b in sorted(set(due[-1].pairs) - set(pairs)):
+            return f"{a} should meet {b} here, by the results before, but does not"
+        return "its pairings are repeated, or out of order"
+
+    def _wrong_terms(self, stage: Stage, manifest: Manifest) -> Iterator[Problem]:
+        competition, whole = self.competition, self.competition.league
+        if manifest.terms != whole.terms:
+            yield Kind.WRONG_MATCH, "its rules, deal limit or stakes are not the competition's"
+        field = {record.name: record for record in whole.entrants}
+        if is_season := competition.form is Form.SEASON:
+            field = {name: competition.versions[name][at - 1] for name, at in stage.field.items()}
+        for entrant in manifest.entrants:
+            sources = [(bot.source_sha256, bot.options) for bot in entrant.bots]
+            entered = field[entrant.name].bots if entrant.name in field else []
+            is_bundled = all(bot.version for bot in entered)  # which an upgrade may give a new hash
+            if not entered or (
+                not is_bundled and sources != [(b.source_sha256, b.options) for b in entered]
+            ):
+                yield Kind.WRONG_MATCH, f"{entrant.name} is not the bot that was entered"
+        seed = whole.seed and (whole.seed if is_season else stage_seed(whole.seed, stage.name))
+        if seed and manifest.seed not in (seed, None):
+            yield Kind.WRONG_DEAL, "the stage's seed does not follow from the competition's"
+
+    def finish(self) -> Iterator[Finding]:
+        whole, file = self.competition.league, str(self.folder / COMPETITION_NAME)
+        listed = {stage.name for stage in self.competition.stages}
+        for manifest in sorted(self.folder.glob(f"{STAGES_FOLDER}/*/{MANIFEST_NAME}")):
+            if manifest.parent.name not in listed:
+                message = f"it leaves out the stage {manifest.parent.name}, which was played"
+                yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=message)
+        if whole.finished and not self._was_ever_over:
+            message = "it is said to be finished, but the results call for another stage"
+            yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=message)
+        if whole.seed and whole.seed_sha256 not in (None, sha256(whole.seed)):
+            message = "the revealed seed is not the one whose SHA-256 was given before play"
+            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)

@@ -1,0 +1,54 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from avinas_cli.cli import options
+from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.config.defaults import RESULTS_FOLDER
+
+
+@click.command("season")
+@click.argument("file", type=options.PATH)
+@click.option(
+    "--out",
+    type=options.PATH,
+    metavar="DIR",
+    help=f"The season's folder.  [default: {RESULTS_FOLDER}/NAME]",
+)
+@options.workers
+@options.scheduler
+@options.hosting
+@options.style
+def command(
+    file: Path,
+    out: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    style: str,
+    **flags: Any,
+) -> None:
+    """Play a season's next stage: the pairings that new versions lack.
+
+    Call it as often as you like. A tournament file names code, which this command runs.
+    """
+    from avinas_cli.cli.progress import Progress
+    from avinas_cli.display.competition import update_lines
+    from avinas_cli.display.standings import standings_lines
+    from avinas_cli.league.assembly import Running
+    from avinas_cli.season.playing import update_season
+
+    with Progress("rounds", quiet_in_a_pipe=True) as bar:
+        how = Running(
+            out, workers, scheduler, True, False, to_stderr, lambda c: bar(c.counted, c.scheduled)
+        )
+        update = update_season(file, how, **flags)
+    document = {**update.standings, "played": update.played, "seal": update.seal}
+    if update.played or style != "table":
+        lines_to_stdout(standings_lines(document, style, [update.folder]))
+    closing = update_lines(document, update.folder)
+    if style == "table":
+        lines_to_stdout([""] * bool(update.played) + closing)
+    else:
+        for line in closing:
+            to_stderr(line)

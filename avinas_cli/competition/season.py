@@ -1,0 +1,39 @@
+"""A season: each stage plays the pairings that its versions have not yet played."""
+
+from collections.abc import Iterator
+
+from avinas_cli.competition.scores import Fixture
+from avinas_cli.logs.competition import Competition
+from avinas_cli.logs.schedule import pairs_of
+
+Field = dict[str, int]  # each entrant's version
+
+
+def season_fixtures(season: Competition) -> Iterator[Fixture]:
+    league, played = season.league, set[tuple[str, str, int, int]]()
+    for stage in season.stages:
+        pairs = pairs_of(league.schedule, list(stage.field), league.challengers)
+        wanted = {(a, b, stage.field[a], stage.field[b]) for a, b in pairs} - played
+        played |= wanted
+        yield Fixture(stage.name, sorted(one[:2] for one in wanted), league.rounds if wanted else 0)
+
+
+def still_current(then: Field, now: Field) -> set[str]:
+    return {name for name, version in then.items() if now.get(name) == version}
+
+
+def news(season: Competition) -> Iterator[list[str]]:
+    """For each stage, how its field differs from the one before."""
+    before: Field = {}
+    seen: set[tuple[str, int]] = set()
+    for stage in season.stages:
+        items = [f"{name} leaves" for name in before if name not in stage.field]
+        for name, version in stage.field.items():
+            if name not in before:
+                items.append(f"{name} joins")
+            elif version != before[name]:
+                verb = "goes back to" if (name, version) in seen else "has"
+                items.append(f"{name} {verb} version {version}")
+        yield items if before else [f"{len(stage.field)} entrants begin"]
+        before = stage.field
+        seen.update(before.items())

@@ -1,0 +1,156 @@
+"""`avinas rule`: adds a ruling beside a log, which it never edits."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from avinas_cli.competition.reckoning import Reckoning
+from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.seeds import normalise
+from avinas_cli.hosting.host import Host
+from avinas_cli.league.atomic_files import save
+from avinas_cli.league.folder import Folder
+from avinas_cli.league.league import Notify
+from avinas_cli.league.logged_bots import LoggedBots
+from avinas_cli.league.playing import Played, log_line, referee_match
+from avinas_cli.league.stages import renew_standings
+from avinas_cli.logs.competition import STAGES_FOLDER, competition_above, leagues_in
+from avinas_cli.logs.lookup import find_match
+from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.logs.reading import LoggedMatch, log_in, read_logs
+from avinas_cli.logs.register import read_register
+from avinas_cli.logs.rulings import Action, Ruling, Rulings
+from avinas_cli.logs.seal import competition_seal, digest_of, ruled_seal, seal_of
+
+MOST_REASON = 2000
+
+
+class Ruled(NamedTuple):
+    ruling: Ruling
+    replayed: Played | None
+    seal: str | None  # once the league is finished
+
+
+def rule(
+    path: Path, action: Action, subject: str, reason: str, move_time: float | None, notify: Notify
+) -> Ruled:
+    """`subject` is a match's id, an entrant's name or a ruling's number."""
+    reason = " ".join(reason.encode(errors="replace").decode().split())
+    if not 0 < len(reason) <= MOST_REASON:
+        raise InputError(f"--reason needs 1 to {MOST_REASON:,} characters; say why you rule so")
+    folder = Folder(competition_above(path) or path)
+    if not (folder.manifest.is_file() or folder.competition.is_file()):
+        raise InputError(f"{path}: there is no league here; give the folder that it was played in")
+    with folder.locked():
+        source, replayed = Reckoning(folder.path), None
+        _require_open_to_rulings(source)
+        made = source.rulings.made
+        ruling = Ruling(number=made[-1].number + 1 if made else 1, action=action, reason=reason)
+        if action is Action.WITHDRAW:
+            ruling = _withdrawal(ruling, int(subject), source)
+        elif action is Action.DISQUALIFY:
+            ruling = replace(ruling, entrant=_entrant(normalise(subject), source))
+        else:
+            logged = _match(subject, path, source)
+            stage = logged.file.parent.resolve().name if source.competition else None
+            ruling = replace(ruling, stage=stage, match=logged.record.id)
+            if action is Action.REPLAY:
+                replayed = _play_again(logged, move_time)
+                digest = digest_of(replayed.record).hex()
+                ruling = replace(ruling, move_time=move_time, sha256=digest)
+                save(logged.file.with_name(ruling.log_name), log_line(replayed.record))
+        _require_news(ruling, source)
+        _enter(ruling, source, notify)
+        return Ruled(ruling, replayed, _seal(source, [*made, ruling]))
+
+
+def _require_open_to_rulings(source: Reckoning) -> None:
+    if source.manifest and source.manifest.duel:
+        raise InputError(f"{source.path}: a duel's verdict takes no rulings; play it with --fresh")
+    for stage in source.competition.stages if source.competition else ():
+        if not stage.is_done:
+            raise InputError(f"{source.path}: its stage {stage.name} is unfinished; play it first")
+
+
+def _withdrawal(ruling: Ruling, number: int, source: Reckoning) -> Ruling:
+    in_force = {str(one.number): one for one in source.rulings.in_force}
+    if str(number) not in in_force:
+        fix = f"choose from {', '.join(in_force)}" if in_force else "none is"
+        raise InputError(f"{source.path}: no ruling {number} is in force; {fix}")
+    return replace(ruling, withdraws=number)
+
+
+def _entrant(name: str, source: Reckoning) -> str:
+    """An author's real name stands for the alias, which alone goes on record."""
+    assert source.manifest
+    names = {*source.manifest.names, *(source.competition.versions if source.competition else ())}
+    aliases = {author.submission: author.name for author in read_register(source.path)}
+    if name not in names and aliases.get(name) not in names:
+        raise InputError(f"{source.path}: {clip(name)!r} did not play; {suggest(name, names)}")
+    return name if name in names else aliases[name]
+
+
+def _match(match_id: str, given: Path, source: Reckoning) -> LoggedMatch:
+    """A season has an id once for each two versions, and the current ones are meant."""
+    matches = read_logs([given])
+    if source.competition and source.competition.versions and given == source.path:
+        stages = [stage for stage in source.competition.stages if stage.rounds]
+        sides, now = normalise(match_id).partition("/")[0].split("~"), source.competition.field
+        if current := [s for s in stages if all(s.field.get(n) == now.get(n, 0) for n in sides)]:
+            matches = read_logs([stage.folder(given) for stage in current])
+    return find_match(matches, match_id, None)
+
+
+def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:
+    bots, record, entrants = LoggedBots(logged.file), logged.record, {}
+    bots.move_time = move_time
+    with Host(bots.limits(record.seed, None)) as host:
+        for name in dict.fromkeys(record.players.in_order()):
+            try:
+                entrants[name], edits = bots.find(name, host)
+                if edits:
+                    raise InputError(edits[0])
+            except InputError as error:
+                fix = "put it back as it was, or --void the match"
+                raise InputError(
+                    f"{logged.file}: {name} cannot play again ({error}); {fix}"
+                ) from None
+        seated = [entrants[name] for name in record.players.in_order()]
+        return referee_match(host, record.terms, str(record.seed), record.id, seated)
+
+
+def _require_news(ruling: Ruling, source: Reckoning) -> None:
+    latest = {(one.stage, one.match, one.entrant): one for one in source.rulings.in_force}
+    earlier = latest.get((ruling.stage, ruling.match, ruling.entrant))
+    if earlier and earlier.action is ruling.action is not Action.REPLAY:
+        fix = f"--withdraw {earlier.number} undoes it"
+        raise InputError(f"{source.path}: {earlier} already, by ruling {earlier.number}; {fix}")
+
+
+def _enter(ruling: Ruling, source: Reckoning, notify: Notify) -> None:
+    """Save it, and renew the standings that it changes."""
+    folder, made = Folder(source.path), source.rulings.made
+    about = next((one for one in made if one.number == ruling.withdraws), ruling)
+    stages = [source.path / STAGES_FOLDER / about.stage] if about.stage else []
+    for league in leagues_in(source.path) if source.competition and about.entrant else ():
+        manifest = read_manifest(league / MANIFEST_NAME)
+        stages += [league] if manifest and about.entrant in manifest.names else []
+    for path in (*stages, folder.path):
+        Folder(path).drop_stale(notify)
+    save(folder.rulings, Rulings([*made, ruling]).encode())
+    if source.competition or source.is_finished:
+        for path in (*stages, folder.path):
+            renew_standings(path)
+    if folder.site.exists():
+        notify(f"{folder.site} is out of date; `avinas report` renews it")
+    if source.is_finished and not Reckoning(folder.path).is_finished:
+        notify("The bracket has changed; `avinas run` with --resume plays the ties that are due")
+
+
+def _seal(source: Reckoning, made: list[Ruling]) -> str | None:
+    if not source.manifest or not source.manifest.finished:
+        return None
+    if source.competition:
+        return ruled_seal(competition_seal(source.competition), made)
+    return ruled_seal(seal_of(log_in(source.path), source.manifest, is_as_written=False), made)

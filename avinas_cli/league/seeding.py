@@ -1,0 +1,87 @@
+"""The order of a knockout's or a Swiss's entrants, taken from earlier standings."""
+
+import shutil
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from avinas_cli.competition.tables import compute_standings
+from avinas_cli.config.settings import Settings
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Isolation
+from avinas_cli.league.admission import Entrant
+from avinas_cli.league.enrolment import Enrolment
+from avinas_cli.league.folder import KEPT_FOLDER
+from avinas_cli.league.kept_bots import kept_entrant, version_of
+from avinas_cli.league.league import Notify
+from avinas_cli.logs.competition import Competition, Form, read_competition
+from avinas_cli.logs.register import read_register
+from avinas_cli.logs.rulings import read_rulings
+
+
+def season_for(enrolment: Enrolment) -> Competition | None:
+    """The season whose current versions play, where the file names no entrants of its own."""
+    settings, earlier = enrolment.settings, enrolment.seeding
+    if not settings.seeding or enrolment.entries or settings.submissions:
+        return None
+    if not (season := read_competition(earlier)) or season.form is not Form.SEASON:
+        fix = "give a season's folder as `seeding`, or list the `entrants`"
+        raise InputError(f"{earlier}: there is no season here to take the entrants from; {fix}")
+    return season
+
+
+def as_guarded_as(season: Competition | None, settings: Settings) -> Settings:
+    is_sandboxed = season and season.league.isolation == Isolation.SANDBOX
+    if is_sandboxed and settings.isolation is Isolation.AUTO:
+        return replace(settings, isolation=Isolation.SANDBOX)
+    return settings
+
+
+def seeded_field(
+    enrolment: Enrolment, host: Host, notify: Notify, begun: Path | None
+) -> list[Entrant]:
+    """The best first. A draw that has been made in the folder `begun` stands."""
+    earlier, drawn = enrolment.seeding, read_competition(begun) if begun else None
+    if season := season_for(enrolment):
+        if begun and drawn:
+            records, store = drawn.league.entrants, begun
+        else:
+            current = {name: season.versions[name][at - 1] for name, at in season.field.items()}
+            order = _order(earlier, list(current), enrolment.settings.qualifiers, notify)
+            records, store = [current[name] for name in order], earlier
+        names = {record.name for record in records}
+        enrolment.authors += [author for author in read_register(earlier) if author.name in names]
+        return [kept_entrant(record, store / KEPT_FOLDER, host.limits) for record in records]
+    entrants = {one.name: one for one in enrolment.require_enough(enrolment.admit(host, notify))}
+    if drawn:
+        return [entrants[name] for name in drawn.league.names if name in entrants]
+    order = _order(earlier, list(entrants), enrolment.settings.qualifiers, notify)
+    return [entrants[name] for name in order]
+
+
+def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) -> list[str]:
+    standings, barred = compute_standings(earlier), read_rulings(earlier).disqualified
+    if standings.unfinished:
+        raise InputError(f"{earlier}: it is unfinished, so it can seed nothing; finish it first")
+    ranked = [name for name in names if name in standings]
+    if not ranked:
+        raise InputError(f"{earlier}: none of these entrants played there; mend `seeding`")
+    # Exact ties go by lot. The results are its seed, so nobody could choose a lucky name.
+    results = sha256(repr(list(standings)))
+    ranked.sort(key=lambda name: (standings[name].place, sha256(f"{results}/{name}")))
+    for name in filter(barred.get, names):
+        notify(f"warning: {name} was disqualified in {earlier}, and is left out")
+    return [*ranked, *(name for name in names if name not in standings and name not in barred)][
+        :most
+    ]
+
+
+def copy_kept_bots(entrants: list[Entrant], earlier: Path | None, folder: Path) -> None:
+    for bot in (bot for entrant in entrants if entrant.kept for bot in entrant.kept.bots):
+        source, copy = (
+            place / KEPT_FOLDER / version_of(bot) for place in (earlier or folder, folder)
+        )
+        if source.is_dir() and not copy.is_dir():
+            shutil.copytree(source, copy.with_suffix(".partial"), dirs_exist_ok=True).rename(copy)

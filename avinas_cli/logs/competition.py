@@ -1,0 +1,93 @@
+"""competition.json: a season, a knockout or a Swiss, whose stages are ordinary league folders."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Final
+
+from msgspec import Meta, Struct
+
+from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest, read_document
+
+FORMAT: Final = "avinas-competition/1"
+COMPETITION_NAME = "competition.json"
+STAGES_FOLDER = "stages"
+
+Count = Annotated[int, Meta(ge=0, le=10**8)]
+
+
+class Form(StrEnum):
+    SEASON = "season"
+    KNOCKOUT = "knockout"
+    SWISS = "swiss"
+
+
+class Shape(Struct, frozen=True, omit_defaults=True):
+    """The settings of the same names, as far as they apply."""
+
+    groups: Annotated[int, Meta(ge=0, le=1000)] = 0
+    advance: Count = 0
+    extra_rounds: Count = 0
+    stages: Count = 0
+
+
+class Stage(Struct, omit_defaults=True):
+    name: Annotated[str, Meta(pattern=r"\A[a-z0-9-]{1,60}\Z")]
+    rounds: Count  # 0 for a season's stage that had nothing to play, and so has no folder
+    seal: str | None = None  # of its league as played, once that is finished
+    field: dict[str, int] = {}  # in a season: each entrant's version, counting from 1
+
+    @property
+    def is_done(self) -> bool:
+        return self.seal is not None or not self.rounds
+
+    def folder(self, competition: Path) -> Path:
+        return competition / STAGES_FOLDER / self.name
+
+
+class Competition(Struct, kw_only=True, omit_defaults=True):
+    format: str
+    form: Form
+    league: Manifest  # the terms and the seed; the entrants are in the order of their seeding
+    shape: Shape = Shape()
+    stages: list[Stage]
+    versions: dict[str, list[EntrantRecord]] = {}  # in a season: all that have played
+    unfit: list[str] = []  # in a season: those whose latest upload does not play
+    inputs: str = ""  # in a season: a hash of what was last looked at
+
+    def __post_init__(self) -> None:
+        for stage in self.stages:
+            for name, number in stage.field.items():
+                if not 1 <= number <= len(self.versions.get(name, ())):
+                    raise ValueError(f"stage {stage.name} has a version that is not on record")
+
+    @property
+    def field(self) -> dict[str, int]:
+        """The current versions: those of the last stage that is done."""
+        return next((stage.field for stage in reversed(self.stages) if stage.is_done), {})
+
+
+def read_competition(folder: Path) -> Competition | None:
+    if not folder.is_dir():
+        return None
+    return read_document(folder / COMPETITION_NAME, Competition, FORMAT)
+
+
+def leagues_in(path: Path) -> list[Path]:
+    """The folders of a competition's stages, as far as they have begun; or else the path itself."""
+    if not (competition := read_competition(path)):
+        return [path]
+    folders = [(stage, stage.folder(path)) for stage in competition.stages]
+    return [folder for stage, folder in folders if stage.seal or _has_begun(folder)]
+
+
+def _has_begun(folder: Path) -> bool:
+    logs = folder.glob("matches.jsonl*")
+    return (folder / MANIFEST_NAME).exists() and any(log.stat().st_size for log in logs)
+
+
+def competition_above(folder: Path) -> Path | None:
+    """The competition of which this folder is a stage."""
+    above = folder.resolve().parent
+    if above.name != STAGES_FOLDER or not (above.parent / COMPETITION_NAME).is_file():
+        return None
+    return folder.parent.parent if folder.parent.name == STAGES_FOLDER else above.parent

@@ -1,0 +1,114 @@
+"""rulings.json: what the organiser has decided about matches that were played."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Final
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from avinas_cli.logs.competition import competition_above
+from avinas_cli.logs.manifest import read_document
+from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_logs
+
+FORMAT: Final = "avinas-rulings/1"
+RULINGS_NAME = "rulings.json"
+
+
+class Action(StrEnum):
+    VOID = "void"
+    REPLAY = "replay"
+    DISQUALIFY = "disqualify"
+    WITHDRAW = "withdraw"
+
+
+class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    number: Annotated[int, Meta(ge=1, le=10**6)]
+    action: Action
+    stage: str | None = None
+    match: str | None = None
+    entrant: str | None = None
+    withdraws: int | None = None
+    move_time: Annotated[float, Meta(gt=0)] | None = None
+    sha256: str | None = None  # of the match as it was played again
+    reason: str
+
+    @property
+    def log_name(self) -> str:
+        return f"ruling-{self.number}.jsonl"
+
+    def __str__(self) -> str:
+        match = f"{self.match} of stage {self.stage}" if self.stage else self.match
+        longer = f" with {self.move_time:g} s a move" if self.move_time else ""
+        return {
+            Action.VOID: f"{match} is void",
+            Action.REPLAY: f"{match} was played again{longer}",
+            Action.DISQUALIFY: f"{self.entrant} is disqualified",
+            Action.WITHDRAW: f"ruling {self.withdraws} is withdrawn",
+        }[self.action]
+
+
+class RulingsFile(Struct):
+    format: str
+    rulings: list[Ruling]
+
+
+class Rulings:
+    """All that were made, in order. Only those of one league folder can be applied to matches."""
+
+    def __init__(self, made: list[Ruling]) -> None:
+        self.made = made
+        self.withdrawn = {ruling.withdraws for ruling in made}
+        self.in_force = [r for r in made if r.number not in self.withdrawn and not r.withdraws]
+        self.disqualified = {r.entrant: r for r in self.in_force if r.entrant}
+
+    @cached_property
+    def _latest(self) -> dict[str, Ruling]:
+        return {ruling.match: ruling for ruling in self.in_force if ruling.match}
+
+    def of_stage(self, name: str) -> "Rulings":
+        own = {r.number for r in self.made if r.entrant or r.stage == name}
+        return Rulings(
+            [replace(r, stage=None) for r in self.made if r.number in own or r.withdraws in own]
+        )
+
+    def on(self, match_id: str) -> Ruling | None:
+        return self._latest.get(match_id)
+
+    def replay_in(self, log: Path) -> Ruling | None:
+        return next((r for r in self.made if r.sha256 and r.log_name == log.name), None)
+
+    def setting_aside(self, logged: LoggedMatch) -> Ruling | None:
+        """The ruling by which this match does not count."""
+        if not self.made:
+            return None
+        for name in filter(self.disqualified.get, logged.record.players.in_order()):
+            return self.disqualified[name]
+        latest, own = self.on(logged.record.id), self.replay_in(logged.file)
+        if own and own.number in self.withdrawn:
+            return next(ruling for ruling in self.made if ruling.withdraws == own.number)
+        return None if latest is own else latest
+
+    def replays(self, folder: Path, on_damage: OnDamage) -> Iterator[LoggedMatch]:
+        """Every match that was played again, whether or not it still counts."""
+        return read_logs([folder / r.log_name for r in self.made if r.sha256], on_damage)
+
+    def rows(self) -> list[dict[str, object]]:
+        return [
+            {**msgspec.to_builtins(r), "text": str(r), "withdrawn": r.number in self.withdrawn}
+            for r in self.made
+        ]
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(RulingsFile(FORMAT, self.made))) + b"\n"
+
+
+def read_rulings(path: Path) -> Rulings:
+    """Of a league folder, a bundle or a competition. A stage's are kept with its competition's."""
+    above = competition_above(path) if path.is_dir() else None
+    file = read_document((above or path) / RULINGS_NAME, RulingsFile, FORMAT)
+    rulings = Rulings(file.rulings if file else [])
+    return rulings.of_stage(path.resolve().name) if above else rulings

@@ -1,0 +1,127 @@
+"""A season as a static site: its table, each entrant's history, and a page for each stage."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from avinas_cli.competition.reckoning import Reckoning
+from avinas_cli.competition.season import still_current
+from avinas_cli.competition.tables import table_of
+from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.league.folder import Folder
+from avinas_cli.logs.competition import Competition, Form, Stage, read_competition
+from avinas_cli.logs.manifest import MANIFEST_NAME, RankBy, read_manifest
+from avinas_cli.logs.reading import Damage, OnDamage
+from avinas_cli.logs.seal import competition_seal, ruled_seal
+from avinas_cli.report import story
+from avinas_cli.report.page import Extras, page_of, require_replaceable
+from avinas_cli.report.rendering import render, save_page
+from avinas_cli.stats.pooling import Pool
+from avinas_cli.stats.standings import standings_of
+from avinas_cli.stats.tally import Tally
+from avinas_cli.workers import core_count, mapped
+
+INDEX = "index.html"
+_STAGE_BYTES = 3_000_000  # of matches in a stage's viewer: about 400
+
+
+class Reported(NamedTuple):
+    by_pairing: dict[frozenset[str], Tally]
+    findings: int
+    damage: list[Damage]
+
+
+def is_season(path: Path) -> bool:
+    return bool((competition := read_competition(path)) and competition.form is Form.SEASON)
+
+
+def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage) -> Path:
+    """Returns its front page."""
+    source, site = Reckoning(path), out or Folder(path).site
+    season = source.competition
+    assert season
+    for name in sorted(set(extras.exclude) - season.versions.keys()):
+        raise InputError(
+            f"--exclude: {clip(name)!r} never played; {suggest(name, season.versions)}"
+        )
+    if site.is_file() or site.suffix.lower() == ".html":
+        raise InputError(f"{site}: a season's report is several pages; give --out a folder")
+    stages = [stage for stage in season.stages if stage.seal]
+    for page in (INDEX, *map(_page_name, stages)):
+        require_replaceable(site / page)
+    # The slow tests use every core by themselves.
+    is_slow = extras.peeking or extras.solitary or extras.mistakes
+    quiet = replace(extras, progress=_silent, room=_STAGE_BYTES, home=INDEX)
+    write, reported = partial(_write_stage, path, site, quiet), {}
+    results = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)))
+    for stage, result in zip(stages, results, strict=True):
+        reported[stage.name] = result
+        extras.progress(len(reported), len(stages))
+        for damage in result.damage:
+            on_damage(damage)
+    save_page(site / INDEX, render("season.html", _context(source, season, reported)))
+    return site / INDEX
+
+
+def _silent(*_: object) -> None:
+    pass
+
+
+def _page_name(stage: Stage) -> str:
+    return f"stage-{stage.name}.html"
+
+
+def _write_stage(path: Path, site: Path, extras: Extras, stage: Stage) -> Reported:
+    manifest = read_manifest(stage.folder(path) / MANIFEST_NAME)
+    absent = [name for name in extras.exclude if manifest and name in manifest.names]
+    pool, damage = Pool(absent), list[Damage]()
+    pool.by_pairing = defaultdict(Tally)
+    page = page_of([stage.folder(path)], replace(extras, exclude=absent), pool, damage.append)
+    if page:
+        save_page(site / _page_name(stage), page.html)
+    return Reported(pool.by_pairing, page.findings if page else 0, damage[:100])
+
+
+def _tally_at(
+    season: Competition, now: dict[str, int], upto: Stage, reported: dict[str, Reported]
+) -> Tally:
+    """Of the versions `now`, from the stages up to that one."""
+    tally = Tally()
+    for stage in season.stages[: season.stages.index(upto) + 1]:
+        current = still_current(stage.field, now)
+        for names, part in reported[stage.name].by_pairing.items() if stage.seal else ():
+            if names <= current:
+                tally.absorb(part)
+    return tally
+
+
+def _context(
+    source: Reckoning, season: Competition, reported: dict[str, Reported]
+) -> dict[str, Any]:
+    pool, history = Pool(), defaultdict(list)
+    done = [stage for stage in season.stages if stage.is_done]
+    for number, stage in enumerate(done):
+        pool.tally = _tally_at(season, stage.field, stage, reported)
+        for row in standings_of(pool.tally, None, RankBy.ELO)["standings"]:
+            point = {"at": number, "stage": stage.name, "version": stage.field[row["name"]]}
+            history[row["name"]].append({**row, **point})
+    standings = table_of(pool, [source])
+    rows = standings["standings"]
+    for stage, shown in zip(season.stages, standings["stages"], strict=True):
+        if result := reported.get(stage.name):
+            matches = sum(part.matches for part in result.by_pairing.values())
+            shown |= {"page": _page_name(stage), "findings": result.findings, "matches": matches}
+    points = [point for points in history.values() for point in points]
+    return {
+        **standings,
+        "title": season.league.name,
+        "headline": story.headline(standings, is_finished=False) if rows else None,
+        "history": {name: history[name] for name in (*(row["name"] for row in rows), *history)},
+        "steps": len(done),
+        "reach": 50
+        + 50 * (max((max(-p["elo_low"], p["elo_high"]) for p in points), default=0) // 50),
+        "seal": ruled_seal(competition_seal(season), source.rulings.made),
+        "is_damaged": any(result.damage for result in reported.values()),
+    }

@@ -1,0 +1,1 @@
+"""Keeps a season up to date with its entrants' latest versions."""

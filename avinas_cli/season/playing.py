@@ -1,0 +1,164 @@
+"""`avinas season`: finishes any stage that was cut short, and plays the next if one is due."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from avinas_cli.competition.reckoning import next_fixture
+from avinas_cli.competition.season import season_fixtures
+from avinas_cli.config.settings import SECRET, Settings
+from avinas_cli.config.tournament_file import overridden, read_tournament, wrong_size
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import draw_seed, sha256
+from avinas_cli.league.admission import Entrant, fingerprint
+from avinas_cli.league.assembly import Running, open_runner
+from avinas_cli.league.enrolment import Enrolment, fit_for
+from avinas_cli.league.folder import Folder
+from avinas_cli.league.kept_bots import kept_entrant
+from avinas_cli.league.league import League
+from avinas_cli.league.resume_checks import other_terms
+from avinas_cli.league.runner import Runner
+from avinas_cli.league.stages import Stager, renew_standings
+from avinas_cli.logs.competition import FORMAT, Competition, Form, Stage, read_competition
+from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.register import read_register
+from avinas_cli.logs.rulings import read_rulings
+from avinas_cli.logs.schedule import Pairings
+from avinas_cli.logs.seal import competition_seal, ruled_seal
+from avinas_cli.season.versions import Intake
+from avinas_cli.submissions.environments import REQUIREMENTS
+
+_FRESH = "put that back, or begin a new season with another --out"
+
+
+class Update(NamedTuple):
+    folder: Path
+    standings: dict[str, Any]
+    played: dict[str, int]  # the stages that this call added or finished, and their pairings
+    seal: str
+
+
+def update_season(file: Path, how: Running, **flags: Any) -> Update:
+    settings, entries = read_tournament(file)
+    settings = overridden(settings, **flags)
+    if settings.schedule not in (Pairings.ROUND_ROBIN, Pairings.GAUNTLET):
+        fix = f"play a {settings.schedule} with `avinas run`"
+        raise InputError(f"{file}: a season is a round-robin or a gauntlet; {fix}")
+    enrolment = Enrolment(settings, entries, file)
+    settings = fit_for(settings, entries, enrolment.home, how.notify)
+    league = League(settings, [], enrolment.home, None, file.name, None, enrolment.authors)
+    with (
+        open_runner(settings, lambda _: league, enrolment.private, how) as runner,
+        runner.writing("call this again"),
+    ):
+        folder, season = runner.folder, _earlier_season(runner.folder)
+        inputs, played = _inputs(enrolment, file, runner), dict[str, int]()
+        if not season or season.inputs != inputs or not season.stages[-1].is_done:
+            season, played = _play(runner, enrolment, season, inputs)
+        else:
+            for author in filter(lambda one: one.file and one.left_out, read_register(folder.path)):
+                how.notify(f"warning: {author.submission} is left out: {author.left_out}")
+        for author in filter(lambda one: one.refused, read_register(folder.path)):
+            how.notify(
+                f"warning: {author.submission}'s new version is unfit, so version"
+                f" {season.field.get(author.name)} plays on: {author.refused}"
+            )
+        seal = ruled_seal(competition_seal(season), read_rulings(folder.path).made)
+        return Update(folder.path, _standings(folder), played, seal)
+
+
+def _earlier_season(folder: Folder) -> Competition | None:
+    season = read_competition(folder.path)
+    if (season.form is not Form.SEASON or not season.stages) if season else _has_results(folder):
+        raise InputError(f"{folder.path}: it holds results, but no season; choose another --out")
+    return season
+
+
+def _has_results(folder: Folder) -> bool:
+    return any(map(Path.exists, (folder.manifest, folder.log, folder.path / "stages")))
+
+
+def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
+    """A hash of all that the next stage depends on."""
+    entries = (*enrolment.entries, *enrolment.handed_in)
+    bots = [fingerprint(entry, file, runner.host) for entry in entries]
+    papers = [path.read_bytes() for path in (file, enrolment.roster) if path.is_file()]
+    barred = sorted(read_rulings(runner.folder.path).disqualified)
+    return sha256(msgspec.json.encode((runner.league.settings, papers, bots, barred)).decode())
+
+
+def _play(
+    runner: Runner, enrolment: Enrolment, season: Competition | None, inputs: str
+) -> tuple[Competition, dict[str, int]]:
+    folder, league = runner.folder, runner.league
+    if season:
+        _require_same_terms(season.league, _terms(runner, season.league), league.settings, folder)
+    intake = Intake(enrolment, season, folder.kept, runner.host)
+    intake.take(runner.notify)
+    barred = read_rulings(folder.path).disqualified
+    field = {name: number for name, number in intake.field.items() if name not in barred}
+    if problem := wrong_size(league.settings, len(field)):
+        raise InputError(f"{enrolment.file}: {problem}; `avinas check` says what to mend")
+    league.entrants = [Entrant(n, (), intake.versions[n][at - 1]) for n, at in field.items()]
+    terms = league.manifest(folder.path)
+    if league.settings.seed != SECRET:
+        terms.seed = season.league.seed if season else str(league.settings.seed or draw_seed())
+    season = season or Competition(
+        format=FORMAT, form=Form.SEASON, league=terms, stages=[], versions=intake.versions
+    )
+    season.league, season.unfit, season.inputs = terms, sorted(enrolment.unfit), ""
+    stager = Stager(runner, season)
+    runner.save_register()
+    played = _play_due(stager)
+    if _is_new(field, season):
+        season.stages.append(stage := Stage(f"{len(season.stages) + 1:03}", 0, field=field))
+        stage.rounds = list(season_fixtures(season))[-1].rounds
+        played |= _play_due(stager) or {stage.name: 0}
+    # A package that could not be installed may well install next time.
+    problems = (author.left_out + author.refused for author in league.authors)
+    season.inputs = "" if any(REQUIREMENTS in problem for problem in problems) else inputs
+    terms.finished = True
+    folder.standings.unlink(missing_ok=True)
+    stager.save()
+    return season, played
+
+
+def _is_new(field: dict[str, int], season: Competition) -> bool:
+    front = season.league.challengers if season.league.schedule is Pairings.GAUNTLET else 0
+    return field != season.field or set(list(field)[:front]) != set(list(season.field)[:front])
+
+
+def _play_due(stager: Stager) -> dict[str, int]:
+    season, runner = stager.competition, stager.runner
+    if not (fixture := next_fixture(stager.scores)):
+        return {}
+
+    def seat(field: dict[str, int], name: str) -> Entrant:
+        record = season.versions[name][field[name] - 1]
+        return kept_entrant(record, runner.folder.kept, runner.host.limits)
+
+    stager.play(fixture, partial(seat, season.stages[-1].field), season.league.seed or SECRET, None)
+    return {fixture.name: len(fixture.pairs)}
+
+
+def _terms(runner: Runner, old: Manifest) -> Manifest:
+    runner.league.entrants = [Entrant(record.name, (), record) for record in old.entrants]
+    return runner.league.manifest(runner.folder.path)
+
+
+def _require_same_terms(old: Manifest, new: Manifest, settings: Settings, folder: Folder) -> None:
+    for conflict in other_terms(old, new, "rounds", "challengers"):
+        raise InputError(f"{folder.path}: {conflict}; {_FRESH}")
+    if (settings.seed or old.seed) != (old.seed or SECRET):
+        was = f"the seed {old.seed!r}" if old.seed else "`seed: secret`"
+        raise InputError(f"{folder.path}: it was played with {was}; {_FRESH}")
+
+
+def _standings(folder: Folder) -> dict[str, Any]:
+    """Whatever changes them removes their file first."""
+    try:
+        return msgspec.json.decode(folder.standings.read_bytes(), type=dict[str, Any])
+    except (FileNotFoundError, msgspec.DecodeError):
+        return renew_standings(folder.path)

@@ -1,0 +1,8 @@
+# The best four of the season, each as the version that it ended with.
+schedule: knockout
+seeding: ../../results/season
+qualifiers: 4
+seed: secret
+rounds: 2
+max_deals: 12
+move_time: 0.3

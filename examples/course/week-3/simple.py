@@ -1,0 +1,8 @@
+from avinas_cli import Bot
+
+
+class Taker(Bot):
+    """Was sent in a hurry: a view has no `winning_cards`."""
+
+    def play(self, view):
+        return view.winning_cards[0]

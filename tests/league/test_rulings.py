@@ -1,0 +1,83 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import OUT, as_json, avinas, log_bytes, play, refusal, write_bot
+
+from avinas_cli import audit_logs, compute_standings, read_matches
+
+ID = "greedy~random/1/1"
+
+
+@pytest.fixture
+def copy(league):
+    return shutil.copytree(league, OUT)
+
+
+def rule(*words):
+    return as_json("rule", OUT, *words, "--reason", "<b>because</b>")
+
+
+def test_each_ruling_is_honoured_shown_sealed_and_can_be_withdrawn(copy):
+    log, before = log_bytes(), compute_standings(OUT)
+    seals = [audit_logs(OUT).leagues[0]["seal"], rule("--void", ID)["seal"]]
+    assert compute_standings(OUT).matches == before.matches - 1
+    assert ID not in [match.id for match in read_matches(OUT)]
+    assert "already" in refusal("rule", OUT, "--void", ID, "--reason", "again")
+    seals.append(rule("--disqualify", "liar")["seal"])
+    standings = as_json("standings", OUT)
+    assert standings["matches"] == 5 and standings == json.loads(
+        (OUT / "standings.json").read_text()
+    )
+    assert "Ruling 2: liar is disqualified" in avinas("standings", OUT).stdout
+    audit = audit_logs(OUT, seal=seals[-1])
+    assert audit.findings and {(f.kind, f.ruling) for f in audit.findings} == {("false-bid", 2)}
+    assert "until ruling 1" in audit_logs(OUT, seal=seals[0]).findings[-1].message
+    avinas("report", OUT)
+    assert "Reason: &lt;b&gt;because" in (OUT / "report.html").read_text()
+    seals += [rule("--withdraw", number)["seal"] for number in (1, 2)]
+    assert list(compute_standings(OUT)) == list(before) and len(set(seals)) == 5
+    assert log_bytes() == log and compute_standings(OUT / "matches.jsonl").matches == before.matches
+
+
+def test_a_match_lost_on_time_is_played_again_and_travels_in_a_bundle():
+    slow = "end = time.process_time() + 0.3 * (not hasattr(self, 'up'))\nself.up = 1\n"
+    slow += "while time.process_time() < end: pass"
+    play(["random", write_bot("Slow", slow)], move_time=0.1, max_deals=2)
+    assert compute_standings(OUT)["Slow"].forfeits == 2
+    ruled = rule("--replay", "Slow~random/1/1", "--move-time", 3)
+    avinas("bundle", OUT, "-o", "all.zip")
+    for place in (OUT, "all.zip"):
+        slow = compute_standings(place)["Slow"]
+        assert (slow.matches, slow.forfeits) == (2, 1) and audit_logs(
+            place, seal=ruled["seal"]
+        ).clean
+        again = avinas(
+            "replay", place, "--match", "Slow~random/1/1", "--rerun", "--isolation", "process"
+        )
+        assert "By ruling 1" in again.stderr
+    assert as_json("run", "league.yaml")["seal"] == ruled["seal"]
+
+    (OUT / "ruling-1.jsonl").write_bytes(log_bytes().splitlines(keepends=True)[0])
+    assert [finding.kind for finding in audit_logs(OUT).findings] == ["wrong-match"]
+    (OUT / "ruling-1.jsonl").unlink()
+    assert "INCOMPLETE" in avinas("audit", OUT, code=2).stdout
+    write_bot("Slow")
+    assert "source edited" in refusal("rule", OUT, "--replay", "Slow~random/1/2", "--reason", "x")
+    avinas("run", "league.yaml", "--fresh")
+    assert Path(f"{OUT}.old-1/rulings.json").exists() and not (OUT / "rulings.json").exists()
+
+
+def test_a_wrong_ruling_changes_nothing(copy):
+    for words, why in (
+        (["--void", "random~greedy/1/1", "--reason", "x"], f"did you mean {ID!r}"),
+        (["--disqualify", "lair", "--reason", "x"], "did you mean 'liar'"),
+        (["--withdraw", 1, "--reason", "x"], "no ruling 1"),
+        (["--void", ID, "--reason", " "], "say why"),
+    ):
+        assert why in refusal("rule", OUT, *words)
+    assert not (OUT / "rulings.json").exists()
+    (OUT / "rulings.json").write_text("{")
+    assert "rulings.json" in refusal("standings", OUT)
+    assert "INCOMPLETE" in avinas("audit", OUT, code=2).stdout

@@ -1,0 +1,127 @@
+import json
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from helpers import (
+    AVINAS,
+    as_json,
+    avinas,
+    log_bytes,
+    logged,
+    refusal,
+    running,
+    wait_for,
+    write_bot,
+    write_league,
+)
+
+from avinas_cli import audit_logs, compute_standings, read_matches, run_league
+
+SEASON = Path("results/league")
+TERMS = {"max_deals": 4, "rounds": 2}
+
+
+def season(entrants, *flags, **settings):
+    file = write_league(entrants, **{**TERMS, **settings})
+    return as_json("season", file, "--workers", 1, *flags)
+
+
+def named(*names):
+    return [{"name": name, "bot": "random"} for name in names]
+
+
+def table(standings):
+    return [{k: v for k, v in row.items() if k != "version"} for row in standings["standings"]]
+
+
+def test_only_what_is_lacking_is_played_and_the_table_is_that_of_a_whole_new_league():
+    mine = write_bot("Mine")
+    assert season([mine, *named(*"abc")])["played"] == {"001": 6}
+    assert season([mine, *named(*"abc")])["played"] == {}
+    first = Path("Mine.py").read_text()
+    write_bot("Mine", "return view.legal_cards[-1]")
+    assert season([mine, *named(*"abc")])["played"] == {"002": 3}
+    field = [mine, *named(*"abd")]
+    now = season(field)
+    assert now["played"] == {"003": 3} and now["stages"][2]["news"] == ["c leaves", "d joins"]
+    whole = run_league({"entrants": field, "seed": "test", **TERMS}, out="whole", workers=1)
+    assert table(now) == table(whole.standings.to_dict()) == table(as_json("standings", SEASON))
+
+    Path("Mine.py").write_text(first)
+    back = season(field)
+    assert back["played"] == {"004": 1} and back["stages"][3]["news"] == [
+        "Mine goes back to version 1"
+    ]
+    Path("Mine.py").unlink()
+    for stage in ("001", "002"):
+        avinas("replay", SEASON / "stages" / stage, "--match", "Mine~a/1/1", "--rerun")
+    assert "give the folder of one stage" in refusal("replay", SEASON, "--match", "Mine~a/1/1")
+    audit = audit_logs(SEASON, seal=back["seal"])
+    assert audit.clean and audit.matches == len(list(read_matches(SEASON))) == 4 * 13
+
+    record = json.loads((SEASON / "competition.json").read_text())
+    del record["stages"][1]
+    (SEASON / "competition.json").write_text(json.dumps(record))
+    assert {finding.kind for finding in audit_logs(SEASON).findings} == {"wrong-pairing"}
+
+
+def test_an_unfit_version_leaves_the_last_good_one_and_says_so_each_time():
+    file = write_league(["random", write_bot("Mine")], **TERMS)
+    avinas("season", file, "--workers", 1)
+    for code, why in (("def f(:", "SyntaxError"), ("1 / 0", "ZeroDivisionError")):
+        write_bot("Mine", code)
+        for _ in range(2):
+            done = avinas("season", file, "--workers", 1)
+            assert "version 1 plays on" in done.stderr and why in done.stderr
+            assert "Nothing to play" in done.stdout
+    assert season(["random", "Mine.py:Mine", "greedy"])["played"] == {"002": 2}
+    assert compute_standings(SEASON)["Mine"].forfeits == 0
+    write_bot("Mine", "pass")
+    mended = season(["random", "Mine.py:Mine", "greedy"])
+    assert (mended["played"], mended["unfit"]) == ({"003": 2}, [])
+
+
+def test_each_stage_has_its_own_secret_and_the_terms_cannot_change():
+    season(named(*"ab"), seed="secret")
+    season(named(*"abc"), seed="secret")
+    stages = [json.loads(file.read_text()) for file in SEASON.glob("stages/*/league.json")]
+    assert len({stage["seed"] for stage in stages}) == 2 and all(s["seed_sha256"] for s in stages)
+    for change in ({"rounds": 3}, {"seed": "x"}, {"rules": "pagat"}, {"rank_by": "rams"}):
+        file = write_league(named(*"abc"), **{**TERMS, "seed": "secret", **change})
+        assert "begin a new season" in refusal("season", file)
+    assert "not a plain league" in refusal("run", file)
+
+
+@pytest.mark.parametrize("command", ["season", "knockout", "swiss"])
+def test_a_kill_and_more_workers_change_no_byte(command):
+    settings = {"rounds": 12} if command == "season" else {"rounds": 12, "schedule": command}
+    file = write_league(["heuristic", "greedy", *named(*"abc")], **settings)
+    words = ["season", file] if command == "season" else ["run", file, "--resume"]
+    avinas(*words, "--out", "results/whole", "--workers", 1)
+    with running(*AVINAS, *words, "--workers", 1) as cut:
+        wait_for(lambda: any(logged(stage) > 10 for stage in SEASON.glob("stages/*")))
+        cut.send_signal(signal.SIGKILL)
+    assert audit_logs(SEASON).unfinished
+    avinas(*words, "--workers", 2)
+    stages = sorted(stage.name for stage in Path("results/whole/stages").iterdir())
+    for stage in stages:
+        assert log_bytes(SEASON / "stages" / stage) == log_bytes(f"results/whole/stages/{stage}")
+    for name in ("competition.json", "standings.json"):
+        assert (SEASON / name).read_bytes() == Path("results/whole", name).read_bytes()
+
+
+def test_a_final_takes_the_season_s_versions_and_keeps_them():
+    standings = season([write_bot("Mine"), "heuristic", "greedy", "random"])["standings"]
+    Path("Mine.py").unlink()
+    Path("final.yaml").write_text(f"schedule: knockout\nseeding: {SEASON}\nrounds: 1\nmax_deals: 4")
+    final = as_json("run", "final.yaml", "--workers", 1)
+    first = [tie["entrants"] for tie in final["bracket"][0]["ties"]]
+    places = {row["name"]: row["place"] for row in standings}
+    assert [places[name] for tie in first for name in tie] == [1, 4, 2, 3]
+    shutil.rmtree(SEASON)
+    tie = next(tie for tie in final["bracket"][0]["ties"] if "Mine" in tie["entrants"])
+    match = "{}~{}/1/1".format(*sorted(tie["entrants"]))
+    avinas("bundle", "results/final", "--match", match, "-o", "one.zip")
+    avinas("replay", "one.zip", "--rerun", "--isolation", "process")
