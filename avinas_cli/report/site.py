@@ -1,5 +1,6 @@
 """A season as a static site: its table, each entrant's history, and a page for each stage."""
 
+import math
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
@@ -113,15 +114,19 @@ def _context(
         if result := reported.get(stage.name):
             matches = sum(part.matches for part in result.by_pairing.values())
             shown |= {"page": _page_name(stage), "findings": result.findings, "matches": matches}
-    points = [point for points in history.values() for point in points]
     return {
         **standings,
         "title": season.league.name,
         "headline": story.headline(standings, is_finished=False) if rows else None,
         "history": {name: history[name] for name in (*(row["name"] for row in rows), *history)},
         "steps": len(done),
-        "reach": 50
-        + 50 * (max((max(-p["elo_low"], p["elo_high"]) for p in points), default=0) // 50),
+        "scales": {name: _scale(points) for name, points in history.items()},
         "seal": ruled_seal(competition_seal(season), source.rulings.made),
         "is_damaged": any(result.damage for result in reported.values()),
     }
+
+
+def _scale(points: list[dict[str, Any]]) -> tuple[int, int]:
+    """Round figures that take in 0 and every interval."""
+    low, high = min(p["elo_low"] for p in points), max(p["elo_high"] for p in points)
+    return min(50 * math.floor(low / 50), 0), max(50 * math.ceil(high / 50), 50)
