@@ -56,7 +56,9 @@ def copy_ratio() -> float:
     rng, game, state = random.Random(0), Game("1"), pyspiel.load_game("skat").new_initial_state()
     for _ in range(100):
         game.apply(rng.choice(game.legal_actions(honest=True)))
-    for _ in range(50):
+    while len(state.history()) < 50:
+        if state.is_terminal():  # everybody passed
+            state = state.get_game().new_initial_state()
         state.apply_action(rng.choice(state.legal_actions()))
     return seconds_each([(game.copy,)] * 200_000) / seconds_each([(state.clone,)] * 200_000)
 

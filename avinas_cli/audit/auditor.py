@@ -47,6 +47,7 @@ class Auditor:
         self.unfinished: list[str] = []
         self.leagues: list[dict[str, str | None]] = []
         self.rulings: list[dict[str, Any]] = []
+        self.seal_as_played: str | None = None  # of the last league
         self._earlier_seals: dict[str, int] = {}  # each with the ruling that ended it
 
     def audit(
@@ -89,7 +90,8 @@ class Auditor:
             if (folder := stage.folder(path)) in begun:
                 league = self._league_in(folder, rulings.of_stage(stage.name))
                 yield from self._audit_log(folder, league)
-            self.add_apart(audit.check(stage, league) if audit else ())
+            manifest, seal = (league.manifest, league.seal()) if league else (None, None)
+            self.add_apart(audit.check(stage, manifest, seal) if audit else ())
         self.add_apart(audit.finish() if audit else ())
         is_finished = bool(audit and audit.is_finished and competition.league.finished)
         self.unfinished += [str(path)] * (audit is not None and not is_finished)
@@ -118,6 +120,7 @@ class Auditor:
 
     def _publish(self, path: Path, manifest: Manifest, seal: str | None, rulings: Rulings) -> None:
         """Note what a reader should compare with the organiser's announcements."""
+        self.seal_as_played = seal
         for ruling in rulings.made:
             if seal:
                 self._earlier_seals[seal], seal = ruling.number, ruled_seal(seal, [ruling])

@@ -1,10 +1,11 @@
 """Checks that each stage of a competition is the one that the results before it called for."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from avinas_cli.audit.findings import Finding, Kind
-from avinas_cli.audit.league_audit import LeagueAudit
+from avinas_cli.audit.league_audit import idle_ruling
 from avinas_cli.competition.reckoning import fixtures, next_fixture
 from avinas_cli.competition.scores import Fixture, Scores
 from avinas_cli.game.seeds import sha256, stage_seed
@@ -17,7 +18,7 @@ Problem = tuple[Kind, str]
 
 class CompetitionAudit:
     def __init__(self, folder: Path, competition: Competition, rulings: Rulings) -> None:
-        self.folder, self.competition = folder, competition
+        self.folder, self.competition, self._rulings = folder, competition, rulings
         now = Scores(folder, competition, rulings, lambda _: None)  # damage is reported elsewhere
         # A stage was rightly played if it was due under the rulings made up to some moment.
         counts = [0] if competition.form is Form.SEASON else range(len(rulings.made) + 1)
@@ -27,21 +28,24 @@ class CompetitionAudit:
         left = [next_fixture(now, some) for some in due]
         self._was_ever_over, self.is_finished = not all(left), not left[-1]
 
-    def check(self, stage: Stage, league: LeagueAudit | None) -> Iterator[Finding]:
+    def check(self, stage: Stage, manifest: Manifest | None, seal: str | None) -> Iterator[Finding]:
+        """The seal is that of the stage's matches as they are in its log."""
         file = str(stage.folder(self.folder) / MANIFEST_NAME)
-        for kind, message in self._problems(stage, league):
+        for kind, message in self._problems(stage, manifest, seal):
             yield Finding(kind=kind, file=file, message=message)
 
-    def _problems(self, stage: Stage, league: LeagueAudit | None) -> Iterator[Problem]:
+    def _problems(
+        self, stage: Stage, manifest: Manifest | None, seal: str | None
+    ) -> Iterator[Problem]:
         due = [fixture for fixture in self._due if fixture.name == stage.name]
-        if not league:
+        if not manifest:
             if stage.seal or (not stage.rounds and Fixture(stage.name, [], 0) not in due):
                 yield Kind.MISSING_MATCH, "this stage should have been played, but is not here"
             return
-        manifest = league.manifest
-        pairs = [fixture for fixture in due if fixture.pairs == league.schedule.pairs]
+        played = manifest.scheduled().pairs
+        pairs = [fixture for fixture in due if fixture.pairs == played]
         if not pairs:
-            yield Kind.WRONG_PAIRING, self._wrong_pairs(league.schedule.pairs, due)
+            yield Kind.WRONG_PAIRING, self._wrong_pairs(played, due)
         elif stage.seal and not (
             self.competition.league.rounds
             <= manifest.rounds
@@ -49,7 +53,7 @@ class CompetitionAudit:
             <= max(f.rounds for f in pairs)
         ):
             yield Kind.WRONG_PAIRING, f"the results do not call for its {manifest.rounds} rounds"
-        if stage.seal and stage.seal != league.seal():
+        if stage.seal and stage.seal != seal:
             yield Kind.WRONG_SEAL, f"a match or a term is not as {COMPETITION_NAME} sealed it"
         yield from self._wrong_terms(stage, manifest)
 
@@ -66,6 +70,8 @@ class CompetitionAudit:
         competition, whole = self.competition, self.competition.league
         if manifest.terms != whole.terms:
             yield Kind.WRONG_MATCH, "its rules, deal limit or stakes are not the competition's"
+        if manifest.move_time != whole.move_time:
+            yield Kind.WRONG_MATCH, "its move_time is not the competition's"
         field = {record.name: record for record in whole.entrants}
         if is_season := competition.form is Form.SEASON:
             field = {name: competition.versions[name][at - 1] for name, at in stage.field.items()}
@@ -83,7 +89,13 @@ class CompetitionAudit:
 
     def finish(self) -> Iterator[Finding]:
         whole, file = self.competition.league, str(self.folder / COMPETITION_NAME)
-        listed = {stage.name for stage in self.competition.stages}
+        listed = Counter(stage.name for stage in self.competition.stages)
+        for name in (name for name, count in listed.items() if count > 1):
+            yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=f"it has stage {name} twice")
+        played = {stage.name for stage in self.competition.stages if stage.rounds}
+        for ruling in self._rulings.made:
+            if ruling.match and ruling.stage not in played:
+                yield idle_ruling(ruling, self.folder)
         for manifest in sorted(self.folder.glob(f"{STAGES_FOLDER}/*/{MANIFEST_NAME}")):
             if manifest.parent.name not in listed:
                 message = f"it leaves out the stage {manifest.parent.name}, which was played"

@@ -5,13 +5,20 @@ from pathlib import Path
 
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.game.seeds import mixed_seed, sha256
+from avinas_cli.logs.competition import competition_above
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.logs.reading import LoggedMatch, log_in
-from avinas_cli.logs.rulings import Rulings
+from avinas_cli.logs.rulings import RULINGS_NAME, Ruling, Rulings
 from avinas_cli.logs.schedule import parse_id
 from avinas_cli.logs.seal import Sealer, digest_of, terms_hash
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
+
+
+def idle_ruling(ruling: Ruling, folder: Path) -> Finding:
+    file = (competition_above(folder) or folder) / RULINGS_NAME
+    message = f"ruling {ruling.number} is about a match that is not in the schedule"
+    return Finding(kind=Kind.WRONG_MATCH, file=str(file), message=message)
 
 
 class LeagueAudit:
@@ -74,6 +81,10 @@ class LeagueAudit:
         if manifest.terms_sha256 not in (None, terms_hash(manifest)):
             message = "the rounds, rules or entrants are not those that were committed to"
             yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
+        for ruling in filter(lambda one: one.match, self.rulings.made):
+            parsed = parse_id(str(ruling.match))
+            if ruling.stage or not parsed or self.schedule.position(parsed[0]) is None:
+                yield idle_ruling(ruling, self.folder)
         if manifest.finished:
             yield from self._missing()
 

@@ -27,6 +27,7 @@ def command(
     from avinas_cli.display.listing import listing_lines
     from avinas_cli.display.replay import match_lines, replay_lines
     from avinas_cli.display.table_record import table_record_lines
+    from avinas_cli.logs.competition import read_competition
     from avinas_cli.logs.lookup import as_ruled, deal_numbers, find_match
     from avinas_cli.logs.reading import read_logs
     from avinas_cli.logs.table_reading import read_table_record
@@ -43,7 +44,7 @@ def command(
         errors.finish()
     matches = itertools.chain(first, matches)
     if len(first) > 1 and (match_id, line, deal, rerun) == (None, None, None, False):
-        lines_to_stdout(listing_lines(matches, style))
+        lines_to_stdout(listing_lines(matches, style, bool(read_competition(path))))
         to_stderr("Add --match ID to see one of these.")
         errors.finish()
     logged, ruling = as_ruled(find_match(matches, match_id, line), path)

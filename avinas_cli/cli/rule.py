@@ -28,6 +28,7 @@ def command(path: Path, reason: str, move_time: float | None, style: str, **aske
         raise click.UsageError("--move-time goes with --replay")
     claim_stdout()
     ruled = rule(path, *given[0], reason, move_time, to_stderr)
-    lines_to_stderr(ruled.replayed.output if ruled.replayed else "")
     record = ruled.replayed.record if ruled.replayed else None
+    if ruled.replayed and ruled.replayed.record.result.offender:
+        lines_to_stderr(ruled.replayed.output)
     lines_to_stdout(ruled_lines(ruled.ruling, record, ruled.seal, style))

@@ -1,12 +1,13 @@
 """Which matches of a log, a league or a competition count, and what else its table should say."""
 
+from collections.abc import Callable, Collection
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from avinas_cli.competition.knockout import Knockout
 from avinas_cli.competition.scores import Fixture, Scores
-from avinas_cli.competition.season import news, season_fixtures, still_current
+from avinas_cli.competition.season import news, season_fixtures, still_counts
 from avinas_cli.competition.swiss import swiss_fixtures
 from avinas_cli.logs.competition import Form, leagues_in, read_competition
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
@@ -39,14 +40,14 @@ class Reckoning:
         self.knockout: Knockout | None = None
         self.leagues = leagues_in(path)  # those in which some match may count
         self._rulings = {league: read_rulings(league) for league in self.leagues}
-        self._current: dict[Path, set[str]] = {}
+        self._current: dict[Path, Callable[[Collection[str]], bool]] = {}
         if not (competition := self.competition):
             self.manifest = read_manifest(path / MANIFEST_NAME)
             self.is_finished = not self.manifest or self.manifest.finished
             return
         self.manifest = competition.league
         # Damage is reported when the matches themselves are read.
-        scores = Scores(path, competition, self.rulings, lambda _: None)
+        scores = self._scores = Scores(path, competition, self.rulings, lambda _: None)
         stages = {stage.folder(path): stage for stage in competition.stages}
         if competition.form is Form.KNOCKOUT:
             self.knockout = Knockout(scores)
@@ -55,14 +56,16 @@ class Reckoning:
         elif competition.form is Form.SEASON:
             now = competition.field
             self.leagues = [league for league in self.leagues if stages[league].is_done]
-            self._current = {one: still_current(stages[one].field, now) for one in self.leagues}
+            self._current = {
+                one: still_counts(competition, stages[one].field, now) for one in self.leagues
+            }
         self.is_finished = not next_fixture(scores)
         self._rulings = {league: self._rulings[league] for league in self.leagues}
 
     def counts(self, logged: LoggedMatch) -> bool:
         if (rulings := self._rulings.get(folder := logged.file.parent)) is None:
             return not self.competition
-        if self._current and not self._current[folder].issuperset(logged.record.players.in_order()):
+        if self._current and not self._current[folder](logged.record.players.in_order()):
             return False
         return not rulings.setting_aside(logged)
 
@@ -71,7 +74,7 @@ class Reckoning:
         if not (competition := self.competition):
             return
         rows = standings["standings"]
-        stages = [
+        stages: list[dict[str, Any]] = [
             {"name": stage.name, "finished": stage.is_done, "rounds": stage.rounds}
             for stage in competition.stages
         ]
@@ -86,9 +89,14 @@ class Reckoning:
         elif competition.form is Form.SWISS:
             has_winner = self.is_finished and rows and not rows[0]["tied"]
             standings["champion"] = rows[0]["name"] if has_winner else None
+            for stage, shown in zip(competition.stages, stages, strict=True):
+                if played := self._scores.of(stage.name):
+                    idle = set(competition.league.names).difference(*played.pairs)
+                    shown["pairings"] = list(map(list, played.pairs))
+                    shown["byes"] = sorted(idle - self.rulings.disqualified.keys())
         else:
             standings["unfit"] = competition.unfit
-            for stage, items in zip(stages, news(competition), strict=True):
-                stage["news"] = items
+            for shown, items in zip(stages, news(competition), strict=True):
+                shown["news"] = items
             for row in rows:
                 row["version"] = competition.field.get(row["name"])

@@ -1,10 +1,10 @@
 """A season: each stage plays the pairings that its versions have not yet played."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from avinas_cli.competition.scores import Fixture
 from avinas_cli.logs.competition import Competition
-from avinas_cli.logs.schedule import pairs_of
+from avinas_cli.logs.schedule import Pairings, pairs_of
 
 Field = dict[str, int]  # each entrant's version
 
@@ -18,8 +18,17 @@ def season_fixtures(season: Competition) -> Iterator[Fixture]:
         yield Fixture(stage.name, sorted(one[:2] for one in wanted), league.rounds if wanted else 0)
 
 
-def still_current(then: Field, now: Field) -> set[str]:
-    return {name for name, version in then.items() if now.get(name) == version}
+def challengers(season: Competition, field: Field) -> set[str]:
+    """Those that meet everybody."""
+    is_gauntlet = season.league.schedule is Pairings.GAUNTLET
+    return set(list(field)[: season.league.challengers] if is_gauntlet else field)
+
+
+def still_counts(season: Competition, then: Field, now: Field) -> Callable[[Collection[str]], bool]:
+    """Whether a match between these entrants, as they were then, belongs in the table now."""
+    current = {name for name, version in then.items() if now.get(name) == version}
+    front = challengers(season, now)
+    return lambda names: current.issuperset(names) and not front.isdisjoint(names)
 
 
 def news(season: Competition) -> Iterator[list[str]]:
@@ -34,6 +43,8 @@ def news(season: Competition) -> Iterator[list[str]]:
             elif version != before[name]:
                 verb = "goes back to" if (name, version) in seen else "has"
                 items.append(f"{name} {verb} version {version}")
+        for name in sorted(challengers(season, stage.field) - challengers(season, before)):
+            items += [f"{name} becomes a challenger"] * (name in before)
         yield items if before else [f"{len(stage.field)} entrants begin"]
         before = stage.field
         seen.update(before.items())

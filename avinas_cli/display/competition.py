@@ -59,6 +59,12 @@ def update_lines(document: Row, folder: Path) -> list[str]:
     return list(map(printable, [*lines, f"Seal: {document['seal']}", f"Season: {folder}"]))
 
 
+def swiss_lines(document: Row) -> Iterator[str]:
+    for stage in filter(lambda stage: "pairings" in stage, document["stages"]):
+        items = [*map(" v ".join, stage["pairings"]), *(f"{name} (bye)" for name in stage["byes"])]
+        yield printable(f"Stage {stage['name']}: {', '.join(items)}")
+
+
 def tie_text(tie: Row, is_for_rams: bool) -> str:
     """How the winner won, or how the tie stands."""
     if not tie["score"]:

@@ -9,16 +9,17 @@ from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
 from avinas_cli.logs.reading import LoggedMatch
 
-LISTING_KEYS = ("line", "id", "NS", "EW", "winner", "reason", "deals")
+_KEYS = ("line", "id", "NS", "EW", "winner", "reason", "deals")
 
 
-def listing_lines(matches: Iterable[LoggedMatch], style: str) -> Iterator[str]:
+def listing_lines(matches: Iterable[LoggedMatch], style: str, has_stages: bool) -> Iterator[str]:
     """Streamed, so the table is aligned only as far as its lines so far allow."""
-    rows = map(_listing_row, matches)
+    rows = (_listing_row(logged, has_stages) for logged in matches)
+    keys = ("stage", *_KEYS) if has_stages else _KEYS
     if style == "csv":
-        yield from csv_lines(rows, LISTING_KEYS)
+        yield from csv_lines(rows, keys)
     elif style == "markdown":
-        yield from markdown_lines(rows, [Column(key, key) for key in LISTING_KEYS])
+        yield from markdown_lines(rows, [Column(key, key) for key in keys])
     elif style == "json":
         yield '{"matches":'
         yield from json_lines(rows)
@@ -29,11 +30,13 @@ def listing_lines(matches: Iterable[LoggedMatch], style: str) -> Iterator[str]:
             width = max(width, min(len(row["id"]), 60))
             winner = f"{row[row['winner']]} ({row['winner']})" if row["winner"] else "nobody"
             ending = f"won by {winner}: {row['reason']}, {counted(row['deals'], 'deal')}"
-            yield printable(f"{row['id']:<{width}}  {ending}")
+            stage = f"{row['stage']}  " if has_stages else ""
+            yield printable(f"{stage}{row['id']:<{width}}  {ending}")
 
 
-def _listing_row(logged: LoggedMatch) -> dict[str, Any]:
+def _listing_row(logged: LoggedMatch, has_stages: bool) -> dict[str, Any]:
     record, result = logged.record, logged.record.result
     names = (side_name(record, side) for side in SIDES)
     values = (logged.line, record.id, *names, result.winner, result.reason, len(record.deals))
-    return dict(zip(LISTING_KEYS, values, strict=True))
+    stage = {"stage": logged.file.parent.name} if has_stages else {}
+    return {**stage, **dict(zip(_KEYS, values, strict=True))}

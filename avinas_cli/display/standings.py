@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from avinas_cli.display.competition import knockout_lines, ruling_text
+from avinas_cli.display.competition import knockout_lines, ruling_text, swiss_lines
 from avinas_cli.display.tables import Column, Row, csv_lines, json_text, markdown_text, table
 from avinas_cli.errors import printable
 from avinas_cli.logs.register import with_roster
@@ -80,6 +80,8 @@ def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path
     elif 1 < len(rows) <= MOST_HEAD_TO_HEAD:
         yield "\nHead to head: the row's score against the column\n"
         yield _head_to_head(document, markdown)
+        if document.get("form") == "swiss":
+            yield _paragraph(swiss_lines(document), markdown)
     if rows and "knocks" in rows[0]:
         yield "\nDeals won of those played, by role\n"
         yield _detail(rows, markdown)
@@ -87,7 +89,11 @@ def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path
         yield "\nThinking time\n"
         yield table(document["thinking"], TIMING_COLUMNS, markdown)
     if lines := remarks(document):
-        yield "\n" + ("\n\n".join(map(markdown_text, lines)) if markdown else "\n".join(lines))
+        yield _paragraph(lines, markdown)
+
+
+def _paragraph(lines: Iterable[str], markdown: bool) -> str:
+    return "\n" + ("\n\n".join(map(markdown_text, lines)) if markdown else "\n".join(lines))
 
 
 def remarks(document: dict[str, Any]) -> list[str]:

@@ -79,6 +79,8 @@ def _describe(bot_class: type[Bot]) -> Description:
 
 
 def _place(error: BaseException) -> str:
+    if isinstance(error, SyntaxError) and error.filename:
+        return ""  # its own text has the place
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [f for f in frames if not f.filename.startswith(("<", str(PACKAGE)))]
     theirs = [f for f in theirs if "importlib" not in f.filename]

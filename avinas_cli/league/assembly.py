@@ -122,14 +122,16 @@ def _read(
     if public is not None and not (public := " ".join(normalise(str(public)).split())):
         raise InputError("--public is empty; give the value that was announced")
 
-    enrolment = Enrolment(settings, entries, file)
+    out = how.folder(settings).path
+    enrolment = Enrolment(settings, entries, file, None if how.fresh else out)
+    if settings.seeding and enrolment.seeding.resolve() == out.resolve():
+        raise InputError(f"{out}: its results give the seeding; choose another folder with --out")
     settings = fit_for(settings, entries, enrolment.home, how.notify)
     settings = as_guarded_as(season_for(enrolment), settings)
 
     def admit(host: Host) -> League:
         if settings.seeding:
-            begun = None if how.fresh else how.folder(settings).path
-            entrants = enrolment.require_enough(seeded_field(enrolment, host, how.notify, begun))
+            entrants = enrolment.require_enough(seeded_field(enrolment, host, how.notify))
         else:
             entrants = enrolment.require_enough(enrolment.admit(host, how.notify))
         name = file.name if file else None

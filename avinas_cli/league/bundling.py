@@ -14,7 +14,7 @@ from avinas_cli._build import VERSION
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.anonymity import anonymised
+from avinas_cli.league.anonymity import anonymised, real_names_in
 from avinas_cli.league.atomic_files import replacing, require_creatable
 from avinas_cli.league.folder import KEPT_FOLDER
 from avinas_cli.league.kept_bots import files_of, version_of
@@ -27,7 +27,7 @@ from avinas_cli.logs.competition import STAGES_FOLDER, read_competition
 from avinas_cli.logs.lookup import as_ruled, find_match
 from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord
 from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, log_in, read_logs, refuse
-from avinas_cli.logs.register import read_register
+from avinas_cli.logs.register import Author, read_register
 from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
 from avinas_cli.submissions.files import BUNDLE, Files, read_files
 
@@ -72,12 +72,21 @@ def write_bundle(path: Path, match_id: str | None, file: Path, notify: Notify) -
         for entrant in entrants:
             files = _files_of(entrant, bots)
             if (author := authors.get(entrant.name)) and author.name != author.submission:
+                _require_nameless(entrant, author, path)
                 files = anonymised(files, author, notify)
             for name in sorted(files.keys() - set(bundle.namelist())):
                 bundle.writestr(_member(name), files[name])
         bundle.writestr(
             _member("versions.json"), msgspec.json.format(msgspec.json.encode(_versions()))
         )
+
+
+def _require_nameless(entrant: EntrantRecord, author: Author, path: Path) -> None:
+    """Its record cannot be edited, since the seal covers it."""
+    places = [(bot.bot, bot.command, bot.dir, *bot.files_sha256) for bot in entrant.bots]
+    for name in real_names_in(msgspec.json.encode(places).decode(), [author]):
+        fix = "play it as a submission, or from a file and a class with other names"
+        raise InputError(f"{path}: the record of {entrant.name} has the real name {name!r}; {fix}")
 
 
 def _member(name: str) -> zipfile.ZipInfo:

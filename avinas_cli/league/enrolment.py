@@ -15,7 +15,7 @@ from avinas_cli.hosting.policy import can_sandbox
 from avinas_cli.hosting.specs import Isolation
 from avinas_cli.league.admission import Entrant, admit_all, admit_submission
 from avinas_cli.league.league import Notify
-from avinas_cli.logs.register import Author
+from avinas_cli.logs.register import Author, read_register
 from avinas_cli.submissions.inbox import inbox_entries
 from avinas_cli.submissions.preparing import is_submission
 from avinas_cli.submissions.problems import Unfit
@@ -42,10 +42,15 @@ def fit_for(
 
 
 class Enrolment:
-    """Construct it, and `admit`. Then `authors` has everybody, whether or not they play."""
+    """Construct it, and `admit`. Then `authors` has everybody, whether or not they play.
 
-    def __init__(self, settings: Settings, entries: list[Entry], file: Path | None) -> None:
-        self.settings, self.entries, self.file = settings, entries, file
+    `begun` is a folder whose results are to be carried on.
+    """
+
+    def __init__(
+        self, settings: Settings, entries: list[Entry], file: Path | None, begun: Path | None
+    ) -> None:
+        self.settings, self.entries, self.file, self.begun = settings, entries, file, begun
         self.home = file.parent if file else Path()
         self.inbox, self.roster, self.seeding = (
             self.home / Path(place).expanduser()
@@ -68,31 +73,43 @@ class Enrolment:
 
     def admit(self, host: Host, notify: Notify, regulars: Collection[str] = ()) -> list[Entrant]:
         """`regulars` are the entrants that have an earlier version to fall back on."""
+        earlier = read_register(self.begun) if self.begun else []
+        known, names = {fold(one.submission): one.name for one in earlier}, []
 
-        def excuse(name: str, problem: str) -> bool:
-            if name in regulars:
+        def excuse(real: str, problem: str) -> bool:
+            names.append(real)
+            if (name := known.get(fold(real), real)) in regulars:
                 self.unfit[name] = problem
             return name in regulars
 
         entrants = admit_all(self.entries, self.file, host, excuse)
-        names = [one.name for one in entrants] + [e.name.text for e in self.handed_in if e.name]
+        names += [one.name for one in entrants] + [e.name.text for e in self.handed_in if e.name]
         roster, aliased = read_roster(self.roster, names) if self.settings.roster else ({}, False)
+        # Without it, anybody could hash a classmate's name and find the alias.
+        salt = sha256(repr(sorted(map(repr, roster.values())))) if aliased else None
         for at, entrant in enumerate(entrants):
             if author := roster.pop(fold(entrant.name), None):
                 author.name = author.name if author.name != author.submission else entrant.name
                 entrants[at] = Entrant(author.name, entrant.seatings)
                 self.authors.append(author)
         for entry in self.handed_in:
-            author = self._author_of(entry, roster, aliased, notify)
+            author = self._author_of(entry, roster, known, salt, notify)
             if any(entrant.name == author.name for entrant in entrants):
                 entry.refusal = f"another entrant is called {author.name!r}; rename it"
             try:
                 entrants.append(admit_submission(entry, host))
             except Unfit as problem:
-                if not excuse(author.name, str(problem)):
+                if not excuse(author.submission, str(problem)):
                     author.left_out = str(problem)
                     notify(f"warning: {author.submission} is left out: {problem}")
-        self.authors += [replace(one, left_out="nothing was handed in") for one in roster.values()]
+        for author in self.authors:
+            if (was := known.get(fold(author.submission), author.submission)) in regulars:
+                self._require_same_name(author, was)
+        for author in roster.values():
+            has_left = known.get(fold(author.submission)) in regulars
+            author.name = known[fold(author.submission)] if has_left else author.name
+            why = "it has left" if has_left else "nothing was handed in"
+            self.authors.append(replace(author, left_out=why))
         return entrants
 
     def require_enough(self, entrants: list[Entrant]) -> list[Entrant]:
@@ -100,12 +117,29 @@ class Enrolment:
             raise InputError(
                 f"{self.file or 'settings'}: {problem}; `avinas check` says what to mend"
             )
+        return self.require_distinct(entrants)
+
+    def require_distinct(self, entrants: list[Entrant]) -> list[Entrant]:
         if len({entrant.name for entrant in entrants}) < len(entrants):
             raise InputError(f"{self.roster}: an alias is another entrant's name; change it")
         return entrants
 
+    def _require_same_name(self, author: Author, was: str) -> None:
+        """Its versions, its results and any ruling against it go by that name."""
+        if author.name != was:
+            place = self.roster if self.settings.roster else self.file
+            raise InputError(
+                f"{place}: {author.submission} has played as {was!r}, and cannot become"
+                f" {author.name!r} in the same season; put its alias back as it was"
+            )
+
     def _author_of(
-        self, entry: Entry, roster: dict[str, Author], aliased: bool, notify: Notify
+        self,
+        entry: Entry,
+        roster: dict[str, Author],
+        known: dict[str, str],
+        salt: str | None,
+        notify: Notify,
     ) -> Author:
         assert entry.name and entry.handed_in
         real = entry.name.text
@@ -113,7 +147,9 @@ class Enrolment:
         if self.settings.roster and not author.columns:
             notify(f"warning: {real} is not in the roster")
         if author.name == author.submission:
-            author.name = f"entrant-{sha256(real)[:6]}" if aliased else real
+            author.name = f"entrant-{sha256(salt + real)[:6]}" if salt else real
+            if salt and known.get(fold(real), "").startswith("entrant-"):
+                author.name = known[fold(real)]  # whatever has been added to the roster since
         author.submission, author.file = real, entry.handed_in.name
         entry.name = Given(author.name, entry.place)
         self.authors.append(author)

@@ -17,7 +17,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.atomic_files import save
-from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER
+from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, competition_above
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, log_in
 from avinas_cli.logs.register import REGISTER_NAME
@@ -72,6 +72,8 @@ class Folder:
         return manifest
 
     def refusal(self, reason: str, resumable: bool = False) -> InputError:
+        if competition_above(self.path):  # a stage cannot start anew by itself
+            return InputError(f"{self.path}: {reason}; put that back as it was")
         resume = "--resume plays what is missing, and " if resumable else ""
         return InputError(f"{self.path}: {reason}; {resume}--fresh moves it aside and starts anew")
 

@@ -67,6 +67,12 @@ class LoggedBots:
         seatings = (replace(one, move_time=self.move_time or one.move_time) for one, _ in found)
         return Entrant(name, tuple(seatings)), list(changes(was, now))
 
+    def is_retouched(self, found: Entrant) -> bool:
+        """Whether the kept copy of a submission differs from what played."""
+        bots = self._records[found.name].bots if found.name in self._records else []
+        copies = zip(bots, found.seatings, strict=False)
+        return any(b.submission and b.source_sha256 != s.source.submission for b, s in copies)
+
     def kept_folder(self, bot: BotRecord) -> Path | None:
         """A copy is in the log's own folder or, for a stage of a season, two above that."""
         if not re.fullmatch("[0-9a-f]+", version := version_of(bot)):

@@ -38,7 +38,13 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None) -> Rerun:
                 raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
         seated = [entrants[name] for name in record.players.in_order()]
         played = referee_match(host, record.terms, record.seed, record.id, seated)
-    return Rerun(first_difference(record, played.record), changed, played.output)
+    if difference := first_difference(record, played.record):
+        changed += [
+            f"{name!r} is not as it was handed in; a bundle replaces real names and numbers"
+            for name, entrant in entrants.items()
+            if bots.is_retouched(entrant)
+        ]
+    return Rerun(difference, changed, played.output)
 
 
 def first_difference(first: MatchRecord, again: MatchRecord) -> str | None:

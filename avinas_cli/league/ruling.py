@@ -9,13 +9,14 @@ from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.host import Host
+from avinas_cli.league.anonymity import real_names_in
 from avinas_cli.league.atomic_files import save
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import Played, log_line, referee_match
 from avinas_cli.league.stages import renew_standings
-from avinas_cli.logs.competition import STAGES_FOLDER, competition_above, leagues_in
+from avinas_cli.logs.competition import STAGES_FOLDER, Form, competition_above, leagues_in
 from avinas_cli.logs.lookup import find_match
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import LoggedMatch, log_in, read_logs
@@ -61,6 +62,8 @@ def rule(
                 ruling = replace(ruling, move_time=move_time, sha256=digest)
                 save(logged.file.with_name(ruling.log_name), log_line(replayed.record))
         _require_news(ruling, source)
+        for name in real_names_in(reason, read_register(source.path)):
+            notify(f"warning: the reason is published, and {name!r} in it may be a real name")
         _enter(ruling, source, notify)
         return Ruled(ruling, replayed, _seal(source, [*made, ruling]))
 
@@ -85,10 +88,14 @@ def _entrant(name: str, source: Reckoning) -> str:
     """An author's real name stands for the alias, which alone goes on record."""
     assert source.manifest
     names = {*source.manifest.names, *(source.competition.versions if source.competition else ())}
-    aliases = {author.submission: author.name for author in read_register(source.path)}
-    if name not in names and aliases.get(name) not in names:
+    meant = {name} & names or {
+        author.name
+        for author in read_register(source.path)
+        if name.casefold() in map(str.casefold, (author.submission, *author.columns.values()))
+    }
+    if len(meant) != 1 or not meant <= names:
         raise InputError(f"{source.path}: {clip(name)!r} did not play; {suggest(name, names)}")
-    return name if name in names else aliases[name]
+    return meant.pop()
 
 
 def _match(match_id: str, given: Path, source: Reckoning) -> LoggedMatch:
@@ -144,6 +151,8 @@ def _enter(ruling: Ruling, source: Reckoning, notify: Notify) -> None:
             renew_standings(path)
     if folder.site.exists():
         notify(f"{folder.site} is out of date; `avinas report` renews it")
+    if about.entrant and source.competition and source.competition.form is Form.SEASON:
+        notify("`avinas season` brings the field up to date, and plays any pairings that are due")
     if source.is_finished and not Reckoning(folder.path).is_finished:
         notify("The bracket has changed; `avinas run` with --resume plays the ties that are due")
 

@@ -39,11 +39,10 @@ def as_guarded_as(season: Competition | None, settings: Settings) -> Settings:
     return settings
 
 
-def seeded_field(
-    enrolment: Enrolment, host: Host, notify: Notify, begun: Path | None
-) -> list[Entrant]:
-    """The best first. A draw that has been made in the folder `begun` stands."""
-    earlier, drawn = enrolment.seeding, read_competition(begun) if begun else None
+def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entrant]:
+    """The best first. A draw that has been made already stands."""
+    earlier, begun = enrolment.seeding, enrolment.begun
+    drawn = read_competition(begun) if begun else None
     if season := season_for(enrolment):
         if begun and drawn:
             records, store = drawn.league.entrants, begun

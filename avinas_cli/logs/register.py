@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from avinas_cli.errors import InputError, clip
+from avinas_cli.logs.rulings import read_rulings
 
 REGISTER_NAME = "register.json"
 
@@ -32,7 +33,13 @@ def read_register(folder: Path) -> list[Author]:
 
 def with_roster(rows: list[dict[str, Any]], folders: Iterable[Path]) -> list[dict[str, Any]]:
     """Rows of standings with the roster's columns, and a row for each author that did not play."""
-    authors = {a.name or id(a): a for folder in folders for a in read_register(folder)}
+    authors: dict[str | int, Author] = {}
+    for folder in folders:
+        register = read_register(folder)
+        barred = read_rulings(folder).disqualified if register else {}
+        for one in register:
+            one.left_out = "it is disqualified" if one.name in barred else one.left_out
+            authors[one.name or id(one)] = one
     if not rows or not any(author.columns for author in authors.values()):
         return rows
     titles = list(dict.fromkeys(title for author in authors.values() for title in author.columns))

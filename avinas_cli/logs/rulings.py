@@ -51,9 +51,30 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
         }[self.action]
 
 
+_KEYS = {  # those that each action needs, and those that it may have
+    Action.VOID: ({"match"}, {"stage"}),
+    Action.REPLAY: ({"match", "sha256"}, {"stage", "move_time"}),
+    Action.DISQUALIFY: ({"entrant"}, set()),
+    Action.WITHDRAW: ({"withdraws"}, set()),
+}
+
+
 class RulingsFile(Struct):
     format: str
     rulings: list[Ruling]
+
+    def __post_init__(self) -> None:
+        standing, last = set[int](), 0
+        for ruling in self.rulings:
+            needed, optional = _KEYS[ruling.action]
+            given = msgspec.to_builtins(ruling).keys() - {"number", "action", "reason", *optional}
+            if given != needed or not all(getattr(ruling, key) for key in needed):
+                keys = " and ".join(sorted(needed))
+                raise ValueError(f"ruling {ruling.number} must have just {keys} to {ruling.action}")
+            if ruling.number <= last or (ruling.withdraws and ruling.withdraws not in standing):
+                raise ValueError(f"ruling {ruling.number} does not follow from those before it")
+            standing ^= {ruling.withdraws or ruling.number}
+            last = ruling.number
 
 
 class Rulings:

@@ -23,8 +23,7 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, file_name, is_report
 from avinas_cli.league.playing import log_line, output_by_seat
 from avinas_cli.league.totals import Timing
-from avinas_cli.logs.competition import STAGES_FOLDER
-from avinas_cli.logs.manifest import read_manifest
+from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, OnDamage, read_logs
 from avinas_cli.logs.register import Author, read_register
 from avinas_cli.report.page import Extras, fill, gather, mistake_marks
@@ -41,14 +40,9 @@ _SHOWN_FORFEITS = 20  # for each cause
 
 def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
     """Returns how many folders there are in `out`."""
-    folder = Folder(path)
-    if folder.competition.exists():
-        raise InputError(
-            f"{path}: feedback is on one stage; give a folder in {path / STAGES_FOLDER}"
-        )
-    if not path.is_dir() or (manifest := read_manifest(folder.manifest)) is None:
+    if not path.is_dir() or not (source := Reckoning(path)).manifest:
         raise InputError(f"{path}: --per-entrant needs the bots' output; give one league folder")
-    authors = {entrant.name: Author(entrant.name, entrant.name) for entrant in manifest.entrants}
+    authors = {name: Author(name, name) for name in source.manifest.names}
     for author in read_register(path):
         key = f"/{author.submission}" if author.left_out else author.name
         authors.update({key: author} if author.submission else {})
@@ -61,15 +55,23 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
         for file in (LOG_NAME, "output.txt"):
             (place / file).unlink(missing_ok=True)
 
-    auditor, pool, source = Auditor(on_damage), Pool(extras.exclude), Reckoning(path)
+    auditor, pool = Auditor(on_damage), Pool(extras.exclude)
+    manifests = {one: read_manifest(one / MANIFEST_NAME) for one in source.leagues}
+    revealed = {one for one, manifest in manifests.items() if manifest and manifest.seed}
+    origins: defaultdict[str, list[Path]] = defaultdict(list)
     for logged, _ in auditor.audit([path]):
         if isinstance(logged, LoggedMatch) and source.counts(logged) and pool.add(logged.record):
+            league = logged.file.parent
             for name in set(logged.record.players.in_order()) & places.keys():
+                origins[name].append(league)
                 with (places[name] / LOG_NAME).open("ab") as log:
-                    log.write(log_line(_as_seen_by(name, logged.record, manifest.seed is None)))
+                    log.write(log_line(_as_seen_by(name, logged.record, league not in revealed)))
+    for name, ruling in source.rulings.disqualified.items():
+        if name in authors:
+            authors[name].left_out = f"it is disqualified by ruling {ruling.number}"
     context = {**gather([source], auditor, pool), "loose": [], "unlisted": 0}
-    writer = _Writer(folder, context, None if extras.mistakes else GRADED_DEALS)
-    jobs = [(author, places[key]) for key, author in authors.items()]
+    writer = _Writer(context, None if extras.mistakes else GRADED_DEALS)
+    jobs = [(author, places[key], origins[key]) for key, author in authors.items()]
     for done, _ in enumerate(mapped(writer, jobs, min(core_count(), len(jobs))), 1):
         extras.progress(done, len(jobs))
     return len(jobs)
@@ -89,17 +91,18 @@ def _as_seen_by(name: str, record: MatchRecord, is_secret: bool) -> MatchRecord:
 
 @dataclass
 class _Writer:
-    folder: Folder
     context: dict[str, Any]
     graded_deals: int | None
 
-    def __call__(self, job: tuple[Author, Path]) -> None:
-        author, place = job
+    def __call__(self, job: tuple[Author, Path, list[Path]]) -> None:
+        """With the folder for the author, and the league folder that each match came from."""
+        author, place, origins = job
         selection = Selection(keeps_records=True)
         forfeits: defaultdict[tuple[Reason, str | None], list[Any]] = defaultdict(list)
         for logged in read_logs([place / LOG_NAME]) if (place / LOG_NAME).exists() else ():
             selection.offer(logged, MatchAudit(logged).findings)
-            record, output = logged.record, self._output(author.name, logged.record)
+            record = logged.record
+            output = _output(author.name, record, Folder(origins[logged.line - 1]))
             if output:
                 with (place / "output.txt").open("a", encoding="utf-8") as file:
                     file.write(f"==== {record.id}\n{output}")
@@ -113,7 +116,9 @@ class _Writer:
         by_line: defaultdict[int, list[Grade]] = defaultdict(list)
         for grade in grades:
             by_line[grade.line].append(grade)
-        timing = Timing(self.folder.timing).rows() if not author.left_out else []
+        timing = Timing()
+        for league in dict.fromkeys(origins):
+            timing.absorb(Timing(Folder(league).timing))
         feedback = {
             "name": author.name,
             "left_out": author.left_out,
@@ -121,7 +126,7 @@ class _Writer:
             "row": next(
                 (r for r in self.context["standings"] if r["name"] == author.name and kept), None
             ),
-            "thinking": next((row for row in timing if row["name"] == author.name), None),
+            "thinking": next((row for row in timing.rows() if row["name"] == author.name), None),
             "forfeits": [
                 (*cause, FIXES.get(cause[0], ""), cases) for cause, cases in forfeits.items()
             ],
@@ -134,10 +139,11 @@ class _Writer:
         marks = [mistake_marks(by_line[logged.line]) for logged in kept]
         save_page(place / PAGE, fill({**self.context, "feedback": feedback}, selection, marks))
 
-    def _output(self, name: str, record: MatchRecord) -> str:
-        file, players = self.folder.output_of(record.id), record.players.in_order()
-        sections = output_by_seat(file.read_text("utf-8", "replace")) if file.is_file() else []
-        return "".join(f"{'NESW'[seat]} {text}" for seat, text in sections if players[seat] == name)
+
+def _output(name: str, record: MatchRecord, folder: Folder) -> str:
+    file, players = folder.output_of(record.id), record.players.in_order()
+    sections = output_by_seat(file.read_text("utf-8", "replace")) if file.is_file() else []
+    return "".join(f"{'NESW'[seat]} {text}" for seat, text in sections if players[seat] == name)
 
 
 def _plays(matches: list[LoggedMatch], name: str) -> Iterator[list[Play]]:

@@ -18,6 +18,7 @@ from avinas_cli.errors import InputError, printable
 from avinas_cli.game.cards import NAMES
 from avinas_cli.league.auditing import replay_alone
 from avinas_cli.league.folder import Folder, is_report
+from avinas_cli.logs.competition import Form, competition_above
 from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
 from avinas_cli.report import story
 from avinas_cli.report.deal_data import LETTERS, card_orders
@@ -46,6 +47,7 @@ class Extras:
 class Page(NamedTuple):
     html: str
     findings: int
+    seal: str | None  # before any ruling
 
 
 def write_report(
@@ -87,7 +89,7 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
     context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}
     kept = selection.best_first()
     marks = [mistake_marks(grades) for grades in _grades(kept, extras)] if extras.mistakes else None
-    return Page(fill(context, selection, marks), len(auditor.findings))
+    return Page(fill(context, selection, marks), len(auditor.findings), auditor.seal_as_played)
 
 
 def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, Any]:
@@ -96,11 +98,16 @@ def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, 
     standings, audit = table_of(pool, sources), auditor.result()
     names = (one.manifest.name if one.manifest else one.path.name for one in sources)
     rows, title = standings["standings"], ", ".join(dict.fromkeys(names))
+    is_season = standings.get("form") == Form.SEASON  # which is never over
+    is_stage = len(sources) == 1 and bool(competition_above(sources[0].path))
     return {
         **standings,
+        "is_stage": is_stage,
         "title": title,
         "leagues": list(zip(leagues, audit.leagues, strict=False)),
-        "headline": story.headline(standings, not audit.unfinished) if rows else None,
+        "headline": story.headline(standings, not audit.unfinished and not is_season)
+        if rows
+        else None,
         "stake": stake,
         "payments": story.payments(pool.tally) if stake else [],
         "money_notes": story.money_notes(rows),

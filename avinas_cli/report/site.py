@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from avinas_cli.audit.competition_audit import CompetitionAudit
 from avinas_cli.competition.reckoning import Reckoning
-from avinas_cli.competition.season import still_current
+from avinas_cli.competition.season import still_counts
 from avinas_cli.competition.tables import table_of
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.league.folder import Folder
@@ -31,6 +33,7 @@ _STAGE_BYTES = 3_000_000  # of matches in a stage's viewer: about 400
 class Reported(NamedTuple):
     by_pairing: dict[frozenset[str], Tally]
     findings: int
+    seal: str | None
     damage: list[Damage]
 
 
@@ -82,7 +85,18 @@ def _write_stage(path: Path, site: Path, extras: Extras, stage: Stage) -> Report
     page = page_of([stage.folder(path)], replace(extras, exclude=absent), pool, damage.append)
     if page:
         save_page(site / _page_name(stage), page.html)
-    return Reported(pool.by_pairing, page.findings if page else 0, damage[:100])
+    findings, seal = (page.findings, page.seal) if page else (0, None)
+    return Reported(pool.by_pairing, findings, seal, damage[:100])
+
+
+def _faults(source: Reckoning, season: Competition, reported: dict[str, Reported]) -> Iterator[str]:
+    """What the audit finds in the season as a whole, which no stage's page can show."""
+    audit = CompetitionAudit(source.path, season, source.rulings)
+    for stage in filter(lambda stage: stage.is_done, season.stages):
+        manifest = read_manifest(stage.folder(source.path) / MANIFEST_NAME)
+        seal = reported[stage.name].seal if stage.seal else None
+        yield from (f"Stage {stage.name}: {f.message}" for f in audit.check(stage, manifest, seal))
+    yield from (f"The season: {finding.message}" for finding in audit.finish())
 
 
 def _tally_at(
@@ -91,9 +105,9 @@ def _tally_at(
     """Of the versions `now`, from the stages up to that one."""
     tally = Tally()
     for stage in season.stages[: season.stages.index(upto) + 1]:
-        current = still_current(stage.field, now)
+        counts = still_counts(season, stage.field, now)
         for names, part in reported[stage.name].by_pairing.items() if stage.seal else ():
-            if names <= current:
+            if counts(names):
                 tally.absorb(part)
     return tally
 
@@ -122,6 +136,7 @@ def _context(
         "steps": len(done),
         "scales": {name: _scale(points) for name, points in history.items()},
         "seal": ruled_seal(competition_seal(season), source.rulings.made),
+        "faults": list(_faults(source, season, reported)),
         "is_damaged": any(result.damage for result in reported.values()),
     }
 

@@ -33,7 +33,7 @@ def headline(standings: Row, is_finished: bool) -> tuple[str, str]:
         gap = f"by {first['elo'] - second['elo']:.0f} Elo"
     lead = f"Its lead over {second['name']}, {gap},"
     if rank_by == "score" and first["score"] == second["score"]:
-        why = f"{second['name']} has the same score, so only their rams put it first."
+        why = f"{second['name']} has the same score, but did less well in rams."
     elif first["group"] != second["group"]:
         why = f"{lead} says little, since no chain of matches connects the two."
     elif first["separated_from_next"]:

@@ -7,22 +7,29 @@ from typing import Any, NamedTuple
 import msgspec
 
 from avinas_cli.competition.reckoning import next_fixture
-from avinas_cli.competition.season import season_fixtures
+from avinas_cli.competition.season import Field, challengers, season_fixtures
 from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.config.tournament_file import overridden, read_tournament, wrong_size
 from avinas_cli.errors import InputError
-from avinas_cli.game.seeds import draw_seed, sha256
+from avinas_cli.game.seeds import sha256
 from avinas_cli.league.admission import Entrant, fingerprint
 from avinas_cli.league.assembly import Running, open_runner
 from avinas_cli.league.enrolment import Enrolment, fit_for
 from avinas_cli.league.folder import Folder
-from avinas_cli.league.kept_bots import kept_entrant
+from avinas_cli.league.kept_bots import is_bundled, kept_entrant
 from avinas_cli.league.league import League
 from avinas_cli.league.resume_checks import other_terms
 from avinas_cli.league.runner import Runner
 from avinas_cli.league.stages import Stager, renew_standings
-from avinas_cli.logs.competition import FORMAT, Competition, Form, Stage, read_competition
-from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.competition import (
+    FORMAT,
+    STAGES_FOLDER,
+    Competition,
+    Form,
+    Stage,
+    read_competition,
+)
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.logs.register import read_register
 from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.schedule import Pairings
@@ -46,7 +53,9 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
     if settings.schedule not in (Pairings.ROUND_ROBIN, Pairings.GAUNTLET):
         fix = f"play a {settings.schedule} with `avinas run`"
         raise InputError(f"{file}: a season is a round-robin or a gauntlet; {fix}")
-    enrolment = Enrolment(settings, entries, file)
+    if settings.seed is None:  # one drawn seed would be published with the first stage
+        settings.seed = SECRET
+    enrolment = Enrolment(settings, entries, file, how.folder(settings).path)
     settings = fit_for(settings, entries, enrolment.home, how.notify)
     league = League(settings, [], enrolment.home, None, file.name, None, enrolment.authors)
     with (
@@ -55,7 +64,7 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
     ):
         folder, season = runner.folder, _earlier_season(runner.folder)
         inputs, played = _inputs(enrolment, file, runner), dict[str, int]()
-        if not season or season.inputs != inputs or not season.stages[-1].is_done:
+        if not season or season.inputs != _stamp(inputs, folder):
             season, played = _play(runner, enrolment, season, inputs)
         else:
             for author in filter(lambda one: one.file and one.left_out, read_register(folder.path)):
@@ -66,7 +75,7 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
                 f" {season.field.get(author.name)} plays on: {author.refused}"
             )
         seal = ruled_seal(competition_seal(season), read_rulings(folder.path).made)
-        return Update(folder.path, _standings(folder), played, seal)
+        return Update(folder.path, msgspec.json.decode(folder.standings.read_bytes()), played, seal)
 
 
 def _earlier_season(folder: Folder) -> Competition | None:
@@ -89,6 +98,15 @@ def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
     return sha256(msgspec.json.encode((runner.league.settings, papers, bots, barred)).decode())
 
 
+def _stamp(inputs: str, folder: Folder) -> str:
+    """While this stays the same, a call has nothing to do."""
+    standings = folder.standings.read_bytes() if folder.standings.exists() else b""
+    stages = sorted(
+        file.parent.name for file in folder.path.glob(f"{STAGES_FOLDER}/*/{MANIFEST_NAME}")
+    )
+    return sha256(msgspec.json.encode((inputs, standings, stages)).decode())
+
+
 def _play(
     runner: Runner, enrolment: Enrolment, season: Competition | None, inputs: str
 ) -> tuple[Competition, dict[str, int]]:
@@ -104,7 +122,7 @@ def _play(
     league.entrants = [Entrant(n, (), intake.versions[n][at - 1]) for n, at in field.items()]
     terms = league.manifest(folder.path)
     if league.settings.seed != SECRET:
-        terms.seed = season.league.seed if season else str(league.settings.seed or draw_seed())
+        terms.seed = str(league.settings.seed)
     season = season or Competition(
         format=FORMAT, form=Form.SEASON, league=terms, stages=[], versions=intake.versions
     )
@@ -113,21 +131,33 @@ def _play(
     runner.save_register()
     played = _play_due(stager)
     if _is_new(field, season):
+        _warn_of_known_seed(field, season, runner)
         season.stages.append(stage := Stage(f"{len(season.stages) + 1:03}", 0, field=field))
         stage.rounds = list(season_fixtures(season))[-1].rounds
         played |= _play_due(stager) or {stage.name: 0}
-    # A package that could not be installed may well install next time.
-    problems = (author.left_out + author.refused for author in league.authors)
-    season.inputs = "" if any(REQUIREMENTS in problem for problem in problems) else inputs
     terms.finished = True
-    folder.standings.unlink(missing_ok=True)
     stager.save()
+    renew_standings(folder.path)
+    # A package that could not be installed may well install next time.
+    if not any(REQUIREMENTS in author.left_out + author.refused for author in league.authors):
+        season.inputs = _stamp(inputs, folder)
+        stager.save()
     return season, played
 
 
-def _is_new(field: dict[str, int], season: Competition) -> bool:
-    front = season.league.challengers if season.league.schedule is Pairings.GAUNTLET else 0
-    return field != season.field or set(list(field)[:front]) != set(list(season.field)[:front])
+def _is_new(field: Field, season: Competition) -> bool:
+    return field != season.field or challengers(season, field) != challengers(season, season.field)
+
+
+def _warn_of_known_seed(field: Field, season: Competition, runner: Runner) -> None:
+    for name, number in field.items() if season.league.seed and season.stages else ():
+        is_old = any(stage.field.get(name) == number for stage in season.stages)
+        if not is_old and not all(map(is_bundled, season.versions[name][number - 1].bots)):
+            runner.notify(
+                f"warning: the earlier stages show this season's seed, so {name} may know every"
+                " deal; use `seed: secret` for bots that you do not trust"
+            )
+            return
 
 
 def _play_due(stager: Stager) -> dict[str, int]:
@@ -151,14 +181,6 @@ def _terms(runner: Runner, old: Manifest) -> Manifest:
 def _require_same_terms(old: Manifest, new: Manifest, settings: Settings, folder: Folder) -> None:
     for conflict in other_terms(old, new, "rounds", "challengers"):
         raise InputError(f"{folder.path}: {conflict}; {_FRESH}")
-    if (settings.seed or old.seed) != (old.seed or SECRET):
+    if str(settings.seed) != (old.seed or SECRET):
         was = f"the seed {old.seed!r}" if old.seed else "`seed: secret`"
         raise InputError(f"{folder.path}: it was played with {was}; {_FRESH}")
-
-
-def _standings(folder: Folder) -> dict[str, Any]:
-    """Whatever changes them removes their file first."""
-    try:
-        return msgspec.json.decode(folder.standings.read_bytes(), type=dict[str, Any])
-    except (FileNotFoundError, msgspec.DecodeError):
-        return renew_standings(folder.path)

@@ -31,6 +31,7 @@ class Intake:
     def take(self, notify: Notify) -> None:
         unfit = self.enrolment.unfit
         admitted = self.enrolment.admit(self.host, notify, self._last)
+        self.enrolment.require_distinct(admitted)
         order = {name: at for at, name in enumerate(self._last)}
         for entrant in admitted:
             unfit.pop(entrant.name, None)

@@ -7,6 +7,7 @@ from pathlib import Path
 from avinas_cli.config.defaults import MOST_ENTRANTS, RESULTS_FOLDER
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given
 from avinas_cli.errors import InputError, printable
+from avinas_cli.logs.competition import COMPETITION_NAME
 from avinas_cli.logs.manifest import MANIFEST_NAME
 from avinas_cli.submissions.files import is_litter
 from avinas_cli.submissions.preparing import SUFFIXES, name_of
@@ -44,7 +45,8 @@ def _has_the_form(path: Path) -> bool:
 
 
 def _is_passed_over(path: Path) -> bool:
-    if path.is_dir() and (path.name == RESULTS_FOLDER or (path / MANIFEST_NAME).exists()):
+    has_results = any((path / name).exists() for name in (MANIFEST_NAME, COMPETITION_NAME))
+    if path.is_dir() and (path.name == RESULTS_FOLDER or has_results):
         return True
     is_paper = not path.is_dir() and (path.suffix.lower() in _PAPERS or path.name == "README")
     return is_paper or path.name.startswith(".") or is_litter(path.name)

@@ -19,7 +19,13 @@ from avinas_cli.hosting.protocol import encode_request
 from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.reading import LoggedMatch
 
-TERMS = st.builds(Terms, st.sampled_from(Rules), st.sampled_from(FalseBids), st.integers(1, 200))
+TERMS = st.builds(
+    Terms,
+    st.sampled_from(Rules),
+    st.sampled_from(FalseBids),
+    st.integers(1, 200),
+    match_stake=st.integers(0, 9),
+)
 
 
 def as_documented(view):

@@ -25,7 +25,7 @@ from helpers import (
 
 from avinas_cli.game.seeds import bot_seed, match_seed
 from avinas_cli.league.journal import Journal
-from avinas_cli.logs.schedule import Pairings, Schedule
+from avinas_cli.logs.schedule import Schedule
 
 ROUNDS = 8
 
@@ -85,7 +85,7 @@ def test_a_full_disk():
 
 def test_a_log_cut_at_any_byte():
     play(["random", {"name": "é", "bot": "greedy"}], rounds=2, max_deals=1)
-    whole, schedule = log_bytes(), Schedule(Pairings.ROUND_ROBIN, ["random", "é"], 2)
+    whole, schedule = log_bytes(), Schedule([("random", "é")], 2)
     first_round = len(b"".join(whole.splitlines(keepends=True)[:2]))
     for cut in range(len(whole)):
         Path("cut").write_bytes(whole[:cut])

@@ -81,3 +81,22 @@ def test_a_wrong_ruling_changes_nothing(copy):
     (OUT / "rulings.json").write_text("{")
     assert "rulings.json" in refusal("standings", OUT)
     assert "INCOMPLETE" in avinas("audit", OUT, code=2).stdout
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        {"action": "replay", "match": ID},
+        {"action": "withdraw", "withdraws": 1, "entrant": "liar"},
+        {"action": "withdraw", "withdraws": 7},
+        {"action": "void", "match": ID, "entrant": "liar"},
+        {"action": "void", "match": "no~body/1/1"},
+        {"action": "void", "match": ID, "stage": "001"},
+    ],
+)
+def test_a_ruling_that_the_command_could_not_have_made_is_noticed(copy, ruling):
+    made = {"format": "avinas-rulings/1", "rulings": [{"number": 1, "reason": "x", **ruling}]}
+    (OUT / "rulings.json").write_text(json.dumps(made))
+    problems = []
+    audit = audit_logs(OUT, on_damage=problems.append)
+    assert any("ruling 1" in text for text in (*problems, *(f.message for f in audit.findings)))

@@ -9,6 +9,7 @@ from avinas_cli.analysis.mistakes import open_loss, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.replay import replay_lines
 from avinas_cli.errors import InputError
+from avinas_cli.logs.manifest import RankBy
 from avinas_cli.report.selection import Selection
 from avinas_cli.stats.pooling import Pool
 
@@ -69,7 +70,7 @@ def audit(content):
                 list(map(open_loss, plays))
         except InputError:
             assert found
-    pool.standings(1.0)
+    pool.standings(1.0, RankBy.SCORE, None)
     return bool(auditor.unreadable or auditor.findings)
 
 

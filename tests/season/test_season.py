@@ -10,12 +10,15 @@ from helpers import (
     avinas,
     log_bytes,
     logged,
+    matches,
     refusal,
     running,
     wait_for,
     write_bot,
+    write_files,
     write_league,
 )
+from submitting import bot_text
 
 from avinas_cli import audit_logs, compute_standings, read_matches, run_league
 
@@ -65,6 +68,8 @@ def test_only_what_is_lacking_is_played_and_the_table_is_that_of_a_whole_new_lea
     del record["stages"][1]
     (SEASON / "competition.json").write_text(json.dumps(record))
     assert {finding.kind for finding in audit_logs(SEASON).findings} == {"wrong-pairing"}
+    avinas("report", SEASON)
+    assert "leaves out the stage 002" in (SEASON / "site/index.html").read_text()
 
 
 def test_an_unfit_version_leaves_the_last_good_one_and_says_so_each_time():
@@ -84,7 +89,7 @@ def test_an_unfit_version_leaves_the_last_good_one_and_says_so_each_time():
 
 
 def test_each_stage_has_its_own_secret_and_the_terms_cannot_change():
-    season(named(*"ab"), seed="secret")
+    season(named(*"ab"), seed=None)
     season(named(*"abc"), seed="secret")
     stages = [json.loads(file.read_text()) for file in SEASON.glob("stages/*/league.json")]
     assert len({stage["seed"] for stage in stages}) == 2 and all(s["seed_sha256"] for s in stages)
@@ -125,3 +130,42 @@ def test_a_final_takes_the_season_s_versions_and_keeps_them():
     match = "{}~{}/1/1".format(*sorted(tie["entrants"]))
     avinas("bundle", "results/final", "--match", match, "-o", "one.zip")
     avinas("replay", "one.zip", "--rerun", "--isolation", "process")
+
+
+def test_aliases_last_and_feedback_covers_the_whole_season():
+    roster = "entrant,Full name,alias\nQuillon,Ona Žemaitė,Aspen\nzephyr,Tom Brook,\n"
+    write_files(
+        {"roster.csv": roster, "inbox/zephyr.py": bot_text("print('HUSH') or view.legal_cards[0]")}
+    )
+    field, more = [write_bot("Quillon"), "random"], {"roster": "roster.csv", "submissions": "inbox"}
+    names = {row["name"] for row in season(field, **more)["standings"]}
+    write_bot("Quillon", "def f(:")
+    write_files({"roster.csv": f"{roster}late,Al Late,Elm\n"})
+    now = season([*field, "greedy"], **more)
+    assert now["unfit"] == ["Aspen"] and {r["name"] for r in now["standings"]} == {*names, "greedy"}
+
+    avinas("report", SEASON, "--per-entrant", "feedback")
+    assert "latest upload is unfit" in Path("feedback/Quillon/index.html").read_text()
+    assert (
+        len(matches("feedback/zephyr"))
+        == Path("feedback/zephyr/output.txt").read_text().count("====")
+        == 12
+    )
+    assert "real name 'Quillon'" in refusal("bundle", SEASON / "stages/001", "-o", "one.zip")
+
+    done = avinas("rule", SEASON, "--disqualify", "tom brook", "--reason", "Copied from Zemaite.")
+    assert "'Zemaite' in it may be a real name" in done.stderr and "entrant-" in done.stdout
+    assert "it is disqualified" in avinas("standings", SEASON, "--format", "csv").stdout
+    write_files({"roster.csv": roster.replace("Brook,", "Brook,Oak")})
+    assert "cannot become 'Oak'" in avinas("season", "league.yaml", code=2).stderr
+
+
+def test_a_gauntlet_counts_only_its_present_challenger_and_damage_is_noticed():
+    season(named(*"abc"), schedule="gauntlet")
+    now = season(named(*"bac"), schedule="gauntlet")
+    assert (now["matches"], now["stages"][1]["news"]) == (8, ["b becomes a challenger"])
+    (SEASON / "standings.json").write_text("{}")
+    assert season(named(*"bac"), schedule="gauntlet") == {**now, "played": {}}
+    assert as_json("replay", SEASON)["matches"][-1]["stage"] == "002"
+    shutil.rmtree(SEASON / "stages/001")
+    assert "001" in refusal("season", "league.yaml")

@@ -150,3 +150,22 @@ def test_a_folder_that_has_moved_away_from_its_bots_finds_them_from_here():
     play([write_bot("Stay"), "random"], max_deals=1)
     shutil.move(OUT, "moved")
     avinas("replay", "moved", "--match", "Stay~random/1/1", "--rerun")
+
+
+def test_a_bundle_leaves_the_api_whole_and_explains_what_a_replaced_number_changed():
+    write_files(
+        {
+            "inbox/will_win.py": bot_text(
+                "max(view.legal_cards, key=view.would_win)", "# Max Zemaitis"
+            ),
+            "inbox/seeded.py": bot_text("view.legal_cards[0 if 770123 > 100 else -1]"),
+            "roster.csv": "entrant,name,number,alias\nwill_win,Max Žemaitis,,A\nseeded,,770123,B\n",
+        }
+    )
+    play(["random"], submissions="inbox", roster="roster.csv", max_deals=2)
+    assert "keep the word 'Max'" in avinas("bundle", OUT, "-o", "all.zip").stderr
+    with zipfile.ZipFile("all.zip") as bundle:
+        assert not any(b"Zemaitis" in bundle.read(name) for name in bundle.namelist())
+    rerun = ["replay", "all.zip", "--rerun", "--isolation", "process", "--match"]
+    avinas(*rerun, "A~random/1/1")
+    assert "'B' is not as it was handed in" in avinas(*rerun, "B~random/1/1", code=1).stdout
