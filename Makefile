@@ -1,33 +1,15 @@
 PYTHON ?= python3
-BIN := .venv/bin
+# Those that are supported, oldest first. uv fetches any that is not installed.
+export PYTHONS ?= 3.11 3.12 3.13 3.14 3.15
 
-.PHONY: demo test lint
+.PHONY: demo test lint dist test-versions test-windows
 
-demo: .venv/installed
-	$(BIN)/avinas run tournaments/demo.yaml --fresh
+demo test lint:
+	@$(PYTHON) tasks.py $@
 
-test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+dist test-versions test-windows: build/tools
+	PATH="$(CURDIR)/build/tools/bin:$$PATH" tools/$@.sh
 
-lint: .venv/installed-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports --no-logo
-
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-
-# Installing compiles the hot modules, so it is done again when one of them changes.
-TYPES := $(wildcard avinas_cli/*/*.pxd)
-BUILT_FROM := pyproject.toml setup.py $(TYPES) $(TYPES:.pxd=.py)
-
-.venv/installed: $(BUILT_FROM) | $(BIN)/python
-	@echo "Installing and compiling; this takes about a minute."
-	$(BIN)/pip install -q -e .
-	touch $@
-
-.venv/installed-dev: $(BUILT_FROM) | $(BIN)/python
-	@echo "Installing and compiling; this takes about a minute."
-	$(BIN)/pip install -q -e ".[dev]"
-	touch $@ .venv/installed
+build/tools:
+	$(PYTHON) -m venv $@
+	$@/bin/pip install -q auditwheel patchelf uv || { rm -r $@; false; }

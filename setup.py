@@ -37,8 +37,9 @@ def stamp_source() -> Path:
 
 STAMP = stamp_source()
 SOURCES = {**BUILD["hot_modules"](), BUILD["STAMP_MODULE"]: STAMP}
-# -fwrapv is Python's own setting, which a user's CFLAGS would otherwise replace.
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv"]
+# -fwrapv is Python's own setting, which a user's CFLAGS would otherwise replace. Without
+# contraction, C rounds each product as Python does.
+FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv", "-ffp-contract=off"]
 MODULES = [
     Extension(name, [file.as_posix()], extra_compile_args=FLAGS) for name, file in SOURCES.items()
 ]

@@ -6,6 +6,7 @@ import sys
 TYPE_CHECKING = False
 
 __all__ = [
+    "ACTIONS",
     "STOP",
     "Audit",
     "Bot",
@@ -21,6 +22,7 @@ __all__ = [
     "Match",
     "Phase",
     "PlayedFor",
+    "PolicyBot",
     "Position",
     "Reason",
     "Rules",
@@ -35,8 +37,11 @@ __all__ = [
     "Suit",
     "Trick",
     "View",
+    "action_mask",
+    "action_number",
     "audit_logs",
     "compute_standings",
+    "observe",
     "play_match",
     "read_matches",
     "run_league",
@@ -49,6 +54,7 @@ if TYPE_CHECKING:
     from avinas_cli.audit.results import Audit
     from avinas_cli.bot import Bot
     from avinas_cli.competition.tables import compute_standings
+    from avinas_cli.encoding.arrays import ACTIONS, PolicyBot, action_mask, action_number, observe
     from avinas_cli.errors import InputError
     from avinas_cli.game.actions import STOP, FaceDown, Phase, Signal, Stop
     from avinas_cli.game.cards import Card, Suit
@@ -85,6 +91,7 @@ else:
         "audit.findings": "Finding",
         "audit.results": "Audit",
         "bot": "Bot",
+        "encoding.arrays": "ACTIONS PolicyBot action_mask action_number observe",
         "errors": "InputError",
         "game.actions": "STOP FaceDown Phase Signal Stop",
         "game.cards": "Card Suit",

@@ -13,7 +13,7 @@ from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
-VERSION = "0.2.0"
+VERSION = "1.0.0"
 PACKAGE = Path(__file__).parent
 STAMP_MODULE = "avinas_cli._stamp"
 
@@ -45,6 +45,16 @@ def why_pure() -> str:
 
 def build_description() -> str:
     return f"pure Python build: {why_pure()}" if why_pure() else "compiled build"
+
+
+def slow_solver_warning() -> str | None:
+    """For a command that needs the solver."""
+    if not why_pure():
+        return None
+    fix = "install a C compiler and then avinas again, or install a compiled wheel"
+    if not why_pure().startswith("installed"):
+        fix = "unset it" if os.environ.get("AVINAS_PURE") else "install avinas again"
+    return f"warning: the solver is about 100 times slower in this build ({why_pure()}); {fix}"
 
 
 def source_spec(name: str) -> ModuleSpec | None:

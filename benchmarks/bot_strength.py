@@ -1,4 +1,4 @@
-"""How the bundled bots fare: `heuristic`, `search`, or `stalls` for matches at the deal limit."""
+"""How the bundled bots fare: give the names of the parts to run, or none for all."""
 
 import json
 import sys
@@ -48,6 +48,35 @@ def search(folder: Path) -> None:
     judge("its false bids", row["false_bids"], "none", not row["false_bids"])
 
 
+def _duel(folder: Path, ours: dict, theirs: dict, rounds: int, target: float) -> None:
+    for rules in ("belarusian", "pagat"):
+        _, result = play(folder, [ours, theirs], rounds=rounds, rules=rules)
+        row = next(row for row in result["standings"] if row["name"] == "expert")
+        spent = {time["name"]: time for time in result["thinking"]}
+        seconds = [
+            spent[name]["mean_ms"] * spent[name]["decisions"] for name in ("expert", theirs["bot"])
+        ]
+        figure = (
+            f"{row['score']:.1%} ({score_interval(row)}), {row['false_bids']} false bids,"
+            f" {spent['expert']['mean_ms']:.2f} ms a decision, {seconds[0] / seconds[1]:.2f} of its time"
+        )
+        what = f"{ours} against {theirs}, {2 * rounds} matches, {rules}"
+        judge(what, figure, f"{target:.0%}", row["score"] >= target)
+
+
+def expert(folder: Path) -> None:
+    small = {"options": {"worlds": 8}}
+    _duel(folder, {"bot": "expert", **small}, {"bot": "search", **small}, 200, 0.6)
+
+
+def expert_default(folder: Path) -> None:
+    _duel(folder, {"bot": "expert"}, {"bot": "search"}, 50, 0.6)
+
+
+def expert_network(folder: Path) -> None:
+    _duel(folder, {"bot": "expert", "options": {"worlds": 0}}, {"bot": "heuristic"}, 200, 0.65)
+
+
 def stalls(folder: Path) -> None:
     """Every pairing, twins included. `search` has a small budget, and `liar` goes unpunished."""
     bots = [{"bot": name} for name in ("random", "greedy", "heuristic", "liar")]
@@ -67,7 +96,10 @@ def stalls(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (heuristic, search, stalls)}
+    parts = {
+        part.__name__: part
+        for part in (heuristic, search, expert, expert_default, expert_network, stalls)
+    }
     with tempfile.TemporaryDirectory() as scratch:
         for name in sys.argv[1:] or parts:
             parts[name](Path(scratch))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from common import avinas, judge, league_file, records
 
+from avinas_cli.game.seeds import shared_seed
 from avinas_cli.logs.manifest import SequentialTest
 from avinas_cli.logs.reading import read_logs
 from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
@@ -64,6 +65,35 @@ def simulated_league(seed: int) -> tuple[str, list[bool], list[bool]]:
     return kind, elo, rams
 
 
+def same_deals_league(seed: int) -> tuple[list[bool], list[bool]]:
+    """Whether the intervals cover: as they are, and if the sharing of deals were overlooked.
+
+    Each deal suits some entrants and not others, whoever they meet.
+    """
+    rng = random.Random(seed)
+    truth = {f"bot{number}": rng.uniform(0, WIDEST_GAP) for number in range(rng.randint(3, 6))}
+    pairs, tallies = pairs_of(rng.choice(KINDS[:2]), list(truth)), (Tally(), Tally())
+    likeness = rng.uniform(0, 0.9)
+    for number in range(rng.randint(50, 100)):
+        form = {name: rng.gauss(0, 1) for name in truth}
+        for a, b in pairs:
+            bar = statistics.NormalDist().inv_cdf(expected_score(truth[a] - truth[b]))
+            for players in ((a, b, a, b), (b, a, b, a)):
+                luck = (likeness / 2) ** 0.5 * (form[a] - form[b]) + rng.gauss(
+                    0, (1 - likeness) ** 0.5
+                )
+                won = float((luck < bar) == (players[0] == a))
+                for tally, cards in zip(tallies, (shared_seed("", number), number), strict=True):
+                    tally.add(Summary(cards, players, won, 0, False, -1, 1, [], 0))
+    mean, tables = (
+        statistics.mean(truth.values()),
+        (standings_of(one)["standings"] for one in tallies),
+    )
+    return tuple(
+        [r["elo_low"] <= truth[r["name"]] - mean <= r["elo_high"] for r in rows] for rows in tables
+    )
+
+
 def simulated_duel(case: tuple[int, float]) -> tuple[Verdict, int]:
     seed, elo = case
     rng, sprt = random.Random(seed), Sprt(SequentialTest(0, 20, 0.05, 0.05))
@@ -116,6 +146,12 @@ def main() -> None:
                     "93% to 97%",
                     0.93 <= share <= 0.97,
                 )
+        allowed, overlooked = (
+            statistics.fmean(covers for league in column for covers in league)
+            for column in zip(*pool.map(same_deals_league, range(LEAGUES)), strict=True)
+        )
+        figure = f"{allowed:.1%}, or {overlooked:.1%} if that is overlooked"
+        judge("coverage of Elo with same_deals", figure, "93% to 97%", 0.93 <= allowed <= 0.97)
         with tempfile.TemporaryDirectory() as scratch:
             gains = real_gains(Path(scratch))
         for lead, unit, wrong, risk in (

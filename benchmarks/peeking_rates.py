@@ -17,6 +17,7 @@ from pathlib import Path
 
 from common import judge
 
+from avinas_bots.expert import Expert
 from avinas_bots.random_bot import RandomBot
 from avinas_bots.search import Search
 from avinas_cli.audit import peeking
@@ -33,6 +34,8 @@ HONEST = {
     "heuristic": plain,
     "search,worlds=8": honest(Search(worlds=8)),
     "a pair with conventions": signaller,
+    "expert,worlds=8": honest(Expert(worlds=8)),
+    "expert,worlds=0": honest(Expert(worlds=0)),
 }
 CHEATS = {
     "a tenth of its cards": peeker(0.1),
@@ -49,7 +52,7 @@ CHEATS = {
     "only the partner's knock": knock_peeker,
 }
 BOTS = {**HONEST, **CHEATS}
-POOLS = (150, 150, 100, 150, 25, 25, 50, 75)  # rounds, for each two of the bots
+POOLS = (150, 150, 150, 100, 150, 25, 25, 50, 75)  # rounds, for each two of the bots
 
 
 def observe_round(job: tuple[int, int]) -> tuple[dict, float]:

@@ -1,5 +1,9 @@
 """How many of the true top ten a Swiss finds among 200, with a tenth of a round robin's matches."""
 
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each process has one core
+
 import random
 import statistics
 from itertools import combinations

@@ -1,4 +1,5 @@
 import compileall
+import os
 
 import pytest
 from helpers import ROOT, avinas, write_league
@@ -6,6 +7,16 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+# The others need fork, signals, the sandbox, a shell, or the compiled solver.
+ON_WINDOWS = ["audit/test_audit", "audit/test_evidence", "audit/test_table_records", "competition/", "config/", "display/test_replay", "game/", "league/test_duel", "league/test_rulings", "league/test_running", "league/test_same_deals", "league/test_sealing", "logs/", "stats/", "test_released", "test_windows"]
+
+
+def pytest_ignore_collect(collection_path):
+    if os.name == "nt" and collection_path.suffix == ".py":
+        name = collection_path.relative_to(ROOT / "tests").as_posix()
+        return not name.startswith(tuple(ON_WINDOWS)) or None
 
 
 def pytest_configure(config):

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import msgspec
@@ -17,7 +18,9 @@ from avinas_cli.config.settings import EntrantEntry, Tournament
 from avinas_cli.hosting.policy import can_sandbox
 from avinas_cli.hosting.protocol import Request, Start
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+PROGRAMS = {"avinas": AVINAS, "pytest": [sys.executable, "-m", "pytest"]}
 
 
 def blocks(page):
@@ -28,10 +31,10 @@ def run_session(session):
     for word, command, expected in re.findall(r"^\$ (\w+) (.*)\n((?:[^$].*\n)*)", session, re.M):
         if word in ("cp", "rm"):
             subprocess.run([word, *shlex.split(command)], check=True)
-        if word != "avinas":
+        if word not in PROGRAMS:
             continue
         done = subprocess.run(
-            [*AVINAS, *shlex.split(command)], capture_output=True, encoding="utf-8"
+            [*PROGRAMS[word], *shlex.split(command)], capture_output=True, encoding="utf-8"
         )
         code = (
             2

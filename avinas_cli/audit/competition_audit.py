@@ -70,8 +70,9 @@ class CompetitionAudit:
         competition, whole = self.competition, self.competition.league
         if manifest.terms != whole.terms:
             yield Kind.WRONG_MATCH, "its rules, deal limit or stakes are not the competition's"
-        if manifest.move_time != whole.move_time:
-            yield Kind.WRONG_MATCH, "its move_time is not the competition's"
+        for key in ("move_time", "same_deals"):
+            if getattr(manifest, key) != getattr(whole, key):
+                yield Kind.WRONG_MATCH, f"its {key} is not the competition's"
         field = {record.name: record for record in whole.entrants}
         if is_season := competition.form is Form.SEASON:
             field = {name: competition.versions[name][at - 1] for name, at in stage.field.items()}

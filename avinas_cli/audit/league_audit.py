@@ -57,9 +57,10 @@ class LeagueAudit:
             self.lines.setdefault(place, logged.line)
         if record.terms != self.manifest.terms:
             yield Kind.WRONG_MATCH, "its rules, deal limit or stakes are not the league's"
-        if seed is None and self.secret_rounds.setdefault(position, record.seed) != record.seed:
+        dealt = round_.number if self.manifest.same_deals else position
+        if seed is None and self.secret_rounds.setdefault(dealt, record.seed) != record.seed:
             yield Kind.WRONG_DEAL, "the two legs of the round have different seeds"
-        if seed is not None and record.seed != round_.seed(seed):
+        if seed is not None and record.seed != round_.seed(seed, self.manifest.same_deals):
             yield Kind.WRONG_DEAL, "the match seed does not follow from the league's"
 
     def finish(self) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from string import Template
 
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.catalogue import installed_bots
+from avinas_cli.hosting.programs import join_command
 from avinas_cli.league.atomic_files import create, require_new
 from avinas_cli.logs.table_record import is_table_record
 
@@ -58,3 +59,14 @@ def new_bot(folder: Path) -> str:
         shutil.rmtree(folder, ignore_errors=True)  # half a package would block the next try
         raise
     return name
+
+
+def install_command(folder: Path) -> str:
+    """What puts a bot's package beside this avinas, by how that was installed."""
+    prefix, path = Path(sys.prefix), folder if folder.is_absolute() else f"./{folder.as_posix()}"
+    if (prefix / "pipx_metadata.json").exists():
+        return join_command("pipx", "inject", prefix.name, "--editable", path)
+    if not importlib.util.find_spec("pip"):  # as in any environment that uv makes
+        return join_command("uv", "pip", "install", "--python", prefix, "-e", path)
+    is_on_path = Path(shutil.which("pip") or "").parent.parent == prefix
+    return join_command(*[sys.executable, "-m"] * (not is_on_path), "pip", "install", "-e", path)

@@ -4,7 +4,12 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import claim_stdout, lines_to_stderr, lines_to_stdout
+from avinas_cli.cli.output import (
+    claim_stdout,
+    lines_to_stderr,
+    lines_to_stdout,
+    warn_of_slow_solver,
+)
 from avinas_cli.config import defaults
 
 
@@ -59,6 +64,7 @@ def command(
 
         if seat:
             raise click.UsageError("--seat goes with --bot; --entrant grades one player's cards")
+        warn_of_slow_solver()
         with Progress("deals") as progress:
             graded = review(path, wanted, worlds, workers, progress)
         lines_to_stdout(analysis_lines(graded, wanted.entrant, style))

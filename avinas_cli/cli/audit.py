@@ -4,11 +4,11 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout
+from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout, warn_of_slow_solver
 
 
 @click.command("audit")
-@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
+@options.paths
 @click.option("--strict", is_flag=True, help="Exit with 1 for understated bids too.")
 @click.option("--peeking", is_flag=True, help="Test whether bots see hidden cards. Slower.")
 @click.option("--solitary", is_flag=True, help="Replay each seat alone. This runs the bots' code.")
@@ -29,6 +29,8 @@ def command(
     from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, audit_lines
     from avinas_cli.league.auditing import audit_logs
 
+    if flags["peeking"]:
+        warn_of_slow_solver()
     errors = Errors()
     with Progress("matches") as progress:
         audit = audit_logs(*paths, **flags, matches=most, on_damage=errors, on_progress=progress)

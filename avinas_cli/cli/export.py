@@ -8,7 +8,7 @@ from avinas_cli.cli.output import Errors, lines_to_stdout
 
 
 @click.command("export", context_settings={"show_default": True})
-@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
+@options.paths
 @click.option(
     "--per",
     type=options.choice("match", "deal", "decision"),

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 
 import click
@@ -13,35 +12,35 @@ def command() -> None:
     """Write a starter league, bot or table record."""
 
 
-@command.command()
+@command.command(epilog="Example: avinas new league first.yaml")
 @click.argument("file", type=options.PATH)
 def league(file: Path) -> None:
     """Write a commented tournament file."""
     from avinas_cli.authoring.scaffold import new_league
+    from avinas_cli.hosting.programs import join_command
 
     new_league(file)
-    lines_to_stdout([printable(f"Wrote {file}. Play it with: avinas run {shlex.quote(str(file))}")])
+    lines_to_stdout([printable(f"Wrote {file}. Play it with: avinas run {join_command(file)}")])
 
 
-@command.command()
+@command.command(epilog="Example: avinas new record night.yaml")
 @click.argument("file", type=options.PATH)
 def record(file: Path) -> None:
     """Write a commented record of a game at a real table."""
     from avinas_cli.authoring.scaffold import new_record
+    from avinas_cli.hosting.programs import join_command
 
     new_record(file)
-    check = f"avinas audit {shlex.quote(str(file))}"
+    check = f"avinas audit {join_command(file)}"
     lines_to_stdout([printable(f"Wrote {file}. Put in your own deals, then: {check}")])
 
 
-@command.command()
+@command.command(epilog="Example: avinas new bot sly")
 @click.argument("folder", type=options.PATH, metavar="NAME")
 def bot(folder: Path) -> None:
     """Write an installable bot package, with a test, in a new folder NAME."""
-    from avinas_cli.authoring.scaffold import new_bot
+    from avinas_cli.authoring.scaffold import install_command, new_bot
 
     name = new_bot(folder)
-    path = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
-    lines_to_stdout(
-        [printable(f"Wrote {folder}. Next: pip install -e {path} && avinas check {name}")]
-    )
+    steps = [f"Wrote {folder}. Next:", f"  {install_command(folder)}", f"  avinas check {name}"]
+    lines_to_stdout(map(printable, steps))

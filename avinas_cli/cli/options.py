@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
+import glob
 import math
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -57,6 +59,18 @@ def move_time(help_text: str) -> Callable[[F], F]:
     return click.option("--move-time", type=seconds, metavar="SECONDS", help=help_text)
 
 
+def _expanded(
+    ctx: click.Context, param: click.Parameter, given: tuple[Path, ...]
+) -> tuple[Path, ...]:
+    """The shells of Windows leave patterns to the program."""
+    if os.name != "nt":
+        return given
+    return tuple(Path(one) for path in given for one in sorted(glob.glob(str(path))) or [path])  # noqa: PTH207
+
+
+paths = click.argument(
+    "paths", nargs=-1, required=True, type=PATH, metavar="PATH...", callback=_expanded
+)
 style = click.option(
     "--format",
     "style",

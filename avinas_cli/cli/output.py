@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, TextIO
 
+from avinas_cli._build import slow_solver_warning
 from avinas_cli.errors import printable
 
 
@@ -79,6 +80,11 @@ def write_stderr(text: str) -> None:
 
 def to_stderr(message: str) -> None:
     write_stderr(f"{printable(message)}\n")
+
+
+def warn_of_slow_solver() -> None:
+    if warning := slow_solver_warning():
+        to_stderr(warning)
 
 
 def lines_to_stderr(text: str) -> None:

@@ -11,16 +11,20 @@ import click
 from avinas_cli._build import VERSION, build_description
 from avinas_cli.cli.interruption import interruptible, spare_forked_children
 from avinas_cli.cli.output import discard, prepare_streams, to_stderr
+from avinas_cli.cli.tasks import TASKS
 from avinas_cli.errors import InputError, as_input_errors
 
 _CLOSED_PIPE = 141  # as after `| head`; click would say 1, which means a finding
-_COMMANDS = (
-    *("analyze", "audit", "bots", "bundle", "check", "duel", "export", "match"),
-    *("new", "replay", "report", "rule", "run", "schema", "season", "standings"),
-)
 
 
 class Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, names in TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(f"{n:<9}", self.commands[n].get_short_help_str(80)) for n in names]
+                )
+
     def invoke(self, ctx: click.Context) -> None:
         try:
             with as_input_errors(), interruptible():
@@ -28,7 +32,7 @@ class Commands(click.Group):
         except InputError as error:
             _fail(f"error: {error}", 2)
         except KeyboardInterrupt:
-            resumable = ctx.invoked_subcommand in ("run", "duel")
+            resumable = ctx.invoked_subcommand in ("run", "duel", "tune")
             _fail("Interrupted." + " The same command with --resume continues." * resumable, 130)
         except BrokenPipeError:
             os._exit(_CLOSED_PIPE)
@@ -47,12 +51,20 @@ def _fail(message: str, code: int) -> NoReturn:
 def avinas() -> None:
     """Run, reproduce and audit leagues of bots that play the card game Avinas.
 
-    To begin: avinas new league first.yaml && avinas run first.yaml
+    To begin, write a league with `avinas new league first.yaml`, and play it with
+    `avinas run first.yaml`. Each command has its own --help, with an example.
     """
 
 
-for name in _COMMANDS:
-    avinas.add_command(importlib.import_module(f"avinas_cli.cli.{name}").command)
+def _add(name: str, example: str) -> None:
+    command = importlib.import_module(f"avinas_cli.cli.{name}").command
+    command.epilog = f"\b\nExample:\n  avinas {example}\n\n{command.epilog or ''}"
+    avinas.add_command(command)
+
+
+for examples in TASKS.values():
+    for name, example in examples.items():
+        _add(name, example)
 
 
 def run() -> None:
@@ -62,7 +74,9 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with as_input_errors():
-            avinas(prog_name="avinas")
+            avinas(
+                prog_name="avinas", windows_expand_args=False
+            )  # a seed such as tin* is no pattern
     except BrokenPipeError:
         os._exit(_CLOSED_PIPE)
     except InputError as error:  # in printing the help or the version

@@ -4,12 +4,12 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, lines_to_stdout
+from avinas_cli.cli.output import Errors, lines_to_stdout, warn_of_slow_solver
 from avinas_cli.errors import printable
 
 
 @click.command("report")
-@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
+@options.paths
 @click.option(
     "--out",
     "-o",
@@ -42,6 +42,8 @@ def command(
         raise click.UsageError(
             "--per-entrant takes one league, with --exclude or --mistakes at most"
         )
+    if per_entrant or flags["peeking"] or flags["mistakes"]:
+        warn_of_slow_solver()
     is_one_season = len(paths) == 1 and is_season(paths[0])
     with Progress(
         "entrants" if per_entrant else "stages" if is_one_season else "matches"

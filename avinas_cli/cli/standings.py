@@ -7,7 +7,7 @@ from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr
 
 
 @click.command("standings")
-@click.argument("paths", nargs=-1, required=True, type=options.PATH, metavar="PATH...")
+@options.paths
 @options.exclude
 @click.option("--detail", is_flag=True, help="Add how each entrant fares in each role.")
 @click.option(

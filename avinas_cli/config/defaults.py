@@ -11,6 +11,7 @@ MOVE_TIME = 5.0
 START_TIME = 30.0
 MEMORY_LIMIT = 1024  # MB
 WORLDS = 32  # deals that `analyze` samples for a card
+TUNING_ROUNDS, CANDIDATES = 200, 32
 LEAGUE_NAME = "league"  # where there is no file to name it after
 RESULTS_FOLDER = "results"
 

@@ -36,6 +36,7 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     seed: str | int | float | None = None  # always read as text; other YAML readers see numbers
     schedule: Pairings = Pairings.ROUND_ROBIN
     rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] = defaults.ROUNDS
+    same_deals: bool = False
     rules: Rules = DEFAULT_TERMS.rules
     false_bids: FalseBids = DEFAULT_TERMS.false_bids
     max_deals: Annotated[int, Meta(ge=1, le=MOST_DEALS)] = DEFAULT_TERMS.max_deals

@@ -111,6 +111,8 @@ def _setting(key: str, node: Node) -> Any:
         if isinstance(kind, types.EnumType):
             choices = [str(choice) for choice in kind.cls]
             raise node.error(f"{key} cannot be {clip(text)!r}; {suggest(text, choices)}") from None
+        if isinstance(kind, types.BoolType):
+            raise node.error(f"{key} must be true or false, not {clip(text)!r}") from None
         assert isinstance(kind, types.IntType | types.FloatType)
         number = (
             "whole number" if isinstance(kind, types.IntType) else "number, with . for decimals,"

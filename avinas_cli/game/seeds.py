@@ -4,6 +4,8 @@ import hashlib
 import os
 import unicodedata
 
+SHARED_PREFIX = "same-"
+
 
 def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text)
@@ -31,6 +33,11 @@ def mixed_seed(secret: str, public: str | None) -> str:
 def match_seed(league_seed: str, a: str, b: str, round_number: int) -> str:
     """`a` and `b` are the sides' names in code-point order."""
     return sha256(f"avinas/1/match/{league_seed}/{a}/{b}/{round_number}")[:32]
+
+
+def shared_seed(league_seed: str, round_number: int) -> str:
+    """The match seed of every pairing in that round. Its prefix lets a log alone show that."""
+    return SHARED_PREFIX + sha256(f"avinas/1/same/{league_seed}/{round_number}")[:32]
 
 
 def bot_seed(match_seed: str, seat: str) -> str:

@@ -10,7 +10,7 @@ import hashlib
 import importlib.util
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from avinas_cli.errors import InputError
@@ -89,7 +89,11 @@ def declared_files(pattern: str, source: Source) -> list[Path]:
 
 def files_in(path: Path, most: int | None = None, links: bool = False) -> list[Path]:
     """A file itself, or a folder's files, less caches, logs, manuals, hidden files and leagues."""
-    return [path] if path.is_file() else sorted(itertools.islice(_walk(path, links), most))
+    return [path] if path.is_file() else _in_order(itertools.islice(_walk(path, links), most))
+
+
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: path.parts)  # Windows would ignore their letter case
 
 
 def _walk(top: Path, links: bool) -> Iterator[Path]:
@@ -136,7 +140,7 @@ def package_roots(module: str) -> list[Path]:
 
 
 def _python_files(root: Path) -> list[Path]:
-    return sorted(root.rglob("*.py")) if root.is_dir() else [root]
+    return _in_order(root.rglob("*.py")) if root.is_dir() else [root]
 
 
 def _bundled_modules(module: str) -> list[Path]:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 from avinas_cli.errors import InputError, clip
@@ -17,13 +18,22 @@ _MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 def split_command(text: str) -> list[str]:
     """Into words, as a shell would. Nothing else of a shell's applies."""
+    lexer = shlex.shlex(text, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.escape = "" if os.name == "nt" else lexer.escape  # there a backslash divides folders
     try:
-        words = shlex.split(text.replace("\\", "\\\\") if os.name == "nt" else text)
+        words = list(lexer)
     except ValueError:
         raise InputError("a quote is never closed") from None
     if _SHELL_WORDS & set(text.split()) & set(words):
         raise InputError("a command is not run by a shell; set `dir`, or write sh -c '...'")
     return words
+
+
+def join_command(*words: object) -> str:
+    """As the user would type it on this system."""
+    texts = list(map(str, words))
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
 
 
 def search_path_of(setup: Setup, folder: Path) -> str | None:
@@ -110,7 +120,8 @@ def interpreters_of(script: Path, folder: Path, search_path: str | None) -> list
 def site_packages(program: Path) -> list[Path]:
     """The libraries of the virtualenv that a program is in, if it is in one."""
     root = program.parent.parent
-    return sorted(root.glob("lib/*/site-packages")) if _is_file(root / "pyvenv.cfg") else []
+    libraries = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
+    return sorted(root.glob(libraries)) if _is_file(root / "pyvenv.cfg") else []
 
 
 def installation_of(program: Path, home: Path) -> list[Path]:

@@ -162,6 +162,12 @@ def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
     return entrants
 
 
+def options_of(entry: Entry, host: Host) -> dict[str, str]:
+    """The annotation of each option that its bot takes."""
+    name, (source,) = _find(entry, Path(), host)
+    return _describe(entry, name, source, host).options
+
+
 def _find(
     entry: Entry, home: Path, host: Host, file: Path | None = None
 ) -> tuple[str, list[Source]]:

@@ -21,7 +21,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, admit_arguments, why_unbuilt
 from avinas_cli.league.backends import Backend, local_backend
 from avinas_cli.league.enrolment import Enrolment, fit_for
-from avinas_cli.league.folder import Folder, file_name, limits_for
+from avinas_cli.league.folder import Folder, file_name, folder_name, limits_for
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.runner import Outcome, Runner
@@ -45,7 +45,8 @@ class Running:
     progress: Callable[[Collector], None]
 
     def folder(self, settings: Settings) -> Folder:
-        return Folder(as_path(self.out or Path(RESULTS_FOLDER, settings.name)))
+        name = folder_name(settings.name) if os.name == "nt" else settings.name
+        return Folder(as_path(self.out or Path(RESULTS_FOLDER, name)))
 
 
 @as_input_errors()

@@ -1,14 +1,19 @@
 """What an organiser should know before play, though it does not stop the league."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from avinas_cli._build import slow_solver_warning
 from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.policy import exposures, sandbox_gaps
 from avinas_cli.hosting.specs import Source
+from avinas_cli.league.admission import Entrant
 from avinas_cli.league.backends import Venue
 from avinas_cli.league.league import League
+
+_SOLVER = re.compile(rb"\b(Position|Sampler|avinas_bots\.(search|expert))\b")
 
 
 def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
@@ -21,6 +26,13 @@ def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
                 f"no file of {entrant.name}'s could be hashed, so an edit to it will go unnoticed;"
                 " list them under its `files`"
             )
+    if warning := solver_warning(league.entrants):
+        yield warning.removeprefix("warning: ")
+    if league.settings.same_deals and not league.is_private:
+        yield (
+            "with same_deals, an entrant meets each deal once for every opponent, so a bot with a"
+            " memory could learn all the hands; use it for bots that you trust"
+        )
     if host.limits.sandboxed:
         yield from sandbox_gaps(host.namespaces)
         if pairs := exposures(bots):
@@ -29,6 +41,14 @@ def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
                 f"even in the sandbox, {pairs[0][0]} can read the source of {pairs[0][1]}{more};"
                 " give each bot a folder of its own"
             )
+
+
+def solver_warning(entrants: Iterable[Entrant]) -> str | None:
+    """If this build is the slow one, and the code of any of these bots names the solver."""
+    sources = {seating.source for entrant in entrants for seating in entrant.seatings}
+    code = (f.read_bytes() for one in sources for f in source_files(one) if f.suffix == ".py")
+    warning = slow_solver_warning()
+    return warning if warning and any(map(_SOLVER.search, code)) else None
 
 
 def _has_no_files(source: Source) -> bool:

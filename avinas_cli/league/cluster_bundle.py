@@ -22,6 +22,7 @@ from avinas_cli.hosting.fingerprint import (
 from avinas_cli.hosting.programs import site_packages
 from avinas_cli.hosting.specs import Seating, Setup, Source
 from avinas_cli.league.admission import Entrant
+from avinas_cli.league.foreign_paths import ForeignPaths
 from avinas_cli.league.playing import Plan
 
 MOST_BYTES = 200 * 2**20  # of one bot; a larger one must be at the same path on every worker
@@ -39,6 +40,7 @@ class Parcel(Struct):
     source_sha256: str
     files_sha256: dict[str, str]
     files: dict[str, tuple[bytes, int]] | None  # by path here: the content and the mode
+    is_windows: bool
 
     @classmethod
     def of(cls, seating: Seating, read: dict[Path, bytes]) -> "Parcel":
@@ -48,10 +50,15 @@ class Parcel(Struct):
         if sum(path.stat().st_size for path in paths) <= MOST_BYTES:
             read.update({path: path.read_bytes() for path in paths if path not in read})
             files = {str(path): (read[path], path.stat().st_mode & 0o777) for path in paths}
-        return cls(seating, source_hash(source), file_hashes(source), files)
+        return cls(seating, source_hash(source), file_hashes(source), files, os.name == "nt")
 
     def unpack(self, root: Path) -> Seating:
         """Raises InputError if the bot cannot be the same here."""
+        if self.is_windows != (os.name == "nt"):
+            paths = ForeignPaths(self.is_windows, self.seating.source.folder, self.files or ())
+            files = self.files and {paths.path(name): one for name, one in self.files.items()}
+            native = {"seating": paths.seating(self.seating), "is_windows": not self.is_windows}
+            return msgspec.structs.replace(self, files=files, **native).unpack(root)
         if self.files is None:
             return self._found_under(None)
         here = None

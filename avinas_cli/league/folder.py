@@ -44,6 +44,8 @@ class Folder:
         self.rulings = path / RULINGS_NAME
         self.competition = path / COMPETITION_NAME
         self.site = path / "site"
+        self.stages = path / STAGES_FOLDER
+        self.tuning = path / "tuning.json"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -65,6 +67,8 @@ class Folder:
         manifest = read_manifest(self.manifest)
         if self.competition.exists():
             raise self.refusal("it holds a season, a knockout or a swiss, and not a plain league")
+        if self.tuning.exists():
+            raise self.refusal("it holds a tuning, and not a league")
         if log_in(self.path) != self.log:
             raise self.refusal("its log is compressed, and must be unzipped to be carried on")
         if manifest is None and (self.log.exists() or self.standings.exists()):
@@ -88,9 +92,9 @@ class Folder:
         ours = [self.output, *reports, self.log, self.path / f"{LOG_NAME}.gz"]
         ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
         ours += [*sorted(self.path.glob("ruling-[0-9]*.jsonl")), self.rulings]
-        if self.competition.exists():
+        if self.competition.exists() or self.tuning.exists():
             ours += [self.site] * is_report(self.site / "index.html")
-            ours += [self.path / STAGES_FOLDER, self.competition]
+            ours += [self.stages, self.competition, self.tuning]
         ours = [path for path in ours if path.exists()]
         if not ours:
             return None
@@ -153,6 +157,15 @@ def is_report(page: Path) -> bool:
         return False
     with page.open("rb") as file:
         return file.read(len(REPORT_SIGNATURE)) == REPORT_SIGNATURE.encode()
+
+
+def folder_name(name: str) -> str:
+    """The name itself, if it is a plain folder's on every system."""
+    is_plain = name.strip(". ") == name and not re.search(r'[<>:"/\\|?*]', name)
+    is_device = re.match(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", name, re.I)
+    if is_plain and not is_device and name.isprintable() and len(name.encode()) < 200:
+        return name
+    return file_name(f"_{name}_" if is_device or name.endswith(".") else name)
 
 
 def file_name(text: str) -> str:

@@ -64,7 +64,11 @@ class Journal:
             record = decode_record(text)
             parsed = parse_id(record.id)
             position = self.schedule.position(parsed[0]) if parsed else None
-            if parsed is None or position is None or record.seed != parsed[0].seed(self.seed):
+            if (
+                parsed is None
+                or position is None
+                or record.seed != parsed[0].seed(self.seed, self.schedule.same_deals)
+            ):
                 raise Unreadable("the match is not of this league")
         except Unreadable as problem:
             fix = "remove the line, and --resume plays what is missing"

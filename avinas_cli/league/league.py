@@ -30,6 +30,7 @@ class League:
     authors: list[Author] = field(default_factory=list)
     pairs: list[tuple[str, str]] | None = None  # in a stage, the only ones that meet
     drawn: str | None = None  # a stage's seed, where it follows from its competition's
+    is_private: bool = False  # one author's experiment, which needs no warning against cheats
 
     def manifest(self, folder: Path) -> Manifest:
         """As yet without its seed."""
@@ -47,6 +48,7 @@ class League:
             challengers=settings.challengers,
             pairs=self.pairs,
             rounds=settings.rounds,
+            same_deals=settings.same_deals,
             rank_by=settings.ranking,
             match_stake=settings.match_stake,
             rules=settings.rules,

@@ -41,6 +41,7 @@ class Plan(Struct, frozen=True):
     seed: str
     entrants: dict[str, Entrant]
     limits: Limits
+    same_deals: bool = False
 
 
 class PlayedRound(NamedTuple):
@@ -143,7 +144,7 @@ def log_line(record: MatchRecord) -> bytes:
 
 
 def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
-    seed = round_.seed(plan.seed)
+    seed = round_.seed(plan.seed, plan.same_deals)
     legs = []
     for leg in (1, 2):
         entrants = [plan.entrants[name] for name in round_.players(leg)]

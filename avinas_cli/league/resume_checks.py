@@ -10,7 +10,7 @@ from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Ma
 from avinas_cli.logs.seal import terms_hash
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
-_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "match_stake")
+_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "match_stake", "same_deals")
 
 # Hashes under which a bundled bot makes the same moves. At first, they all shared one.
 _FIRST_RELEASE = (

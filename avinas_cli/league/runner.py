@@ -22,7 +22,7 @@ from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
-from avinas_cli.logs.competition import STAGES_FOLDER, competition_above
+from avinas_cli.logs.competition import competition_above
 from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.seal import ruled_seal, seal_of, terms_hash
@@ -43,7 +43,7 @@ class Outcome:
 
     def result(self, notices: list[str]) -> LeagueResult:
         folder, seed = self.folder, str(self.manifest.seed)
-        log = folder.path / STAGES_FOLDER if folder.competition.exists() else folder.log
+        log = folder.stages if folder.competition.exists() else folder.log
         seal = ruled_seal(self.seal, read_rulings(folder.path).made)
         standings, thinking = Standings(self.standings), self.timing.rows()
         return LeagueResult(standings, folder.path, log, seed, seal, thinking, notices)
@@ -161,7 +161,7 @@ class Runner:
     ) -> None:
         folder, schedule = self.folder, journal.schedule
         entrants = {entrant.name: entrant for entrant in self.league.entrants}
-        plan = Plan(manifest.terms, journal.seed, entrants, self.host.limits)
+        plan = Plan(manifest.terms, journal.seed, entrants, self.host.limits, manifest.same_deals)
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:

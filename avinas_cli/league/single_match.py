@@ -17,6 +17,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.league.admission import Entrant, admit_arguments
 from avinas_cli.league.atomic_files import create, require_creatable, save
+from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
 from avinas_cli.league.kept_bots import keep_submissions
@@ -81,7 +82,9 @@ def play_single(
     if len(named) == len(distinct):  # the caller's own objects can only play inline
         settings = fit_for(settings, named, Path(), notify)
     with Host(limits_for(settings), for_caller=True) as host:
-        admitted = admit_arguments([_entry(bot, host) for bot in distinct.values()], host)
+        admitted = admit_arguments([entry_of(bot, host) for bot in distinct.values()], host)
+        if notify and (warning := solver_warning(admitted)):
+            notify(warning)
         by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
         entrants = [by_key[key] for key in seated]
         seed = str(settings.seed)
@@ -94,7 +97,7 @@ def play_single(
     return played
 
 
-def _entry(bot: object, host: Host) -> Entry:
+def entry_of(bot: object, host: Host) -> Entry:
     if isinstance(bot, str):
         return entry_from_argument(bot)
     source = object_source(bot)

@@ -80,6 +80,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     challengers: int = 1
     pairs: list[tuple[str, str]] | None = None  # in a stage, the only ones that meet
     rounds: int
+    same_deals: bool = False
     rules: Rules
     false_bids: FalseBids
     max_deals: int
@@ -106,7 +107,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
 
     def scheduled(self) -> Schedule:
         pairs = self.pairs or pairs_of(self.schedule, self.names, self.challengers)
-        return Schedule(pairs, self.rounds)
+        return Schedule(pairs, self.rounds, self.same_deals)
 
     def encode(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"

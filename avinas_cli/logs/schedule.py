@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from avinas_cli.game.seeds import match_seed
+from avinas_cli.game.seeds import match_seed, shared_seed
 
 _ID = re.compile(r"([^~/]+)~([^~/]+)/([1-9][0-9]{0,8})/([12])")
 
@@ -33,7 +33,9 @@ class Round(NamedTuple):
     def match_id(self, leg: int) -> str:
         return f"{self.a}~{self.b}/{self.number}/{leg}"
 
-    def seed(self, league_seed: str) -> str:
+    def seed(self, league_seed: str, same_deals: bool) -> str:
+        if same_deals:
+            return shared_seed(league_seed, self.number)
         return match_seed(league_seed, self.a, self.b, self.number)
 
     def players(self, leg: int) -> tuple[str, str, str, str]:
@@ -65,9 +67,8 @@ def pairs_of(kind: Pairings, names: Sequence[str], challengers: int = 1) -> list
 class Schedule:
     """Rounds in log order, computed on demand."""
 
-    def __init__(self, pairs: list[tuple[str, str]], rounds: int) -> None:
-        self.pairs = pairs
-        self.rounds = rounds
+    def __init__(self, pairs: list[tuple[str, str]], rounds: int, same_deals: bool = False) -> None:
+        self.pairs, self.rounds, self.same_deals = pairs, rounds, same_deals
         self._places = {pair: place for place, pair in enumerate(pairs)}
 
     def __len__(self) -> int:

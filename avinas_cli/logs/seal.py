@@ -68,7 +68,7 @@ def terms_hash(manifest: Manifest) -> str:
         for entrant in manifest.entrants
     ]
     terms = manifest.schedule, manifest.rounds, manifest.terms, field, manifest.challengers
-    return hashlib.sha256(_compact(terms)).hexdigest()
+    return hashlib.sha256(_compact((*terms, *["same_deals"] * manifest.same_deals))).hexdigest()
 
 
 def seal_of(log: Path, manifest: Manifest, is_as_written: bool) -> str:

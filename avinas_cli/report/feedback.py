@@ -20,7 +20,7 @@ from avinas_cli.config.defaults import WORLDS
 from avinas_cli.errors import InputError
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord
-from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, file_name, is_report
+from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, folder_name, is_report
 from avinas_cli.league.playing import log_line, output_by_seat
 from avinas_cli.league.totals import Timing
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
@@ -46,7 +46,7 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     for author in read_register(path):
         key = f"/{author.submission}" if author.left_out else author.name
         authors.update({key: author} if author.submission else {})
-    places = {key: out / _folder_name(author.submission) for key, author in authors.items()}
+    places = {key: out / folder_name(author.submission) for key, author in authors.items()}
     for place in places.values():
         if place.exists() and not is_report(place / PAGE) and any(place.iterdir()):
             raise InputError(f"{place}: it exists, and is not feedback; choose another folder")
@@ -75,11 +75,6 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     for done, _ in enumerate(mapped(writer, jobs, min(core_count(), len(jobs))), 1):
         extras.progress(done, len(jobs))
     return len(jobs)
-
-
-def _folder_name(name: str) -> str:
-    is_plain = name.strip(". ") == name and not set(name) & set('<>:"/\\|?*')
-    return name if is_plain and name.isprintable() and len(name.encode()) < 200 else file_name(name)
 
 
 def _as_seen_by(name: str, record: MatchRecord, is_secret: bool) -> MatchRecord:

@@ -23,7 +23,6 @@ from avinas_cli.league.runner import Runner
 from avinas_cli.league.stages import Stager, renew_standings
 from avinas_cli.logs.competition import (
     FORMAT,
-    STAGES_FOLDER,
     Competition,
     Form,
     Stage,
@@ -86,7 +85,7 @@ def _earlier_season(folder: Folder) -> Competition | None:
 
 
 def _has_results(folder: Folder) -> bool:
-    return any(map(Path.exists, (folder.manifest, folder.log, folder.path / "stages")))
+    return any(map(Path.exists, (folder.manifest, folder.log, folder.stages)))
 
 
 def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
@@ -101,9 +100,7 @@ def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
 def _stamp(inputs: str, folder: Folder) -> str:
     """While this stays the same, a call has nothing to do."""
     standings = folder.standings.read_bytes() if folder.standings.exists() else b""
-    stages = sorted(
-        file.parent.name for file in folder.path.glob(f"{STAGES_FOLDER}/*/{MANIFEST_NAME}")
-    )
+    stages = sorted(file.parent.name for file in folder.stages.glob(f"*/{MANIFEST_NAME}"))
     return sha256(msgspec.json.encode((inputs, standings, stages)).decode())
 
 

@@ -6,6 +6,7 @@ from avinas_cli.game.tricks cimport played_by, voids_of
 from avinas_cli.game.view cimport View
 from avinas_cli.solver.position cimport Position, make_position
 from avinas_cli.game.shapes cimport fits, shape_of, ways
+from avinas_cli.solver.weighting cimport WeightedDeals
 
 cdef unsigned int _SEVENS
 
@@ -13,6 +14,8 @@ cdef unsigned int _SEVENS
 cdef class Sampler:
     cdef View _view
     cdef list _others, _known, _firsts, _seconds, _first_totals
+    cdef list _table
+    cdef WeightedDeals _weighted
     cdef set _thirds
     cdef dict _second_choices
     cdef unsigned int _pool

@@ -1,6 +1,7 @@
 """Draws the hidden hands that fit a view, each with its true probability."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from itertools import accumulate, combinations
 from random import Random
 
@@ -20,12 +21,14 @@ from avinas_cli.game.hidden_hands import (
 from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.progress import advance
 from avinas_cli.game.rules import Rules
-from avinas_cli.game.seats import SEAT_NUMBER, SEATS, Seat
+from avinas_cli.game.seats import SEAT_NUMBER, SEATS, Seat, read_seat
 from avinas_cli.game.shapes import fits, shape_of, ways
 from avinas_cli.game.tricks import played_by, voids_of
 from avinas_cli.game.view import View
 from avinas_cli.solver.position import Position, make_position
+from avinas_cli.solver.weighting import WeightedDeals
 
+Weights = Mapping[Seat, Mapping[Card, float]]
 _SEVENS = SEVENS
 
 
@@ -33,10 +36,11 @@ class Sampler:
     """Deals the unseen cards as a fair pack could have, given all that the view shows.
 
     A bid is believed to be no higher than the length held, unless no deal allows that. Nothing is
-    read into passes, knocks, signals or the choice of cards.
+    read into passes, knocks, signals or the choice of cards, unless you give `weights`: with
+    `{"E": {Card("QC"): 3}}`, each deal in which E has that card is three times as likely.
     """
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, weights: Weights | None = None) -> None:
         self._view = view
         self._others = [(view._seat + offset) & 3 for offset in range(1, 4)]
         self._known = [view._dealt(seat) for seat in range(4)]
@@ -48,6 +52,11 @@ class Sampler:
         for believed in [c for n in (3, 2, 1, 0) for c in combinations(bidders, n)]:
             if self._count_deals(believed):
                 break
+        self._weigh(_table_of(weights, view._seat) if weights else None)
+
+    def _weigh(self, table: list[float] | None) -> None:
+        shapes, self._table = [self._firsts, self._seconds, list(self._thirds)], table
+        self._weighted = WeightedDeals(self._pool, table, shapes) if table else None
 
     def hands(self, rng: Random) -> dict[Seat, tuple[Card, ...]]:
         """The cards that each seat holds now, in one possible world."""
@@ -94,8 +103,11 @@ class Sampler:
         so_far = view._bids, view._knocks, view._trump, played, view._signal
         return advance(keeper.next_deal(cards), (*so_far, view._phase, view._turn))
 
-    def __reduce__(self) -> tuple[object, tuple[View]]:
-        return Sampler, (self._view,)
+    def __reduce__(self) -> tuple[object, tuple[View], object]:
+        return Sampler, (self._view,), self._table
+
+    def __setstate__(self, table: list[float]) -> None:
+        self._weigh(table)
 
     def _allowed_shapes(self, seat: int, believed: bool) -> list[int]:
         view = self._view
@@ -133,6 +145,10 @@ class Sampler:
 
     def _draw_dealt(self, rng: Random) -> list[int]:
         dealt = list(self._known)
+        if self._weighted is not None:
+            for seat, hand in zip(self._others, self._weighted.draw(rng), strict=True):
+                dealt[seat] |= hand
+            return dealt
         pool = self._pool
         drawn = self._draw_shapes(rng)
         for place in range(3):
@@ -165,6 +181,18 @@ class Sampler:
             hands[leader] ^= bit(card)
             table = bytes([card]) + table[1:]
         return hands, table
+
+
+def _table_of(weights: Weights, viewer: int) -> list[float]:
+    """For the seats on the viewer's left, opposite and right, each card's weight."""
+    table = [1.0] * 128
+    for seat, cards in weights.items():
+        first = 32 * ((SEAT_NUMBER[read_seat(seat)] - viewer - 1) & 3)
+        for card, weight in cards.items():
+            if weight != 0 and not 1e-9 <= weight <= 1e9:
+                raise ValueError(f"a weight must be 0, or from 1e-9 to 1e9, not {weight!r}")
+            table[first + Card(card).index] = float(weight)
+    return table[:96]
 
 
 def _pick(rng: Random, choices: list[int], totals: list[int]) -> int:

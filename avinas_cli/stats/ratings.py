@@ -10,6 +10,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from avinas_cli.stats.intervals import student_95
 from avinas_cli.stats.tally import Meetings, Pair
 
 ELO = 400 / math.log(10)
@@ -43,6 +44,11 @@ class Ratings:
         table = np.array(rows, dtype=np.float64).reshape(-1, 4)
         self._pairing = table[:, 0].astype(np.intp)
         self._matches, self._score, self._rounds = table[:, 1], table[:, 2], table[:, 3]
+        self._shared = sorted(
+            (str(seed), pairing, matches, score)
+            for pairing, met in enumerate(meetings.values())
+            for seed, matches, score, *_ in met.shared
+        )
         self._fit()
 
     def rating(self, name: str) -> float:
@@ -96,7 +102,23 @@ class Ratings:
                 break
         # A round pulls the fit towards itself, so its residual is scaled up by its leverage.
         cells = inverse[self._seats[:, :, None], self._seats[:, None, :]]
-        leverage = information * (cells @ _SIGNS @ _SIGNS)[self._pairing]
-        spread = surprise**2 / (1 - np.minimum(leverage, 0.75))
-        self._covariance = inverse @ self._outer(self._by_pairing(spread)) @ inverse
+        reach = cells @ _SIGNS @ _SIGNS
+        spread = surprise**2 / (1 - np.minimum(information * reach[self._pairing], 0.75))
+        scatter = self._outer(self._by_pairing(spread))
+        if len({seed for seed, *_ in self._shared}) > 1:
+            scatter += self._for_shared_deals(reach)
+        self._covariance = inverse @ scatter @ inverse
         self._projection = inverse @ hessian
+
+    def _for_shared_deals(self, reach: Array) -> Array:
+        """What changes when all the rounds on one seed are taken together, as one unit."""
+        seeds, pairing, matches, score = map(np.array, zip(*self._shared, strict=True))
+        units = np.unique(seeds, return_inverse=True)[1]
+        chance = 1 / (1 + np.exp(-self._strength[self._seats] @ _SIGNS))[pairing]
+        surprise, count = score - matches * chance, int(units.max()) + 1
+        leverage = np.minimum(matches * chance * (1 - chance) * reach[pairing], 0.75)
+        apart = np.bincount(pairing, surprise**2 / (1 - leverage), len(self._seats))
+        pulls = np.zeros((count, self._size))
+        np.add.at(pulls, (units[:, None], self._seats[pairing]), np.outer(surprise, _SIGNS))
+        few = count / (count - 1) * (student_95(count - 1) / Z_95) ** 2
+        return np.asarray(few * pulls.T @ pulls - self._outer(apart.astype(np.float64)))

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from avinas_cli.logs.manifest import RankBy
+from avinas_cli.stats.intervals import student_95
 from avinas_cli.stats.tally import Meetings, Pair, Tally
 
 Row = dict[str, Any]
@@ -108,19 +109,27 @@ def _head_to_head(meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, dict
 def _rams_per_deal(names: list[str], meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, Row]:
     """A ratio of sums over rounds, with the delta method's interval."""
     sums = {name: [0] * 6 for name in names}
+    shared: defaultdict[tuple[str, object], list[tuple[int, int]]] = defaultdict(list)
     for (a, b), met in meetings.items():
         rams, deals, rams_rams, rams_deals, deals_deals = met.moments
         for side, sign in ((a, 1), (b, -1)):
             terms = (met.outcomes.total(), sign * rams, deals, rams_rams, sign * rams_deals)
             for name in set(side):
                 sums[name] = [x + y for x, y in zip(sums[name], (*terms, deals_deals), strict=True)]
+                for seed, _, _, won, length in met.shared:
+                    shared[name, seed].append((sign * won, length))
+    for (name, _), parts in shared.items():  # an entrant's rounds on the same deals count as one
+        rams, deals = map(sum, zip(*parts, strict=True))
+        merged = [(1, rams, deals), *((-1, *part) for part in parts)]
+        changes = [(k, 0, 0, k * r * r, k * r * d, k * d * d) for k, r, d in merged]
+        sums[name] = list(map(sum, zip(sums[name], *changes, strict=True)))
     rows = {}
     for name, (rounds, rams, deals, rams_rams, rams_deals, deals_deals) in sums.items():
         rate = rams / deals if deals else 0.0
         low = high = None
         if rounds > 1 and deals:
             residue = max(rams_rams - 2 * rate * rams_deals + rate * rate * deals_deals, 0)
-            margin = _student_95(rounds - 1) * math.sqrt(residue * rounds / (rounds - 1)) / deals
+            margin = student_95(rounds - 1) * math.sqrt(residue * rounds / (rounds - 1)) / deals
             low, high = _tidy(rate - margin, 4), _tidy(rate + margin, 4)
         rows[name] = {
             "rams_per_deal": _tidy(rate, 4),
@@ -128,8 +137,3 @@ def _rams_per_deal(names: list[str], meetings: dict[tuple[Pair, Pair], Meetings]
             "rams_per_deal_high": high,
         }
     return rows
-
-
-def _student_95(degrees: int) -> float:
-    """The 97.5% point of Student's t: exact for one degree of freedom, and never 6% off."""
-    return 1.96 + 2.37 / degrees + 2.8 / degrees**2 + 5.576 / degrees**3

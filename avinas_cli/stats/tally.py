@@ -1,10 +1,14 @@
-"""Running totals over matches, in any order, in memory that does not grow with their number."""
+"""Running totals over matches, in any order, in memory that does not grow with their number.
+
+Only the rounds of a league with `same_deals` are kept one by one.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import astuple, dataclass, field
 from fractions import Fraction
 
 from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import SHARED_PREFIX
 from avinas_cli.logs.summary import Summary
 
 MOST_ENTRANTS = 1000
@@ -54,8 +58,12 @@ class Meetings:
     outcomes: Counter[tuple[int, float]] = field(default_factory=Counter)  # (matches, score)
     # Sums over rounds of: rams, deals, rams squared, rams times deals, deals squared.
     moments: list[int] = field(default_factory=lambda: [0] * 5)
+    # The rounds whose deals other pairings had too: each with the arguments of `add`.
+    shared: list[tuple[object, int, float, int, int]] = field(default_factory=list)
 
-    def add(self, matches: int, score: float, rams: int, deals: int) -> None:
+    def add(self, cards: object, matches: int, score: float, rams: int, deals: int) -> None:
+        if isinstance(cards, str) and cards.startswith(SHARED_PREFIX):
+            self.shared.append((cards, matches, score, rams, deals))
         self.outcomes[matches, score] += 1
         moments = self.moments
         moments[0] += rams
@@ -104,7 +112,9 @@ class Tally:
         if first is None:
             self._first_legs[match.cards, a, b] = score, rams, match.deals
         else:
-            self._meetings[a, b].add(2, first[0] + score, first[1] + rams, first[2] + match.deals)
+            self._meetings[a, b].add(
+                match.cards, 2, first[0] + score, first[1] + rams, first[2] + match.deals
+            )
 
     def absorb(self, other: "Tally") -> None:
         self.matches += other.matches
@@ -113,6 +123,7 @@ class Tally:
         for sides, met in other.meetings().items():
             ours = self._meetings[sides]
             ours.outcomes += met.outcomes
+            ours.shared += met.shared
             ours.moments = [x + y for x, y in zip(ours.moments, met.moments, strict=True)]
 
     def _credit(self, side: Pair, score: float, rams: int, cats: bool) -> None:
@@ -132,6 +143,6 @@ class Tally:
     def meetings(self) -> dict[tuple[Pair, Pair], Meetings]:
         """Call it last: a leg whose fellow has not come is closed as a round by itself."""
         while self._first_legs:
-            (_, a, b), leg = self._first_legs.popitem()
-            self._meetings[a, b].add(1, *leg)
+            (cards, a, b), leg = self._first_legs.popitem()
+            self._meetings[a, b].add(cards, 1, *leg)
         return dict(sorted(self._meetings.items()))

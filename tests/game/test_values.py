@@ -13,10 +13,10 @@ NS, EW = Side
 
 def test_the_public_names():
     assert " ".join(avinas_cli.__all__) == (
-        "STOP Audit Bot Card Decision Ending FaceDown FalseBids Finding Game InputError"
-        " LeagueResult Match Phase PlayedFor Position Reason Rules Sampler Seat Sheet Side Signal"
-        " Standing Standings Stop Suit Trick View audit_logs compute_standings play_match"
-        " read_matches run_league"
+        "ACTIONS STOP Audit Bot Card Decision Ending FaceDown FalseBids Finding Game InputError"
+        " LeagueResult Match Phase PlayedFor PolicyBot Position Reason Rules Sampler Seat Sheet"
+        " Side Signal Standing Standings Stop Suit Trick View action_mask action_number audit_logs"
+        " compute_standings observe play_match read_matches run_league"
     )
 
 

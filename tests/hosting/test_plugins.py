@@ -12,7 +12,9 @@ def test_a_broken_plugin_breaks_nothing_else():
     errors = {row["name"]: row["error"] for row in as_json("bots", env=env)["bots"]}
     assert "No module named 'absent' (bad.py, line 1)" in errors.pop("bad")
     assert "ended" in errors.pop("fatal") and "must extend" in errors.pop("odd")
-    assert errors == dict.fromkeys(["good", "greedy", "heuristic", "liar", "random", "search"])
+    assert errors == dict.fromkeys(
+        ["expert", "good", "greedy", "heuristic", "liar", "random", "search"]
+    )
     assert "absent" in refusal("run", write_league(["random", "bad"]), env=env)
     assert not OUT.exists()
     avinas("run", write_league(["random", "good"]), "--workers", 1, env=env)

@@ -1,0 +1,207 @@
+"""`avinas tune`: finds a bot's best options. Each step is an ordinary league folder."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from avinas_cli.authoring.search_space import Candidate, candidates_of
+from avinas_cli.config.entries import MOST_NAME_LENGTH, Given, entry_from_argument
+from avinas_cli.config.settings import SECRET, Settings
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import draw_seed, stage_seed
+from avinas_cli.league.admission import Entrant, admit_arguments, options_of, why_unbuilt
+from avinas_cli.league.assembly import Running, open_runner
+from avinas_cli.league.enrolment import fit_for
+from avinas_cli.league.folder import Folder, file_name
+from avinas_cli.league.league import League
+from avinas_cli.league.runner import Runner
+from avinas_cli.logs.manifest import RankBy, read_document
+from avinas_cli.logs.reading import read_logs
+from avinas_cli.logs.schedule import Pairings
+from avinas_cli.logs.summary import summarise
+from avinas_cli.stats.halving import halve, steps_for
+from avinas_cli.stats.intervals import mean_with_interval
+from avinas_cli.stats.tally import Record, Tally
+
+FORMAT: Final = "avinas-tuning/1"
+_RIVAL, _UNTUNED = "opponent", "untuned"
+
+
+class Tuning(Struct):
+    """tuning.json: what must stay the same when it is resumed."""
+
+    format: str
+    bot: str
+    against: str
+    candidates: list[Candidate]
+    rounds: int
+    seed: str
+    finished: bool = False
+
+
+def tune(
+    settings: Settings,
+    bot: str,
+    axes: Sequence[str],
+    against: str,
+    most: int,
+    how: Running,
+    progress: Callable[[int, int], None],
+) -> dict[str, Any]:
+    """What `--format json` prints. `progress` gets the rounds played, and those in all."""
+    if settings.seed == SECRET:
+        raise InputError("--seed: a tuning's seed is never secret; give another, or none")
+    settings = fit_for(settings, map(entry_from_argument, (bot, against)), Path(), how.notify)
+    settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
+    with open_runner(settings, lambda _: League(settings, [], Path()), [], how) as runner:
+        candidates = candidates_of(axes, options_of(entry_from_argument(bot), runner.host), most)
+        tuner = _Tuner(runner, bot, against, candidates, progress)
+        with runner.writing():
+            asked = Tuning(
+                FORMAT, bot, against, candidates, settings.rounds, str(settings.seed or "")
+            )
+            return tuner.run(_settled(asked, runner.folder, how))
+
+
+def _settled(asked: Tuning, folder: Folder, how: Running) -> Tuning:
+    if folder.manifest.exists() or folder.competition.exists():
+        raise InputError(f"{folder.path}: it holds a league; choose another folder with --out")
+    if how.fresh and (aside := folder.move_aside()):
+        how.notify(f"The earlier results are now in {aside}")
+    if not (old := read_document(folder.tuning, Tuning, FORMAT)):
+        asked.seed = asked.seed or draw_seed()
+        folder.save_json(folder.tuning, asked)
+        return asked
+    asked.seed = asked.seed or old.seed
+    for key in ("bot", "against", "candidates", "rounds", "seed"):
+        if getattr(asked, key) != getattr(old, key):
+            raise folder.refusal(f"it holds a tuning that differs in its {key}")
+    if not old.finished and not how.resume:
+        raise folder.refusal("it holds an unfinished tuning", resumable=True)
+    return old
+
+
+class _Tuner:
+    def __init__(
+        self,
+        runner: Runner,
+        bot: str,
+        against: str,
+        candidates: list[Candidate],
+        progress: Callable[[int, int], None],
+    ) -> None:
+        self.runner = dataclasses.replace(runner, notify=cache(runner.notify))  # each once
+        self.bot, self.progress = bot, progress
+        self.settings, self.played = runner.league.settings, 0
+        self.options = {_label(one, number): one for number, one in enumerate(candidates, 1)}
+        self.entrants = {_RIVAL: self._admit(_RIVAL, against)}
+        self.entrants |= {name: self._admit(name, self._argument(name)) for name in self.options}
+        try:
+            self.entrants[_UNTUNED] = self._admit(_UNTUNED, bot)
+        except InputError:
+            runner.notify(f"{bot} does not play without these options, so it is not compared")
+        rounds = self.settings.rounds
+        self.total = sum(
+            step.candidates * step.rounds for step in steps_for(len(candidates), rounds)
+        )
+        self.total += rounds * (1 + (_UNTUNED in self.entrants))
+
+    def _argument(self, name: str) -> str:
+        return ",".join([self.bot, *(f"{key}={text}" for key, text in self.options[name].items())])
+
+    def _admit(self, name: str, argument: str) -> Entrant:
+        entry = entry_from_argument(argument)
+        entry.name = Given(name, entry.place)
+        (entrant,) = admit_arguments([entry], self.runner.host)
+        if problem := why_unbuilt(entrant, self.runner.host):
+            raise InputError(f"{argument} cannot be built: {problem}; mend it, or leave it out")
+        return entrant
+
+    def run(self, tuning: Tuning) -> dict[str, Any]:
+        self.seed, folder = tuning.seed, self.runner.folder
+        for_rams = self.settings.ranking is RankBy.RAMS
+        records = halve(list(self.options), tuning.rounds, for_rams, self._step)
+        best = next(iter(records))
+        finalists = [name for name in (best, _UNTUNED) if name in self.entrants]
+        results = _by_round(self._play("confirmation", finalists, tuning.rounds), for_rams)
+        folder.save_json(folder.tuning, replace(tuning, finished=True))
+        confirmation = {"matches": 2 * tuning.rounds, "best": mean_with_interval(results[best])}
+        if untuned := results.get(_UNTUNED):
+            gains = [ours - theirs for ours, theirs in zip(results[best], untuned, strict=True)]
+            confirmation |= {
+                "untuned": mean_with_interval(untuned),
+                "gain": mean_with_interval(gains),
+            }
+        return {
+            "best": self._argument(best),
+            "against": tuning.against,
+            "measure": "rams_per_match" if for_rams else "score",
+            "confirmation": confirmation,
+            "candidates": [self._row(name, record) for name, record in records.items()],
+            "matches": sum(record.matches for record in records.values()),
+            "seed": self.seed,
+            "folder": str(folder.path),
+        }
+
+    def _row(self, name: str, record: Record) -> dict[str, Any]:
+        return {
+            "name": name,
+            "options": self.entrants[name].seatings[0].options,
+            "matches": record.matches,
+            "score": round(float(record.score), 6),
+            "rams_per_match": round(float(record.rams_per_match), 4),
+            "forfeits": record.forfeits,
+        }
+
+    def _step(self, number: int, names: list[str], rounds: int) -> dict[str, Record]:
+        tally = Tally()
+        for logged in read_logs([self._play(f"step-{number}", names, rounds)]):
+            tally.add(summarise(logged.record))
+        return tally.records
+
+    def _play(self, step: str, names: list[str], rounds: int) -> Path:
+        settings = replace(
+            self.settings,
+            name=step,
+            schedule=Pairings.GAUNTLET,
+            rounds=rounds,
+            same_deals=True,
+            seed=None,
+        )
+        entrants = [self.entrants[name] for name in (_RIVAL, *names)]
+        league = League(
+            settings, entrants, Path(), drawn=stage_seed(self.seed, step), is_private=True
+        )
+        folder, before = Folder(self.runner.folder.stages / step), self.played
+        dataclasses.replace(
+            self.runner,
+            league=league,
+            folder=folder,
+            progress=lambda seen: self.progress(before + seen.counted, self.total),
+        ).run(resume=True, fresh=False)
+        self.played += rounds * len(names)
+        return folder.path
+
+
+def _label(candidate: Candidate, number: int) -> str:
+    """Its options, if they can be an entrant's name."""
+    text = ",".join(f"{key}={value}" for key, value in candidate.items())
+    is_fit = len(text) <= MOST_NAME_LENGTH and text.isprintable() and not set(text) & set("~/&")
+    return text if is_fit else f"candidate {number}"
+
+
+def _by_round(league: Path, for_rams: bool) -> dict[str, list[float]]:
+    """Each candidate's score, or its rams a match, in each round."""
+    tallies: dict[object, Tally] = {}
+    for logged in read_logs([league]):
+        tallies.setdefault(logged.record.seed, Tally()).add(summarise(logged.record))
+    names = next(iter(tallies.values())).records
+    return {
+        name: [float(tally.records[name].merit(for_rams)[0]) for tally in tallies.values()]
+        for name in names
+    }

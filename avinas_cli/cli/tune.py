@@ -1,0 +1,53 @@
+from typing import Any
+
+import click
+
+from avinas_cli.cli import options
+from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.config import defaults
+
+_RUNNING = ("out", "workers", "scheduler", "resume", "fresh")
+
+
+@click.command("tune", epilog=options.BOT_HELP, context_settings={"show_default": True})
+@click.argument("bot")
+@click.argument("axes", nargs=-1, required=True, metavar="OPTION=VALUES...")
+@click.option("--against", default="heuristic", metavar="BOT", help="The opponent.")
+@click.option(
+    "--rounds",
+    type=options.ROUNDS,
+    default=defaults.TUNING_ROUNDS,
+    help="Rounds for the last two candidates, and again to confirm the winner.",
+)
+@click.option(
+    "--candidates",
+    "most",
+    type=click.IntRange(2, defaults.MOST_ENTRANTS - 1),
+    default=defaults.CANDIDATES,
+    help="The most combinations to try.",
+)
+@options.league
+@options.terms
+@options.hosting
+@options.style
+def command(
+    bot: str, axes: tuple[str, ...], against: str, most: int, style: str, **flags: Any
+) -> None:
+    """Find the options with which a bot plays best.
+
+    Give each option's values as a list, such as lead=1,2,3, or as a range, such as power=0.5..8.
+    """
+    from avinas_cli.authoring.tuning import tune
+    from avinas_cli.cli.progress import Progress
+    from avinas_cli.config.settings import Settings
+    from avinas_cli.config.tournament_file import overridden
+    from avinas_cli.display.tuning import conclusion, tuning_lines
+    from avinas_cli.league.assembly import Running
+
+    running = {key: flags.pop(key) for key in _RUNNING}
+    how = Running(**running, notify=to_stderr, progress=lambda _: None)
+    with Progress("rounds") as progress:
+        result = tune(overridden(Settings(), **flags), bot, axes, against, most, how, progress)
+    lines_to_stdout(tuning_lines(result, style))
+    for line in conclusion(result) if style == "csv" else ():
+        to_stderr(line)

@@ -1,0 +1,71 @@
+"""A view as NumPy arrays, and a policy that reads them as a bot."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from avinas_cli.bot import Bot
+from avinas_cli.encoding.observation import (
+    FIRST_ACTION,
+    OBSERVATION_SIZE,
+    write_mask,
+    write_observation,
+)
+from avinas_cli.game.actions import ANSWERS, Action, IllegalMove, action_of
+from avinas_cli.game.view import View
+
+ACTIONS: tuple[Action, ...] = tuple(answer for phase in FIRST_ACTION for answer in ANSWERS[phase])
+
+
+def observe(view: View) -> NDArray[np.float32]:
+    """What the seat knows, as 588 numbers from 0 to 1."""
+    observation = np.zeros(OBSERVATION_SIZE, np.float32)
+    write_observation(_checked(view), observation, 0)
+    return observation
+
+
+def action_mask(view: View, honest: bool = True) -> NDArray[np.int8]:
+    """1 for each of the `ACTIONS` that the seat may take now. `honest` leaves out false bids."""
+    mask = np.zeros(len(ACTIONS), np.int8)
+    write_mask(_checked(view), honest, mask, 0)
+    return mask
+
+
+def action_number(view: View, action: Action) -> int:
+    """The place in `ACTIONS` of what a bot answers to that view. Raises ValueError."""
+    try:
+        return FIRST_ACTION[_checked(view).phase] + action_of(view.phase, action)
+    except (IllegalMove, KeyError):
+        raise ValueError(f"{action!r} is no action in the phase {view.phase}") from None
+
+
+def _checked(view: View) -> View:
+    if not isinstance(view, View):
+        raise TypeError(f"give a View, such as game.view(), not {type(view).__name__}")
+    return view
+
+
+def allowed_action(number: object, mask: NDArray[np.int8]) -> Action:
+    """Raises ValueError unless the mask allows that number."""
+    if isinstance(number, np.ndarray) and number.size == 1:
+        number = number.item()
+    if isinstance(number, Integral) and 0 <= int(number) < len(mask) and mask[int(number)]:
+        return ACTIONS[int(number)]
+    allowed = np.flatnonzero(mask).tolist()
+    raise ValueError(f"action {number} is not allowed now; its mask allows {allowed}")
+
+
+class PolicyBot(Bot):
+    """A bot whose every decision is made by `act`. It never bids falsely."""
+
+    def act(self, observation: NDArray[np.float32], mask: NDArray[np.int8]) -> Any:
+        """The number of an action that the mask allows."""
+        raise NotImplementedError(f"{type(self).__name__} must define act(self, observation, mask)")
+
+    def play(self, view: View) -> Any:
+        """Asks `act`, as `bid`, `choose_trump` and `knock` do."""
+        return allowed_action(self.act(observe(view), action_mask(view)), action_mask(view))
+
+    bid = choose_trump = knock = play

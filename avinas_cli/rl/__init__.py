@@ -1,0 +1,27 @@
+"""Environments for training bots: see docs/learning.md. Importing this registers them.
+
+`BatchEnv` needs only NumPy. `env` and `SeatEnv` need the extra `rl`.
+"""
+
+from importlib.util import find_spec
+
+from avinas_cli.rl.batch import Batch, BatchEnv
+
+__all__ = ["Batch", "BatchEnv", "SeatEnv", "env"]
+
+if find_spec("pettingzoo"):
+    import gymnasium
+    import pettingzoo
+
+    from avinas_cli.rl.four_seats import env
+    from avinas_cli.rl.one_seat import SeatEnv
+
+    pettingzoo.register("aec", "avinas/avinas-v0", f"{__name__}:env")
+    gymnasium.register("avinas/Seat-v0", f"{__name__}:SeatEnv")
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            fix = 'run `pip install ".[rl]"` in a checkout of avinas'
+            raise ImportError(f"{name} needs the rl extra; {fix}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

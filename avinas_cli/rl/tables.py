@@ -1,0 +1,54 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""The inner loop of the batched environment: many games, stepped into flat arrays."""
+
+from typing import Any
+
+from avinas_cli.encoding.observation import (
+    FIRST_ACTION,
+    OBSERVATION_SIZE,
+    write_mask,
+    write_observation,
+)
+from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.game import Game
+from avinas_cli.game.match import Scorekeeper
+from avinas_cli.game.rules import Terms
+
+_SIZE, _FIRST = OBSERVATION_SIZE, FIRST_ACTION
+
+
+def new_game(terms: Terms, seed: str) -> Game:
+    """As `Game(seed, ...)`, for terms and a seed that have been read already."""
+    game, keeper = Game.__new__(Game), Scorekeeper(terms)
+    game._begin(keeper, keeper.next_deal(deal_cards(seed, 1)), seed, True)
+    return game
+
+
+def apply_all(games: list[Game], actions: Any) -> list[int]:
+    """The actions must be legal. Returns the places of the games that they ended."""
+    ended: list[int] = []
+    for place in range(len(games)):
+        game = games[place]
+        if game._keeper.ending is None:
+            game._deal.act(actions[place] - _FIRST[game._deal.phase])
+            game._move_on()
+            if game._keeper.ending is not None:
+                ended.append(place)
+    return ended
+
+
+def write_all(games: list[Game], honest: bool, observations: Any, masks: Any, seats: Any) -> None:
+    width = len(masks) // len(games)
+    for place in range(len(games)):
+        game = games[place]
+        view = game._deal.view_for(game._deal.turn, game._keeper.sheet)
+        write_observation(view, observations, _SIZE * place)
+        write_mask(view, honest, masks, width * place)
+        seats[place] = game._deal.turn
+
+
+def dealt_cards(games: list[Game]) -> bytes:
+    rows = []
+    for game in games:
+        rows.append(game._deal.cards)
+    return b"".join(rows)

@@ -1,0 +1,48 @@
+import re
+import shlex
+
+from helpers import avinas, write_bot, write_league
+
+
+def test_the_help_groups_the_commands_and_every_example_works():
+    overview = avinas("--help").stdout
+    assert "Write a bot:" in overview and "..." not in overview.partition("Play:")[2]
+    avinas("new", "league", "first.yaml")
+    for command in re.findall(r"^  ([a-z]+)  ", overview, re.M):
+        (example,) = re.findall(r"^ +avinas (.*)", avinas(command, "--help").stdout, re.M)
+        assert example.startswith(command)
+        avinas(*shlex.split(example))
+
+
+def test_shell_completion():
+    assert "complete -o nosort" in avinas(env={"_AVINAS_COMPLETE": "bash_source"}).stdout
+    typed = {
+        "_AVINAS_COMPLETE": "bash_complete",
+        "COMP_WORDS": "avinas audit --pee",
+        "COMP_CWORD": "2",
+    }
+    assert avinas(env=typed).stdout.strip() == "plain,--peeking"
+
+
+def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():
+    def warnings(*words):
+        return avinas(*words, env={"AVINAS_PURE": "1"}).stderr.count("100 times slower")
+
+    assert (
+        warnings("match", "random", "greedy", "--max-deals", 1, "--seed", 1, "--log", "a.jsonl")
+        == 0
+    )
+    assert warnings("audit", "a.jsonl") == 0
+    avinas("match", write_bot("Quits", "1 / 0"), "random", "--log", "short.jsonl")
+    assert warnings("audit", "short.jsonl", "--peeking") == warnings("analyze", "short.jsonl") == 1
+    solving = [write_bot(name, top="from avinas_cli import Position") for name in ("A", "B")]
+    assert warnings("match", *solving, "--max-deals", 1) == 1
+    assert (
+        warnings(
+            "run",
+            write_league([*solving, "random"], schedule="knockout", max_deals=1),
+            "--workers",
+            1,
+        )
+        == 1
+    )
