@@ -58,7 +58,8 @@ def _duel(folder: Path, ours: dict, theirs: dict, rounds: int, target: float) ->
         ]
         figure = (
             f"{row['score']:.1%} ({score_interval(row)}), {row['false_bids']} false bids,"
-            f" {spent['expert']['mean_ms']:.2f} ms a decision, {seconds[0] / seconds[1]:.2f} of its time"
+            f" {spent['expert']['mean_ms']:.2f} ms a decision,"
+            f" {seconds[0] / seconds[1]:.2f} of its time"
         )
         what = f"{ours} against {theirs}, {2 * rounds} matches, {rules}"
         judge(what, figure, f"{target:.0%}", row["score"] >= target)

@@ -74,5 +74,6 @@ if __name__ == "__main__":
         pairs = [(rate(ours), rate(theirs)) for _ in range(REPEATS)]
         ratios = sorted(a / b for a, b in pairs)
         a, b = map(statistics.median, zip(*pairs, strict=True))
-        figure = f"{statistics.median(ratios):.1f} times ({ratios[0]:.1f} to {ratios[-1]:.1f}): {a:,.0f} against {b:,.0f}"
+        figure = f"{statistics.median(ratios):.1f} times ({ratios[0]:.1f} to {ratios[-1]:.1f})"
+        figure += f": {a:,.0f} against {b:,.0f}"
         judge(ours.__name__, figure, f"{target}", statistics.median(ratios) >= target)

@@ -81,13 +81,14 @@ def main() -> None:
     rng, scores = random.Random(0), {name: sum(won) / POOL / 2 for name, won in wins.items()}
     best = max(scores, key=scores.get)
     print(
-        f"{len(wins)} candidates score {min(scores.values()):.0%} to {scores[best]:.0%}; the best is {best}"
+        f"{len(wins)} candidates score {min(scores.values()):.0%} to {scores[best]:.0%} ({best})"
     )
 
     def describe(what: str, matches: int, picks: list[str]) -> float:
         shortfall = statistics.fmean(scores[best] - scores[name] for name in picks)
         print(
-            f"{what}, {matches:,} matches: finds it {picks.count(best) / TRIALS:.0%}, falls short by {shortfall:.2%}"
+            f"{what}, {matches:,} matches: finds it {picks.count(best) / TRIALS:.0%},"
+            f" falls short by {shortfall:.2%}"
         )
         return shortfall
 

@@ -123,6 +123,7 @@ def logged(folder=OUT):
     return log_bytes(folder).count(b"\n") if Path(folder, "matches.jsonl").exists() else 0
 
 
+not_on_windows = pytest.mark.skipif(os.name == "nt", reason="Windows has nothing of the kind")
 needs_sandbox = pytest.mark.skipif(not can_sandbox(), reason="this system has no Landlock")
 
 

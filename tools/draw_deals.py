@@ -11,21 +11,24 @@ STEP = 46  # from one card to the next
 def text(
     x: float, y: float, words: str, colour: str = "#fff", size: int = 15, anchor: str = "start"
 ) -> str:
-    return f'<text x="{x}" y="{y}" fill="{colour}" font-size="{size}" text-anchor="{anchor}">{words}</text>'
+    style = f'fill="{colour}" font-size="{size}" text-anchor="{anchor}"'
+    return f'<text x="{x}" y="{y}" {style}>{words}</text>'
 
 
 def face(x: int, y: int, card: Card, is_trump: bool, is_marked: bool = False) -> str:
     ink = "#b3141c" if card.suit in "HD" else "#111"
+    paper = "#ffe79a" if is_trump else "#fff"
     edge = ' stroke="#35c4ff" stroke-width="4"' * is_marked
     return (
-        f'<rect x="{x}" y="{y}" width="40" height="56" rx="5" fill="{"#ffe79a" if is_trump else "#fff"}"{edge}/>'
+        f'<rect x="{x}" y="{y}" width="40" height="56" rx="5" fill="{paper}"{edge}/>'
         + text(x + 20, y + 23, card.rank.replace("T", "10"), ink, 20, "middle")
         + text(x + 20, y + 47, "♣♠♥♦"[card.index // 8], ink, 22, "middle")
     )
 
 
 def save(name: str, width: int, height: int, parts: list[str]) -> None:
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif">'
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif">'
     table = f'<rect width="{width}" height="{height}" rx="12" fill="#17573a"/>'
     (PICTURES / f"{name}.svg").write_text("\n".join([head, table, *parts, "</svg>\n"]), "utf-8")
 

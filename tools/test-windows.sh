@@ -15,10 +15,10 @@ cp "$work/python/python.exe" "$work/python/python3.exe"  # which a released leag
 
 rm -rf "$work/dist"
 AVINAS_PURE=1 uv build -q --out-dir "$work/dist"
-# NumPy 2 calls functions that Wine 8 lacks.
+# Later versions of NumPy and jsonschema call functions that Wine 8 lacks.
 uv pip install -q --python-platform windows --python-version 3.11 --reinstall-package avinas --compile-bytecode \
     --target "$work/python/Lib/site-packages" "$(echo "$work"/dist/*.whl)[rl]" \
-    numpy==1.26.4 hypothesis jsonschema pandas pytest pytest-xdist
+    numpy==1.26.4 'jsonschema<4.18' hypothesis pandas pexpect pytest pytest-xdist
 
 export WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" LANG=C.UTF-8
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"

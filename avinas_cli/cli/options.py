@@ -65,7 +65,7 @@ def _expanded(
     """The shells of Windows leave patterns to the program."""
     if os.name != "nt":
         return given
-    return tuple(Path(one) for path in given for one in sorted(glob.glob(str(path))) or [path])  # noqa: PTH207
+    return tuple(Path(one) for path in given for one in sorted(glob.glob(str(path))) or [str(path)])  # noqa: PTH207
 
 
 paths = click.argument(

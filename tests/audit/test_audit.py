@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from helpers import not_on_windows
 from helpers import AVINAS, DATA, OUT, as_json, avinas, matches, play, write_bot, write_log
 
 EXPECTED = json.loads((DATA / "expected.json").read_text("utf-8"))
@@ -47,6 +48,7 @@ def test_the_liar_is_caught_with_evidence_and_nobody_else(league):
     assert f"{finding['seat']} {finding['bid']} (FALSE: holds {finding['held']})" in shown
 
 
+@not_on_windows
 def test_a_terminal_gets_a_cut_report_and_the_other_formats_a_whole_one():
     log = str(DATA / "false-bids.jsonl")
     screen = pexpect.run(shlex.join([*AVINAS, "audit", log]), encoding="utf-8")
@@ -121,11 +123,13 @@ def test_a_seat_that_was_not_asked_cannot_have_run_out_of_time():
     assert "one legal action" in finding["message"]
 
 
+@not_on_windows
 def test_a_file_name_that_is_not_utf_8():
     name = shutil.copy(DATA / "false-bids.jsonl", "caf\udce9.jsonl")
     assert "rename it" in avinas("audit", name, code=2).stderr
 
 
+@not_on_windows
 def test_a_reader_that_leaves_early_is_no_finding():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*AVINAS, "audit", DATA / "honest.jsonl"], **pipes) as audit:

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -46,13 +47,13 @@ def load(content):
         (TWO + "  - {bot: liar, env: [A]}", 4, "must be a mapping"),
         (TWO + "  - {bot: liar, env: {A=1: 2}}", 4, "cannot name a variable"),
         (TWO + "  - {bot: liar, move_time: 0}", 4, "from 0.01"),
-        (TWO + "  - {command: sh, files: [weights/*]}", 4, "matches nothing"),
+        (TWO + "  - {command: python3, files: [weights/*]}", 4, "matches nothing"),
         (TWO + "  - {<<: 3, bot: liar}", 4, "what `<<` merges"),
         (TWO + '  - {name: "\\ud800", bot: liar}', 4, "single quotes"),
         (TWO + "  - mine.py: Mine", 4, "with no space"),
         (TWO + "  - liar,rate=1", 4, "options:"),
         (TWO + "  - t.yaml", 4, "enter a program as"),
-        (TWO + "  - {command: [./t.yaml]}", 4, "chmod"),
+        (TWO + "  - {command: [./t.yaml]}", 4, "cannot start" if os.name == "nt" else "chmod"),
         (TWO + "  - mine.py", 4, "there is no file mine.py"),
         (TWO + '  - "C:\\new.py:Bot"', 4, "single quotes"),
         ("rounds: many\n" + TWO, 1, "whole number"),

@@ -35,7 +35,7 @@ def test_each_ruling_is_honoured_shown_sealed_and_can_be_withdrawn(copy):
     assert audit.findings and {(f.kind, f.ruling) for f in audit.findings} == {("false-bid", 2)}
     assert "until ruling 1" in audit_logs(OUT, seal=seals[0]).findings[-1].message
     avinas("report", OUT)
-    assert "Reason: &lt;b&gt;because" in (OUT / "report.html").read_text()
+    assert "Reason: &lt;b&gt;because" in (OUT / "report.html").read_text("utf-8")
     seals += [rule("--withdraw", number)["seal"] for number in (1, 2)]
     assert list(compute_standings(OUT)) == list(before) and len(set(seals)) == 5
     assert log_bytes() == log and compute_standings(OUT / "matches.jsonl").matches == before.matches

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pexpect
 import pytest
+from helpers import not_on_windows
 from helpers import (
     AVINAS,
     OUT,
@@ -165,6 +166,7 @@ def test_the_examples_run(file):
     avinas("audit", f"results/{file.stem}", code=int(file.stem == "cheaters"))
 
 
+@not_on_windows
 def test_progress_is_shown_on_a_terminal_alone():
     command = [*AVINAS, "run", write_league(["random", "greedy"]), "--fresh"]
     assert "0/1 rounds" in pexpect.run(shlex.join(command), encoding="utf-8")

@@ -1,0 +1,179 @@
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from avinas_cli import (
+    ACTIONS,
+    STOP,
+    Bot,
+    Card,
+    FaceDown,
+    PlayedFor,
+    Position,
+    Sampler,
+    Signal,
+    Stop,
+    Suit,
+    View,
+    action_mask,
+    observe,
+)
+
+from .equity import Floats, final_table, stakes_of, wants_to_knock
+from .features import CHOICES, STOP_ACTION, inputs_of
+from .network import load_network, odds_of
+
+_FINAL = final_table(for_rams=False), final_table(for_rams=True)
+_HORIZON = 24  # deals; nearer than this to the limit, the sheet as it stands begins to count
+_PIP_RUNGS = (0, 1, 31, 61, 90, 120)  # the declarers' points at which the penalty changes
+
+
+class Expert(Bot):
+    """A trained network bids, knocks and guesses the hidden hands; the solver checks its cards.
+
+    `worlds` sets how many deals it samples for a card. With 0 it plays from the network alone.
+    `weights` is a file that the training script wrote, in place of the bundled one.
+    """
+
+    def __init__(
+        self,
+        worlds: int = 24,
+        weights: str = "",
+        effort="0 1 3 5 5 5 5",
+        trust=0.02,
+        blind=4,
+        cut=6.0,
+        pips=1,
+        temper=1.0,
+    ) -> None:
+        if worlds < 0:
+            raise ValueError("worlds must be 0 or more")
+        self.worlds, self._network = worlds, load_network(weights)
+        self.effort, self.trust, self.blind, self.cut, self.pips, self.temper = (
+            [float(x) for x in effort.split()],
+            trust,
+            blind,
+            cut,
+            pips,
+            temper,
+        )
+        self._stakes_for: tuple[object, Floats] | None = None
+
+    def bid(self, view: View) -> int | None:
+        bid = ACTIONS[_favourite(self._consult(view)[0])]
+        assert bid is None or isinstance(bid, int)
+        return bid
+
+    def choose_trump(self, view: View) -> Suit:
+        suit = ACTIONS[_favourite(self._consult(view)[0])]
+        assert isinstance(suit, Suit)
+        return suit
+
+    def knock(self, view: View) -> bool:
+        odds = odds_of(self._consult(view)[2])
+        sweep = (odds / (1 + odds)).astype(np.float32)
+        return bool(wants_to_knock(self._stakes(view), sweep, np.array([view.declaring]))[0])
+
+    def play(self, view: View) -> Card | FaceDown | Stop:
+        if view.can_stop and view.sevens:
+            return STOP  # it is offered only once the game is won
+        liking, holders, _ = self._consult(view)
+        if (action := _favourite(liking)) == STOP_ACTION:
+            return STOP
+        cards = {
+            Card(a): like
+            for a, like in liking.items()
+            if a < 32 and like > liking[action] - self.cut
+        }
+        worlds = int(self.worlds * self.effort[8 - len(view.hand)]) if len(cards) > 1 else 0
+        card = self._checked(view, cards, holders, worlds) if worlds else Card(action)
+        if view.can_lead_face_down:
+            return FaceDown(card, Signal.HIGH if card.points >= 10 else Signal.LOW)
+        return card
+
+    def _stakes(self, view: View) -> Floats:
+        sheet, us, them = view.sheet, view.side, view.side.other
+        key = (
+            sheet,
+            us,
+            view.sevens,
+            view.deal_number,
+            view.max_deals,
+            view.rules,
+            view.played_for,
+            view.match_stake,
+        )
+        if not self._stakes_for or self._stakes_for[0] != key:
+            tables = self._network.equity[view.rules]
+            if (left := view.max_deals - view.deal_number) < _HORIZON:
+                tables = _FINAL + math.sqrt(left / _HORIZON) * (tables - _FINAL)
+            table = tables[0]
+            if view.played_for is PlayedFor.RAMS:
+                table = tables[1] + view.match_stake * table
+            state = sheet.pips(us), sheet.pips(them), sheet.rams(them) - sheet.rams(us), view.sevens
+            self._stakes_for = key, stakes_of(table, *np.array(state)[:, None])
+        return self._stakes_for[1]
+
+    def _consult(
+        self, view: View
+    ) -> tuple[dict[int, float], NDArray[np.float64], NDArray[np.float64]]:
+        """Log-odds: of each allowed action, of each other seat's holding each card, and of a sweep."""
+        inputs = inputs_of(observe(view)[None], action_mask(view)[None], self._stakes(view))
+        outputs, actions, allowed = (
+            self._network.outputs(inputs.features[0]),
+            inputs.actions[0],
+            inputs.allowed[0],
+        )
+        liking = dict(
+            zip(actions[allowed].tolist(), outputs[:CHOICES][allowed].tolist(), strict=True)
+        )
+        holders = np.empty((3, 32))
+        holders[:, actions[:32]] = outputs[CHOICES:-1].reshape(3, 32)
+        return liking, holders, outputs[-1:]
+
+    def _checked(
+        self, view: View, liking: dict[Card, float], holders: NDArray[np.float64], worlds: int
+    ) -> Card:
+        """The card that does best with open cards, with the network's liking counted in."""
+        won, lost = np.split(self._stakes(view)[0].astype(float), 2)
+        made, failed = (won, lost) if view.declaring else (lost, won)
+        if view.sevens:
+            level = len(view.knocks)
+            rungs, worth = (0, 61), [failed[level + 1], made[level]]
+        else:
+            rungs, worth = _PIP_RUNGS, [failed[4], failed[3], failed[1], *made[:3]]
+        # The solver supposes that each side wants points, which one that wants to lose does not.
+        if worth != sorted(worth, reverse=not view.declaring) or not (view.sevens or self.pips):
+            return max(liking, key=liking.__getitem__)
+        seats, unseen = (view.seat.left, view.seat.partner, view.seat.right), view.unseen
+        odds = odds_of(self.temper * (holders - holders.max(axis=0))).tolist()
+        weights = {
+            seat: {c: row[c.index] for c in unseen} for seat, row in zip(seats, odds, strict=True)
+        }
+        # A stranger may not play as the network expects, so some deals are drawn without its help.
+        samplers = Sampler(view, weights), Sampler(view)
+        values = {card: self.trust * worlds * like for card, like in liking.items()}
+        for number in range(1, worlds + 1):
+            world, rung = samplers[number % self.blind == 0].position(self.rng), rungs.index(61)
+            for card in values:
+                rung = (
+                    world.can_take_all(after=card)
+                    if view.knocks
+                    else _climb(world, card, rungs, rung)
+                )
+                values[card] += worth[rung]
+        return max(values, key=values.__getitem__)
+
+
+def _favourite(liking: dict[int, float]) -> int:
+    return max(liking, key=liking.__getitem__)
+
+
+def _climb(world: Position, card: Card, rungs: tuple[int, ...], rung: int) -> int:
+    """The highest rung that the declarers reach after `card`, starting from a guess."""
+    while rung and not world.can_reach(rungs[rung], after=card):
+        rung -= 1
+    while rung + 1 < len(rungs) and world.can_reach(rungs[rung + 1], after=card):
+        rung += 1
+    return rung
