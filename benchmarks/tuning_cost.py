@@ -80,9 +80,7 @@ def main() -> None:
         wins = play_pool(Path(scratch))
     rng, scores = random.Random(0), {name: sum(won) / POOL / 2 for name, won in wins.items()}
     best = max(scores, key=scores.get)
-    print(
-        f"{len(wins)} candidates score {min(scores.values()):.0%} to {scores[best]:.0%} ({best})"
-    )
+    print(f"{len(wins)} candidates score {min(scores.values()):.0%} to {scores[best]:.0%} ({best})")
 
     def describe(what: str, matches: int, picks: list[str]) -> float:
         shortfall = statistics.fmean(scores[best] - scores[name] for name in picks)

@@ -27,6 +27,10 @@ from .network import load_network, odds_of
 _FINAL = final_table(for_rams=False), final_table(for_rams=True)
 _HORIZON = 24  # deals; nearer than this to the limit, the sheet as it stands begins to count
 _PIP_RUNGS = (0, 1, 31, 61, 90, 120)  # the declarers' points at which the penalty changes
+_EFFORT = (0, 1, 3, 5, 5, 5, 5)  # times `worlds`, by trick: late deals are far cheaper to solve
+_TRUST = 0.02  # what a unit of the network's liking is worth, beside a deal's stake
+_HOPELESS = 6  # a card that is liked this much less than the best is not solved
+_UNWEIGHTED_EVERY = 4  # deals, since a stranger may not play as the network expects
 
 
 class Expert(Bot):
@@ -36,28 +40,10 @@ class Expert(Bot):
     `weights` is a file that the training script wrote, in place of the bundled one.
     """
 
-    def __init__(
-        self,
-        worlds: int = 24,
-        weights: str = "",
-        effort="0 1 3 5 5 5 5",
-        trust=0.02,
-        blind=4,
-        cut=6.0,
-        pips=1,
-        temper=1.0,
-    ) -> None:
+    def __init__(self, worlds: int = 24, weights: str = "") -> None:
         if worlds < 0:
             raise ValueError("worlds must be 0 or more")
         self.worlds, self._network = worlds, load_network(weights)
-        self.effort, self.trust, self.blind, self.cut, self.pips, self.temper = (
-            [float(x) for x in effort.split()],
-            trust,
-            blind,
-            cut,
-            pips,
-            temper,
-        )
         self._stakes_for: tuple[object, Floats] | None = None
 
     def bid(self, view: View) -> int | None:
@@ -81,12 +67,9 @@ class Expert(Bot):
         liking, holders, _ = self._consult(view)
         if (action := _favourite(liking)) == STOP_ACTION:
             return STOP
-        cards = {
-            Card(a): like
-            for a, like in liking.items()
-            if a < 32 and like > liking[action] - self.cut
-        }
-        worlds = int(self.worlds * self.effort[8 - len(view.hand)]) if len(cards) > 1 else 0
+        least = liking[action] - _HOPELESS
+        cards = {Card(at): like for at, like in liking.items() if at < 32 and like > least}
+        worlds = self.worlds * _EFFORT[8 - len(view.hand)] if len(cards) > 1 else 0
         card = self._checked(view, cards, holders, worlds) if worlds else Card(action)
         if view.can_lead_face_down:
             return FaceDown(card, Signal.HIGH if card.points >= 10 else Signal.LOW)
@@ -94,16 +77,8 @@ class Expert(Bot):
 
     def _stakes(self, view: View) -> Floats:
         sheet, us, them = view.sheet, view.side, view.side.other
-        key = (
-            sheet,
-            us,
-            view.sevens,
-            view.deal_number,
-            view.max_deals,
-            view.rules,
-            view.played_for,
-            view.match_stake,
-        )
+        terms = view.max_deals, view.rules, view.played_for, view.match_stake
+        key = sheet, us, view.sevens, view.deal_number, terms
         if not self._stakes_for or self._stakes_for[0] != key:
             tables = self._network.equity[view.rules]
             if (left := view.max_deals - view.deal_number) < _HORIZON:
@@ -118,13 +93,10 @@ class Expert(Bot):
     def _consult(
         self, view: View
     ) -> tuple[dict[int, float], NDArray[np.float64], NDArray[np.float64]]:
-        """Log-odds: of each allowed action, of each other seat's holding each card, and of a sweep."""
+        """Log-odds of each allowed action, of who holds each card, and of a sweep."""
         inputs = inputs_of(observe(view)[None], action_mask(view)[None], self._stakes(view))
-        outputs, actions, allowed = (
-            self._network.outputs(inputs.features[0]),
-            inputs.actions[0],
-            inputs.allowed[0],
-        )
+        outputs = self._network.outputs(inputs.features[0])
+        actions, allowed = inputs.actions[0], inputs.allowed[0]
         liking = dict(
             zip(actions[allowed].tolist(), outputs[:CHOICES][allowed].tolist(), strict=True)
         )
@@ -144,18 +116,18 @@ class Expert(Bot):
         else:
             rungs, worth = _PIP_RUNGS, [failed[4], failed[3], failed[1], *made[:3]]
         # The solver supposes that each side wants points, which one that wants to lose does not.
-        if worth != sorted(worth, reverse=not view.declaring) or not (view.sevens or self.pips):
+        if worth != sorted(worth, reverse=not view.declaring):
             return max(liking, key=liking.__getitem__)
         seats, unseen = (view.seat.left, view.seat.partner, view.seat.right), view.unseen
-        odds = odds_of(self.temper * (holders - holders.max(axis=0))).tolist()
+        odds = odds_of(holders - holders.max(axis=0)).tolist()
         weights = {
             seat: {c: row[c.index] for c in unseen} for seat, row in zip(seats, odds, strict=True)
         }
-        # A stranger may not play as the network expects, so some deals are drawn without its help.
         samplers = Sampler(view, weights), Sampler(view)
-        values = {card: self.trust * worlds * like for card, like in liking.items()}
+        values = {card: _TRUST * worlds * like for card, like in liking.items()}
         for number in range(1, worlds + 1):
-            world, rung = samplers[number % self.blind == 0].position(self.rng), rungs.index(61)
+            world = samplers[number % _UNWEIGHTED_EVERY == 0].position(self.rng)
+            rung = rungs.index(61)
             for card in values:
                 rung = (
                     world.can_take_all(after=card)

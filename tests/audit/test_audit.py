@@ -8,8 +8,18 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from helpers import not_on_windows
-from helpers import AVINAS, DATA, OUT, as_json, avinas, matches, play, write_bot, write_log
+from helpers import (
+    AVINAS,
+    DATA,
+    OUT,
+    as_json,
+    avinas,
+    matches,
+    not_on_windows,
+    play,
+    write_bot,
+    write_log,
+)
 
 EXPECTED = json.loads((DATA / "expected.json").read_text("utf-8"))
 KEYS = ("match", "deal", "kind", "seat", "bid", "held")

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from helpers import not_on_windows
 from helpers import (
     AVINAS,
     OUT,
@@ -15,6 +14,7 @@ from helpers import (
     avinas,
     log_bytes,
     matches,
+    not_on_windows,
     play,
     refusal,
     write_bot,
