@@ -3,11 +3,10 @@
 Each pair of bots plays a pool of rounds, which the detector observes once. Leagues are then drawn
 from that pool, with replacement. Redrawing magnifies a pool's own luck, which an exact test has no
 margin for. So the honest bots' redrawn leagues get the card test alone, and their pools are also
-cut into separate leagues, which get every test. A file that is named keeps the pools for next time.
+cut into separate leagues, which get every test. Give a word to play only the pools with it in a name.
 """
 
 import json
-import pickle
 import random
 import sys
 import time
@@ -34,9 +33,8 @@ HONEST = {
     "heuristic": plain,
     "search,worlds=8": honest(Search(worlds=8)),
     "a pair with conventions": signaller,
-    "expert,worlds=8": honest(Expert(worlds=8)),
-    "expert,worlds=0": honest(Expert(worlds=0)),
 }
+EXPERTS = {f"expert,worlds={worlds}": honest(Expert(worlds)) for worlds in (8, 0)}
 CHEATS = {
     "a tenth of its cards": peeker(0.1),
     "a fifth": peeker(0.2),
@@ -51,8 +49,8 @@ CHEATS = {
     "only its partner's hand": partner_peeker,
     "only the partner's knock": knock_peeker,
 }
-BOTS = {**HONEST, **CHEATS}
-POOLS = (150, 150, 150, 100, 150, 25, 25, 50, 75)  # rounds, for each two of the bots
+BOTS = {**HONEST, **CHEATS, **EXPERTS}
+POOLS = (150, 150, 100, 150, 25, 25, 50, 75, 150)  # rounds, for each two of the bots
 
 
 def observe_round(job: tuple[int, int]) -> tuple[dict, float]:
@@ -87,9 +85,10 @@ def rates(name: str, rounds: list[dict]) -> dict[int, float]:
     return {count: times / LEAGUES for count, times in flagged.items()}
 
 
-def play_pools() -> tuple[dict, list[float]]:
+def play_pools(word: str) -> tuple[dict, list[float]]:
     pools, seconds = defaultdict(list), []
-    jobs = [(pair, number) for pair, size in enumerate(POOLS) for number in range(size)]
+    pairs = sorted({at // 2 for at, name in enumerate(BOTS) if word in name})
+    jobs = [(pair, number) for pair in pairs for number in range(POOLS[pair])]
     with Pool() as workers:
         for observed, taken in workers.imap(observe_round, jobs):
             seconds.append(taken)
@@ -98,10 +97,9 @@ def play_pools() -> tuple[dict, list[float]]:
     return pools, seconds
 
 
-def main(kept: Path | None) -> None:
-    pools, seconds = pickle.loads(kept.read_bytes()) if kept and kept.exists() else play_pools()
-    if kept:
-        kept.write_bytes(pickle.dumps((pools, seconds)))
+def main(word: str) -> None:
+    pools, seconds = play_pools(word)
+    honest_bots = [name for name in pools if name not in CHEATS]
     with Pool() as workers:
         flagged = dict(zip(pools, workers.starmap(rates, pools.items(), 1), strict=True))
     print(f"| Bot | Pool | Insight | {' | '.join(map(str, MATCHES))} |")
@@ -111,11 +109,13 @@ def main(kept: Path | None) -> None:
             f"| {name} | {2 * len(rounds)} | {insight(sample_of(rounds)['cards']):.0%} | {cells} |"
         )
     for count in MATCHES[:3]:
-        cuts = [(name, at) for name in HONEST for at in range(0, len(pools[name]), count // 2)]
+        cuts = [(name, at) for name in honest_bots for at in range(0, len(pools[name]), count // 2)]
         samples = [sample_of(pools[name][at : at + count // 2]) for name, at in cuts]
         times = sum(peeking.judge(sample, ENTRANTS)["suspected"] for sample in samples)
         print(f"separate honest leagues of {count} matches flagged: {times} of {len(samples)}")
-    worst = max(flagged[name][100] for name in HONEST)
+    if word:
+        return
+    worst = max(flagged[name][100] for name in honest_bots)
     judge("honest leagues flagged", f"at worst {worst:.1%}", "1%", worst <= 0.01)
     worst = min(flagged[name][100] for name in CHEATS if name.startswith("all"))
     judge("a full peeker that avoids one role or trick", f"{worst:.1%}", "99%", worst >= 0.99)
@@ -126,4 +126,4 @@ def main(kept: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else None)
+    main(sys.argv[1] if sys.argv[1:] else "")

@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,8 @@ from .network import load_network, odds_of
 
 _FINAL = final_table(for_rams=False), final_table(for_rams=True)
 _HORIZON = 24  # deals; nearer than this to the limit, the sheet as it stands begins to count
-_PIP_RUNGS = (0, 1, 31, 61, 90, 120)  # the declarers' points at which the penalty changes
+# The declarers' points at which the penalty changes.
+_SEVENS_RUNGS, _PIP_RUNGS = (0, 61), (0, 1, 31, 61, 90, 120)
 _EFFORT = (0, 1, 3, 5, 5, 5, 5)  # times `worlds`, by trick: late deals are far cheaper to solve
 _TRUST = 0.02  # what a unit of the network's liking is worth, beside a deal's stake
 _HOPELESS = 6  # a card that is liked this much less than the best is not solved
@@ -37,13 +39,15 @@ class Expert(Bot):
     """A trained network bids, knocks and guesses the hidden hands; the solver checks its cards.
 
     `worlds` sets how many deals it samples for a card. With 0 it plays from the network alone.
-    `weights` is a file that the training script wrote, in place of the bundled one.
+    A subclass may set `weights` to another file that the training script wrote.
     """
 
-    def __init__(self, worlds: int = 24, weights: str = "") -> None:
+    weights: str | Path = Path(__file__).with_name("expert.npz")
+
+    def __init__(self, worlds: int = 24) -> None:
         if worlds < 0:
             raise ValueError("worlds must be 0 or more")
-        self.worlds, self._network = worlds, load_network(weights)
+        self.worlds, self._network = worlds, load_network(Path(self.weights).read_bytes())
         self._stakes_for: tuple[object, Floats] | None = None
 
     def bid(self, view: View) -> int | None:
@@ -110,11 +114,11 @@ class Expert(Bot):
         """The card that does best with open cards, with the network's liking counted in."""
         won, lost = np.split(self._stakes(view)[0].astype(float), 2)
         made, failed = (won, lost) if view.declaring else (lost, won)
+        rungs, level = _SEVENS_RUNGS if view.sevens else _PIP_RUNGS, len(view.knocks)
         if view.sevens:
-            level = len(view.knocks)
-            rungs, worth = (0, 61), [failed[level + 1], made[level]]
+            worth = [failed[level + 1], made[level]]
         else:
-            rungs, worth = _PIP_RUNGS, [failed[4], failed[3], failed[1], *made[:3]]
+            worth = [failed[4], failed[3], failed[1], *made[:3]]
         # The solver supposes that each side wants points, which one that wants to lose does not.
         if worth != sorted(worth, reverse=not view.declaring):
             return max(liking, key=liking.__getitem__)

@@ -1,7 +1,8 @@
 """The expert's network, in whole numbers, so that it answers alike on every machine."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,13 @@ def save_weights(
     """`layers` has each one's weights and then its biases. `tables` are of match equity."""
     whole = [np.clip(np.rint(array * 2**_WEIGHT_BITS), -32767, 32767) for array in layers]
     equity = np.array([tables[rules] for rules in Rules], np.float32)
-    np.savez_compressed(file, *(array.astype(np.int16) for array in whole), equity=equity)
+    with file.open("wb") as out:
+        np.savez_compressed(out, *(array.astype(np.int16) for array in whole), equity=equity)
 
 
 class Network:
-    def __init__(self, file: Path) -> None:
-        with np.load(file) as saved:
+    def __init__(self, weights: bytes) -> None:
+        with np.load(BytesIO(weights)) as saved:
             self._arrays = [saved[f"arr_{at}"].astype(np.int64) for at in range(len(saved) - 1)]
             self.equity: dict[Rules, Floats] = dict(zip(Rules, saved["equity"], strict=True))
 
@@ -39,9 +41,7 @@ class Network:
         return np.asarray(values / 2**_VALUE_BITS)
 
 
-@cache
-def load_network(file: str) -> Network:
-    return Network(Path(file) if file else Path(__file__).with_name("expert.npz"))
+load_network = lru_cache(maxsize=4)(Network)  # by content, so that a retrained file is noticed
 
 
 def odds_of(logits: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -22,6 +22,7 @@ from avinas_cli.config.tournament_file import read_tournament
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import admit_all, why_unbuilt
 from avinas_cli.league.cluster_bundle import Shipment
+from avinas_cli.league.foreign_paths import ForeignPaths
 from avinas_cli.league.playing import Plan
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="this is about Windows alone")
@@ -93,3 +94,10 @@ def test_a_worker_reads_the_paths_of_a_runner_on_windows(tmp_path):
         assert why_unbuilt(plan.entrants["Reader"], host) == ""
     program = plan.entrants["p"].at(0).source
     assert Path(program.folder, program.command[1]).is_file()
+
+
+def test_a_word_that_is_no_path_of_the_bot_s_is_left_alone():
+    paths = ForeignPaths(True, "D:\\l", ["D:\\l\\p.py", "D:\\l\\lib\\a.jar"])
+    words = ["--sep=;", "a;b;", "\\d*", "\\", "a\\b*"]
+    assert list(map(paths.word, words)) == words
+    assert paths.word(".;lib\\*") == os.pathsep.join([".", str(Path("lib/*"))])

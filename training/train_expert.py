@@ -91,13 +91,14 @@ def main(seed: int, steps: int, checkpoint: Path, out: Path) -> None:
     )
     if (training.seed, training.steps) != (seed, steps):
         raise SystemExit(f"{checkpoint} is of another seed or number of steps; remove it")
+    for file in (checkpoint, out):
+        file.parent.mkdir(parents=True, exist_ok=True)
     began, first = time.monotonic(), training.done
     with Pool(len(Rules)) as pool:
         while training.done < steps:
             training.step(pool)
             if training.done % 250 == 0 or training.done == steps:
                 rams, training.against_heuristic = np.mean(training.against_heuristic), []
-                checkpoint.parent.mkdir(parents=True, exist_ok=True)
                 checkpoint.with_suffix(".partial").write_bytes(pickle.dumps(training))
                 checkpoint.with_suffix(".partial").replace(checkpoint)
                 pace = (time.monotonic() - began) / (training.done - first) / 60
@@ -115,7 +116,7 @@ def main(seed: int, steps: int, checkpoint: Path, out: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--steps", type=int, default=12_000)
+    parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--checkpoint", type=Path, default=Path("results/expert.checkpoint"))
     parser.add_argument("--out", type=Path, default=Path("results/expert.npz"))
     main(**vars(parser.parse_args()))

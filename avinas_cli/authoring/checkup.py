@@ -21,6 +21,7 @@ from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, admit_arguments, unfit_from
+from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
 from avinas_cli.league.league import Notify
@@ -113,6 +114,8 @@ def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -
             return Checkup(
                 argument, problems={"load": Problem.of(unfit_from(error, entry))}, error=error
             )
+        if warning := solver_warning(bot.seatings):
+            notify(warning)
         return exercise(bot, argument, host, Effort(matches, matches * _PATIENCE))
 
 

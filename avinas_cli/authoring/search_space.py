@@ -38,7 +38,7 @@ def candidates_of(axes: Sequence[str], kinds: Mapping[str, str], most: int) -> l
     columns = [_values(name, text, kinds.get(name, ""), steps) for name, text in written.items()]
     count = math.prod(map(len, columns))
     if count < 2:
-        raise InputError("there is only one candidate; give an option two or more values")
+        raise InputError("there is only one candidate, or none; give an option two or more values")
     rows = list(itertools.product(*columns)) if count <= most else _spread(columns, most)
     return [dict(zip(written, row, strict=True)) for row in rows]
 
@@ -50,9 +50,14 @@ def _values(name: str, text: str, kind: str, steps: int) -> list[str]:
     if not found or not -1e15 < float(found[1]) < float(found[2]) < 1e15:
         raise InputError(f"{name}={clip(text)}: write a range as LOW..HIGH, with the lower first")
     low, high, shares = float(found[1]), float(found[2]), [at / (steps - 1) for at in range(steps)]
+    is_whole = kind == "int" or (kind != "float" and re.fullmatch(r"[-+]?\d+\.\.[-+]?\d+", text))
+    if is_whole:
+        low, high = math.ceil(low), math.floor(high)
+        if high - low < steps:
+            return [str(number) for number in range(low, high + 1)]
     is_wide = low > 0 and high >= 10 * low  # then equal ratios matter more than equal steps
     points = [low * (high / low) ** s if is_wide else low + (high - low) * s for s in shares]
-    if kind == "int" or (kind != "float" and re.fullmatch(r"[-+]?\d+\.\.[-+]?\d+", text)):
+    if is_whole:
         return list(dict.fromkeys(str(round(point)) for point in points))
     digits = 3 + max(round(math.log10(max(abs(low), abs(high)) / (high - low))), 0)
     return list(dict.fromkeys(repr(float(f"{point:.{digits}g}")) for point in points))
@@ -62,7 +67,13 @@ def _spread(columns: list[list[str]], count: int) -> list[tuple[str, ...]]:
     """A Latin hypercube: each value of each option comes about equally often."""
     rng, rows = Random(0), dict[tuple[str, ...], None]()
     while len(rows) < count:
-        spread = ([column[at * len(column) // count] for at in range(count)] for column in columns)
+        spread = (_evenly(column, count) for column in columns)
         shuffled = [sorted(values, key=lambda _: rng.random()) for values in spread]
         rows |= dict.fromkeys(zip(*shuffled, strict=True))
     return list(rows)[:count]
+
+
+def _evenly(values: list[str], count: int) -> list[str]:
+    if len(values) > count:
+        return [values[round(at * (len(values) - 1) / (count - 1))] for at in range(count)]
+    return [values[at * len(values) // count] for at in range(count)]

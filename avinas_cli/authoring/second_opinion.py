@@ -18,8 +18,10 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.specs import Fault, Isolation
 from avinas_cli.league.admission import admit_arguments, why_unbuilt
+from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
+from avinas_cli.league.league import Notify
 from avinas_cli.league.lone_seat import ask, questions, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
@@ -68,6 +70,7 @@ def second_opinion(
     deals: range,
     seats: list[int],
     settings: Settings,
+    notify: Notify,
     debug_trick: int | None = None,
 ) -> Opinions:
     """Each seat's bot sees the match from its start, so that it remembers what it would have.
@@ -88,6 +91,8 @@ def second_opinion(
     settings = fit_for(settings, [entry_from_argument(bot)], Path())
     with Host(limits_for(settings, [logged.file])) as host:
         (entrant,) = admit_arguments([entry_from_argument(bot)], host)
+        if warning := solver_warning(entrant.seatings):
+            notify(warning)
         if stops and entrant.at(0).source.command:
             raise InputError(f"--pdb works for Python bots, and {entrant.name} is a program")
         if problem := why_unbuilt(entrant, host):

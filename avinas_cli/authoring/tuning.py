@@ -130,12 +130,14 @@ class _Tuner:
         finalists = [name for name in (best, _UNTUNED) if name in self.entrants]
         results = _by_round(self._play("confirmation", finalists, tuning.rounds), for_rams)
         folder.save_json(folder.tuning, replace(tuning, finished=True))
-        confirmation = {"matches": 2 * tuning.rounds, "best": mean_with_interval(results[best])}
+        bounds, gain_bounds = (None, None) if for_rams else ((0.0, 1.0), (-1.0, 1.0))
+        scored = mean_with_interval(results[best], bounds)
+        confirmation = {"matches": 2 * tuning.rounds, "best": scored}
         if untuned := results.get(_UNTUNED):
             gains = [ours - theirs for ours, theirs in zip(results[best], untuned, strict=True)]
             confirmation |= {
-                "untuned": mean_with_interval(untuned),
-                "gain": mean_with_interval(gains),
+                "untuned": mean_with_interval(untuned, bounds),
+                "gain": mean_with_interval(gains, gain_bounds),
             }
         return {
             "best": self._argument(best),

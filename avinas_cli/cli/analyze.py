@@ -8,6 +8,7 @@ from avinas_cli.cli.output import (
     claim_stdout,
     lines_to_stderr,
     lines_to_stdout,
+    to_stderr,
     warn_of_slow_solver,
 )
 from avinas_cli.config import defaults
@@ -80,7 +81,7 @@ def command(
     deals, seats = deal_numbers(logged, wanted.deal), wanted.seats(logged, seat)
     settings = overridden(Settings(), isolation=isolation, move_time=move_time)
     stop = (1 if trick is None else trick) if debug else None
-    opinions = second_opinion(logged, bot, deals, seats, settings, stop)
+    opinions = second_opinion(logged, bot, deals, seats, settings, to_stderr, stop)
     lines_to_stdout(opinion_lines(logged.record.id, opinions, style))
     lines_to_stderr("\n".join(opinions.failures))
     raise SystemExit(int(bool(opinions.failures)))

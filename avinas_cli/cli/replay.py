@@ -63,7 +63,7 @@ def command(
     from avinas_cli.league.rerun import rerun_match
 
     claim_stdout()
-    again = rerun_match(logged, Isolation(isolation) if isolation else None)
+    again = rerun_match(logged, Isolation(isolation) if isolation else None, to_stderr)
     lines_to_stderr(again.output)
     if style == "json":
         lines_to_stdout(

@@ -33,7 +33,7 @@ def conclusion(result: Row) -> list[str]:
     def figure(key: str) -> str:
         form = ("{:+.1%}" if key == "gain" else "{:.1%}") if is_score else "{:+.2f}"
         mean, low, high = (confirmed[key][part] for part in ("mean", "low", "high"))
-        interval = "" if low is None else f" (95% interval: {form} to {form})".format(low, high)
+        interval = f" (95% interval: {form} to {form})".format(low, high)
         return form.format(mean) + " rams a match" * (not is_score) + interval
 
     lines = [
@@ -42,7 +42,7 @@ def conclusion(result: Row) -> list[str]:
         f" {figure('best')}.",
     ]
     if gain := confirmed.get("gain"):
-        is_clear = gain["low"] is not None and (gain["low"] > 0 or gain["high"] < 0)
+        is_clear = gain["low"] > 0 or gain["high"] < 0
         verdict = "is too large to be luck" if is_clear else "could be luck"
         lines.append(f"Untuned, the bot scored {figure('untuned')} on the same deals.")
         lines.append(f"The difference of {figure('gain')} {verdict}.")

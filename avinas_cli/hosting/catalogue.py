@@ -17,6 +17,7 @@ from avinas_cli.hosting.specs import BotObject, Setup, Source
 
 GROUP = "avinas.bots"
 NO_SETUP = Setup()
+_LATECOMERS = {("avinas", "expert")}  # a plug-in may have had such a name first, and keeps it
 
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 
@@ -24,14 +25,15 @@ _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however lon
 @cache
 def installed_bots() -> list[Source]:
     """A name that several packages claim gets `package:name` as its spec."""
-    points = list(entry_points(group=GROUP))
-    names = [point.name for point in points]
+    points = [(_canonical(p.dist.name) if p.dist else "", p) for p in entry_points(group=GROUP)]
+    claims = [(package, point.name) for package, point in points]
     sources = []
-    for point in points:
-        package = _canonical(point.dist.name) if point.dist else ""
+    for package, point in points:
+        rivals = [claim for claim in claims if claim[1] == point.name and claim not in _LATECOMERS]
+        is_contested = len(rivals) > ((package, point.name) in rivals)
         module, _, attribute = point.value.partition("[")[0].partition(":")
         source = Source(
-            spec=f"{package}:{point.name}" if names.count(point.name) > 1 else point.name,
+            spec=f"{package}:{point.name}" if is_contested else point.name,
             name=point.name,
             module=module.strip(),
             attribute=attribute.strip(),
@@ -105,8 +107,9 @@ def _find_bot(spec: str, home: Path) -> Source:
     if spec.lower().endswith((".py", ".zip")):
         raise InputError(f"there is no file {clip(str(home / spec), 200)}; correct the path")
     pool = [bot for bot in installed_bots() if not before or bot.package == _canonical(before)]
-    found = [bot for bot in pool if bot.name == after]
-    found = found or [bot for bot in pool if bot.name.casefold() == after.casefold()]
+    pool = [bot for bot in pool if bot.name.casefold() == after.casefold()]
+    pool = [bot for bot in pool if (bot.package, bot.name) not in _LATECOMERS] or pool
+    found = [bot for bot in pool if bot.name == after] or pool
     if len(found) > 1:
         choices = " or ".join(f"{bot.package}:{bot.name}" for bot in found)
         raise InputError(f"more than one package has a bot called {after!r}; write {choices}")

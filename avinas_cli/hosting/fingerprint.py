@@ -144,14 +144,14 @@ def _python_files(root: Path) -> list[Path]:
 
 
 def _bundled_modules(module: str) -> list[Path]:
-    """The bot's own module and those that it imports, so that another bot changes nothing."""
+    """The bot's own module, those that it imports, and its weights: no other bot's."""
     (root,) = package_roots(module)
     files = [root / f"{module.rpartition('.')[2]}.py"]
     for current in files:
         for name in sorted(references_of(current).imports):
             if name.startswith(".") and (file := root / f"{name.split('.')[1]}.py") not in files:
                 files.append(file)
-    return files
+    return [*files, *filter(Path.exists, [files[0].with_suffix(".npz")])]
 
 
 def _with_neighbours(file: Path) -> list[Path]:

@@ -67,13 +67,16 @@ class Folder:
         manifest = read_manifest(self.manifest)
         if self.competition.exists():
             raise self.refusal("it holds a season, a knockout or a swiss, and not a plain league")
-        if self.tuning.exists():
+        if self._holds_tuning():
             raise self.refusal("it holds a tuning, and not a league")
         if log_in(self.path) != self.log:
             raise self.refusal("its log is compressed, and must be unzipped to be carried on")
         if manifest is None and (self.log.exists() or self.standings.exists()):
             raise self.refusal(f"it holds results but no {MANIFEST_NAME}")
         return manifest
+
+    def _holds_tuning(self) -> bool:
+        return self.tuning.exists() and not self.manifest.exists()  # or it is the user's own file
 
     def refusal(self, reason: str, resumable: bool = False) -> InputError:
         if competition_above(self.path):  # a stage cannot start anew by itself
@@ -92,7 +95,7 @@ class Folder:
         ours = [self.output, *reports, self.log, self.path / f"{LOG_NAME}.gz"]
         ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
         ours += [*sorted(self.path.glob("ruling-[0-9]*.jsonl")), self.rulings]
-        if self.competition.exists() or self.tuning.exists():
+        if self.competition.exists() or self._holds_tuning():
             ours += [self.site] * is_report(self.site / "index.html")
             ours += [self.stages, self.competition, self.tuning]
         ours = [path for path in ours if path.exists()]

@@ -16,7 +16,7 @@ class ForeignPaths:
         self._kind = PureWindowsPath if is_windows else PurePosixPath
         self._separator, self._folder = ";" if is_windows else ":", self._kind(folder)
         self._shipped = {
-            place for file in map(self._kind, shipped) for place in (file, *file.parents)
+            place for file in map(self._kind, shipped) for place in (file, *file.parents[:-1])
         }
 
     def path(self, text: str) -> str:
@@ -31,17 +31,17 @@ class ForeignPaths:
         """Any other word than a list of the bot's own files may be no path at all."""
         flag, equals, value = word.rpartition("=")
         paths = value.split(self._separator)
-        if not value or not any(map(self._is_shipped, paths)):
+        if not any(map(self._is_shipped, filter(None, paths))):
             return word
         return flag + equals + os.pathsep.join(map(self.path, paths))
 
     def _is_shipped(self, text: str) -> bool:
         parts: list[str] = []
         for part in (self._folder / text).parts:
-            if "*" in part:
-                break
             parts = parts[:-1] if part == ".." else [*parts, part]
-        return self._kind(*parts) in self._shipped
+        path = self._kind(*parts)
+        is_pattern = "*" in text and self._kind(text).parent.name
+        return (path.parent if is_pattern else path) in self._shipped
 
     def seating(self, seating: Seating) -> Seating:
         source, setup = seating.source, seating.source.setup

@@ -11,6 +11,8 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
+from avinas_cli.league.cautions import solver_warning
+from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import referee_match
 from avinas_cli.logs.reading import LoggedMatch
@@ -23,7 +25,7 @@ class Rerun(NamedTuple):
     output: str
 
 
-def rerun_match(logged: LoggedMatch, isolation: Isolation | None) -> Rerun:
+def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify) -> Rerun:
     record, place = logged.record, f"{logged.file}:{logged.line}"
     if record.seed is None:
         raise InputError(f"{place}: the match has no seed, so it cannot be played again")
@@ -37,6 +39,8 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None) -> Rerun:
                 fix = f"`avinas match --seed {record.seed}` plays these deals with any bots"
                 raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
         seated = [entrants[name] for name in record.players.in_order()]
+        if warning := solver_warning(s for entrant in seated for s in entrant.seatings):
+            notify(warning)
         played = referee_match(host, record.terms, record.seed, record.id, seated)
     if difference := first_difference(record, played.record):
         changed += [

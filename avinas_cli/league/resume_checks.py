@@ -18,6 +18,7 @@ _FIRST_RELEASE = (
     "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
 )
 SAME_MOVES = {
+    "expert": {"785058b95cda28dfc215a8c2ec30df880a0fa7acc3bee03a02e30cc42aed517d"},
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
 from avinas_cli.encoding.arrays import ACTIONS, action_mask, allowed_action, observe
@@ -24,7 +25,7 @@ class FourSeats(AECEnv):  # type: ignore[misc]
         "render_modes": RENDER_MODES,
         "is_parallelizable": False,
     }
-    game: Game
+    _game: Game | None = None
 
     def __init__(self, episodes: Episodes, honest: bool, render_mode: str | None) -> None:
         super().__init__()
@@ -39,6 +40,12 @@ class FourSeats(AECEnv):  # type: ignore[misc]
             for agent in _SEATS
         }
 
+    @property
+    def game(self) -> Game:
+        if self._game is None:
+            raise ResetNeeded("no episode has begun; call reset()")
+        return self._game
+
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
 
@@ -47,7 +54,7 @@ class FourSeats(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._episodes.reseed(seed)
-        self.game = new_game(self._episodes.terms, self._episodes.next_seed())
+        self._game = new_game(self._episodes.terms, self._episodes.next_seed())
         self.agents = list(_SEATS)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(_SEATS, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(_SEATS, False) for _ in range(2))

@@ -5,6 +5,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from avinas_cli.bot import Bot
@@ -29,6 +30,7 @@ from avinas_cli.rl.rendering import RENDER_MODES, checked_mode, rendered
 
 Observation = NDArray[np.float32]
 Episode = Generator[View, int, None]  # is sent the learner's action, or -1 for an illegal one
+_NOT_BEGUN = "no episode is under way; call reset()"
 
 
 class SeatEnv(gymnasium.Env[Observation, np.int64]):
@@ -80,7 +82,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """The info has the next `action_mask`."""
         if not self._episode or self._keeper.ending:
-            raise gymnasium.error.ResetNeeded("no episode is under way; call reset()")
+            raise ResetNeeded(_NOT_BEGUN)
         try:
             number = action_of(self.view.phase, allowed_action(action, self.action_masks()))
         except ValueError:
@@ -96,6 +98,8 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
 
     def action_masks(self) -> NDArray[np.int8]:
         """The mask, under the name by which sb3-contrib asks for it."""
+        if not self._episode:
+            raise ResetNeeded(_NOT_BEGUN)
         return action_mask(self.view, self._honest)
 
     def render(self) -> Any:
@@ -123,6 +127,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
             table.begin()
             last = yield from self._play_deals(seed, learner, table.players)
         except (Fault, IllegalMove) as error:
+            self._episode = None
             raise RuntimeError(f"a bot failed in the episode with seed {seed!r}: {error}") from None
         finally:
             table.clear([0] * 4, [0.0] * 4, -1)

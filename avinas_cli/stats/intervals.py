@@ -1,5 +1,6 @@
 """95% intervals for small samples."""
 
+import math
 import statistics
 
 
@@ -8,9 +9,17 @@ def student_95(degrees: int) -> float:
     return 1.96 + 2.37 / degrees + 2.8 / degrees**2 + 5.576 / degrees**3
 
 
-def mean_with_interval(values: list[float]) -> dict[str, float | None]:
-    mean, count = statistics.fmean(values), len(values)
-    if count < 2:
-        return {"mean": round(mean, 6), "low": None, "high": None}
-    margin = student_95(count - 1) * statistics.stdev(values) / count**0.5
-    return {"mean": round(mean, 6), "low": round(mean - margin, 6), "high": round(mean + margin, 6)}
+def mean_with_interval(
+    values: list[float], bounds: tuple[float, float] | None = None
+) -> dict[str, float]:
+    """The interval counts one more value at each bound, so that a few alike prove nothing.
+
+    With no bounds, those two are as large as any that was seen, one each way.
+    """
+    mean, largest = statistics.fmean(values), max(1, *map(abs, values))
+    padded = [*values, *(bounds or (-largest, largest))]
+    centre, count = statistics.fmean(padded), len(padded)
+    margin = student_95(count - 1) * statistics.stdev(padded) / count**0.5
+    least, most = bounds or (-math.inf, math.inf)
+    low, high = max(centre - margin, least), min(centre + margin, most)
+    return {"mean": round(mean, 6), "low": round(low, 6), "high": round(high, 6)}

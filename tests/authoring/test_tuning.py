@@ -76,3 +76,15 @@ def test_it_finds_a_planted_optimum_cheaply_and_a_kill_changes_nothing():
 def test_values_that_cannot_be_tried(axes, words):
     assert words in refusal("tune", "liar", *axes)
     assert not Path("results").exists()
+
+
+def test_a_few_rounds_prove_nothing_and_whole_numbers_stay_in_their_range():
+    found = as_json(*TUNE[:2], "lead=0.5..3.5", "--rounds", 2, *TUNE[4:8], *TUNE[-4:])
+    assert sorted(one["name"] for one in found["candidates"]) == ["lead=1", "lead=2", "lead=3"]
+    best, gain = (found["confirmation"][key] for key in ("best", "gain"))
+    assert 0 <= best["low"] < best["high"] <= 1 and -1 <= gain["low"] < 0 < gain["high"] <= 1
+
+
+def test_a_few_candidates_reach_both_ends():
+    found = as_json("tune", "liar", "rate=0..1", "--candidates", 3, "--rounds", 1, *TUNE[-4:])
+    assert sorted(one["options"]["rate"] for one in found["candidates"]) == [0, 0.5, 1]

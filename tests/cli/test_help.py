@@ -36,13 +36,8 @@ def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():
     avinas("match", write_bot("Quits", "1 / 0"), "random", "--log", "short.jsonl")
     assert warnings("audit", "short.jsonl", "--peeking") == warnings("analyze", "short.jsonl") == 1
     solving = [write_bot(name, top="from avinas_cli import Position") for name in ("A", "B")]
-    assert warnings("match", *solving, "--max-deals", 1) == 1
-    assert (
-        warnings(
-            "run",
-            write_league([*solving, "random"], schedule="knockout", max_deals=1),
-            "--workers",
-            1,
-        )
-        == 1
-    )
+    assert warnings("match", *solving, "--max-deals", 1, "--log", "b.jsonl") == 1
+    assert warnings("replay", "b.jsonl", "--rerun") == 1
+    assert warnings("analyze", "b.jsonl", "--bot", solving[0], "--seat", "N") == 1
+    file = write_league([*solving, "random"], schedule="knockout", max_deals=1)
+    assert warnings("run", file, "--workers", 1) == 1

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 from helpers import OUT, as_json, avinas, matches, refusal, write_bot, write_league, write_package
@@ -26,6 +27,15 @@ def test_a_name_that_two_packages_claim():
     assert "write avinas:greedy or rival-bots:greedy" in message
     match = as_json("match", "avinas:greedy", "rival-bots:greedy", "--max-deals", 1, env=env)
     assert len(set(match["players"].values())) == 2
+
+
+def test_a_plug_in_keeps_a_name_that_was_bundled_later():
+    env = write_package("early", "expert = good:Greedy", {"good": GOOD})
+    entrants = ["expert", {"name": "ours", "bot": "avinas:expert", "options": {"worlds": 0}}]
+    avinas("run", write_league(entrants, max_deals=1), "--workers", 1, env=env)
+    listed = json.loads((OUT / "league.json").read_text())["entrants"]
+    theirs, ours = (one["bots"][0] for one in listed)
+    assert (theirs["bot"], theirs["version"], ours["bot"]) == ("expert", "1.0", "avinas:expert")
 
 
 def test_a_rerun_names_a_bot_whose_version_has_changed():

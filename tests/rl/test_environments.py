@@ -92,8 +92,8 @@ def test_masks_are_the_legal_actions_and_the_observation_is_as_documented():
 def test_no_hidden_card_reaches_an_observation():
     rng = random.Random(0)
     for game in positions(4):
-        view = game.view()
-        assert np.array_equal(observe(Sampler(view).game(rng).view(view.seat)), observe(view))
+        for view in map(game.view, "NESW"):
+            assert np.array_equal(observe(Sampler(view).game(rng).view(view.seat)), observe(view))
 
 
 @pytest.mark.parametrize("pure", ["", "1"])
@@ -184,6 +184,21 @@ def test_a_seat_meets_any_kind_of_bot_and_is_paid_for_its_own_side():
     ):
         for _ in range(100):
             seat.reset()
+
+
+def test_an_environment_asks_to_be_reset():
+    from gymnasium.error import ResetNeeded
+
+    with SeatEnv(write_bot("Broken", "assert not view.tricks"), episode="match") as seat:
+        for too_early in (lambda: env().step(0), seat.action_masks):
+            with pytest.raises(ResetNeeded):
+                too_early()
+        seat.reset(seed=1)
+        with pytest.raises(RuntimeError, match="a bot failed"):
+            while True:
+                seat.step(seat.action_masks().argmax())
+        with pytest.raises(ResetNeeded):
+            seat.step(0)
 
 
 def test_the_example_trains_a_bot_that_plays_in_a_league():

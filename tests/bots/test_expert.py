@@ -1,0 +1,61 @@
+"""Small samples. benchmarks/bot_strength.py measures its strength in full."""
+
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import OUT, ROOT, as_json, avinas, log_bytes, play, refusal, write_league
+
+RETRAINED = """
+from pathlib import Path
+from avinas_bots.expert import Expert
+
+class Retrained(Expert):
+    weights = Path(__file__).with_name("mine.npz")
+"""
+
+
+def expert(worlds):
+    return {"bot": "expert", "options": {"worlds": worlds}}
+
+
+def standing():
+    return next(row for row in as_json("standings", OUT)["standings"] if row["name"] == "expert")
+
+
+@pytest.mark.parametrize("rules", ["belarusian", "pagat"])
+def test_its_network_alone_beats_heuristic_honestly(rules):
+    play([expert(0), "heuristic"], rules=rules, rounds=20)
+    assert standing()["score"] >= 27 / 40  # which a coin reaches one time in fifty
+    assert as_json("audit", OUT)["findings"] == []
+
+
+def test_for_rams_it_prolongs_a_match_that_it_would_otherwise_end():
+    deals = {}
+    for aim in ("matches", "rams"):
+        played = play([expert(0), "random"], "--fresh", played_for=aim, rounds=5, max_deals=80)
+        deals[aim] = sum(len(match["deals"]) for match in played)
+    assert deals["rams"] > 1.3 * deals["matches"]
+
+
+@pytest.mark.parametrize("pure", ["", "1"])
+def test_its_moves_are_the_same_in_both_builds_and_on_every_python(pure):
+    file = write_league([expert(1), "greedy"], max_deals=5, move_time=60)
+    avinas("run", file, "--workers", 1, env={"AVINAS_PURE": pure})
+    assert hashlib.sha256(log_bytes()).hexdigest()[:16] == "e4e36bd301e5fafa"
+
+
+def test_training_resumes_and_its_weights_count_as_part_of_a_bot():
+    script = [sys.executable, ROOT / "training" / "train_expert.py", "--steps", "2", "--out"]
+    assert "step 2 of 2" in subprocess.check_output([*script, "new/mine.npz"], text=True)
+    assert "step" not in subprocess.check_output([*script, "again.npz"], text=True)
+    assert Path("again.npz").read_bytes() == Path("new/mine.npz").read_bytes()
+    assert Path("again.npz").stat().st_size < 2e6
+
+    Path("new/retrained.py").write_text(RETRAINED)
+    play([{"bot": "new/retrained.py:Retrained", "options": {"worlds": 0}}, expert(0)], max_deals=4)
+    assert as_json("audit", OUT)["findings"] == []
+    Path("new/mine.npz").write_bytes((ROOT / "bots" / "expert.npz").read_bytes())
+    assert "mine.npz" in refusal("run", "league.yaml", "--resume", "--rounds", 2)
