@@ -38,7 +38,7 @@ def candidates_of(axes: Sequence[str], kinds: Mapping[str, str], most: int) -> l
     columns = [_values(name, text, kinds.get(name, ""), steps) for name, text in written.items()]
     count = math.prod(map(len, columns))
     if count < 2:
-        raise InputError("there is only one candidate, or none; give an option two or more values")
+        raise InputError("there is only one candidate, or none; give values as 1,2,3 or 0.5..8")
     rows = list(itertools.product(*columns)) if count <= most else _spread(columns, most)
     return [dict(zip(written, row, strict=True)) for row in rows]
 
@@ -47,7 +47,7 @@ def _values(name: str, text: str, kind: str, steps: int) -> list[str]:
     if not re.search(r"\d\.\.|^\.\.\d", text):
         return list(dict.fromkeys(value.strip() for value in text.split(",")))
     found = _RANGE.fullmatch(text)
-    if not found or not -1e15 < float(found[1]) < float(found[2]) < 1e15:
+    if not found or "..." in text or not -1e15 < float(found[1]) < float(found[2]) < 1e15:
         raise InputError(f"{name}={clip(text)}: write a range as LOW..HIGH, with the lower first")
     low, high, shares = float(found[1]), float(found[2]), [at / (steps - 1) for at in range(steps)]
     is_whole = kind == "int" or (kind != "float" and re.fullmatch(r"[-+]?\d+\.\.[-+]?\d+", text))

@@ -27,7 +27,12 @@ from avinas_cli.config import defaults
     help="The deals to sample for each card.",
 )
 @options.workers
-@click.option("--bot", metavar="BOT", help="Show what this bot would do. This runs its code.")
+@click.option(
+    "--bot",
+    type=options.BOT,
+    metavar="BOT",
+    help="Show what this bot would do. This runs its code.",
+)
 @click.option("--seat", type=options.choice(*"NESW"), help="With --bot: in this seat alone.")
 @click.option("--pdb", "debug", is_flag=True, help="With --bot and --deal: stop in the debugger.")
 @click.option(

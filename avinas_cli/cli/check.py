@@ -9,7 +9,7 @@ from avinas_cli.cli.output import lines_to_stdout, to_stderr, warn_of_slow_solve
 
 
 @click.command("check", epilog=options.BOT_HELP)
-@click.argument("bot", required=False)
+@click.argument("bot", type=options.BOT, required=False)
 @click.option("--submissions", type=options.PATH, metavar="DIR", help="Check all in this folder.")
 @click.option(
     "--matches",

@@ -13,8 +13,8 @@ _RAMS = options.Number(-100, 100)
 
 
 @click.command("duel", epilog=options.BOT_HELP, context_settings={"show_default": True})
-@click.argument("new")
-@click.argument("old")
+@click.argument("new", type=options.BOT)
+@click.argument("old", type=options.BOT)
 @click.option("--elo0", type=_ELO, default=0, help="NEW's lead if the change did not help.")
 @click.option("--elo1", type=_ELO, default=20, help="NEW's lead if it did.")
 @click.option(

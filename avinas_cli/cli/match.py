@@ -14,7 +14,7 @@ from avinas_cli.cli.output import (
 
 
 @click.command("match", epilog=f"{options.BOT_HELP} `human` gives you the seat.")
-@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT [BOT BOT]")
+@click.argument("bots", type=options.BOT, nargs=-1, required=True, metavar="BOT BOT [BOT BOT]")
 @options.seed("The match seed.  [default: random]")
 @options.terms
 @click.option("--log", type=options.PATH, metavar="FILE", help="Write the match to this new file.")

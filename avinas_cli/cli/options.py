@@ -5,13 +5,16 @@ import math
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from avinas_cli.config import defaults
 from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, MOST_STAKE, FalseBids, PlayedFor, Rules
 from avinas_cli.game.seeds import normalise
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,6 +32,21 @@ class Number(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
         return self.fail("it must be a number.", param, ctx) if math.isnan(number) else number
+
+
+class _Bot(click.types.StringParamType):
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        from avinas_cli.hosting.catalogue import installed_bots
+
+        names = [bot.spec for bot in installed_bots() if bot.spec.startswith(incomplete)]
+        return list(map(CompletionItem, names)) or [CompletionItem(incomplete, type="file")]
+
+
+BOT = _Bot()
 
 
 def choice(*words: str) -> "click.Choice[str]":

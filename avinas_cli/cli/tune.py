@@ -10,9 +10,11 @@ _RUNNING = ("out", "workers", "scheduler", "resume", "fresh")
 
 
 @click.command("tune", epilog=options.BOT_HELP, context_settings={"show_default": True})
-@click.argument("bot")
+@click.argument("bot", type=options.BOT)
 @click.argument("axes", nargs=-1, required=True, metavar="OPTION=VALUES...")
-@click.option("--against", default="heuristic", metavar="BOT", help="The opponent.")
+@click.option(
+    "--against", type=options.BOT, default="heuristic", metavar="BOT", help="The opponent."
+)
 @click.option(
     "--rounds",
     type=options.ROUNDS,

@@ -47,14 +47,20 @@ def _checked(view: View) -> View:
     return view
 
 
-def allowed_action(number: object, mask: NDArray[np.int8]) -> Action:
-    """Raises ValueError unless the mask allows that number."""
+def whole_number(number: object) -> int:
     if isinstance(number, np.ndarray) and number.size == 1:
         number = number.item()
-    if isinstance(number, Integral) and 0 <= int(number) < len(mask) and mask[int(number)]:
-        return ACTIONS[int(number)]
+    if not isinstance(number, Integral):
+        raise ValueError(f"give an action as a whole number, not as {number!r}")
+    return int(number)
+
+
+def allowed_action(number: object, mask: NDArray[np.int8]) -> Action:
+    """Raises ValueError unless the mask allows that number."""
+    if 0 <= (whole := whole_number(number)) < len(mask) and mask[whole]:
+        return ACTIONS[whole]
     allowed = np.flatnonzero(mask).tolist()
-    raise ValueError(f"action {number} is not allowed now; its mask allows {allowed}")
+    raise ValueError(f"action {whole} is not allowed now; its mask allows {allowed}")
 
 
 class PolicyBot(Bot):

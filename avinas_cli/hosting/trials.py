@@ -2,6 +2,7 @@
 
 import re
 
+from avinas_cli._build import PACKAGE
 from avinas_cli.errors import clip
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
@@ -65,7 +66,8 @@ def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) ->
             break
     if not problem:
         return ""
-    text = seating.source.without_paths(table.printed[0] + "\n" + problem)
+    theirs = table.printed[0].replace(f'File "{PACKAGE}', "")  # our own frames are no help
+    text = seating.source.without_paths(theirs + "\n" + problem)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     errors = [line for line in lines if "Error" in line and not line.startswith("it raised")]
     said = clip("; ".join(dict.fromkeys(errors[-1:] or lines[-3:])), 300)

@@ -19,7 +19,7 @@ MOST_TABLES = 100_000
 class Batch(NamedTuple):
     """A row for each table. `seats` says whose turn it is, from 0 for N to 3 for W.
 
-    `done` marks the episodes that this step ended, and `rewards` has a column for each seat.
+    `done` marks the episodes that have ended. `rewards` are this step's, in a column for each seat.
     """
 
     observations: NDArray[np.float32]
@@ -77,7 +77,7 @@ class BatchEnv:
         for place in ended if self._restart else ():
             self._games[place] = self._new_game()
         self._waiting |= done & (not self._restart)
-        return self._batch(rewards, done)
+        return self._batch(rewards, done | self._waiting)
 
     def view(self, table: int) -> View:
         """What the seat on turn knows at that table, so that a `Bot` can choose for it."""

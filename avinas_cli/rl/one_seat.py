@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from avinas_cli.bot import Bot
 from avinas_cli.config.settings import Settings
-from avinas_cli.encoding.arrays import ACTIONS, action_mask, allowed_action, observe
+from avinas_cli.encoding.arrays import ACTIONS, action_mask, allowed_action, observe, whole_number
 from avinas_cli.encoding.observation import OBSERVATION_SIZE
 from avinas_cli.errors import as_input_errors
 from avinas_cli.game.actions import OVER, IllegalMove, action_of
@@ -83,6 +83,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         """The info has the next `action_mask`."""
         if not self._episode or self._keeper.ending:
             raise ResetNeeded(_NOT_BEGUN)
+        action = whole_number(action)
         try:
             number = action_of(self.view.phase, allowed_action(action, self.action_masks()))
         except ValueError:
@@ -121,16 +122,23 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         for at in {0, 1, 2, 3} - {learner}:
             entrant = self._entrants[(at ^ learner) & 1]
             guests[at] = Guest(entrant.name, entrant.at(at), SEATS[at], bot_seed(seed, SEATS[at]))
-        table = Table(self._host, guests)
+        table, failure = Table(self._host, guests), None
         try:
             table.fill(self._episodes.terms)
             table.begin()
             last = yield from self._play_deals(seed, learner, table.players)
         except (Fault, IllegalMove) as error:
-            self._episode = None
-            raise RuntimeError(f"a bot failed in the episode with seed {seed!r}: {error}") from None
+            self._episode, failure = None, error
         finally:
             table.clear([0] * 4, [0.0] * 4, -1)
+        if failure:
+            printed = "".join(
+                f"\n{guest.entrant} ({guest.seat}) printed:\n{text}"
+                for guest, text in zip(guests, table.printed, strict=True)
+                if text and isinstance(guest, Guest)
+            )
+            what = f"a bot failed in the episode with seed {seed!r}: {failure}{printed}"
+            raise RuntimeError(what) from failure
         yield last
 
     def _play_deals(

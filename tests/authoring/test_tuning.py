@@ -67,6 +67,7 @@ def test_it_finds_a_planted_optimum_cheaply_and_a_kill_changes_nothing():
     [
         (["rate"], "as lead=1,2,3"),
         (["rate=1..0"], "LOW..HIGH"),
+        (["rate=0...1"], "LOW..HIGH"),
         (["rate=0.1"], "only one candidate"),
         (["rate=0,1", "rate=0,1"], "repeated"),
         (["rat=0,1"], "no option 'rat'"),

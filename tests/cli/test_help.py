@@ -22,6 +22,7 @@ def test_shell_completion():
         "COMP_CWORD": "2",
     }
     assert avinas(env=typed).stdout.strip() == "plain,--peeking"
+    assert avinas(env=typed | {"COMP_WORDS": "avinas duel gr"}).stdout.strip() == "plain,greedy"
 
 
 def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():

@@ -155,11 +155,9 @@ def test_an_action_outside_the_mask_changes_nothing():
         with pytest.raises(ValueError, match=f"table 2: action {wrong} is not allowed"):
             tables.step([*actions[:2], wrong])
     assert np.array_equal(observe(tables.view(0)), batch.observations[0])
-    ended = 0
-    while batch.masks.any():
+    for _ in range(50):
         batch = tables.step(batch.masks.argmax(axis=1))
-        ended += batch.done.sum()
-    assert ended == 3
+    assert batch.done.all() and not batch.masks.any() and not batch.rewards.any()
 
 
 def test_a_seat_meets_any_kind_of_bot_and_is_paid_for_its_own_side():
@@ -175,6 +173,8 @@ def test_a_seat_meets_any_kind_of_bot_and_is_paid_for_its_own_side():
                 us
             ) - sheet.rams(us)
         seat.reset()
+        with pytest.raises(ValueError, match="whole number"):
+            seat.step(float(seat.action_masks().argmax()))
         assert seat.step(int(seat.action_masks().argmin()))[1:3] == (-12, True)
     with pytest.raises(InputError, match="heuristic"):
         SeatEnv("huristic")
@@ -194,7 +194,7 @@ def test_an_environment_asks_to_be_reset():
             with pytest.raises(ResetNeeded):
                 too_early()
         seat.reset(seed=1)
-        with pytest.raises(RuntimeError, match="a bot failed"):
+        with pytest.raises(RuntimeError, match=r"(?s)Broken \([NESW]\) printed.*assert not"):
             while True:
                 seat.step(seat.action_masks().argmax())
         with pytest.raises(ResetNeeded):
