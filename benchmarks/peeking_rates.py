@@ -3,7 +3,7 @@
 Each pair of bots plays a pool of rounds, which the detector observes once. Leagues are then drawn
 from that pool, with replacement. Redrawing magnifies a pool's own luck, which an exact test has no
 margin for. So the honest bots' redrawn leagues get the card test alone, and their pools are also
-cut into separate leagues, which get every test. Give a word to play only the pools with it in a name.
+cut into separate leagues, which get every test. Give a word to play only the pools so named.
 """
 
 import json

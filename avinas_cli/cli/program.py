@@ -1,5 +1,6 @@
 """Gathers the commands. Each command imports its work when it runs, so that help is instant."""
 
+import gc
 import importlib
 import os
 import sys
@@ -68,6 +69,7 @@ for examples in TASKS.values():
 
 
 def run() -> None:
+    gc.set_threshold(20_000)  # a tenth of the start-up went to collecting among the imports
     prepare_streams()
     spare_forked_children()
     # Our matrices are tiny, and idle BLAS threads would spin on the cores that play.

@@ -82,7 +82,8 @@ def _place(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return ""  # its own text has the place
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if not f.filename.startswith(("<", str(PACKAGE)))]
+    ours = ("<", str(PACKAGE), f"{PACKAGE.name}/")  # a compiled module's path is relative
+    theirs = [f for f in frames if not f.filename.startswith(ours)]
     theirs = [f for f in theirs if "importlib" not in f.filename]
     return f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
 

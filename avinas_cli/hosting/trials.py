@@ -66,7 +66,7 @@ def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) ->
             break
     if not problem:
         return ""
-    theirs = table.printed[0].replace(f'File "{PACKAGE}', "")  # our own frames are no help
+    theirs = re.sub(f'File "[^"]*{PACKAGE.name}/.*', "", table.printed[0])  # ours are no help
     text = seating.source.without_paths(theirs + "\n" + problem)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     errors = [line for line in lines if "Error" in line and not line.startswith("it raised")]

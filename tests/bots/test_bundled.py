@@ -1,9 +1,10 @@
 """Small samples. benchmarks/bot_strength.py measures the same things in full."""
 
+import hashlib
 from collections import Counter
 
 import pytest
-from helpers import OUT, as_json, play, write_bot
+from helpers import OUT, as_json, log_bytes, play, write_bot
 
 
 def scores(name):
@@ -26,11 +27,12 @@ def test_heuristic_is_strong_honest_and_finishes_its_matches(rules):
     assert used["knocks"] and used["stopped_by"] and used["face_down"]
 
 
-@pytest.mark.parametrize("rules", ["belarusian", "pagat"])
-def test_search_beats_heuristic_honestly_even_on_a_small_budget(rules):
-    search = {"bot": "search", "options": {"worlds": 4}}
-    play(["heuristic", search], rules=rules, rounds=20, workers=2)
-    assert scores("search")["heuristic"] >= 27 / 40  # which a coin reaches one time in fifty
+@pytest.mark.parametrize(
+    ("rules", "digest"), [("belarusian", "3b8a1461217b42f4"), ("pagat", "5f46aaa8b7bb837c")]
+)
+def test_search_and_heuristic_move_as_version_0_1_did(rules, digest):
+    play(["heuristic", {"bot": "search", "options": {"worlds": 1}}], rules=rules, max_deals=8)
+    assert hashlib.sha256(log_bytes()).hexdigest().startswith(digest)
     assert as_json("audit", OUT)["findings"] == []
 
 

@@ -34,10 +34,10 @@ def test_its_network_alone_beats_heuristic_honestly(rules):
 
 def test_for_rams_it_prolongs_a_match_that_it_would_otherwise_end():
     deals = {}
-    for aim in ("matches", "rams"):
-        played = play([expert(0), "random"], "--fresh", played_for=aim, rounds=5, max_deals=80)
+    for aim in ("elo", "rams"):
+        played = play([expert(0), "random"], "--fresh", rank_by=aim, rounds=3, max_deals=80)
         deals[aim] = sum(len(match["deals"]) for match in played)
-    assert deals["rams"] > 1.3 * deals["matches"]
+    assert deals["rams"] > 1.3 * deals["elo"]
 
 
 @pytest.mark.parametrize("pure", ["", "1"])

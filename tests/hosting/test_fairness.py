@@ -127,9 +127,9 @@ def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
 @pytest.mark.parametrize("no_fork", ["", "1"])
 def test_importing_and_building_each_get_start_time(no_fork):
     """An open file makes each seat import the bot for itself."""
-    top = "kept = open(__file__); time.sleep(0.7)"
-    bot = write_bot("Mine", top=top, methods="def __init__(self): time.sleep(0.7)")
-    file = write_league(["random", bot], start_time=1.2, max_deals=1)
+    top = "kept = open(__file__); time.sleep(1)"
+    bot = write_bot("Mine", top=top, methods="def __init__(self): time.sleep(1)")
+    file = write_league(["random", bot], start_time=1.9, max_deals=1)
     avinas("run", file, "--workers", 1, env={"AVINAS_NO_FORK": no_fork})
     assert_no_forfeit(matches())
 

@@ -21,6 +21,11 @@ def test_a_broken_plugin_breaks_nothing_else():
     avinas("run", write_league(["random", "good"]), "--workers", 1, env=env)
 
 
+def test_a_mistyped_class_names_no_line_of_ours():
+    mistyped = write_bot("First").replace(":First", ":first")
+    assert refusal("match", mistyped, "greedy").endswith("did you mean 'First'?")
+
+
 def test_a_name_that_two_packages_claim():
     env = write_package("Rival_Bots", "greedy = good:Greedy", {"good": GOOD})
     message = refusal("match", "greedy", "random", env=env)

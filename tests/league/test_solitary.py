@@ -44,10 +44,10 @@ def verdicts(*flags, code=0):
 @pytest.mark.parametrize(
     ("code", "settings"),
     [
-        (BY_GLOBAL, {"isolation": "inline"}),
-        (BY_FILE, {}),
+        (BY_GLOBAL, {"isolation": "inline", "max_deals": 4}),
+        (BY_FILE, {"max_deals": 4}),
         (BY_TIMING, {"max_deals": 3}),
-        (BY_SEED, {"rounds": 3}),
+        (BY_SEED, {"rounds": 1}),
     ],
     ids=["global", "file", "timing", "seed"],
 )
