@@ -28,16 +28,18 @@ def save_weights(
 class Network:
     def __init__(self, weights: bytes) -> None:
         with np.load(BytesIO(weights)) as saved:
-            self._arrays = [saved[f"arr_{at}"].astype(np.int64) for at in range(len(saved) - 1)]
+            arrays = [saved[f"arr_{at}"] for at in range(len(saved) - 1)]
             self.equity: dict[Rules, Floats] = dict(zip(Rules, saved["equity"], strict=True))
+        biases = (bias * 2.0**_VALUE_BITS + 2 ** (_WEIGHT_BITS - 1) for bias in arrays[1::2])
+        self._layers = list(zip(arrays[::2], biases, strict=True))
 
     def outputs(self, features: Floats) -> NDArray[np.float64]:
-        values = (features * 2**_VALUE_BITS).astype(np.int64)
-        for at in range(0, len(self._arrays), 2):
-            active = np.flatnonzero(values > 0 if at else values)
-            sums = np.einsum("i,ij->j", values[active], self._arrays[at][active])
-            sums += (self._arrays[at + 1] << _VALUE_BITS) + (1 << _WEIGHT_BITS - 1)
-            values = sums >> _WEIGHT_BITS
+        """Floats are quicker, and hold these whole numbers exactly in any order of summing."""
+        values = np.trunc(features * 2**_VALUE_BITS).astype(np.float64)
+        for depth, (weights, biases) in enumerate(self._layers):
+            active = np.flatnonzero(values > 0 if depth else values)
+            sums = values[active] @ weights.take(active, axis=0).astype(np.float64) + biases
+            values = np.floor(sums / 2**_WEIGHT_BITS)
         return np.asarray(values / 2**_VALUE_BITS)
 
 
