@@ -11,10 +11,10 @@ from common import avinas, judge, league_file, records
 SEED = "strength, never used for tuning"
 
 
-def play(folder: Path, entrants: list, **settings) -> tuple[Path, dict]:
+def play(folder: Path, entrants: list, seed: str = SEED, **settings) -> tuple[Path, dict]:
     out = Path(tempfile.mkdtemp(dir=folder))
     file = league_file(
-        folder, "league", seed=SEED, isolation="inline", entrants=entrants, **settings
+        folder, "league", seed=seed, isolation="inline", entrants=entrants, **settings
     )
     return out, json.loads(avinas("run", file, "--out", out, "--format", "json")[1])
 
@@ -50,7 +50,7 @@ def search(folder: Path) -> None:
 
 def _duel(folder: Path, ours: dict, theirs: dict, rounds: int, target: float) -> None:
     for rules in ("belarusian", "pagat"):
-        _, result = play(folder, [ours, theirs], rounds=rounds, rules=rules)
+        _, result = play(folder, [ours, theirs], f"{SEED}, {rules}", rounds=rounds, rules=rules)
         row = next(row for row in result["standings"] if row["name"] == "expert")
         spent = {time["name"]: time for time in result["thinking"]}
         seconds = [

@@ -29,16 +29,17 @@ _FINAL = final_table(for_rams=False), final_table(for_rams=True)
 _HORIZON = 24  # deals; nearer than this to the limit, the sheet as it stands begins to count
 # The declarers' points at which the penalty changes.
 _SEVENS_RUNGS, _PIP_RUNGS = (0, 61), (0, 1, 31, 61, 90, 120)
-_EFFORT = (0, 1, 3, 5, 5, 5, 5)  # times `worlds`, by trick: late deals are far cheaper to solve
-_TRUST = 0.02  # what a unit of the network's liking is worth, beside a deal's stake
-_HOPELESS = 6  # a card that is liked this much less than the best is not solved
+_EFFORT = (2, 3, 8, 12, 12, 12, 6)  # times `worlds`, by trick: late deals are far cheaper to solve
+_TRUST = 0.1  # what a unit of the network's liking is worth, beside one deal's stake
+_OPENING_RANGE = 4  # in the costly first trick, only cards that it likes nearly best are solved
+_PATIENCE = 0.8  # a card is dropped when it trails by this times the root of the deals so far
 _UNWEIGHTED_EVERY = 4  # deals, since a stranger may not play as the network expects
 
 
 class Expert(Bot):
     """A trained network bids, knocks and guesses the hidden hands; the solver checks its cards.
 
-    `worlds` sets how many deals it samples for a card. With 0 it plays from the network alone.
+    `worlds` sets how hard it thinks, at about the cost of `search`. With 0 it plays from the network alone.
     A subclass may set `weights` to another file that the training script wrote.
     """
 
@@ -71,9 +72,11 @@ class Expert(Bot):
         liking, holders, _ = self._consult(view)
         if (action := _favourite(liking)) == STOP_ACTION:
             return STOP
-        least = liking[action] - _HOPELESS
+        trick = 8 - len(view.hand)
+        least = -math.inf if trick else liking[action] - _OPENING_RANGE
         cards = {Card(at): like for at, like in liking.items() if at < 32 and like > least}
-        worlds = self.worlds * _EFFORT[8 - len(view.hand)] if len(cards) > 1 else 0
+        # Less hangs on a game for pips, and each of its deals takes several questions.
+        worlds = self.worlds * _EFFORT[trick] // (1 if view.sevens else 3) if len(cards) > 1 else 0
         card = self._checked(view, cards, holders, worlds) if worlds else Card(action)
         if view.can_lead_face_down:
             return FaceDown(card, Signal.HIGH if card.points >= 10 else Signal.LOW)
@@ -128,7 +131,7 @@ class Expert(Bot):
             seat: {c: row[c.index] for c in unseen} for seat, row in zip(seats, odds, strict=True)
         }
         samplers = Sampler(view, weights), Sampler(view)
-        values = {card: _TRUST * worlds * like for card, like in liking.items()}
+        values = {card: _TRUST * like for card, like in liking.items()}
         for number in range(1, worlds + 1):
             world = samplers[number % _UNWEIGHTED_EVERY == 0].position(self.rng)
             rung = rungs.index(61)
@@ -139,6 +142,11 @@ class Expert(Bot):
                     else _climb(world, card, rungs, rung)
                 )
                 values[card] += worth[rung]
+            if number % _UNWEIGHTED_EVERY == 0:
+                least = max(values.values()) - _PATIENCE * math.sqrt(number)
+                values = {card: value for card, value in values.items() if value >= least}
+                if len(values) == 1:
+                    break
         return max(values, key=values.__getitem__)
 
 

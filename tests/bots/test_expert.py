@@ -44,7 +44,7 @@ def test_for_rams_it_prolongs_a_match_that_it_would_otherwise_end():
 def test_its_moves_are_the_same_in_both_builds_and_on_every_python(pure):
     file = write_league([expert(1), "greedy"], max_deals=5, move_time=60)
     avinas("run", file, "--workers", 1, env={"AVINAS_PURE": pure})
-    assert hashlib.sha256(log_bytes()).hexdigest()[:16] == "982ffc31702f278d"
+    assert hashlib.sha256(log_bytes()).hexdigest()[:16] == "58fd632ddeaf65db"
 
 
 def test_training_resumes_and_its_weights_count_as_part_of_a_bot():
