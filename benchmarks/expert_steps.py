@@ -35,8 +35,8 @@ STEPS = (  # the class that lacks the part, what it has instead, the worlds, and
     ("Bids", "heuristic's bids", 0, 100),
     ("Knocks", "no knocks", 0, 100),
     ("Equity", "the same stakes on every sheet", 0, 100),
-    ("Solver", "the network alone", 8, 50),
-    ("Weighting", "unweighted deals", 8, 100),
+    ("Solver", "the network alone", 4, 50),
+    ("Weighting", "unweighted deals", 2, 100),
 )
 
 if __name__ == "__main__":

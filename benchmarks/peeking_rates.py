@@ -50,7 +50,7 @@ CHEATS = {
     "only the partner's knock": knock_peeker,
 }
 BOTS = {**HONEST, **CHEATS, **EXPERTS}
-POOLS = (150, 150, 100, 150, 25, 25, 50, 75, 150)  # rounds, for each two of the bots
+POOLS = (150, 150, 100, 150, 25, 25, 50, 75, 50)  # rounds, for each two of the bots
 
 
 def observe_round(job: tuple[int, int]) -> tuple[dict, float]:

@@ -39,8 +39,8 @@ _UNWEIGHTED_EVERY = 4  # deals, since a stranger may not play as the network exp
 class Expert(Bot):
     """A trained network bids, knocks and guesses the hidden hands; the solver checks its cards.
 
-    `worlds` sets how hard it thinks, at about the cost of `search`. With 0 it plays from the network alone.
-    A subclass may set `weights` to another file that the training script wrote.
+    `worlds` sets how hard it thinks, at about the cost of `search`. With 0 it plays from the
+    network alone. A subclass may set `weights` to a file that the training script wrote.
     """
 
     weights: str | Path = Path(__file__).with_name("expert.npz")

@@ -18,7 +18,7 @@ _FIRST_RELEASE = (
     "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
 )
 SAME_MOVES = {
-    "expert": {"a6819dbb20d30471e9df9b5265bde96c066ddc443f200ffcf08d569796091581"},
+    "expert": {"299b833eaef246177fe7bddd7289fe1707cca1289e5fee619c64ea07b83c7cd2"},
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,
