@@ -114,7 +114,7 @@ def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -
             return Checkup(
                 argument, problems={"load": Problem.of(unfit_from(error, entry))}, error=error
             )
-        if warning := solver_warning(bot.seatings):
+        if warning := solver_warning([bot]):
             notify(warning)
         return exercise(bot, argument, host, Effort(matches, matches * _PATIENCE))
 

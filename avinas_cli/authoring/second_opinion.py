@@ -91,7 +91,7 @@ def second_opinion(
     settings = fit_for(settings, [entry_from_argument(bot)], Path())
     with Host(limits_for(settings, [logged.file])) as host:
         (entrant,) = admit_arguments([entry_from_argument(bot)], host)
-        if warning := solver_warning(entrant.seatings):
+        if warning := solver_warning([entrant]):
             notify(warning)
         if stops and entrant.at(0).source.command:
             raise InputError(f"--pdb works for Python bots, and {entrant.name} is a program")

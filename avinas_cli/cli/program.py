@@ -76,9 +76,7 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with as_input_errors():
-            avinas(
-                prog_name="avinas", windows_expand_args=False
-            )  # a seed such as tin* is no pattern
+            avinas(prog_name="avinas", windows_expand_args=False)  # the seed tin* is no pattern
     except BrokenPipeError:
         os._exit(_CLOSED_PIPE)
     except InputError as error:  # in printing the help or the version

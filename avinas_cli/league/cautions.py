@@ -8,7 +8,8 @@ from avinas_cli._build import slow_solver_warning
 from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.policy import exposures, sandbox_gaps
-from avinas_cli.hosting.specs import Seating, Source
+from avinas_cli.hosting.specs import Source
+from avinas_cli.league.admission import Entrant
 from avinas_cli.league.backends import Venue
 from avinas_cli.league.league import League
 
@@ -25,7 +26,7 @@ def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
                 f"no file of {entrant.name}'s could be hashed, so an edit to it will go unnoticed;"
                 " list them under its `files`"
             )
-    if warning := solver_warning(s for entrant in league.entrants for s in entrant.seatings):
+    if warning := solver_warning(league.entrants):
         yield warning.removeprefix("warning: ")
     if league.settings.same_deals and not league.is_private:
         yield (
@@ -42,9 +43,9 @@ def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
             )
 
 
-def solver_warning(seatings: Iterable[Seating]) -> str | None:
+def solver_warning(entrants: Iterable[Entrant]) -> str | None:
     """If this build is the slow one, and the code of any of these bots names the solver."""
-    sources = {seating.source for seating in seatings}
+    sources = {seating.source for entrant in entrants for seating in entrant.seatings}
     code = (f.read_bytes() for one in sources for f in source_files(one) if f.suffix == ".py")
     warning = slow_solver_warning()
     return warning if warning and any(map(_SOLVER.search, code)) else None

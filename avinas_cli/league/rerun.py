@@ -39,7 +39,7 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify
                 fix = f"`avinas match --seed {record.seed}` plays these deals with any bots"
                 raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
         seated = [entrants[name] for name in record.players.in_order()]
-        if warning := solver_warning(s for entrant in seated for s in entrant.seatings):
+        if warning := solver_warning(seated):
             notify(warning)
         played = referee_match(host, record.terms, record.seed, record.id, seated)
     if difference := first_difference(record, played.record):

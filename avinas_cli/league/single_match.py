@@ -83,7 +83,7 @@ def play_single(
         settings = fit_for(settings, named, Path(), notify)
     with Host(limits_for(settings), for_caller=True) as host:
         admitted = admit_arguments([entry_of(bot, host) for bot in distinct.values()], host)
-        if notify and (warning := solver_warning(s for e in admitted for s in e.seatings)):
+        if notify and (warning := solver_warning(admitted)):
             notify(warning)
         by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
         entrants = [by_key[key] for key in seated]
