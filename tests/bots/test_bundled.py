@@ -36,6 +36,14 @@ def test_search_and_heuristic_move_as_version_0_1_did(rules, digest):
     assert as_json("audit", OUT)["findings"] == []
 
 
+@pytest.mark.parametrize("rules", ["belarusian", "pagat"])
+def test_search_beats_heuristic_honestly_even_on_a_small_budget(rules):
+    search = {"bot": "search", "options": {"worlds": 4}}
+    play(["heuristic", search], rules=rules, rounds=20, workers=2)
+    assert scores("search")["heuristic"] >= 27 / 40  # which a coin reaches one time in fifty
+    assert as_json("audit", OUT)["findings"] == []
+
+
 def test_the_liar_s_rate():
     entrants = [
         {"name": str(rate), "bot": "liar", "options": {"rate": rate}} for rate in (0, 0.2, 1)
