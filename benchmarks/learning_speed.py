@@ -41,13 +41,19 @@ def their_single() -> int:
     return steps
 
 
+def random_actions(masks: np.ndarray, draws: np.random.Generator) -> np.ndarray:
+    """One draw for each row, among the actions that it allows."""
+    size, width = masks.shape
+    allowed = np.flatnonzero(masks.view(bool))
+    starts = allowed.searchsorted(width * np.arange(size + 1))
+    return allowed[draws.integers(starts[:-1], starts[1:])] % width
+
+
 def batched(size: int = 256, turns: int = 2000) -> int:
     tables, draws = BatchEnv(size), np.random.default_rng(0)
     batch = tables.reset(0)
     for _ in range(turns):
-        batch = tables.step(
-            (batch.masks * (1 + draws.random(batch.masks.shape, np.float32))).argmax(axis=1)
-        )
+        batch = tables.step(random_actions(batch.masks, draws))
     return size * turns
 
 

@@ -59,8 +59,11 @@ def allowed_action(number: object, mask: NDArray[np.int8]) -> Action:
     """Raises ValueError unless the mask allows that number."""
     if 0 <= (whole := whole_number(number)) < len(mask) and mask[whole]:
         return ACTIONS[whole]
-    allowed = np.flatnonzero(mask).tolist()
-    raise ValueError(f"action {whole} is not allowed now; its mask allows {allowed}")
+    raise ValueError(refusal(whole, mask))
+
+
+def refusal(number: int, mask: NDArray[np.int8]) -> str:
+    return f"action {number} is not allowed now; its mask allows {np.flatnonzero(mask).tolist()}"
 
 
 class PolicyBot(Bot):

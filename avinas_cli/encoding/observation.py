@@ -8,10 +8,20 @@ from typing import Any
 
 from avinas_cli.game.actions import BID, KNOCK, OVER, PLAY, STOP_ACTION, TRUMP
 from avinas_cli.game.bids import held_count, length_in, permitted_suits
-from avinas_cli.game.bits import best_place, bit, lowest, mask_of, plain, strength_of, trumps
+from avinas_cli.game.bits import (
+    best_place,
+    bit,
+    contenders,
+    count,
+    lowest,
+    mask_of,
+    plain,
+    stronger_than,
+    trumps,
+)
 from avinas_cli.game.dealing import is_seven
 from avinas_cli.game.rules import PlayedFor, Rules
-from avinas_cli.game.tricks import players_of, voids_of
+from avinas_cli.game.tricks import void_shown
 from avinas_cli.game.view import View
 
 # A card's columns. Seats are counted from the viewer: itself, left, partner, right.
@@ -27,13 +37,14 @@ OBSERVATION_SIZE = 588
 FIRST_ACTION = {PLAY: 0, KNOCK: 129, BID: 131, TRUMP: 140}
 _FIRST_KNOCK, _FIRST_BID, _FIRST_TRUMP = (FIRST_ACTION[phase] for phase in (KNOCK, BID, TRUMP))
 _STOP = STOP_ACTION
+_ALL_SEVENS = sum(bit(card) for card in range(32) if is_seven(card))
 _PHASES = {KNOCK: 0, BID: 1, TRUMP: 2, PLAY: 3}
 _PAGAT_RULES, _RAMS = Rules.PAGAT, PlayedFor.RAMS
 
 
 def write_observation(view: View, out: Any, at: int) -> None:
     """Into a flat array of zeros, from `at`."""
-    me, shown = view._seat, 0
+    shown = 0
     for place in range(8):
         card = view._checked[place]
         if ((place >> 1) ^ view._dealer) & 1 or is_seven(card):
@@ -41,15 +52,8 @@ def write_observation(view: View, out: Any, at: int) -> None:
     _mark(out, at + _HELD, view._hand)
     _mark(out, at + _LEGAL, view._legal)
     _mark(out, at + _SHOWN, shown)
-    for offset in range(1, 4):
-        seat = (me + offset) & 3
-        theirs = mask_of(view._checked, 2 * seat, 2 * seat + 2)
-        possible = view._outstanding() & (theirs | ~mask_of(view._checked, 0, 8))
-        if view._played:
-            possible &= ~voids_of(seat, view._played, view._declarer, view._trump)
-        _mark(out, at + _MAY_HOLD + offset, possible)
+    _write_holders(view, out, at)
     if view._trump >= 0:
-        _write_tricks(view, out, at)
         _write_strengths(view, out, at)
     _write_facts(view, out, at)
 
@@ -60,45 +64,51 @@ def _mark(out: Any, at: int, cards: int) -> None:
         cards &= cards - 1
 
 
-def _write_tricks(view: View, out: Any, at: int) -> None:
-    played, count = view._played, len(view._played)
-    seats = players_of(played, view._declarer, view._trump)
-    for start in range(0, count, 4):
-        stop = min(start + 4, count)
-        winner = seats[start + best_place(played, start, stop, view._trump)]
+def _write_holders(view: View, out: Any, at: int) -> None:
+    """Who played each card, and who could hold each of the others."""
+    played, leader = view._played, view._declarer
+    voids = [0] * 4
+    for start in range(0, len(played), 4):
+        stop = min(start + 4, len(played))
+        winner = leader + best_place(played, start, stop, view._trump)
         for place in range(start, stop):
+            seat = (leader + place) & 3
+            voids[seat] |= void_shown(played, place, view._trump)
             if played[place] < 32:
                 row = at + _COLUMNS * played[place]
-                out[row + _PLAYED_BY + ((seats[place] - view._seat) & 3)] = 1
+                out[row + _PLAYED_BY + ((seat - view._seat) & 3)] = 1
                 out[row + _ON_TABLE] = stop < start + 4
                 out[row + _LED] = place == start
                 out[row + _TRICK] = (start + 4) / 32.0
-                out[row + _SIDE_WON] = (seats[place] ^ winner) & 1 == 0
+                out[row + _SIDE_WON] = (seat ^ winner) & 1 == 0
+        leader = winner
+    outstanding, checked = view._outstanding(), mask_of(view._checked, 0, 8)
+    for offset in range(1, 4):
+        seat = (view._seat + offset) & 3
+        theirs = mask_of(view._checked, 2 * seat, 2 * seat + 2)
+        _mark(out, at + _MAY_HOLD + offset, outstanding & (theirs | ~checked) & ~voids[seat])
 
 
 def _write_strengths(view: View, out: Any, at: int) -> None:
-    trump, count, outstanding = view._trump, len(view._played), view._outstanding()
-    row = bytearray(view._played)
-    row.append(0)
-    cards = view._hand
+    played, trump, outstanding = view._played, view._trump, view._outstanding()
+    cards, all_trumps = view._hand, trumps(trump)
     while cards:
         card = lowest(cards)
         cards &= cards - 1
-        rivals = trumps(trump) if trumps(trump) & bit(card) else plain(card >> 3)
-        rivals &= outstanding
-        while rivals and strength_of(lowest(rivals), trump) < strength_of(card, trump):
-            rivals &= rivals - 1
-        out[at + _COLUMNS * card + _MASTER] = rivals == 0
-        if view._legal & bit(card):
-            row[count] = card
-            best = best_place(bytes(row), count & ~3, count + 1, trump)
-            out[at + _COLUMNS * card + _WOULD_WIN] = best == count & 3
+        suit = all_trumps if all_trumps & bit(card) else plain(card >> 3)
+        out[at + _COLUMNS * card + _MASTER] = suit & outstanding & stronger_than(card, trump) == 0
+    winners, start = view._legal, len(played) & ~3
+    if start < len(played):
+        best = played[start + best_place(played, start, len(played), trump)]
+        winners &= contenders(played[start], start >> 2, trump) & stronger_than(best, trump)
+    _mark(out, at + _WOULD_WIN, winners)
 
 
 def _write_facts(view: View, out: Any, at: int) -> None:
     me, sheet, terms = view._seat, view._sheet, view._terms
     if view._phase is not OVER:
-        out[at + _PHASE + _PHASES[view._phase]] = 1
+        phase = _PHASES[view._phase]
+        out[at + _PHASE + phase] = 1
     if view._trump >= 0:
         out[at + _TRUMP + view._trump] = 1
     if view._declarer >= 0:
@@ -112,8 +122,7 @@ def _write_facts(view: View, out: Any, at: int) -> None:
         out[at + _BIDS + 9 * ((view._dealer + 1 + place - me) & 3) + view._bids[place]] = 1
     if view._signal >= 0:
         out[at + _SIGNAL + view._signal] = 1
-    for place in range(8):
-        out[at + _SEVENS] += is_seven(view._checked[place]) / 4.0
+    out[at + _SEVENS] = count(mask_of(view._checked, 0, 8) & _ALL_SEVENS) / 4.0
     out[at + _CAN], out[at + _CAN + 1] = view._can_stop, view._can_lead_face_down
     out[at + _PAGAT], out[at + _FOR_RAMS] = terms.rules is _PAGAT_RULES, terms.played_for is _RAMS
     ns, ew = me & 1, 1 - (me & 1)  # the viewer's side comes first
@@ -123,8 +132,9 @@ def _write_facts(view: View, out: Any, at: int) -> None:
     out[at + _SHEET + ew] = min(sheet._ew_pips, 16) / 16.0
     out[at + _SHEET + 2 + ns] = min(max(sheet._ram_balance, 0), 64) / 64.0
     out[at + _SHEET + 2 + ew] = min(max(-sheet._ram_balance, 0), 64) / 64.0
-    out[at + _SHEET + 4] = min(terms.max_deals - view._deal_number, 64) / 64.0
-    out[at + _SHEET + 5] = min(terms.match_stake, 64) / 64.0
+    deals, stake = terms.max_deals, terms.match_stake
+    out[at + _SHEET + 4] = min(deals - view._deal_number, 64) / 64.0
+    out[at + _SHEET + 5] = min(stake, 64) / 64.0
 
 
 def write_mask(view: View, honest: bool, out: Any, at: int) -> None:
@@ -133,8 +143,10 @@ def write_mask(view: View, honest: bool, out: Any, at: int) -> None:
         return
     if view._phase is PLAY:
         for signal in range(4 if view._can_lead_face_down else 1):
-            for card in range(32):
-                out[at + 32 * signal + card] = view._legal >> card & 1
+            cards = view._legal
+            while cards:
+                out[at + 32 * signal + lowest(cards)] = 1
+                cards &= cards - 1
         out[at + _STOP] = view._can_stop
     elif view._phase is KNOCK:
         out[at + _FIRST_KNOCK] = out[at + _FIRST_KNOCK + 1] = 1
@@ -143,7 +155,9 @@ def write_mask(view: View, honest: bool, out: Any, at: int) -> None:
 
 
 def _mask_auction(view: View, honest: bool, out: Any, at: int) -> None:
-    pagat, high = view._terms.rules is _PAGAT_RULES, max(view._bids, default=0)
+    pagat, high = view._terms.rules is _PAGAT_RULES, 0
+    for bid in view._bids:
+        high = max(high, bid)
     held = held_count(view._hand, -1, pagat)
     if view._phase is BID:
         out[at + _FIRST_BID] = 1

@@ -33,6 +33,10 @@ _TRUMPS = [sum(1 << NAMES.index(name) for name in _ranking(trump)) for trump in 
 _PLAIN = [sum(1 << c.index for c in PACK if c.suit is s and c.rank not in "QJ") for s in SUITS]
 # 33 entries for each trump suit: the last is a face-down card, which any trump beats.
 _STRENGTH = [strength for trump in SUITS for strength in (*_strengths(trump), 0)]
+_STRONGER = [
+    sum(_BIT[card] for card in range(32) if _STRENGTH[at - at % 33 + card] > strength)
+    for at, strength in enumerate(_STRENGTH)
+]
 _DE_BRUIJN = 0x077CB531
 _ALL = 0xFFFFFFFF
 _LOWEST = sorted(range(32), key=lambda card: (_DE_BRUIJN << card & _ALL) >> 27)
@@ -92,6 +96,11 @@ def strength_of(card: int, trump: int) -> int:
     return _STRENGTH[33 * trump + card]
 
 
+def stronger_than(card: int, trump: int) -> int:
+    """Whatever their suits."""
+    return _STRONGER[33 * trump + card]
+
+
 def suit_to_follow(lead: int, trick_index: int, trump: int) -> int:
     """The cards that follow `lead`. The first two tricks are trump tricks whatever is led."""
     if trick_index < 2 or _TRUMPS[trump] & _BIT[lead]:
@@ -107,12 +116,16 @@ def playable(hand: int, lead: int, trick_index: int, trump: int) -> int:
     return following if following else hand
 
 
+def contenders(lead: int, trick_index: int, trump: int) -> int:
+    """The cards that can win a trick."""
+    return _TRUMPS[trump] | suit_to_follow(lead, trick_index, trump)
+
+
 def best_place(played: bytes, start: int, stop: int, trump: int) -> int:
     """Which card is winning the trick `played[start:stop]`, counting from 0 for the lead."""
-    contenders = _TRUMPS[trump] | suit_to_follow(played[start], start >> 2, trump)
+    rivals = contenders(played[start], start >> 2, trump)
     best = start
     for place in range(start + 1, stop):
-        card = played[place]
-        if contenders & _BIT[card] and strength_of(card, trump) > strength_of(played[best], trump):
+        if rivals & _BIT[played[place]] & _STRONGER[33 * trump + played[best]]:
             best = place
     return best - start

@@ -13,5 +13,8 @@ cpdef tuple completed_tricks(bytes played, int declarer, int trump)
 @cython.locals(mask=cython.uint, place=int)
 cpdef unsigned int played_by(int seat, bytes played, int declarer, int trump) except? 1
 
-@cython.locals(voids=cython.uint, place=int, card=int)
+@cython.locals(voids=cython.uint, place=int)
 cpdef unsigned int voids_of(int seat, bytes played, int declarer, int trump) except? 1
+
+@cython.locals(card=int)
+cpdef unsigned int void_shown(bytes played, int place, int trump) except? 1

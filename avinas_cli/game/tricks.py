@@ -52,11 +52,14 @@ def voids_of(seat: int, played: bytes, declarer: int, trump: int) -> int:
     voids = 0
     for place in range(len(played)):
         if seats[place] == seat:
-            card = played[place]
-            if card > 31:
-                voids |= trumps(trump)
-            else:
-                suit = suit_to_follow(played[place & ~3], place >> 2, trump)
-                if not suit & bit(card):
-                    voids |= suit
+            voids |= void_shown(played, place, trump)
     return voids
+
+
+def void_shown(played: bytes, place: int, trump: int) -> int:
+    """The suit that the card at `place` failed to follow, if any."""
+    card = played[place]
+    if card > 31:
+        return trumps(trump)
+    suit = suit_to_follow(played[place & ~3], place >> 2, trump)
+    return 0 if suit & bit(card) else suit

@@ -11,6 +11,6 @@ cdef class ViewFields:
     cdef readonly int _ns_points, _ew_points
     cdef readonly bint _can_stop, _can_lead_face_down
 
-    cpdef unsigned int _outstanding(self) except? 1
+    cdef unsigned int _outstanding(self) except? 1
     cpdef unsigned int _dealt(self, int seat) except? 1
     cdef void _fill(self, tuple values)

@@ -1,6 +1,7 @@
 """What an episode is: its terms, its seed and its reward."""
 
 from enum import StrEnum
+from typing import Any
 
 from avinas_cli.game.match import Ending, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, PlayedFor, Terms, read_terms, read_word
@@ -10,6 +11,7 @@ from avinas_cli.game.seeds import read_seed
 from avinas_cli.logs.summary import forfeit_fine
 
 _DEAL_FORFEIT = 12  # more than any deal with bids can cost
+_SIGN_AND_LOSERS = {Side.NS: (1.0, Side.EW), Side.EW: (-1.0, Side.NS)}
 
 
 class Length(StrEnum):
@@ -20,18 +22,14 @@ class Length(StrEnum):
 class Episodes:
     """Each has the seed `SEED/NUMBER`, so `Game` can play it again."""
 
-    def __init__(
-        self,
-        episode: str,
-        rules: str = DEFAULT_TERMS.rules,
-        false_bids: str = DEFAULT_TERMS.false_bids,
-        max_deals: int = DEFAULT_TERMS.max_deals,
-        played_for: str = DEFAULT_TERMS.played_for,
-        match_stake: int = DEFAULT_TERMS.match_stake,
-    ) -> None:
+    def __init__(self, episode: str, terms: dict[str, Any]) -> None:
+        if unknown := sorted(terms.keys() - Terms._fields):
+            known = ", ".join(Terms._fields)
+            raise TypeError(f"there is no argument {unknown[0]!r}; the game's terms are {known}")
         self.is_deal = read_word("episode", episode, Length) is Length.DEAL
-        deals = 1 if self.is_deal else max_deals
-        self.terms: Terms = read_terms(rules, false_bids, deals, played_for, match_stake)
+        self.terms = read_terms(*DEFAULT_TERMS._replace(**terms))
+        if self.is_deal:
+            self.terms = self.terms._replace(max_deals=1)
         self.reseed(read_seed(None))
 
     def reseed(self, seed: str | int | None) -> None:
@@ -45,12 +43,14 @@ class Episodes:
 
     def reward(self, ending: Ending, sheet: Sheet, deals: int) -> float:
         """NS's. EW's is its negative."""
-        sign = 0 if ending.winner is None else 1 if ending.winner is Side.NS else -1
+        if ending.winner is None:
+            return 0.0
+        sign, losers = _SIGN_AND_LOSERS[ending.winner]
         if self.is_deal:
-            penalty = sum(sheet.pips(side) + sheet.rams(side) for side in (Side.NS, Side.EW))
-            return float(sign * (_DEAL_FORFEIT if ending.offender else penalty))
-        if self.terms.played_for is PlayedFor.MATCHES or not ending.winner:
-            return float(sign)
-        rams = 0 if ending.reason is Reason.CATS else sheet.rams(ending.winner.other)
+            penalty = sheet.pips(losers) + sheet.rams(losers)
+            return sign * (_DEAL_FORFEIT if ending.offender else penalty)
+        if self.terms.played_for is PlayedFor.MATCHES:
+            return sign
+        rams = 0 if ending.reason is Reason.CATS else sheet.rams(losers)
         fine = forfeit_fine(self.terms.max_deals - deals) if ending.offender else 0
-        return float(sign * (rams + self.terms.match_stake + fine))
+        return sign * (rams + self.terms.match_stake + fine)

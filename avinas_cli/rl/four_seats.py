@@ -95,4 +95,4 @@ def env(
 
     `terms` are those of `Game`. An action that the mask does not allow raises ValueError.
     """
-    return FourSeats(Episodes(episode, **terms), honest, render_mode)
+    return FourSeats(Episodes(episode, terms), honest, render_mode)

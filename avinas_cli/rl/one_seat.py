@@ -53,7 +53,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         render_mode: str | None = None,
         **terms: Any,
     ) -> None:
-        self._episodes, self._honest = Episodes(episode, **terms), honest
+        self._episodes, self._honest = Episodes(episode, terms), honest
         self._seat = None if seat is None else SEAT_NUMBER[read_seat(seat)]
         self.render_mode = checked_mode(render_mode)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))

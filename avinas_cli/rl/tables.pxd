@@ -11,8 +11,16 @@ cdef dict _FIRST
 @cython.locals(game=Game, keeper=Scorekeeper)
 cpdef Game new_game(terms, str seed)
 
-@cython.locals(game=Game, place=Py_ssize_t)
-cpdef list apply_all(list games, const long long[::1] actions)
+@cython.locals(game=Game, place=Py_ssize_t, action=cython.longlong)
+cpdef Py_ssize_t first_refused(
+    list games, const long long[::1] actions, const signed char[:, ::1] masks
+) except -2
+
+@cython.locals(game=Game, keeper=Scorekeeper, place=Py_ssize_t, first=int, seat=int, reward=float)
+cpdef void apply_all(
+    list games, const long long[::1] actions, episodes, bint restart, float[:, ::1] rewards,
+    signed char[::1] done,
+)
 
 @cython.locals(game=Game, place=Py_ssize_t, width=Py_ssize_t)
 cpdef void write_all(

@@ -13,6 +13,7 @@ from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.game import Game
 from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.rules import Terms
+from avinas_cli.rl.episodes import Episodes
 
 _SIZE, _FIRST = OBSERVATION_SIZE, FIRST_ACTION
 
@@ -24,17 +25,36 @@ def new_game(terms: Terms, seed: str) -> Game:
     return game
 
 
-def apply_all(games: list[Game], actions: Any) -> list[int]:
-    """The actions must be legal. Returns the places of the games that they ended."""
-    ended: list[int] = []
+def first_refused(games: list[Game], actions: Any, masks: Any) -> int:
+    """The first game in play whose mask does not allow its action, or -1."""
+    for place in range(len(games)):
+        game, action = games[place], actions[place]
+        if game._keeper.ending is None and not (
+            0 <= action < masks.shape[1] and masks[place, action]
+        ):
+            return place
+    return -1
+
+
+def apply_all(
+    games: list[Game], actions: Any, episodes: Episodes, restart: bool, rewards: Any, done: Any
+) -> None:
+    """The actions must be legal. `rewards` and `done` begin as zeros."""
     for place in range(len(games)):
         game = games[place]
-        if game._keeper.ending is None:
-            game._deal.act(actions[place] - _FIRST[game._deal.phase])
+        keeper = game._keeper
+        if keeper.ending is None:
+            first = _FIRST[game._deal.phase]
+            game._deal.act(actions[place] - first)
             game._move_on()
-            if game._keeper.ending is not None:
-                ended.append(place)
-    return ended
+            if keeper.ending is None:
+                continue
+            reward = episodes.reward(keeper.ending, keeper.sheet, keeper.deals)
+            for seat in range(4):
+                rewards[place, seat] = -reward if seat & 1 else reward
+            if restart:
+                games[place] = new_game(keeper.terms, episodes.next_seed())
+        done[place] = 1
 
 
 def write_all(games: list[Game], honest: bool, observations: Any, masks: Any, seats: Any) -> None:
