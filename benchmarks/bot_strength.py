@@ -9,6 +9,7 @@ from pathlib import Path
 from common import avinas, judge, league_file, records
 
 SEED = "strength, never used for tuning"
+DUEL_SEED = "duels, never used for tuning"
 
 
 def play(folder: Path, entrants: list, seed: str = SEED, **settings) -> tuple[Path, dict]:
@@ -50,7 +51,9 @@ def search(folder: Path) -> None:
 
 def _duel(folder: Path, ours: dict, theirs: dict, rounds: int, target: float) -> None:
     for rules in ("belarusian", "pagat"):
-        _, result = play(folder, [ours, theirs], f"{SEED}, {rules}", rounds=rounds, rules=rules)
+        _, result = play(
+            folder, [ours, theirs], f"{DUEL_SEED}, {rules}", rounds=rounds, rules=rules
+        )
         row = next(row for row in result["standings"] if row["name"] == "expert")
         spent = {time["name"]: time for time in result["thinking"]}
         seconds = [
@@ -71,7 +74,7 @@ def expert(folder: Path) -> None:
 
 
 def expert_default(folder: Path) -> None:
-    _duel(folder, {"bot": "expert"}, {"bot": "search"}, 50, 0.6)
+    _duel(folder, {"bot": "expert"}, {"bot": "search"}, 100, 0.6)
 
 
 def expert_network(folder: Path) -> None:

@@ -1,5 +1,6 @@
 import math
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,6 @@ from avinas_cli import (
     Card,
     FaceDown,
     PlayedFor,
-    Position,
     Sampler,
     Signal,
     Stop,
@@ -23,29 +23,33 @@ from avinas_cli import (
 
 from .equity import Floats, final_table, stakes_of, wants_to_knock
 from .features import CHOICES, STOP_ACTION, inputs_of
+from .ladder import climb
 from .network import load_network, odds_of
+
+Choice = TypeVar("Choice")
 
 _FINAL = final_table(for_rams=False), final_table(for_rams=True)
 _HORIZON = 24  # deals; nearer than this to the limit, the sheet as it stands begins to count
 # The declarers' points at which the penalty changes.
 _SEVENS_RUNGS, _PIP_RUNGS = (0, 61), (0, 1, 31, 61, 90, 120)
-_EFFORT = (2, 3, 8, 12, 12, 12, 6)  # times `worlds`, by trick: late deals are far cheaper to solve
+_EFFORT = (2, 6, 10, 8, 6, 6, 4)  # times `worlds`, by trick: late deals are far cheaper to solve
 _TRUST = 0.1  # what a unit of the network's liking is worth, beside one deal's stake
-_OPENING_RANGE = 4  # in the costly first trick, only cards that it likes nearly best are solved
+_OPENING_RANGE = 6  # in the costly first trick, only cards that it likes nearly best are solved
 _PATIENCE = 0.8  # a card is dropped when it trails by this times the root of the deals so far
 _UNWEIGHTED_EVERY = 4  # deals, since a stranger may not play as the network expects
+_SWEEP_IN_SIGHT, _KNOCK_WORLDS = 0.15, 48  # whatever the budget, since so few hands qualify
 
 
 class Expert(Bot):
     """A trained network bids, knocks and guesses the hidden hands; the solver checks its cards.
 
-    `worlds` sets how hard it thinks, at about the cost of `search`. With 0 it plays from the
-    network alone. A subclass may set `weights` to a file that the training script wrote.
+    `worlds` sets how hard it thinks; with 0 it plays from the network alone. A subclass may set
+    `weights` to a file that the training script wrote.
     """
 
     weights: str | Path = Path(__file__).with_name("expert.npz")
 
-    def __init__(self, worlds: int = 24) -> None:
+    def __init__(self, worlds: int = 36) -> None:
         if worlds < 0:
             raise ValueError("worlds must be 0 or more")
         self.worlds, self._network = worlds, load_network(Path(self.weights).read_bytes())
@@ -62,9 +66,17 @@ class Expert(Bot):
         return suit
 
     def knock(self, view: View) -> bool:
-        odds = odds_of(self._consult(view)[2])
-        sweep = (odds / (1 + odds)).astype(np.float32)
-        return bool(wants_to_knock(self._stakes(view), sweep, np.array([view.declaring]))[0])
+        odds = float(odds_of(self._consult(view)[2])[0])
+        sweep = odds / (1 + odds)
+        if not view.declaring or not self.worlds or sweep < _SWEEP_IN_SIGHT:
+            return self._knock_pays(view, sweep)
+        # Sweeps are too rare for the network to be sure of one, so the solver is asked.
+        sampler, doubts = Sampler(view), 0
+        for _ in range(_KNOCK_WORLDS):
+            doubts += not sampler.position(self.rng).can_take_all()
+            if not self._knock_pays(view, 1 - doubts / _KNOCK_WORLDS):
+                return False
+        return True
 
     def play(self, view: View) -> Card | FaceDown | Stop:
         if view.can_stop and view.sevens:
@@ -81,6 +93,10 @@ class Expert(Bot):
         if view.can_lead_face_down:
             return FaceDown(card, Signal.HIGH if card.points >= 10 else Signal.LOW)
         return card
+
+    def _knock_pays(self, view: View, sweep: float) -> bool:
+        chances = np.array([sweep], np.float32)
+        return bool(wants_to_knock(self._stakes(view), chances, np.array([view.declaring]))[0])
 
     def _stakes(self, view: View) -> Floats:
         sheet, us, them = view.sheet, view.side, view.side.other
@@ -124,7 +140,7 @@ class Expert(Bot):
             worth = [failed[4], failed[3], failed[1], *made[:3]]
         # The solver supposes that each side wants points, which one that wants to lose does not.
         if worth != sorted(worth, reverse=not view.declaring):
-            return max(liking, key=liking.__getitem__)
+            return _favourite(liking)
         seats, unseen = (view.seat.left, view.seat.partner, view.seat.right), view.unseen
         odds = odds_of(holders - holders.max(axis=0)).tolist()
         weights = {
@@ -139,7 +155,7 @@ class Expert(Bot):
                 rung = (
                     world.can_take_all(after=card)
                     if view.knocks
-                    else _climb(world, card, rungs, rung)
+                    else climb(world, card, rungs, rung)
                 )
                 values[card] += worth[rung]
             if number % _UNWEIGHTED_EVERY == 0:
@@ -147,17 +163,8 @@ class Expert(Bot):
                 values = {card: value for card, value in values.items() if value >= least}
                 if len(values) == 1:
                     break
-        return max(values, key=values.__getitem__)
+        return _favourite(values)
 
 
-def _favourite(liking: dict[int, float]) -> int:
-    return max(liking, key=liking.__getitem__)
-
-
-def _climb(world: Position, card: Card, rungs: tuple[int, ...], rung: int) -> int:
-    """The highest rung that the declarers reach after `card`, starting from a guess."""
-    while rung and not world.can_reach(rungs[rung], after=card):
-        rung -= 1
-    while rung + 1 < len(rungs) and world.can_reach(rungs[rung + 1], after=card):
-        rung += 1
-    return rung
+def _favourite(values: dict[Choice, float]) -> Choice:
+    return max(values, key=values.__getitem__)

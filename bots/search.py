@@ -18,6 +18,7 @@ from avinas_cli import (
 )
 
 from .heuristic import card_values
+from .ladder import climb
 from .stakes import after_pips, after_rams, after_stop, prospects
 
 # A world is solved only as far as the rung that the declarers' points reach. The rungs around 61
@@ -100,7 +101,7 @@ class Search(Bot):
         for world in self._worlds(view):
             rung = rungs.index(61)
             for card in values:
-                rung = _climb(world, card, rungs, rung)
+                rung = climb(world, card, rungs, rung)
                 values[card] += worth[rung] / self.worlds
         return values
 
@@ -124,7 +125,7 @@ class Search(Bot):
         for suit in suits:
             for _ in range(worlds):
                 world = sampler.position(self.rng, trump=suit, declarer=view.seat)
-                values[suit] += worth[_climb(world, None, rungs, rungs.index(61))] / worlds
+                values[suit] += worth[climb(world, None, rungs, rungs.index(61))] / worlds
         best = max(values, key=values.__getitem__)
         return best, max(values[best], thrown)
 
@@ -138,7 +139,7 @@ class Search(Bot):
         for _ in range(worlds):
             hands = sampler.hands(self.rng)
             world = Position(hands, _likely_trump(view, declarer, hands[declarer]), declarer)
-            value += worth[_climb(world, None, rungs, rungs.index(61))] / worlds
+            value += worth[climb(world, None, rungs, rungs.index(61))] / worlds
         return value
 
 
@@ -165,17 +166,6 @@ def _ladder(view: View, declarers: Side) -> tuple[tuple[int, ...], list[float]]:
     worth[just_lost] += doubt
     worth[just_won] -= doubt
     return rungs, worth
-
-
-def _climb(world: Position, card: Card | None, rungs: tuple[int, ...], rung: int) -> int:
-    """The highest rung that the declarers reach after `card`, starting from a guess."""
-    if not world.can_reach(rungs[rung], after=card):
-        while not world.can_reach(rungs[rung - 1], after=card):
-            rung -= 1
-        return rung - 1
-    while rung + 1 < len(rungs) and world.can_reach(rungs[rung + 1], after=card):
-        rung += 1
-    return rung
 
 
 def _likely_trump(view: View, declarer: Seat, hand: tuple[Card, ...]) -> Suit:

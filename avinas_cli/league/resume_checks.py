@@ -18,7 +18,7 @@ _FIRST_RELEASE = (
     "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
 )
 SAME_MOVES = {
-    "expert": {"299b833eaef246177fe7bddd7289fe1707cca1289e5fee619c64ea07b83c7cd2"},
+    "expert": {"0999f70e5fdcdbc70668531890c934a03cd6d2f781dc318e1b6623b829702bdc"},
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,
@@ -26,7 +26,7 @@ SAME_MOVES = {
     },
     "liar": {*_FIRST_RELEASE, "e39b4378ec52d25f03c3a5a159c6745cfeeb7b8122756deb7814a05a8ec8812f"},
     "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
-    "search": {*_FIRST_RELEASE, "f5547fa97ed7a2209deb62556200287b0b8ec799fe3ca2f37b1d8d06cf3c5b69"},
+    "search": {*_FIRST_RELEASE, "06215a2d0a71f0c7ae954402e7e0e312591708efc41cb1da2996ec3afc333615"},
 }
 
 

@@ -44,7 +44,7 @@ class Sampler:
         self._view = view
         self._others = [(view._seat + offset) & 3 for offset in range(1, 4)]
         self._known = [view._dealt(seat) for seat in range(4)]
-        self._pool = view._outstanding() & ~mask_of(view._checked, 0, 8)
+        self._pool = self._view._outstanding() & ~mask_of(view._checked, 0, 8)
         self._whole = shape_of(self._pool)
         self._second_choices: dict[int, tuple[list[int], list[int]]] = {}
         # Believe as many bidders as can be believed together. With none, the real deal fits.

@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 from helpers import OUT, ROOT, as_json, avinas, log_bytes, play, refusal, write_league
 
+from avinas_bots.expert import Expert
+from avinas_cli import Game
+
 RETRAINED = """
 from pathlib import Path
 from avinas_bots.expert import Expert
@@ -40,11 +43,18 @@ def test_for_rams_it_prolongs_a_match_that_it_would_otherwise_end():
     assert deals["rams"] > 1.3 * deals["elo"]
 
 
+@pytest.mark.parametrize(
+    ("hand", "knocks"), [("QC QS QH 7H QD JC JS JH", True), ("QC 8S 9S 7H KD 8D AC 9H", False)]
+)
+def test_it_knocks_only_with_a_sweep_in_sight(hand, knocks):
+    assert Expert().knock(Game.from_hands({"N": hand}).view()) is knocks
+
+
 @pytest.mark.parametrize("pure", ["", "1"])
 def test_its_moves_are_the_same_in_both_builds_and_on_every_python(pure):
     file = write_league([expert(1), "greedy"], max_deals=5, move_time=60)
     avinas("run", file, "--workers", 1, env={"AVINAS_PURE": pure})
-    assert hashlib.sha256(log_bytes()).hexdigest()[:16] == "58fd632ddeaf65db"
+    assert hashlib.sha256(log_bytes()).hexdigest()[:16] == "d939a13a5f78cc4e"
 
 
 def test_training_resumes_and_its_weights_count_as_part_of_a_bot():
