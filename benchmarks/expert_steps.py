@@ -1,9 +1,15 @@
 """What each part of `expert` gains: the whole bot plays one that lacks that part."""
 
+import random
+import statistics
 import tempfile
+from multiprocessing import Pool
 from pathlib import Path
 
-from bot_strength import play, score_interval
+from bot_strength import SEED, play, score_interval
+
+from avinas_bots.expert import Expert
+from avinas_cli import Game, Phase
 
 PARTS = """
 import numpy as np
@@ -13,10 +19,6 @@ from avinas_bots.heuristic import Heuristic
 
 class Bids(Expert):
     bid, choose_trump = Heuristic.bid, Heuristic.choose_trump
-
-class Knocks(Expert):
-    def knock(self, view):
-        return False
 
 class Equity(Expert):
     def _stakes(self, view):
@@ -33,13 +35,44 @@ class Solver(Expert):
 """
 STEPS = (  # the class that lacks the part, what it has instead, the worlds, and the rounds
     ("Bids", "heuristic's bids", 0, 100),
-    ("Knocks", "no knocks", 0, 100),
     ("Equity", "the same stakes on every sheet", 0, 100),
     ("Solver", "the network alone", 4, 50),
-    ("Weighting", "unweighted deals", 2, 100),
+    ("Weighting", "unweighted deals", 2, 400),
 )
+KNOCK_DEALS = 100_000
+BOT = Expert(8)
+
+
+def knock_gain(number: int) -> int | None:
+    """If the declarers knock in this deal, the rams that they gain over playing it quietly."""
+    game, BOT.rng = Game(f"{SEED}/{number}", rules="pagat"), random.Random(number)
+    while game.phase is Phase.KNOCK and not BOT.knock(game.view()):
+        game.apply(False)
+    if game.phase is not Phase.KNOCK:
+        return None
+    side, rams = game.view().side, []
+    for knocks in (True, False):
+        trial = game.copy()
+        trial.apply(knocks)
+        while trial.deal_number == 1:
+            view = trial.view()
+            is_asked = view.phase is Phase.KNOCK
+            trial.apply(knocks and BOT.knock(view) if is_asked else BOT.play(view))
+        rams.append(trial.sheet.rams(side.other) - trial.sheet.rams(side))
+    return rams[0] - rams[1]
+
+
+def knocks() -> None:
+    """They are too rare to show in a share of matches, so each is played both ways."""
+    with Pool() as workers:
+        gains = [gain for gain in workers.map(knock_gain, range(KNOCK_DEALS)) if gain is not None]
+    mean, margin = statistics.mean(gains), 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
+    figure = f"{len(gains)} knocks, each worth {mean:+.1f} ±{margin:.1f} rams"
+    print(f"in {KNOCK_DEALS:,} first deals: {figure}", flush=True)
+
 
 if __name__ == "__main__":
+    knocks()
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "parts.py").write_text(PARTS)
         for name, instead, worlds, rounds in STEPS:

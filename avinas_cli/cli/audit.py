@@ -4,7 +4,13 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout, warn_of_slow_solver
+from avinas_cli.cli.output import (
+    Errors,
+    claim_stdout,
+    lines_to_stdout,
+    to_stderr_once,
+    warn_of_slow_solver,
+)
 
 
 @click.command("audit")
@@ -33,7 +39,14 @@ def command(
         warn_of_slow_solver()
     errors = Errors()
     with Progress("matches") as progress:
-        audit = audit_logs(*paths, **flags, matches=most, on_damage=errors, on_progress=progress)
+        audit = audit_logs(
+            *paths,
+            **flags,
+            matches=most,
+            on_damage=errors,
+            on_notice=to_stderr_once,
+            on_progress=progress,
+        )
     shown = SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None
     lines_to_stdout(audit_lines(audit, style, shown))
     understated = any(conduct.understated_bids for conduct in audit.entrants.values())

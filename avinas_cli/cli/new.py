@@ -43,4 +43,4 @@ def bot(folder: Path) -> None:
 
     name = new_bot(folder)
     steps = [f"Wrote {folder}. Next:", f"  {install_command(folder)}", f"  avinas check {name}"]
-    lines_to_stdout(map(printable, steps))
+    lines_to_stdout(map(printable, [*steps, "Once it is installed, `avinas bots` lists it."]))

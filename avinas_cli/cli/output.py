@@ -82,9 +82,14 @@ def to_stderr(message: str) -> None:
     write_stderr(f"{printable(message)}\n")
 
 
+@cache
+def to_stderr_once(message: str) -> None:
+    to_stderr(message)
+
+
 def warn_of_slow_solver() -> None:
     if warning := slow_solver_warning():
-        to_stderr(warning)
+        to_stderr_once(warning)
 
 
 def lines_to_stderr(text: str) -> None:

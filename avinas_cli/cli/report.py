@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, lines_to_stdout, warn_of_slow_solver
+from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr_once, warn_of_slow_solver
 from avinas_cli.errors import printable
 
 
@@ -48,7 +48,7 @@ def command(
     with Progress(
         "entrants" if per_entrant else "stages" if is_one_season else "matches"
     ) as progress:
-        extras = Extras(**flags, progress=progress)
+        extras = Extras(**flags, progress=progress, notify=to_stderr_once)
         if per_entrant:
             count = write_feedback(paths[0], per_entrant, extras, errors)
             written = f"Feedback: {count} folders in {per_entrant}"

@@ -2,6 +2,8 @@ from avinas_cli.game.bits cimport mask_of
 from avinas_cli.game.scoring cimport Sheet
 from avinas_cli.game.tricks cimport played_by
 
+cdef unsigned int _ALL
+
 cdef class ViewFields:
     cdef readonly object _terms, _phase
     cdef readonly Sheet _sheet

@@ -8,6 +8,7 @@ from avinas_cli.game.rules import Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.tricks import played_by
 
+_ALL = 0xFFFFFFFF  # as a literal, Cython would make it a Python int
 # Pickles hold them in this order.
 FIELDS = (
     *("_terms", "_sheet", "_deal_number", "_dealer", "_seat", "_phase", "_hand", "_checked"),
@@ -40,7 +41,7 @@ class ViewFields:
     _can_lead_face_down: bool
 
     def _outstanding(self) -> int:
-        return ~(self._hand | mask_of(self._played, 0, len(self._played))) & 0xFFFFFFFF
+        return _ALL & ~(self._hand | mask_of(self._played, 0, len(self._played)))
 
     def _dealt(self, seat: int) -> int:
         """The cards that `seat` is known to have been dealt."""

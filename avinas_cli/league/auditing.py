@@ -26,6 +26,7 @@ def audit_logs(
     seal: str | None = None,
     workers: int | None = None,
     on_damage: Callable[[str], None] | None = None,
+    on_notice: Callable[[str], None] | None = None,
     on_progress: OnProgress | None = None,
 ) -> Audit:
     """Check logs, league folders or table records, as `avinas audit` does, with its flags.
@@ -57,7 +58,8 @@ def audit_logs(
         auditor.check_seal(seal)
     auditor.test_for_peeking(entrant, workers, progress)
     if solitary:
-        replay_alone(auditor, places, entrant, matches, workers, progress)
+        notify = on_notice or (lambda _: None)
+        replay_alone(auditor, places, entrant, matches, workers, progress, notify)
     return auditor.result()
 
 
@@ -68,11 +70,12 @@ def replay_alone(
     matches: int | None,
     workers: int | None,
     progress: OnProgress,
+    notify: Callable[[str], None],
 ) -> None:
     """Add the solitary verdicts to an auditor that has been through these logs."""
     from avinas_cli.league.solitary import Solitary  # hosting is slow to import
 
-    trial = Solitary(entrant, matches, workers, progress)
+    trial = Solitary(entrant, matches, workers, progress, notify)
     for league in (league for path in paths for league in leagues_in(path)):
         replays = [
             league / ruling.log_name for ruling in read_rulings(league).made if ruling.sha256

@@ -19,6 +19,8 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.references import references_of
 from avinas_cli.hosting.specs import Isolation, Seating
 from avinas_cli.league.admission import Entrant
+from avinas_cli.league.cautions import solver_warning
+from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.solitary_replay import Replayer, SeatResult, Task
 from avinas_cli.logs.reading import log_in, read_logs
@@ -56,6 +58,7 @@ class Solitary:
     most: int | None
     workers: int | None
     progress: OnProgress
+    notify: Notify
     cases: defaultdict[str, Case] = field(default_factory=lambda: defaultdict(Case))
     guessed: set[str] = field(default_factory=set)  # taken for the installed bot of their name
     done: int = 0
@@ -120,6 +123,8 @@ class Solitary:
             why = "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
             self._excuse(name, Kind.UNREPEATABLE, why)
         else:
+            if warning := solver_warning([entrant]):
+                self.notify(warning)
             return Entrant(name, tuple(map(_with_its_data, entrant.seatings)))
         return None
 

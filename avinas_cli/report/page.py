@@ -1,7 +1,7 @@
 """One self-contained HTML page for leagues, logs or table records."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -40,6 +40,7 @@ class Extras:
     solitary: bool = False
     mistakes: bool = False
     progress: OnProgress = lambda *_: None
+    notify: Callable[[str], None] = lambda _: None
     room: int = MOST_RAW_BYTES  # for the viewer's matches, before they are packed
     home: str = ""  # a page to link back to
 
@@ -85,7 +86,7 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
         return None
     auditor.test_for_peeking(None, None, extras.progress)
     if extras.solitary:
-        replay_alone(auditor, paths, None, None, None, extras.progress)
+        replay_alone(auditor, paths, None, None, None, extras.progress, extras.notify)
     context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}
     kept = selection.best_first()
     marks = [mistake_marks(grades) for grades in _grades(kept, extras)] if extras.mistakes else None

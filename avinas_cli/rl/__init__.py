@@ -22,6 +22,6 @@ else:
 
     def __getattr__(name: str) -> object:
         if name in __all__:
-            fix = 'run `pip install ".[rl]"` in a checkout of avinas'
+            fix = 'install avinas again with "[rl]" after its folder or wheel, as in ".[rl]"'
             raise ImportError(f"{name} needs the rl extra; {fix}")
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,7 +1,7 @@
 import re
 import shlex
 
-from helpers import avinas, write_bot, write_league
+from helpers import avinas, needs_sandbox, write_bot, write_league
 
 
 def test_the_help_groups_the_commands_and_every_example_works():
@@ -42,3 +42,15 @@ def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():
     assert warnings("analyze", "b.jsonl", "--bot", solving[0], "--seat", "N") == 1
     file = write_league([*solving, "random"], schedule="knockout", max_deals=1)
     assert warnings("run", file, "--workers", 1) == 1
+
+
+@needs_sandbox
+def test_replaying_bots_alone_warns_once_of_a_slow_solver_that_they_use():
+    def warnings(*words):
+        return avinas(*words, "--solitary", env={"AVINAS_PURE": "1"}).stderr.count("times slower")
+
+    solving = [write_bot(name, top="from avinas_cli import Position") for name in ("A", "B")]
+    for out, bots in (("plain", ["random", "greedy"]), ("solving", solving)):
+        avinas("run", write_league(bots, rounds=1, max_deals=1), "--out", out, "--workers", 1)
+    assert warnings("audit", "plain") == 0
+    assert warnings("audit", "solving") == warnings("report", "solving") == 1

@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 import gymnasium
@@ -145,6 +146,12 @@ def test_a_batch_plays_the_same_episodes_as_the_single_environment(terms):
             else result["rams"][loser] + result["pips"][loser]
         )
         assert batch.rewards[0, 0] == sign * size
+
+
+@pytest.mark.parametrize("make", [env, SeatEnv, partial(BatchEnv, 1)])
+def test_a_mistyped_argument_is_named(make):
+    with pytest.raises(TypeError, match=r"no argument 'rule'.* rules, "):
+        make(rule="pagat")
 
 
 def test_an_action_outside_the_mask_changes_nothing():
