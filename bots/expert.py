@@ -38,6 +38,8 @@ _OPENING_RANGE = 6  # in the costly first trick, only cards that it likes nearly
 _PATIENCE = 0.8  # a card is dropped when it trails by this times the root of the deals so far
 _UNWEIGHTED_EVERY = 4  # deals, since a stranger may not play as the network expects
 _SWEEP_IN_SIGHT, _KNOCK_WORLDS = 0.15, 48  # whatever the budget, since so few hands qualify
+_BLIND_FAILURES = 4  # sweeps that fail in real play, for each that fails with open cards
+_KNOCK_EVIDENCE = 50  # times the odds of a sweep, since the network learned from random knocks
 
 
 class Expert(Bot):
@@ -66,15 +68,17 @@ class Expert(Bot):
         return suit
 
     def knock(self, view: View) -> bool:
-        odds = float(odds_of(self._consult(view)[2])[0])
+        odds = float(odds_of(self._consult(view)[2])[0]) * (
+            1 if view.declaring else _KNOCK_EVIDENCE
+        )
         sweep = odds / (1 + odds)
         if not view.declaring or not self.worlds or sweep < _SWEEP_IN_SIGHT:
             return self._knock_pays(view, sweep)
         # Sweeps are too rare for the network to be sure of one, so the solver is asked.
         sampler, doubts = Sampler(view), 0
         for _ in range(_KNOCK_WORLDS):
-            doubts += not sampler.position(self.rng).can_take_all()
-            if not self._knock_pays(view, 1 - doubts / _KNOCK_WORLDS):
+            doubts += _BLIND_FAILURES * (not sampler.position(self.rng).can_take_all())
+            if not self._knock_pays(view, max(0, 1 - doubts / _KNOCK_WORLDS)):
                 return False
         return True
 

@@ -18,7 +18,7 @@ _FIRST_RELEASE = (
     "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
 )
 SAME_MOVES = {
-    "expert": {"0999f70e5fdcdbc70668531890c934a03cd6d2f781dc318e1b6623b829702bdc"},
+    "expert": {"3bc0dcf23738a961bec47c4fd3f678e9752bcd42ccbc32ba72484967d9f151a0"},
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,
