@@ -26,10 +26,10 @@ cdef void _mark(float[::1] out, Py_ssize_t at, unsigned int cards) noexcept
     start=int, stop=int, place=int, seat=int, leader=int, winner=int, offset=int, row=Py_ssize_t,
     voids=cython.uint[4],
 )
-cdef void _write_holders(View view, float[::1] out, Py_ssize_t at)
+cdef void _write_holders(View view, unsigned int outstanding, float[::1] out, Py_ssize_t at)
 
 @cython.locals(cards=cython.uint, suit=cython.uint, winners=cython.uint, start=int, best=int)
-cdef void _write_strengths(View view, float[::1] out, Py_ssize_t at)
+cdef void _write_strengths(View view, unsigned int outstanding, float[::1] out, Py_ssize_t at)
 
 @cython.locals(me=int, ns=int, ew=int, place=int, phase=int, deals=int, stake=int, sheet=Sheet)
 cdef void _write_facts(View view, float[::1] out, Py_ssize_t at)

@@ -52,9 +52,10 @@ def write_observation(view: View, out: Any, at: int) -> None:
     _mark(out, at + _HELD, view._hand)
     _mark(out, at + _LEGAL, view._legal)
     _mark(out, at + _SHOWN, shown)
-    _write_holders(view, out, at)
+    outstanding = view._outstanding()
+    _write_holders(view, outstanding, out, at)
     if view._trump >= 0:
-        _write_strengths(view, out, at)
+        _write_strengths(view, outstanding, out, at)
     _write_facts(view, out, at)
 
 
@@ -64,7 +65,7 @@ def _mark(out: Any, at: int, cards: int) -> None:
         cards &= cards - 1
 
 
-def _write_holders(view: View, out: Any, at: int) -> None:
+def _write_holders(view: View, outstanding: int, out: Any, at: int) -> None:
     """Who played each card, and who could hold each of the others."""
     played, leader = view._played, view._declarer
     voids = [0] * 4
@@ -82,15 +83,15 @@ def _write_holders(view: View, out: Any, at: int) -> None:
                 out[row + _TRICK] = (start + 4) / 32.0
                 out[row + _SIDE_WON] = (seat ^ winner) & 1 == 0
         leader = winner
-    outstanding, checked = view._outstanding(), mask_of(view._checked, 0, 8)
+    checked = mask_of(view._checked, 0, 8)
     for offset in range(1, 4):
         seat = (view._seat + offset) & 3
         theirs = mask_of(view._checked, 2 * seat, 2 * seat + 2)
         _mark(out, at + _MAY_HOLD + offset, outstanding & (theirs | ~checked) & ~voids[seat])
 
 
-def _write_strengths(view: View, out: Any, at: int) -> None:
-    played, trump, outstanding = view._played, view._trump, view._outstanding()
+def _write_strengths(view: View, outstanding: int, out: Any, at: int) -> None:
+    played, trump = view._played, view._trump
     cards, all_trumps = view._hand, trumps(trump)
     while cards:
         card = lowest(cards)
@@ -105,7 +106,8 @@ def _write_strengths(view: View, out: Any, at: int) -> None:
 
 
 def _write_facts(view: View, out: Any, at: int) -> None:
-    me, sheet, terms = view._seat, view._sheet, view._terms
+    me, sheet = view._seat, view._sheet
+    rules, _, deals, played_for, stake = view._terms
     if view._phase is not OVER:
         phase = _PHASES[view._phase]
         out[at + _PHASE + phase] = 1
@@ -124,7 +126,7 @@ def _write_facts(view: View, out: Any, at: int) -> None:
         out[at + _SIGNAL + view._signal] = 1
     out[at + _SEVENS] = count(mask_of(view._checked, 0, 8) & _ALL_SEVENS) / 4.0
     out[at + _CAN], out[at + _CAN + 1] = view._can_stop, view._can_lead_face_down
-    out[at + _PAGAT], out[at + _FOR_RAMS] = terms.rules is _PAGAT_RULES, terms.played_for is _RAMS
+    out[at + _PAGAT], out[at + _FOR_RAMS] = rules is _PAGAT_RULES, played_for is _RAMS
     ns, ew = me & 1, 1 - (me & 1)  # the viewer's side comes first
     out[at + _POINTS + ns] = view._ns_points / 128.0
     out[at + _POINTS + ew] = view._ew_points / 128.0
@@ -132,7 +134,6 @@ def _write_facts(view: View, out: Any, at: int) -> None:
     out[at + _SHEET + ew] = min(sheet._ew_pips, 16) / 16.0
     out[at + _SHEET + 2 + ns] = min(max(sheet._ram_balance, 0), 64) / 64.0
     out[at + _SHEET + 2 + ew] = min(max(-sheet._ram_balance, 0), 64) / 64.0
-    deals, stake = terms.max_deals, terms.match_stake
     out[at + _SHEET + 4] = min(deals - view._deal_number, 64) / 64.0
     out[at + _SHEET + 5] = min(stake, 64) / 64.0
 

@@ -18,7 +18,6 @@ cdef class Deal:
     cdef readonly list checked
     cdef readonly unsigned int[4] hands
     cdef readonly unsigned int legal
-    cdef unsigned char[32] _row
     cdef readonly int[2] points
     cdef readonly int number, dealer, turn, declarer, trump, signal, stopped_by, high_bid, sevens
     cdef readonly bint pagat, can_stop, can_lead_face_down, defenders_won_a_trick
@@ -32,7 +31,7 @@ cdef class Deal:
 
     cpdef View view_for(self, int seat, Sheet sheet)
 
-    @cython.locals(twin=Deal, place=int)
+    @cython.locals(twin=Deal)
     cpdef Deal copy(self)
 
     cpdef bytes visible_cards(self)

@@ -45,7 +45,6 @@ class Deal:
         self.high_bid = self.sevens = self.legal = 0
         self.can_stop = self.can_lead_face_down = self.defenders_won_a_trick = False
         self.points = [0, 0]
-        self._row = [0] * 32
 
         for place in range(8):
             seat = (self.dealer + 1 + place) & 3
@@ -147,9 +146,6 @@ class Deal:
         twin.hands = [self.hands[0], self.hands[1], self.hands[2], self.hands[3]]
         twin.points = [self.points[0], self.points[1]]
         twin.played = self.played
-        twin._row = [0] * 32
-        for place in range(len(self.played)):
-            twin._row[place] = self._row[place]
         return twin
 
     def visible_cards(self) -> bytes:
@@ -247,9 +243,7 @@ class Deal:
                 )
             self.signal = (action >> 5) - 1
         self.hands[self.turn] ^= bit(card)
-        place = len(self.played)
-        self._row[place] = card
-        self.played = bytes(self._row[: place + 1])  # in C, quicker than joining bytes
+        self.played += _BYTE[card]
         if len(self.played) & 3:
             self._give_turn((self.turn + 1) & 3)
         else:

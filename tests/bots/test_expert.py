@@ -50,6 +50,14 @@ def test_it_knocks_only_with_a_sweep_in_sight(hand, knocks):
     assert Expert().knock(Game.from_hands({"N": hand}).view()) is knocks
 
 
+@pytest.mark.parametrize(
+    ("hand", "knocks"), [("QC QS JC AH TH AS TS AC", True), ("8C 9C KC 8S 9S KS 8D 9D", False)]
+)
+def test_it_knocks_back_only_with_a_trick_in_sight(hand, knocks):
+    game = Game.from_hands({"N": "QH QD JS 7H", "E": hand}, "knock")
+    assert Expert().knock(game.view()) is knocks
+
+
 @pytest.mark.parametrize("pure", ["", "1"])
 def test_its_moves_are_the_same_in_both_builds_and_on_every_python(pure):
     file = write_league([expert(1), "greedy"], max_deals=5, move_time=60)
