@@ -16,7 +16,9 @@ cpdef Py_ssize_t first_refused(
     list games, const long long[::1] actions, const signed char[:, ::1] masks
 ) except -2
 
-@cython.locals(game=Game, keeper=Scorekeeper, place=Py_ssize_t, first=int, seat=int, reward=float)
+@cython.locals(
+    game=Game, keeper=Scorekeeper, place=Py_ssize_t, action=int, first=int, seat=int, reward=float
+)
 cpdef void apply_all(
     list games, const long long[::1] actions, episodes, bint restart, float[:, ::1] rewards,
     signed char[::1] done,

@@ -44,8 +44,9 @@ def apply_all(
         game = games[place]
         keeper = game._keeper
         if keeper.ending is None:
+            action = int(actions[place])  # uncompiled, it would be one of NumPy's
             first = _FIRST[game._deal.phase]
-            game._deal.act(actions[place] - first)
+            game._deal.act(action - first)
             game._move_on()
             if keeper.ending is None:
                 continue

@@ -105,6 +105,26 @@ def test_version_0_of_the_observation_never_changes(pure, monkeypatch):
     )
 
 
+BATCH_DIGEST = """
+import hashlib
+import numpy as np
+from avinas_cli.rl import BatchEnv
+
+tables, draws, digest = BatchEnv(8, honest=False), np.random.default_rng(0), hashlib.sha256()
+batch = tables.reset(1)
+for _ in range(100):
+    batch = tables.step((batch.masks * draws.random(batch.masks.shape)).argmax(1))
+    digest.update(b"".join(array.tobytes() for array in batch))
+print(digest.hexdigest())
+"""
+
+
+def test_a_batch_is_the_same_in_both_builds(monkeypatch):
+    compiled = subprocess.check_output([sys.executable, "-c", BATCH_DIGEST])
+    monkeypatch.setenv("AVINAS_PURE", "1")
+    assert subprocess.check_output([sys.executable, "-c", BATCH_DIGEST]) == compiled
+
+
 @pytest.mark.parametrize("episode", ["deal", "match"])
 def test_the_libraries_own_checks(episode):
     with warnings.catch_warnings():
