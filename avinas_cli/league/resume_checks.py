@@ -26,7 +26,11 @@ SAME_MOVES = {
     },
     "liar": {*_FIRST_RELEASE, "e39b4378ec52d25f03c3a5a159c6745cfeeb7b8122756deb7814a05a8ec8812f"},
     "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
-    "search": {*_FIRST_RELEASE, "06215a2d0a71f0c7ae954402e7e0e312591708efc41cb1da2996ec3afc333615"},
+    "search": {
+        *_FIRST_RELEASE,
+        "f5547fa97ed7a2209deb62556200287b0b8ec799fe3ca2f37b1d8d06cf3c5b69",
+        "06215a2d0a71f0c7ae954402e7e0e312591708efc41cb1da2996ec3afc333615",
+    },
 }
 
 
