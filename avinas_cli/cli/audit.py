@@ -9,7 +9,6 @@ from avinas_cli.cli.output import (
     claim_stdout,
     lines_to_stdout,
     to_stderr_once,
-    warn_of_slow_solver,
 )
 
 
@@ -35,8 +34,6 @@ def command(
     from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, audit_lines
     from avinas_cli.league.auditing import audit_logs
 
-    if flags["peeking"]:
-        warn_of_slow_solver()
     errors = Errors()
     with Progress("matches") as progress:
         audit = audit_logs(

@@ -194,6 +194,6 @@ def _cluster(address: str, host: Host) -> Backend:
     try:
         from avinas_cli.league.cluster import cluster_backend
     except ImportError:
-        fix = 'run `pip install ".[dask]"` in a checkout of avinas'
+        fix = 'install avinas again with "[dask]" after its folder or wheel, as in ".[dask]"'
         raise InputError(f"--scheduler needs the dask extra; {fix}") from None
     return cluster_backend(address, host)

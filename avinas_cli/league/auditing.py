@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from avinas_cli._build import slow_solver_warning
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import Audit
 from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
@@ -32,7 +33,7 @@ def audit_logs(
     """Check logs, league folders or table records, as `avinas audit` does, with its flags.
 
     Only `solitary` runs the bots' code. Whatever cannot be read raises InputError or, if there is
-    an `on_damage`, is reported to that.
+    an `on_damage`, is reported to that. `on_notice` gets each warning.
     """
     places, entrant = as_paths(paths), entrant and normalise(entrant)
     if (matches is not None and not solitary) or (entrant and not (solitary or peeking)):
@@ -49,6 +50,9 @@ def audit_logs(
             flag = "--solitary" if solitary else "--peeking"
             raise InputError(f"{place}: {flag} needs whole logs of bots; give a league folder")
 
+    notify = on_notice or (lambda _: None)
+    if peeking and (warning := slow_solver_warning()):
+        notify(warning)
     auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or (lambda *_: None)
     for _ in auditor.audit(places):
         pass
@@ -58,7 +62,6 @@ def audit_logs(
         auditor.check_seal(seal)
     auditor.test_for_peeking(entrant, workers, progress)
     if solitary:
-        notify = on_notice or (lambda _: None)
         replay_alone(auditor, places, entrant, matches, workers, progress, notify)
     return auditor.result()
 

@@ -31,6 +31,10 @@ MOST_BYTES = 9_900_000
 _MOST_IN_HEAT_MAP = 60
 
 
+def silent(*_: object) -> None:
+    """Unlike a lambda, this can be sent to a worker."""
+
+
 @dataclass
 class Extras:
     """What a report may be asked for besides."""
@@ -39,8 +43,8 @@ class Extras:
     peeking: bool = False
     solitary: bool = False
     mistakes: bool = False
-    progress: OnProgress = lambda *_: None
-    notify: Callable[[str], None] = lambda _: None
+    progress: OnProgress = silent
+    notify: Callable[[str], None] = silent
     room: int = MOST_RAW_BYTES  # for the viewer's matches, before they are packed
     home: str = ""  # a page to link back to
 

@@ -19,7 +19,7 @@ from avinas_cli.logs.manifest import MANIFEST_NAME, RankBy, read_manifest
 from avinas_cli.logs.reading import Damage, OnDamage
 from avinas_cli.logs.seal import competition_seal, ruled_seal
 from avinas_cli.report import story
-from avinas_cli.report.page import Extras, page_of, require_replaceable
+from avinas_cli.report.page import Extras, page_of, require_replaceable, silent
 from avinas_cli.report.rendering import render, save_page
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.standings import standings_of
@@ -57,7 +57,7 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
         require_replaceable(site / page)
     # The slow tests use every core by themselves.
     is_slow = extras.peeking or extras.solitary or extras.mistakes
-    quiet = replace(extras, progress=_silent, room=_STAGE_BYTES, home=INDEX)
+    quiet = replace(extras, progress=silent, room=_STAGE_BYTES, home=INDEX)
     write, reported = partial(_write_stage, path, site, quiet), {}
     results = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)))
     for stage, result in zip(stages, results, strict=True):
@@ -67,10 +67,6 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
             on_damage(damage)
     save_page(site / INDEX, render("season.html", _context(source, season, reported)))
     return site / INDEX
-
-
-def _silent(*_: object) -> None:
-    pass
 
 
 def _page_name(stage: Stage) -> str:
