@@ -161,7 +161,8 @@ def test_a_gauntlet_and_a_mixer():
 )
 def test_the_examples_run(file):
     output = avinas("run", file, "--rounds", 1).stdout
-    assert "Head to head" in output and f"Log: results/{file.stem}/matches.jsonl" in output
+    log = Path("results", file.stem, "matches.jsonl")
+    assert "Head to head" in output and f"Log: {log}" in output
     assert ("Money" in output) == (file.stem == "pagat")
     avinas("audit", f"results/{file.stem}", code=int(file.stem == "cheaters"))
 
