@@ -1,4 +1,5 @@
 import math
+from bisect import bisect
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from avinas_cli import (
     Card,
     FaceDown,
     PlayedFor,
+    Rules,
     Sampler,
     Signal,
     Stop,
@@ -36,6 +38,7 @@ _EFFORT = (2, 6, 10, 8, 6, 6, 4)  # times `worlds`, by trick: late deals are far
 _TRUST = 0.1  # what a unit of the network's liking is worth, beside one deal's stake
 _OPENING_RANGE = 6  # in the costly first trick, only cards that it likes nearly best are solved
 _PATIENCE = 0.8  # a card is dropped when it trails by this times the root of the deals so far
+_PLAYOUT_WORLDS, _PLAYOUTS = 12, 10  # whatever the budget, since more gain little
 _UNWEIGHTED_EVERY = 4  # deals, since a stranger may not play as the network expects
 _SWEEP_IN_SIGHT, _KNOCK_WORLDS = 0.15, 48  # whatever the budget, since so few hands qualify
 _BLIND_FAILURES = 4  # sweeps that fail in real play, for each that fails with open cards
@@ -131,20 +134,26 @@ class Expert(Bot):
         holders[:, actions[:32]] = outputs[CHOICES:-1].reshape(3, 32)
         return liking, holders, outputs[-1:]
 
+    def _ladder(self, view: View) -> tuple[tuple[int, ...], list[float]]:
+        """The rungs of this game, and what each is worth to us: 128ths, so sums are exact."""
+        stakes = self._stakes(view)[0].tolist()
+        won, lost = stakes[:5], stakes[5:]
+        made, failed = (won, lost) if view.declaring else (lost, won)
+        if view.sevens:
+            return _SEVENS_RUNGS, [failed[len(view.knocks) + 1], made[len(view.knocks)]]
+        return _PIP_RUNGS, [failed[4], failed[3], failed[1], *made[:3]]
+
     def _checked(
         self, view: View, liking: dict[Card, float], holders: NDArray[np.float64], worlds: int
     ) -> Card:
-        """The card that does best with open cards, with the network's liking counted in."""
-        won, lost = np.split(self._stakes(view)[0].astype(float), 2)
-        made, failed = (won, lost) if view.declaring else (lost, won)
-        rungs, level = _SEVENS_RUNGS if view.sevens else _PIP_RUNGS, len(view.knocks)
-        if view.sevens:
-            worth = [failed[level + 1], made[level]]
-        else:
-            worth = [failed[4], failed[3], failed[1], *made[:3]]
-        # The solver supposes that each side wants points, which one that wants to lose does not.
-        if worth != sorted(worth, reverse=not view.declaring):
-            return _favourite(liking)
+        """The card that does best in sampled deals, with the network's liking counted in."""
+        rungs, worth = self._ladder(view)
+        # The solver supposes that each side wants points. One that is ahead on rams wants a heavy
+        # result either way, which playouts can aim at, unless the declarers may stop.
+        if not (wants_points := worth == sorted(worth, reverse=not view.declaring)):
+            if view.sevens or view.rules is Rules.PAGAT:
+                return _favourite(liking)
+            worlds = _PLAYOUT_WORLDS
         seats, unseen = (view.seat.left, view.seat.partner, view.seat.right), view.unseen
         odds = odds_of(holders - holders.max(axis=0)).tolist()
         weights = {
@@ -156,12 +165,13 @@ class Expert(Bot):
             world = samplers[number % _UNWEIGHTED_EVERY == 0].position(self.rng)
             rung = rungs.index(61)
             for card in values:
-                rung = (
-                    world.can_take_all(after=card)
-                    if view.knocks
-                    else climb(world, card, rungs, rung)
-                )
-                values[card] += worth[rung]
+                if view.knocks:
+                    values[card] += worth[world.can_take_all(after=card)]
+                elif wants_points:
+                    values[card] += worth[rung := climb(world, card, rungs, rung)]
+                else:
+                    ends = world.playouts(self.rng, _PLAYOUTS, after=card)
+                    values[card] += sum([worth[bisect(rungs, end) - 1] for end in ends]) / _PLAYOUTS
             if number % _UNWEIGHTED_EVERY == 0:
                 least = max(values.values()) - _PATIENCE * math.sqrt(number)
                 values = {card: value for card, value in values.items() if value >= least}

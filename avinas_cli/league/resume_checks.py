@@ -18,7 +18,7 @@ _FIRST_RELEASE = (
     "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
 )
 SAME_MOVES = {
-    "expert": {"3bc0dcf23738a961bec47c4fd3f678e9752bcd42ccbc32ba72484967d9f151a0"},
+    "expert": {"6dd322c73c22e7568ba821cd92353424dcb39d74c0a8ed48bfad173a01a44a02"},
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,

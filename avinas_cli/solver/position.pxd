@@ -1,7 +1,8 @@
 cimport cython
 
 from avinas_cli.game.bits cimport (
-    best_place, bit, cards_in, count, lowest, playable, points_of, strength_of, trumps,
+    best_place, bit, cards_in, contenders, count, lowest, playable, points_of, strength_of,
+    stronger_than, trumps,
 )
 from avinas_cli.solver.search cimport Search
 
@@ -20,6 +21,13 @@ cdef class Position:
     cdef int _seat(self) noexcept
     cdef list _line(self, int card)
     cdef Search _solver(self)
+
+    @cython.locals(
+        hands=cython.uint[4], cards=cython.uint, choices=cython.uint, leader=int, points=int,
+        given=int, trick=int, lead=int, best=int, winner=int, taken=int, place=int, seat=int,
+        card=int,
+    )
+    cpdef int _play_out(self, unsigned long long luck) except -1
 
     @cython.locals(offset=int, cards=cython.uint, hand=cython.uint)
     cdef Search _new_search(self, bint count_cards)

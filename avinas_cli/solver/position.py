@@ -1,17 +1,20 @@
-"""A deal with all cards open, and exact answers about it."""
+"""A deal with all cards open, and answers about how it can end."""
 
 import operator
 from collections.abc import Iterable, Mapping
+from random import Random
 
 from avinas_cli.game.bits import (
     best_place,
     bit,
     cards_in,
+    contenders,
     count,
     lowest,
     playable,
     points_of,
     strength_of,
+    stronger_than,
     trumps,
 )
 from avinas_cli.game.cards import PACK, SUITS, Card, read_hand, read_suit
@@ -150,6 +153,39 @@ class Position:
         if side is None or SIDE_NUMBER[side] == self._declarer & 1:
             return search.reaches(self._seat(), line, search.left)
         return not search.reaches(self._seat(), line, 1)
+
+    def playouts(self, rng: Random, times: int, *, after: Card | None = None) -> list[int]:
+        """The declarers' final points, that many times, when every seat plays at random."""
+        start = self if after is None else self.play(after)
+        return [start._play_out(rng.getrandbits(64)) for _ in range(times)]
+
+    def _play_out(self, luck: int) -> int:
+        """64 bits are luck enough, since no deal can be played in more than 8! ** 4 ways."""
+        hands = [self._hands[0], self._hands[1], self._hands[2], self._hands[3]]
+        leader, points, trump, given = self._leader, self._points, self._trump, len(self._table)
+        for trick in range(8 - self._tricks, 8):
+            lead, best, winner, taken = -1, 0, leader, 0
+            for place in range(4):
+                seat = (leader + place) & 3
+                if place < given:
+                    card = self._table[place]
+                else:
+                    cards = playable(hands[seat], lead, trick, trump)
+                    choices = count(cards)
+                    for _ in range(luck % choices):
+                        cards &= cards - 1
+                    luck //= choices
+                    card = lowest(cards)
+                    hands[seat] ^= bit(card)
+                if place == 0:
+                    lead = best = card
+                elif bit(card) & contenders(lead, trick, trump) & stronger_than(best, trump):
+                    best, winner = card, seat
+                taken += points_of(card)
+            leader, given = winner, 0
+            if (leader ^ self._declarer) & 1 == 0:
+                points += taken
+        return points
 
     def _legal(self) -> int:
         lead = self._table[0] if self._table else -1

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 from erratic import erratic_states
@@ -50,6 +51,36 @@ def test_endings_against_plain_minimax(size, count):
         assert position.best_points() == best
         assert position.can_take_all() == sweeps(position, declarer.side)
         assert position.can_take_all(declarer.side.other) == sweeps(position, declarer.side.other)
+
+
+def chances(position):
+    """Of each final score, when every seat plays at random."""
+    cards, total = position.legal_cards, Counter()
+    for card in cards:
+        total.update({end: p / len(cards) for end, p in chances(position.play(card)).items()})
+    return total if cards else {position.points: 1}
+
+
+def test_playouts_end_as_often_as_random_play_would():
+    rng = random.Random(0)
+    for _ in range(40):
+        position, _ = ending(rng, 3)
+        card = rng.choice(position.legal_cards)
+        expected = chances(position.play(card))
+        seen = Counter(position.playouts(rng, 2000, after=card))
+        assert seen.keys() <= expected.keys()
+        assert all(abs(seen[end] / 2000 - chance) < 0.05 for end, chance in expected.items())
+
+
+def test_playouts_keep_to_the_forced_trump_leads():
+    """Led at once, N's spade ace would be trumped. After two trump tricks it is safe."""
+    hands = {
+        "N": "QC 7C QS QH QD JC JS AS",
+        "E": "JH JD AH TH KH 9H 8H 7H",
+        "S": "AC TC KC 9C 8C TS KS 9S",
+        "W": "AD TD KD 9D 8D 7D 8S 7S",
+    }
+    assert set(Position(hands, "C", "N").playouts(random.Random(0), 500)) == {120}
 
 
 def test_whole_deals_follow_the_engine_and_its_forced_leads():
