@@ -1,6 +1,7 @@
 """Small samples. benchmarks/bot_strength.py measures its strength in full."""
 
 import hashlib
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,8 @@ import pytest
 from helpers import OUT, ROOT, as_json, avinas, log_bytes, play, refusal, write_league
 
 from avinas_bots.expert import Expert
-from avinas_cli import Game
+from avinas_bots.heuristic import Heuristic
+from avinas_cli import Game, Sheet, Side
 
 RETRAINED = """
 from pathlib import Path
@@ -41,6 +43,33 @@ def test_for_rams_it_prolongs_a_match_that_it_would_otherwise_end():
         played = play([expert(0), "random"], "--fresh", rank_by=aim, rounds=3, max_deals=80)
         deals[aim] = sum(len(match["deals"]) for match in played)
     assert deals["rams"] > 1.3 * deals["elo"]
+
+
+def pips_when_ahead(worlds, seed):
+    """Those that a deal puts on the sheet, on either side, when expert leads by 8 rams."""
+    sheet = Sheet().with_pips(Side.NS, 4).with_pips(Side.EW, 4).with_rams(Side.EW, 8)
+    game = Game.from_hands({}, sheet=sheet, seed=seed)
+    bots = {Side.NS: Expert(worlds), Side.EW: Heuristic()}
+    bots[Side.NS].rng.seed(seed)
+    while game.deal_number == 1:
+        view = game.view()
+        method = "choose_trump" if view.phase == "trump" else view.phase
+        game.apply(getattr(bots[view.side], method)(view))
+    return sum(map(game.sheet.pips, Side)) - 8
+
+
+def test_ahead_on_rams_it_ends_the_match_sooner_than_its_network_would():
+    thinking, alone = (sum(pips_when_ahead(n, seed) for seed in range(150)) for n in (1, 0))
+    assert thinking > 1.1 * alone
+
+
+@pytest.mark.parametrize("pure", ["", "1"])
+def test_its_playouts_are_the_same_in_both_builds_and_on_every_python(pure):
+    code = "from test_expert import *; print(*(pips_when_ahead(1, seed) for seed in range(8)))"
+    path = os.pathsep.join(map(str, Path(__file__).parents[:2]))
+    env = {**os.environ, "AVINAS_PURE": pure, "PYTHONPATH": path}
+    pips = subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
+    assert pips == "4 2 3 2 1 2 4 4\n"
 
 
 @pytest.mark.parametrize(
