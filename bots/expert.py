@@ -148,8 +148,8 @@ class Expert(Bot):
     ) -> Card:
         """The card that does best in sampled deals, with the network's liking counted in."""
         rungs, worth = self._ladder(view)
-        # The solver supposes that each side wants points. One that is ahead on rams wants a heavy
-        # result either way, which playouts can aim at, unless the declarers may stop.
+        # The solver supposes that each side wants points. Playouts can aim at any result, but
+        # know nothing of stopping.
         if not (wants_points := worth == sorted(worth, reverse=not view.declaring)):
             if view.sevens or view.rules is Rules.PAGAT:
                 return _favourite(liking)

@@ -18,7 +18,7 @@ _FIRST_RELEASE = (
     "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
 )
 SAME_MOVES = {
-    "expert": {"6dd322c73c22e7568ba821cd92353424dcb39d74c0a8ed48bfad173a01a44a02"},
+    "expert": {"2b5a03793f3bcea250e897bac32a970037ab1cd488d1f30628a003d1ed0d64a1"},
     "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
     "heuristic": {
         *_FIRST_RELEASE,

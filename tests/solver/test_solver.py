@@ -72,15 +72,17 @@ def test_playouts_end_as_often_as_random_play_would():
         assert all(abs(seen[end] / 2000 - chance) < 0.05 for end, chance in expected.items())
 
 
-def test_playouts_keep_to_the_forced_trump_leads():
-    """Led at once, N's spade ace would be trumped. After two trump tricks it is safe."""
-    hands = {
-        "N": "QC 7C QS QH QD JC JS AS",
-        "E": "JH JD AH TH KH 9H 8H 7H",
-        "S": "AC TC KC 9C 8C TS KS 9S",
-        "W": "AD TD KD 9D 8D 7D 8S 7S",
-    }
-    assert set(Position(hands, "C", "N").playouts(random.Random(0), 500)) == {120}
+def test_playouts_of_whole_deals_keep_the_rules_that_single_cards_do():
+    """A playout takes each choice from one draw of 64 bits."""
+    for seed in range(500):
+        cards = random.Random(seed).sample(PACK, 32)
+        position = Position({seat: cards[at::4] for at, seat in enumerate(Seat)}, "H", "E")
+        (points,) = position.playouts(random.Random(seed), 1)
+        luck = random.Random(seed).getrandbits(64)
+        while cards := position.legal_cards:
+            luck, choice = divmod(luck, len(cards))
+            position = position.play(cards[choice])
+        assert position.points == points
 
 
 def test_whole_deals_follow_the_engine_and_its_forced_leads():
