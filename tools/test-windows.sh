@@ -24,6 +24,6 @@ export WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"
 # Wine's services must start first, or they hold the pipe open. Python needs pipes, not files.
 mkdir -p "$WINEPREFIX"
-wineserver -p 60 </dev/null >/dev/null 2>&1 || true
+wineserver -p60 </dev/null >/dev/null 2>&1 || true
 wine cmd /c exit </dev/null >/dev/null 2>&1
 : | wine "$work/python/python.exe" -P -m pytest -q -p no:cacheprovider -n 2 --dist worksteal "$@" 2>&1 | cat
