@@ -150,7 +150,7 @@ def test_shared_memory_is_each_seat_s_own_or_else_the_sandbox_is_named():
     methods = """
         def __init__(self):
             self.lock = multiprocessing.Lock()
-            assert os.listdir("/dev/shm") == []
+            assert len(os.listdir("/dev/shm")) == (multiprocessing.get_start_method() != "fork")
             Path("/dev/shm/hand").touch()
     """
     bot = write_bot("Mine", top="import multiprocessing", methods=methods)
