@@ -14,6 +14,7 @@ from avinas_cli.hosting.processes import TICK, Usage, data_size, send_signal
 from avinas_cli.hosting.specs import Fault, ended
 
 FIRST_LOOK = 0.002  # a look costs more than most decisions do, so quicker ones get none
+LONGEST_STALL = 0.1  # that is forgiven: a bot could fake a longer one by starving us
 
 _CORES = os.cpu_count() or 1
 
@@ -40,7 +41,7 @@ class Clock:
         self.began = self.looked = perf_counter()
         self.first = self.usage = Usage(pid)
         self._by_process: dict[int, float] = {}
-        self.cpu = self.slept = 0.0
+        self.cpu = self.slept = self._stall = 0.0
 
     @property
     def until_next_look(self) -> float:
@@ -50,6 +51,9 @@ class Clock:
         """The forfeit that the process has earned, unless its answer has come meanwhile."""
         usage, now, cpu_before = Usage(self.pid), perf_counter(), self.cpu
         self._count_cpu(usage, now)
+        # A virtual machine's stall delays this look, and its kernel counts that as CPU time.
+        delay = now - self.looked - self.allowance.glance
+        self._stall = max(self._stall, min(delay, self.cpu - cpu_before, LONGEST_STALL))
         if not usage.runnable:
             # If this look is very late, we were paused or starved ourselves.
             interval = min(now - self.looked, 2 * self.allowance.glance)
@@ -82,7 +86,7 @@ class Clock:
         if allowance.is_start:
             over = min(self.cpu + self.slept, self.looked - self.began) > allowance.seconds
             rule = f"it did not start within start_time, {allowance.seconds:g} s"
-        elif self.cpu > allowance.seconds + allowance.glance:
+        elif self.cpu - self._stall > allowance.seconds + allowance.glance:
             over, rule = True, f"it went over move_time, {allowance.seconds:g} s"
         else:
             over = self.slept > allowance.sleep

@@ -101,6 +101,25 @@ def test_a_pause_costs_nothing(when):
 
 
 @linux_only
+@pytest.mark.parametrize(("stall", "forfeits"), [(0.1, 0), (0.3, 1)])
+def test_a_short_stall_that_counts_as_cpu_time_is_forgiven(stall, forfeits):
+    """The bot acts out a virtual machine's stall: its clock runs on while the runner is held."""
+    work = f"""
+        if Path("runner").exists():
+            runner = int(Path("runner").read_text()); Path("runner").unlink()
+            think(0.34); os.kill(runner, {signal.SIGSTOP:d})
+            think({stall}); os.kill(runner, {signal.SIGCONT:d})
+            think(0.03)
+    """
+    file = write_league(["random", write_bot("Mine", work, THINK)], move_time=0.4, max_deals=1)
+    avinas(
+        "run", file, "--workers", 1, preexec_fn=lambda: Path("runner").write_text(f"{os.getpid()}")
+    )
+    assert not Path("runner").exists()
+    assert [match["result"]["reason"] for match in matches()].count("timeout") == forfeits
+
+
+@linux_only
 def test_thinking_after_its_answer_is_not_charged_to_a_bot_while_the_runner_is_paused():
     ponderer = PROGRAM.replace(
         "    print(",
