@@ -21,7 +21,7 @@ _NO_FILE = re.compile("No such file|ENOENT|NoSuchFile")
 def advise(text: str, source: Source, limits: Limits) -> str:
     """`text` is the forfeit's explanation and the end of what the bot printed."""
     text = text[-4000:]
-    if any(sign in text for sign in ("(Pdb)", "BdbQuit", "(pdb.py, line")):
+    if any(sign in text for sign in ("(Pdb)", "BdbQuit", "SystemExit: 1 (pdb.py")):
         return "a debugger needs the terminal: add --isolation inline, and in a league --workers 1"
     if "EOFError: EOF when reading a line" in text and not source.command:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"

@@ -38,7 +38,7 @@ class Clock:
 
     def __init__(self, pid: int, allowance: Allowance, memory: float = math.inf) -> None:
         self.pid, self.allowance, self.memory = pid, allowance, memory
-        self.began = self.looked = perf_counter()
+        self.began = self.looked = self._look_began = perf_counter()
         self.first = self.usage = Usage(pid)
         self._by_process: dict[int, float] = {}
         self.cpu = self.slept = self._stall = 0.0
@@ -49,11 +49,11 @@ class Clock:
 
     def look(self) -> Fault | None:
         """The forfeit that the process has earned, unless its answer has come meanwhile."""
+        due, self._look_began = self._look_began + self.allowance.glance, perf_counter()
         usage, now, cpu_before = Usage(self.pid), perf_counter(), self.cpu
         self._count_cpu(usage, now)
         # A virtual machine's stall delays this look, and its kernel counts that as CPU time.
-        delay = now - self.looked - self.allowance.glance
-        self._stall = max(self._stall, min(delay, self.cpu - cpu_before, LONGEST_STALL))
+        self._stall = max(self._stall, min(now - due, self.cpu - cpu_before, LONGEST_STALL))
         if not usage.runnable:
             # If this look is very late, we were paused or starved ourselves.
             interval = min(now - self.looked, 2 * self.allowance.glance)

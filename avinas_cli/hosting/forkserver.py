@@ -76,7 +76,8 @@ class ForkServer:
             self.imported = import_bot(self.source)
             if "numpy" in sys.modules:
                 __import__("numpy.random")
-        sys.modules.pop("pdb", None)  # once quit, Python 3.15's ignores every later breakpoint
+        if not self.imported:
+            sys.modules.pop("pdb", None)  # once quit, Python 3.15's ignores every later breakpoint
 
     def serve(self) -> None:
         while True:

@@ -59,10 +59,7 @@ def test_an_answer_in_the_pipe_counts_though_the_bot_has_ended():
     """Each crash comes at about the moment of a look."""
     late = write_bot("Late", "time.sleep(0.001 + 0.004 * self.rng.random()); raise ValueError")
     played = play(["random", late], rounds=150, move_time=0.04, workers=2)
-    # So short a move_time makes the looks frequent, but a virtual machine's stall can use it up.
-    in_time = [match["result"] for match in played if match["result"]["reason"] != "timeout"]
-    assert len(in_time) >= 0.95 * len(played)
-    assert {result.get("detail") for result in in_time} == {"ValueError"}
+    assert {match["result"].get("detail") for match in played} == {"ValueError"}
 
 
 @linux_only
@@ -109,7 +106,7 @@ def test_a_short_stall_that_counts_as_cpu_time_is_forgiven(stall, forfeits):
             runner = int(Path("runner").read_text()); Path("runner").unlink()
             think(0.34); os.kill(runner, {signal.SIGSTOP:d})
             think({stall}); os.kill(runner, {signal.SIGCONT:d})
-            think(0.03)
+            time.sleep(0.3)
     """
     file = write_league(["random", write_bot("Mine", work, THINK)], move_time=0.4, max_deals=1)
     avinas(
