@@ -25,6 +25,8 @@ def main(folder: Path, loops: ExitStack) -> None:
         results = ["offender" in match["result"] for match in records(out)]
         forfeits += sum(results)
         print(f"{len(results)} matches in {seconds:.0f} s: {logs[-1][:12]}", flush=True)
+        for explanation in (out / "bot-output").glob("*") if any(results) else ():
+            print(explanation.read_text())
         for _ in range(LOOPS if repeat == 0 else 0):
             # In a session of its own, each gets a full share of the machine.
             spin = [sys.executable, "-c", "while True: pass"]
