@@ -59,10 +59,7 @@ def test_an_answer_in_the_pipe_counts_though_the_bot_has_ended():
     """Each crash comes at about the moment of a look."""
     late = write_bot("Late", "time.sleep(0.001 + 0.004 * self.rng.random()); raise ValueError")
     played = play(["random", late], rounds=150, move_time=0.04, workers=2)
-    # So short a move_time makes the looks frequent, but a virtual machine's stall can use it up.
-    in_time = [match["result"] for match in played if match["result"]["reason"] != "timeout"]
-    assert len(in_time) >= 0.95 * len(played)
-    assert {result.get("detail") for result in in_time} == {"ValueError"}
+    assert {match["result"].get("detail") for match in played} == {"ValueError"}
 
 
 @linux_only
