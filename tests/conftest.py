@@ -2,7 +2,7 @@ import compileall
 import os
 
 import pytest
-from helpers import ROOT, avinas, write_league
+from helpers import ROOT, avinas, command_server, write_league
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -18,16 +18,46 @@ ON_WINDOWS = (
 )
 
 
-def pytest_ignore_collect(collection_path):
-    if os.name == "nt" and collection_path.is_relative_to(ROOT / "tests"):
-        name = collection_path.relative_to(ROOT / "tests").as_posix()
-        return not any(name.startswith(one) or one.startswith(name) for one in ON_WINDOWS) or None
+# Their tests are all slow, and they import packages that `make test` does not install.
+SLOW_FILES = ("league/test_cluster.py", "report/test_report.py", "report/test_viewer.py")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--part", choices=("quick", "slow"), help="Run only this part of the tests.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if not collection_path.is_relative_to(ROOT / "tests"):
+        return None
+    name = collection_path.relative_to(ROOT / "tests").as_posix()
+    if config.getoption("part") == "quick" and name in SLOW_FILES:
+        return True
+    if os.name == "nt" and not any(name.startswith(p) or p.startswith(name) for p in ON_WINDOWS):
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_slow(item):
+        in_slow_file = item.path.relative_to(ROOT / "tests").as_posix() in SLOW_FILES
+        return in_slow_file or item.get_closest_marker("slow") is not None
+
+    if part := config.getoption("part"):
+        items[:] = [item for item in items if is_slow(item) == (part == "slow")]
 
 
 def pytest_configure(config):
     """Where Python may write no bytecode, each of our many processes would compile it all."""
     for package in () if hasattr(config, "workerinput") else ("avinas_cli", "bots"):
         compileall.compile_dir(ROOT / package, quiet=1)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def forked_commands():
+    server = command_server()
+    yield
+    if server:
+        server.close()
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,11 @@ import sys
 import textwrap
 import time
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import pytest
+from command_server import MOST_SECONDS, CommandServer
 
 from avinas_cli.hosting.policy import can_sandbox
 
@@ -20,12 +22,22 @@ AVINAS = [sys.executable, "-P", "-m", "avinas_cli"]
 OUT = Path("results/league")
 
 
-def avinas(*arguments, code=0, env=None, **options):
-    command = [*AVINAS, *map(str, arguments)]
+@cache
+def command_server():
+    """None where there is no `fork`. `conftest` starts it before any test changes a variable."""
+    return CommandServer() if hasattr(os, "fork") else None
+
+
+def avinas(*arguments, code=0, env=None, launch=False, **options):
+    """Run the command. It is launched, and not forked, where how it starts may matter."""
+    arguments = list(map(str, arguments))
     environment = {**os.environ, **(env or {})}
-    done = subprocess.run(
-        command, capture_output=True, encoding="utf-8", env=environment, timeout=120, **options
-    )
+    server = None if launch or options.keys() - {"cwd", "prelude"} else command_server()
+    if server and server.can_run(environment):
+        done = server.run(arguments, environment, **options)
+    else:
+        options |= {"capture_output": True, "encoding": "utf-8", "timeout": MOST_SECONDS}
+        done = subprocess.run([*AVINAS, *arguments], env=environment, **options)
     assert done.returncode == code, done.stdout[-2000:] + done.stderr[-2000:]
     return done
 
@@ -84,7 +96,8 @@ def write_bot(name, play="", top="", methods="", folder=""):
     file = Path(folder, f"{name}.py")
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(
-        "import os, sys, time\nfrom pathlib import Path\nfrom avinas_cli import *\n"
+        "import os, sys, time\nfrom pathlib import Path\n"
+        "from avinas_cli import STOP, Bot, Card, FaceDown\n"
         f"{textwrap.dedent(top)}\nclass {name}(Bot):\n{textwrap.indent(methods, '    ')}\n"
         f"    def play(self, view):\n{textwrap.indent(play, ' ' * 8)}\n"
         "        return view.legal_cards[0]\n",

@@ -135,7 +135,7 @@ def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup
         match = (host, Terms(rules, FalseBids.RECORD, effort.deals), seed, "match", seated)
         played = referee_match(*match)
         checkup.matches += 1
-        checkup.timing.add([(bot.name, *seat[1:]) for seat in played.thinking[::2]])
+        checkup.timing.add(played.thinking[::2])
         list(replay_match(played.record, checkup.count))
 
         found = _problems(played, host.limits.move_time)
@@ -174,7 +174,7 @@ def _problems(played: Played, move_time: float) -> dict[str, str]:
             found[str(finding.kind)] = (
                 f"deal {finding.deal}, {finding.seat}: {finding.message}; {FIXES[Reason.FALSE_BID]}"
             )
-    longest = max(seat[3] for seat in played.thinking[::2])
+    longest = max(thinking.longest_seconds for _, thinking in played.thinking[::2])
     if longest > move_time / 2 and result.reason is not Reason.TIMEOUT:
         found["slow"] = (
             f"a decision took {longest:.2f} s, over half of the {move_time:g} s allowed; think less"

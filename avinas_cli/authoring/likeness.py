@@ -14,9 +14,10 @@ from avinas_cli.game.cards import Card
 from avinas_cli.game.game import Game
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault
 from avinas_cli.league.admission import Entrant
-from avinas_cli.league.lone_seat import ask, questions, seated_alone
+from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
 
@@ -43,7 +44,7 @@ def answers_of(bot: Entrant, host: Host) -> list[int]:
     (record, deals), answers = _paper(), []
     with suppress(Fault), seated_alone(host, record, bot, 0) as player:
         deadline = time.monotonic() + _SECONDS
-        for deal, _ in questions(player, 0, deals):
+        for deal, _ in questions(player, history_of(deals, 0)):
             answers.append(ask(player, deal))
             if len(answers) >= LEAST_ANSWERS and time.monotonic() > deadline:
                 break

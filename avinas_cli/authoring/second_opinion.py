@@ -16,13 +16,14 @@ from avinas_cli.game.describing import row_text
 from avinas_cli.game.seats import SEATS, Seat
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import InlinePlayer, Player
+from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault, Isolation
 from avinas_cli.league.admission import admit_arguments, why_unbuilt
 from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.enrolment import fit_for
 from avinas_cli.league.folder import limits_for
 from avinas_cli.league.league import Notify
-from avinas_cli.league.lone_seat import ask, questions, seated_alone
+from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import trick_of
@@ -101,7 +102,7 @@ def second_opinion(
             name, number = logged.record.player(SEATS[seat]), 1
             try:
                 with seated_alone(host, logged.record, entrant, seat) as player:
-                    for deal, action in questions(player, seat, replayed):
+                    for deal, action in questions(player, history_of(replayed, seat)):
                         number = deal.number
                         if deal in order:
                             found[order[deal]] = _opinion(deal, name, action, None)

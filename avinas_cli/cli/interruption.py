@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from avinas_cli.errors import Interrupted
 
 _received: list[int] = []
-_COMMAND = os.getpid()
+_command_pid = 0
 
 
 def _on_interruption(handler: Callable[..., None]) -> None:
@@ -24,7 +24,7 @@ def _leave(*_: object) -> NoReturn:
 
 
 def _raise(number: int, frame: object) -> NoReturn:
-    if os.getpid() != _COMMAND:  # a process that an inline bot has forked
+    if os.getpid() != _command_pid:  # a process that an inline bot has forked
         _leave()
     _received.append(number)
     raise Interrupted
@@ -65,6 +65,8 @@ def _report_unraisable(unraisable: Any) -> None:
 @contextmanager
 def interruptible() -> Iterator[None]:
     """Inside, an interruption raises `Interrupted`."""
+    global _command_pid
+    _command_pid = os.getpid()
     sys.unraisablehook = _report_unraisable
     _on_interruption(_raise)
     try:

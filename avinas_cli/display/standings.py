@@ -20,6 +20,7 @@ TIMING_COLUMNS = (
     Column("Mean ms", lambda row: f"{row['mean_ms']:.3f}"),
     Column("Longest ms", lambda row: f"{row['longest_ms']:.3f}"),
     Column("CPU s between turns", lambda row: f"{row['cpu_seconds_between_turns']:.2f}"),
+    Column("Second chances", "second_chances"),
 )
 
 

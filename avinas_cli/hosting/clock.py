@@ -1,6 +1,7 @@
 """Times a process that is slow to answer, so that a busy or paused machine costs it nothing.
 
-It is charged for computing, and for sleeping. Waiting for a core is neither.
+It is charged for computing, and for sleeping. Waiting for a core is neither. A stall of the machine
+can look like either, so what the clock finds must repeat to count: see `second_chance`.
 """
 
 import math
@@ -14,7 +15,6 @@ from avinas_cli.hosting.processes import TICK, Usage, data_size, send_signal
 from avinas_cli.hosting.specs import Fault, ended
 
 FIRST_LOOK = 0.002  # a look costs more than most decisions do, so quicker ones get none
-LONGEST_STALL = 0.1  # that is forgiven: a bot could fake a longer one by starving us
 
 _CORES = os.cpu_count() or 1
 
@@ -33,32 +33,48 @@ class Allowance(NamedTuple):
         return 5 * self.seconds + 1
 
 
+class TimeSource:
+    """All that a clock reads, so that a test can drive it."""
+
+    def now(self) -> float:
+        return perf_counter()
+
+    def usage(self, pid: int) -> Usage:
+        return Usage(pid)
+
+
 class Clock:
     """For one answer, from the moment that it turned out to be slow."""
 
+    source = TimeSource()
+
     def __init__(self, pid: int, allowance: Allowance, memory: float = math.inf) -> None:
         self.pid, self.allowance, self.memory = pid, allowance, memory
-        self.began = self.looked = self._look_began = perf_counter()
-        self.first = self.usage = Usage(pid)
+        self.began = self.looked = self.source.now()
+        self.first = self.usage = self.source.usage(pid)
         self._by_process: dict[int, float] = {}
-        self.cpu = self.slept = self._stall = 0.0
+        self.cpu = self.slept = 0.0
 
     @property
     def until_next_look(self) -> float:
-        return max(self.looked + self.allowance.glance - perf_counter(), 0)
+        return max(self.looked + self.allowance.glance - self.source.now(), 0)
+
+    @property
+    def elapsed(self) -> float:
+        return self.source.now() - self.began
 
     def look(self) -> Fault | None:
-        """The forfeit that the process has earned, unless its answer has come meanwhile."""
-        due, self._look_began = self._look_began + self.allowance.glance, perf_counter()
-        usage, now, cpu_before = Usage(self.pid), perf_counter(), self.cpu
+        """The fault that the process has earned, unless its answer has come meanwhile."""
+        usage = self.source.usage(self.pid)
+        now = self.source.now()
+        cpu_before = self.cpu
         self._count_cpu(usage, now)
-        # A virtual machine's stall delays this look, and its kernel counts that as CPU time.
-        self._stall = max(self._stall, min(now - due, self.cpu - cpu_before, LONGEST_STALL))
         if not usage.runnable:
             # If this look is very late, we were paused or starved ourselves.
             interval = min(now - self.looked, 2 * self.allowance.glance)
             self.slept += max(interval - (self.cpu - cpu_before), 0)
-        self.usage, self.looked = usage, now
+        self.usage = usage
+        self.looked = now
         for pid in usage.stopped:  # we are running, so the league is not paused
             send_signal(pid, signal.SIGCONT)
         if not usage.alive:
@@ -70,7 +86,7 @@ class Clock:
 
     def stop(self) -> None:
         """The answer has come. The bot may have worked on since, so this is no time to judge it."""
-        self._count_cpu(Usage(self.pid), perf_counter())
+        self._count_cpu(self.source.usage(self.pid), self.source.now())
 
     def _count_cpu(self, usage: Usage, now: float) -> None:
         # One sum misses children that came and went between looks, and the other those that
@@ -86,7 +102,7 @@ class Clock:
         if allowance.is_start:
             over = min(self.cpu + self.slept, self.looked - self.began) > allowance.seconds
             rule = f"it did not start within start_time, {allowance.seconds:g} s"
-        elif self.cpu - self._stall > allowance.seconds + allowance.glance:
+        elif self.cpu > allowance.seconds + allowance.glance:
             over, rule = True, f"it went over move_time, {allowance.seconds:g} s"
         else:
             over = self.slept > allowance.sleep

@@ -4,6 +4,7 @@ from avinas_cli.hosting.inline cimport Workspace
 cdef object PLAY, Card, action_of
 
 cdef class Player:
+    cpdef double asked_again_at(self) except -1
     cpdef int decide(self, Deal deal) except -1
 
 cdef class InlinePlayer(Player):

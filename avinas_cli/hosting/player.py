@@ -17,6 +17,10 @@ class Player:
     def deal_over(self, view: View) -> None:
         """Raises Fault."""
 
+    def asked_again_at(self) -> float:
+        """When a second chance last began. What went before it is not counted as thinking."""
+        return 0.0
+
     def decide(self, deal: Deal) -> int:
         """The action chosen by the seat whose turn it is. Raises Fault or IllegalMove."""
         raise NotImplementedError

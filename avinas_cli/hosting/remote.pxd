@@ -9,10 +9,11 @@ cdef class RemotePlayer(Player):
     cdef readonly object launcher
     cdef readonly Channel channel
     cdef readonly double cpu_between_turns
+    cdef readonly int replies
     cdef object core, to_start, to_move
     cdef bytes unread
     cdef bint is_python, sandboxed, hears_deal_over
-    cdef int decisions, memory_file
+    cdef int memory_file
     cdef double first_look, memory, cpu_at_start, metered_cpu, metered_seconds
 
     cpdef int decide(self, Deal deal) except -1

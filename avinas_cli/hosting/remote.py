@@ -3,7 +3,6 @@
 import math
 import os
 import signal
-from time import perf_counter
 from typing import Any
 
 import msgspec
@@ -58,7 +57,7 @@ class RemotePlayer(Player):
         self.memory = limits.memory_limit << 20 if limits.sandboxed else math.inf
         self.sandboxed, self.memory_file = limits.sandboxed, -1
         self.unread = b""
-        self.decisions = 0
+        self.replies = 0  # to the start message and to each request since
         self.hears_deal_over = False
         self.cpu_at_start = math.inf
         self.metered_cpu = self.metered_seconds = 0.0
@@ -80,6 +79,7 @@ class RemotePlayer(Player):
             raise Fault(Reason.ILLEGAL_MOVE, "wrong protocol", fix)
         self.cpu_at_start = Usage(self.channel.pid).total_cpu
         self.metered_cpu = self.metered_seconds = 0.0
+        self.replies += 1
 
     def expect_quick_answers(self) -> None:
         """Setting a timer that ends before the kernel's next tick takes longer than they do."""
@@ -95,14 +95,14 @@ class RemotePlayer(Player):
 
     def decide(self, deal: Deal) -> int:
         self._send(pack_view(deal.view()) if self.is_python else encode_request(deal))
-        self.decisions += 1
         chunk = None if self.unread else self.channel.receive(self.first_look)
         action = _USUAL[deal.phase].get(chunk, -1)  # type: ignore[arg-type]
         line = b""
         if action < 0:
             self.unread += chunk.lstrip() if chunk else b""
             line = self._next_line(self.to_move)
-        if self.decisions & 7 == 0 and self.sandboxed:
+        self.replies += 1
+        if self.replies & 7 == 0 and self.sandboxed:
             self._check_memory()
         return action if action >= 0 else self._action_in(line, deal)
 
@@ -115,6 +115,7 @@ class RemotePlayer(Player):
         if not self.unread:
             self._gather(self.first_look)
         self._parse(self._next_line(self.to_move))
+        self.replies += 1
 
     def _send(self, request: bytes) -> None:
         try:
@@ -199,7 +200,7 @@ class RemotePlayer(Player):
             clock.stop()
         finally:
             self.metered_cpu += clock.cpu
-            self.metered_seconds += perf_counter() - clock.began
+            self.metered_seconds += clock.elapsed
 
     def _has_line(self) -> bool:
         return b"\n" in self.unread or len(self.unread) > MOST_REPLY_BYTES

@@ -2,11 +2,12 @@
 
 import os
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
 from avinas_cli.game.match import Reason
+from avinas_cli.game.seats import Seat
 
 
 class Isolation(StrEnum):
@@ -103,6 +104,15 @@ class Seating(Struct, frozen=True):
     source: Source
     options: dict[str, Any] = {}
     move_time: float | None = None  # in place of the league's
+
+
+class Guest(NamedTuple):
+    """A bot in one seat of one match."""
+
+    entrant: str
+    seating: Seating
+    seat: Seat
+    seed: str
 
 
 class Description(Struct):

@@ -3,25 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from avinas_cli.game.rules import Terms
-from avinas_cli.game.seats import Seat
 from avinas_cli.hosting import inline
 from avinas_cli.hosting.affinity import QUICK_SECONDS, SharedCore
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.remote import RemotePlayer
-from avinas_cli.hosting.specs import Fault, Seating
+from avinas_cli.hosting.second_chance import IsolatedSeat
+from avinas_cli.hosting.specs import Fault, Guest
 
 MOST_TRIES = 3  # at a match in which one of avinas's own processes dies
-
-
-class Guest(NamedTuple):
-    entrant: str
-    seating: Seating
-    seat: Seat
-    seed: str
 
 
 class Table:
@@ -32,6 +23,7 @@ class Table:
         self.players: list[Player] = []
         self.printed = [""] * len(guests)
         self.cpu_between_turns = [0.0] * len(guests)
+        self.second_chances = [0] * len(guests)
         self.lost: list[int] = []  # the guests whose fork server died
         self._bots = {at: guest for at, guest in enumerate(guests) if isinstance(guest, Guest)}
         self._keys = {
@@ -40,7 +32,7 @@ class Table:
             if not host.runs_inline(bot.seating.source)
         }
         self._launchers = host.launchers(dict.fromkeys(self._keys.values())) if self._keys else {}
-        self._remote: dict[int, RemotePlayer] = {}
+        self._remote: dict[int, IsolatedSeat] = {}
         self._core = SharedCore()
         self._shares_process = self._has_callers_bot = False
 
@@ -65,12 +57,11 @@ class Table:
 
     def _invite(self, terms: Terms) -> dict[int, Fault]:
         for at, key in self._keys.items():
-            _, seating, seat, seed = self._bots[at]
+            self._remote[at] = IsolatedSeat(self._launchers[key], self._bots[at], terms, self._core)
             try:
-                self._remote[at] = RemotePlayer(self._launchers[key], seating.move_time, self._core)
+                self._remote[at].invite()
             except Fault as fault:
                 return {at: fault}
-            self._remote[at].invite(seat, seed, seating.options, terms)
         return {}
 
     def begin(self) -> None:
@@ -83,9 +74,10 @@ class Table:
         # An inline bot's threads would inherit the core unseen, and a person is never quick.
         quick &= not self._shares_process and not self._has_callers_bot
         if quick and len(self._bots) == len(self.guests):
-            self._core.hold([player.channel.pid for player in self._remote.values()])
-            for player in self._remote.values():
-                player.expect_quick_answers()
+            processes = [seat.process for seat in self._remote.values() if seat.process]
+            self._core.hold([process.channel.pid for process in processes])
+            for process in processes:
+                process.expect_quick_answers()
 
     def clear(self, decisions: Sequence[int], seconds: Sequence[float], faulty: int) -> None:
         """Takes each guest's thinking, and the one that forfeited, or -1."""
@@ -106,5 +98,8 @@ class Table:
         self.host.slow.update({name: name in slow for name, _ in played})
 
     def _leave(self, at: int, seconds: float, after_fault: bool) -> None:
-        self.printed[at] = self._remote[at].leave(seconds, after_fault)
-        self.cpu_between_turns[at] = self._remote[at].cpu_between_turns
+        seat = self._remote[at]
+        seat.leave(seconds, after_fault)
+        self.printed[at] = seat.printed
+        self.cpu_between_turns[at] = seat.cpu_between_turns
+        self.second_chances[at] = seat.second_chances

@@ -4,6 +4,7 @@ import re
 
 from avinas_cli._build import PACKAGE
 from avinas_cli.errors import clip
+from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
 from avinas_cli.hosting import inline
@@ -12,8 +13,8 @@ from avinas_cli.hosting.affinity import SharedCore
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.loading import describe
 from avinas_cli.hosting.remote import RemotePlayer
-from avinas_cli.hosting.specs import Description, Fault, Seating, Source
-from avinas_cli.hosting.table import MOST_TRIES, Guest, Table
+from avinas_cli.hosting.specs import Description, Fault, Guest, Seating, Source
+from avinas_cli.hosting.table import MOST_TRIES, Table
 
 
 def describe_bot(host: Host, entrant: str, source: Source) -> Description:
@@ -36,20 +37,34 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
 
 
 def _describe_remotely(host: Host, entrant: str, source: Source) -> Description:
-    for _ in range(MOST_TRIES):
+    try:
+        try:
+            return _ask_for_description(host, entrant, source)
+        except Fault as fault:
+            if fault.reason is not Reason.TIMEOUT:
+                raise
+        return _ask_for_description(host, entrant, source)  # a late import must repeat to count
+    except Fault as fault:
+        return Description(error=str(fault))
+
+
+def _ask_for_description(host: Host, entrant: str, source: Source) -> Description:
+    """Raises Fault. The death of one of our own processes is tried again."""
+    tries = 0
+    while True:
+        tries += 1
         (launcher,) = host.launchers([(entrant, source)]).values()
         try:
             player = RemotePlayer(launcher, None, SharedCore())
             try:
-                description = player.describe()
+                return player.describe()
             finally:
                 player.leave(0, after_fault=True)
-        except Fault as fault:
-            description = Description(error=str(fault))
-        lost, launcher.lost = launcher.lost, False
-        if not lost:
-            break
-    return description
+        except Fault:
+            if not launcher.lost or tries == MOST_TRIES:
+                raise
+        finally:
+            launcher.lost = False
 
 
 def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) -> str:

@@ -1,27 +1,20 @@
-"""Seats one bot alone, and asks it what it would do with the views of a logged match."""
+"""Seats one bot alone, so that it can be taken through a seat of a logged match."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
-from typing import NamedTuple
 
-from avinas_cli.game.actions import OVER, IllegalMove
-from avinas_cli.game.deal import Deal
-from avinas_cli.game.match import Reason
+from avinas_cli.game.actions import OVER
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Fault
-from avinas_cli.hosting.table import Guest, Table
+from avinas_cli.hosting.seat_replay import Event, Question
+from avinas_cli.hosting.specs import Guest
+from avinas_cli.hosting.table import Table
 from avinas_cli.league.admission import Entrant
 from avinas_cli.logs.choices import DealWithChoices
-
-
-class Question(NamedTuple):
-    deal: Deal  # as it stood
-    logged: int  # the action that was taken
 
 
 @contextmanager
@@ -48,20 +41,11 @@ def seated_alone(
     table.clear([decisions], [perf_counter() - began], -1)
 
 
-def questions(player: Player, seat: int, deals: Iterable[DealWithChoices]) -> Iterator[Question]:
-    """This seat's decisions. Between them it hears how each deal ended. Raises Fault."""
-    listens = player.wants_deal_over()
+def history_of(deals: Iterable[DealWithChoices], seat: int) -> Iterator[Event]:
+    """What this seat was asked and told in those deals."""
     for replayed in deals:
-        yield from (Question(*choice) for choice in replayed.choices if choice[0].turn == seat)
-        if listens and replayed.deal.phase is OVER:
-            player.deal_over(replayed.deal.view_for(seat, replayed.sheet_after))
-
-
-def ask(player: Player, deal: Deal) -> int:
-    """The bot's action, if it is a legal one. Raises Fault."""
-    try:
-        action = player.decide(deal)
-        deal.copy().act(action)
-    except IllegalMove as error:
-        raise Fault(Reason.ILLEGAL_MOVE, error.move, str(error)) from None
-    return action
+        for deal, action in replayed.choices:
+            if deal.turn == seat:
+                yield Question(deal, action)
+        if replayed.deal.phase is OVER:
+            yield replayed.deal.view_for(seat, replayed.sheet_after)

@@ -17,21 +17,28 @@ from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.advice import advise
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Fault, Limits, ended
-from avinas_cli.hosting.table import MOST_TRIES, Guest, Table
+from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
+from avinas_cli.hosting.table import MOST_TRIES, Table
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.referee import AfterDeal, Referee
 from avinas_cli.logs.schedule import Round
 from avinas_cli.logs.summary import Summary, summarise
 
-# An entrant, its decisions, their seconds, the longest, and its CPU seconds between its turns.
-Thinking = tuple[str, int, float, float, float]
+
+class Thinking(Struct, gc=False):
+    """An entrant's time, in one seat of a match or in a whole league."""
+
+    decisions: int = 0
+    seconds: float = 0.0
+    longest_seconds: float = 0.0
+    cpu_seconds_between_turns: float = 0.0
+    second_chances: int = 0
 
 
 class Played(NamedTuple):
     record: MatchRecord
     output: str  # what the bots printed, and why one forfeited
-    thinking: list[Thinking]  # by seat
+    thinking: list[tuple[str, Thinking]]  # by seat, with its entrant
 
 
 class Plan(Struct, frozen=True):
@@ -49,7 +56,7 @@ class PlayedRound(NamedTuple):
     lines: bytes
     summaries: list[Summary]
     outputs: dict[str, str]  # by match id
-    thinking: list[Thinking]
+    thinking: list[tuple[str, Thinking]]
 
 
 def referee_match(
@@ -73,8 +80,15 @@ def referee_match(
         referee, table = _play_again(table, terms, seed, after_deal)
     names = [entrant.name for entrant in entrants]
     record = record_match(match_id, seed, names, referee.deals, referee.keeper)
-    times = referee.decisions, referee.seconds, referee.longest, table.cpu_between_turns
-    return Played(record, _output(referee, table, names), list(zip(names, *times, strict=True)))
+    thinking = map(
+        Thinking,
+        referee.decisions,
+        referee.seconds,
+        referee.longest,
+        table.cpu_between_turns,
+        table.second_chances,
+    )
+    return Played(record, _output(referee, table, names), list(zip(names, thinking, strict=True)))
 
 
 def _referee(

@@ -59,15 +59,15 @@ class Referee:
         self.explanation = f"{fault.reason} {when}:\n{fault}"
 
     def _tell_deal_over(self, deal: Deal, seat: int, players: list[Player]) -> None:
-        began = perf_counter()
+        began, player = perf_counter(), players[seat]
         try:
-            players[seat].deal_over(deal.view_for(seat, self.keeper.sheet))
+            player.deal_over(deal.view_for(seat, self.keeper.sheet))
         except Fault as fault:
             # A log has a match end only on the offender's turn.
             told = f"deal_over failed after deal {deal.number}:\n{fault}"
             players[seat] = FailedPlayer(Fault(fault.reason, fault.detail, told))
             self.failed_between_turns[seat] = told
-        self.seconds[seat] += perf_counter() - began
+        self.seconds[seat] += perf_counter() - max(began, player.asked_again_at())
 
     def _play_deal(self, deal: Deal, players: list[Player]) -> None:
         # One reading of the clock ends a decision and begins the next: the engine's own share of
@@ -82,7 +82,7 @@ class Referee:
                     action = player.decide(deal)
                 finally:
                     ended = perf_counter()
-                    self.latest = ended - began
+                    self.latest = ended - max(began, player.asked_again_at())
                     self.decisions[seat] += 1
                     self.seconds[seat] += self.latest
                     self.longest[seat] = max(self.longest[seat], self.latest)

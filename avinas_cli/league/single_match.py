@@ -89,7 +89,8 @@ def play_single(
         entrants = [by_key[key] for key in seated]
         seed = str(settings.seed)
         played = referee_match(host, settings.terms, seed, "match", entrants, people, after_deal)
-    for seat, (name, *_, between_turns) in zip(SEATS, played.thinking, strict=True):
+    for seat, (name, thinking) in zip(SEATS, played.thinking, strict=True):
+        between_turns = thinking.cpu_seconds_between_turns
         if notify and between_turns >= _NOTABLE_SECONDS:
             notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:

@@ -10,13 +10,14 @@ import msgspec
 
 from avinas_cli.audit.findings import Kind
 from avinas_cli.errors import InputError, clip
-from avinas_cli.game.actions import IllegalMove, describe_action
+from avinas_cli.game.actions import describe_action
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.hosting.advice import advise
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault, Isolation, Limits
 from avinas_cli.league.admission import Entrant
-from avinas_cli.league.lone_seat import questions, seated_alone
+from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import trick_of
@@ -113,11 +114,9 @@ def _replay(
     answers: list[int] = []
     try:
         with seated_alone(host, record, entrant, seat, decisions) as player:
-            for deal, logged in questions(player, seat, deals):
-                if (answer := player.decide(deal)) != logged:
-                    deal.copy().act(answer)
-                answers.append(answer)
-    except (Fault, IllegalMove) as fault:
+            for deal, _ in questions(player, history_of(deals, seat)):
+                answers.append(ask(player, deal))
+    except Fault as fault:
         printed = getattr(fault, "__notes__", [""])[0]
         advice = advise(f"{printed}\n{fault}", entrant.at(seat).source, host.limits)
         why = clip(str(fault).strip().rpartition("\n")[2], 200)

@@ -1,6 +1,6 @@
 """What the runner keeps of the rounds that it has: totals, and in a duel the test."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -70,37 +70,28 @@ def _rams_of(name: str, leg: Summary) -> int:
     return ns_rams if leg.players[0] == name else -ns_rams
 
 
-@dataclass(slots=True)
-class Time:
-    decisions: int = 0
-    seconds: float = 0.0
-    longest_seconds: float = 0.0
-    cpu_seconds_between_turns: float = 0.0
-
-
 class Timing:
     """Thinking times, which differ from run to run and so stay out of the log."""
 
     def __init__(self, file: Path | None = None) -> None:
         try:
             content = file.read_bytes() if file else b"{}"
-            self.entrants = msgspec.json.decode(content, type=dict[str, Time])
+            self.entrants = msgspec.json.decode(content, type=dict[str, Thinking])
         except (FileNotFoundError, msgspec.DecodeError):
             self.entrants = {}
 
-    def add(self, thinking: list[Thinking]) -> None:
-        for name, decisions, seconds, longest, between in thinking:
-            time = self.entrants.get(name) or self.entrants.setdefault(name, Time())
-            time.decisions += decisions
-            time.seconds += seconds
-            time.cpu_seconds_between_turns += between
-            if longest > time.longest_seconds:
-                time.longest_seconds = longest
+    def add(self, thinking: Iterable[tuple[str, Thinking]]) -> None:
+        for name, more in thinking:
+            total = self.entrants.get(name) or self.entrants.setdefault(name, Thinking())
+            total.decisions += more.decisions
+            total.seconds += more.seconds
+            total.cpu_seconds_between_turns += more.cpu_seconds_between_turns
+            total.second_chances += more.second_chances
+            if more.longest_seconds > total.longest_seconds:
+                total.longest_seconds = more.longest_seconds
 
     def absorb(self, other: "Timing") -> None:
-        for name, time in other.entrants.items():
-            between = time.cpu_seconds_between_turns
-            self.add([(name, time.decisions, time.seconds, time.longest_seconds, between)])
+        self.add(other.entrants.items())
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -110,6 +101,7 @@ class Timing:
                 "mean_ms": round(1000 * time.seconds / max(time.decisions, 1), 4),
                 "longest_ms": round(1000 * time.longest_seconds, 4),
                 "cpu_seconds_between_turns": round(time.cpu_seconds_between_turns, 3),
+                "second_chances": time.second_chances,
             }
             for name, time in sorted(self.entrants.items())
         ]

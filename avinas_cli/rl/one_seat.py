@@ -21,8 +21,8 @@ from avinas_cli.game.seeds import bot_seed
 from avinas_cli.game.view import View
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Fault
-from avinas_cli.hosting.table import Guest, Table
+from avinas_cli.hosting.specs import Fault, Guest
+from avinas_cli.hosting.table import Table
 from avinas_cli.league.admission import admit_arguments
 from avinas_cli.league.single_match import entry_of
 from avinas_cli.rl.episodes import Episodes

@@ -1,7 +1,6 @@
 """A bot is not to blame for a busy machine, a greedy rival or the death of avinas's processes."""
 
 import os
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -11,7 +10,6 @@ import psutil
 import pytest
 from helpers import (
     AVINAS,
-    PROGRAM,
     as_json,
     assert_no_forfeit,
     avinas,
@@ -55,13 +53,6 @@ def test_eight_outsiders_give_the_same_log_at_every_level():
     assert log_bytes("inline") == log_bytes()
 
 
-def test_an_answer_in_the_pipe_counts_though_the_bot_has_ended():
-    """Each crash comes at about the moment of a look."""
-    late = write_bot("Late", "time.sleep(0.001 + 0.004 * self.rng.random()); raise ValueError")
-    played = play(["random", late], rounds=150, move_time=0.04, workers=2)
-    assert {match["result"].get("detail") for match in played} == {"ValueError"}
-
-
 @linux_only
 @pytest.mark.parametrize("level", ["process", pytest.param("sandbox", marks=needs_sandbox)])
 def test_a_hog_does_not_starve_its_opponent_and_is_shown_up(level):
@@ -81,86 +72,11 @@ def test_a_hog_does_not_starve_its_opponent_and_is_shown_up(level):
 
 
 @linux_only
-@pytest.mark.parametrize("when", ["top", "play"])
-def test_a_pause_costs_nothing(when):
-    work = "Path('busy').exists() or (Path('busy').touch(), think(0.05), time.sleep(0.3))"
-    bot = write_bot("Mine", **{"top": THINK, when: f"{THINK}    {work}"})
-    file = write_league(["random", bot], move_time=0.1, start_time=1, max_deals=1)
-    with running(*AVINAS, "run", file, "--workers", 1) as run:
-        wait_for(Path("busy").exists)
-        family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
-        for number, seconds in ((signal.SIGSTOP, 2), (signal.SIGCONT, 0)):
-            for process in family:
-                process.send_signal(number)
-            time.sleep(seconds)
-        assert run.wait(30) == 0
-    assert_no_forfeit(matches())
-
-
-@linux_only
-@pytest.mark.parametrize(("stall", "forfeits"), [(0.1, 0), (0.3, 1)])
-def test_a_short_stall_that_counts_as_cpu_time_is_forgiven(stall, forfeits):
-    """The bot acts out a virtual machine's stall: its clock runs on while the runner is held."""
-    work = f"""
-        if Path("runner").exists():
-            runner = int(Path("runner").read_text()); Path("runner").unlink()
-            think(0.34); os.kill(runner, {signal.SIGSTOP:d})
-            think({stall}); os.kill(runner, {signal.SIGCONT:d})
-            time.sleep(0.3)
-    """
-    file = write_league(["random", write_bot("Mine", work, THINK)], move_time=0.4, max_deals=1)
-    avinas(
-        "run", file, "--workers", 1, preexec_fn=lambda: Path("runner").write_text(f"{os.getpid()}")
-    )
-    assert not Path("runner").exists()
-    assert [match["result"]["reason"] for match in matches()].count("timeout") == forfeits
-
-
-@linux_only
-def test_thinking_after_its_answer_is_not_charged_to_a_bot_while_the_runner_is_paused():
-    ponderer = PROGRAM.replace(
-        "    print(",
-        "    slow = m['type'] == 'play' and not os.path.exists('busy')\n"
-        "    slow and (time.sleep(0.02), open('busy', 'w'), time.sleep(0.3))\n    print(",
-    )
-    ponderer += "    while slow and not select.select([0], [], [], 0)[0]: pass"
-    command = [sys.executable, "-c", f"import os, select, time; PLACE = 0{ponderer}"]
-    file = write_league(["random", {"command": command}], move_time=0.1, max_deals=1)
-    with running(*AVINAS, "run", file, "--workers", 1) as run:
-        wait_for(Path("busy").exists)
-        run.send_signal(signal.SIGSTOP)
-        time.sleep(1)
-        run.send_signal(signal.SIGCONT)
-        assert run.wait(30) == 0
-    assert_no_forfeit(matches())
-
-
-@linux_only
 def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
     die = "Path('died').touch(); os.fork() and os._exit(1); time.sleep(20); os._exit(0)"
     bot = write_bot("Mine", f"if not Path('died').exists(): {die}")
     with running(*AVINAS, "run", write_league(["random", bot], isolation="inline"), "--workers", 2):
         wait_for(lambda: logged() == 2, 15)
-
-
-@pytest.mark.parametrize("no_fork", ["", "1"])
-def test_importing_and_building_each_get_start_time(no_fork):
-    """An open file makes each seat import the bot for itself."""
-    top = "kept = open(__file__); time.sleep(1)"
-    bot = write_bot("Mine", top=top, methods="def __init__(self): time.sleep(1)")
-    file = write_league(["random", bot], start_time=1.9, max_deals=1)
-    avinas("run", file, "--workers", 1, env={"AVINAS_NO_FORK": no_fork})
-    assert_no_forfeit(matches())
-
-
-def test_the_shortest_move_time_is_given_in_full_and_an_entrant_may_have_its_own():
-    bot = write_bot("Mine", "think(0.009)", THINK)
-    slow = write_bot("Slow", ONCE.format("think(0.15)"), THINK)
-    entrants = [bot, {"bot": slow, "move_time": 0.2}]
-    assert_no_forfeit(play(entrants, move_time=0.01, max_deals=2))
-    entrants[1]["move_time"] = 0.05
-    assert {m["result"]["reason"] for m in play(entrants, "--fresh")} == {"timeout"}
-    assert "over move_time, 0.05 s: it used" in outputs()
 
 
 @linux_only

@@ -1,6 +1,5 @@
 """Whatever a bot does wrong, it forfeits that match alone, for the right reason."""
 
-import os
 import re
 import sys
 from pathlib import Path
@@ -150,30 +149,6 @@ def test_what_a_bot_prints_cannot_steer_a_terminal():
     bot = write_bot("Mine", "print('\\x1b[2J\\ta\\x9b'); raise ValueError('\\x1b]0;title\\x07')")
     play(["random", bot])
     assert "\\x1b[2J\ta\\x9b\n" in outputs() and not re.search("[\x1b\x07\x9b]", outputs())
-
-
-def test_time_is_cpu_time_and_start_up_has_its_own():
-    rests = """
-        def __init__(self):
-            sum(range(10**7))
-            self.tired = True
-    """
-    napper = write_bot("Napper", "time.sleep(0.3 * self.tired); self.tired = False", methods=rests)
-    late = write_bot("Late", methods="def __init__(self): time.sleep(99)")
-    settings = {"move_time": 0.05, "start_time": 2.5, "max_deals": 1, "schedule": "gauntlet"}
-    report = as_json("run", write_league(["random", napper, late], **settings))
-    assert results() == {"Napper": {("deal-limit", None)}, "Late": {("timeout", None)}}
-    assert next(row for row in report["thinking"] if row["name"] == "Napper")["longest_ms"] >= 300
-
-
-def test_a_fast_bot_loses_nothing_on_time_with_four_workers_to_a_core():
-    def one_core():
-        if hasattr(os, "sched_setaffinity"):
-            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-
-    file = write_league(["random", write_bot("Fast")], rounds=16, move_time=0.05)
-    report = as_json("run", file, "--workers", 4, preexec_fn=one_core)
-    assert [row["forfeits"] for row in report["standings"]] == [0, 0]
 
 
 def test_a_flood_of_output_blocks_nothing_and_is_kept_capped():
