@@ -52,6 +52,8 @@ class CommandServer:
 def serve():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before NumPy loads
     package = importlib.import_module("avinas_cli")
+    # Starting workers costs more than a small league does, so a test that wants them asks.
+    importlib.import_module("avinas_cli.workers").core_count = lambda: 1
     folder = Path(package.__file__).parent
     for file in sorted(folder.glob("*/**/[!_]*.py")):
         name = ".".join(file.relative_to(folder.parent).with_suffix("").parts)

@@ -10,44 +10,52 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from helpers import AVINAS, ROOT, program
+from helpers import ROOT, avinas, program
 
 import avinas_cli
-from avinas_cli.cli.program import avinas
+from avinas_cli.cli import program as command_line
 from avinas_cli.config.settings import EntrantEntry, Tournament
 from avinas_cli.hosting.policy import can_sandbox
 from avinas_cli.hosting.protocol import Request, Start
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-PROGRAMS = {"avinas": AVINAS, "pytest": [sys.executable, "-m", "pytest"]}
+LONG_PLAY = ("courses", "seasons")
 
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
+def exit_code(expected):
+    if expected.startswith("error"):
+        return 2
+    return 1 if re.search("false-bid|mend that", expected) else 0
+
+
 def run_session(session):
     for word, command, expected in re.findall(r"^\$ (\w+) (.*)\n((?:[^$].*\n)*)", session, re.M):
-        if word in ("cp", "rm"):
-            subprocess.run([word, *shlex.split(command)], check=True)
-        if word not in PROGRAMS:
+        arguments = shlex.split(command)
+        if word == "avinas":
+            done = avinas(*arguments, code=exit_code(expected))
+            shown = done.stderr if done.returncode == 2 else done.stdout
+        elif word == "pytest":
+            shown = subprocess.check_output([sys.executable, "-m", word, *arguments], text=True)
+        elif word in ("cp", "rm"):
+            shown = subprocess.check_output([word, *arguments], text=True)
+        else:
             continue
-        done = subprocess.run(
-            [*PROGRAMS[word], *shlex.split(command)], capture_output=True, encoding="utf-8"
-        )
-        code = (
-            2
-            if expected.startswith("error")
-            else int(bool(re.search("false-bid|mend that", expected)))
-        )
-        assert done.returncode == code, done.stderr
-        shown = done.stderr if code == 2 else done.stdout
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert not expected or doctest.OutputChecker().check_output(expected, shown, flags), shown
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p)], ids=lambda page: page.stem)
+def pages_with_examples():
+    for page in filter(blocks, PAGES):
+        marks = [pytest.mark.slow] if page.stem in LONG_PLAY else []
+        yield pytest.param(page, id=page.stem, marks=marks)
+
+
+@pytest.mark.parametrize("page", list(pages_with_examples()))
 def test_the_examples(page):
     for folder in ("examples", "tournaments"):
         shutil.copytree(ROOT / folder, folder)
@@ -83,7 +91,7 @@ def test_every_public_name_key_and_command_is_in_the_manual():
     for page, names in (
         ("api", [*avinas_cli.__all__, *members]),
         ("leagues", [*Tournament.__struct_fields__, *EntrantEntry.__struct_fields__]),
-        ("commands", avinas.commands),
+        ("commands", command_line.avinas.commands),
     ):
         text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
         assert [

@@ -18,6 +18,7 @@ def run(*command, code=0, **env):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_wheel_built_with_no_compiler_and_a_git_url_run_a_third_party_bot():
     generated = shutil.ignore_patterns(
         ".*", "build", "results", "*.so", "*.egg-info", "__pycache__"

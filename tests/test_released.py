@@ -1,12 +1,15 @@
 """What released versions wrote, and what they sent to programs, still holds."""
 
+import gzip
 import hashlib
 import shutil
 import sys
 from pathlib import Path
 
+import pytest
 from helpers import DATA, ROOT, avinas, log_bytes, refusal, write_league
 
+from avinas_cli import read_matches
 from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.fingerprint import source_hash
 from avinas_cli.league.resume_checks import SAME_MOVES
@@ -48,9 +51,25 @@ def test_a_bundled_bot_s_hash_covers_its_own_modules_alone():
     assert "'liar' has had its source edited" in refusal(*run, "--rounds", 3, env=env)
 
 
-def test_each_bundled_bot_is_known_to_move_as_it_was_released():
-    """After an edit that changes no move, add the bot's new hash to SAME_MOVES."""
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("belarusian-score", "belarusian-rams", "pagat-score", "pagat-rams"),
+        pytest.param("default-budgets", marks=pytest.mark.slow),
+    ],
+)
+def test_the_bundled_bots_move_as_they_were_released(name):
+    avinas("run", DATA / "bundled-moves" / f"{name}.yaml", "--out", "now")
+    released = gzip.decompress((DATA / "bundled-moves" / f"{name}.jsonl.gz").read_bytes())
+    assert log_bytes("now").splitlines() == released.splitlines()
+
+
+def test_every_bundled_bot_has_released_moves_and_lets_its_leagues_resume():
+    """Once the test above passes after an edit, add the bot's new hash to SAME_MOVES."""
+    entrants = read_matches(DATA / "bundled-moves" / "pagat-rams.jsonl.gz")
+    recorded = {name for match in entrants for name in match.players.values()}
     bundled = [bot for bot in installed_bots() if bot.bundled]
+    assert {bot.name for bot in bundled} == recorded
     assert [bot.name for bot in bundled if source_hash(bot) not in SAME_MOVES[bot.name]] == []
 
 

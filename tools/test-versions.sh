@@ -13,7 +13,7 @@ test_with() (
     uv venv -q --seed --python "$1"
     uv pip compile -q --resolution "$2" --no-deps --extra dask --extra rl --no-header --no-annotate \
         pyproject.toml | tee versions.txt | paste -sd ' '
-    uv pip install -q --compile-bytecode --constraint versions.txt -e ".[test]"
+    uv pip install -q --compile-bytecode --constraint versions.txt -e ".[test-all]"
     .venv/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal "${@:3}"
 )
 

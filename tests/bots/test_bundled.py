@@ -14,6 +14,7 @@ def scores(name):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["belarusian", "pagat"])
 def test_heuristic_is_strong_honest_and_finishes_its_matches(rules):
     entrants = ["heuristic", "random", "greedy", write_bot("Defaults")]
@@ -36,6 +37,7 @@ def test_search_and_heuristic_move_as_version_0_1_did(rules, digest):
     assert as_json("audit", OUT)["findings"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["belarusian", "pagat"])
 def test_search_beats_heuristic_honestly_even_on_a_small_budget(rules):
     search = {"bot": "search", "options": {"worlds": 4}}

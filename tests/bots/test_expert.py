@@ -30,6 +30,7 @@ def standing():
     return next(row for row in as_json("standings", OUT)["standings"] if row["name"] == "expert")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["belarusian", "pagat"])
 def test_its_network_alone_beats_heuristic_honestly(rules):
     play([expert(0), "heuristic"], rules=rules, rounds=20)
@@ -37,6 +38,7 @@ def test_its_network_alone_beats_heuristic_honestly(rules):
     assert as_json("audit", OUT)["findings"] == []
 
 
+@pytest.mark.slow
 def test_for_rams_it_prolongs_a_match_that_it_would_otherwise_end():
     deals = {}
     for aim in ("elo", "rams"):
@@ -58,11 +60,13 @@ def pips_when_ahead(worlds, seed):
     return sum(map(game.sheet.pips, Side)) - 8
 
 
+@pytest.mark.slow
 def test_ahead_on_rams_it_ends_the_match_sooner_than_its_network_would():
     thinking, alone = (sum(pips_when_ahead(n, seed) for seed in range(150)) for n in (1, 0))
     assert thinking > 1.1 * alone
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pure", ["", "1"])
 def test_its_playouts_are_the_same_in_both_builds_and_on_every_python(pure):
     code = "from test_expert import *; print(*(pips_when_ahead(1, seed) for seed in range(8)))"
@@ -87,6 +91,7 @@ def test_it_knocks_back_only_with_a_trick_in_sight(hand, knocks):
     assert Expert().knock(game.view()) is knocks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pure", ["", "1"])
 def test_its_moves_are_the_same_in_both_builds_and_on_every_python(pure):
     file = write_league([expert(1), "greedy"], max_deals=5, move_time=60)
@@ -94,6 +99,7 @@ def test_its_moves_are_the_same_in_both_builds_and_on_every_python(pure):
     assert hashlib.sha256(log_bytes()).hexdigest()[:16] == "d939a13a5f78cc4e"
 
 
+@pytest.mark.slow
 def test_training_resumes_and_its_weights_count_as_part_of_a_bot():
     script = [sys.executable, ROOT / "training" / "train_expert.py", "--steps", "2", "--out"]
     assert "step 2 of 2" in subprocess.check_output([*script, "new/mine.npz"], text=True)

@@ -18,6 +18,7 @@ from helpers import (
     matches,
     wait_for,
     write_bot,
+    write_files,
     write_league,
 )
 
@@ -105,12 +106,25 @@ def interrupted(wait, entrants=("random", "greedy"), workers=2):
     return run.returncode, stderr
 
 
-@pytest.mark.parametrize("delay", [0.04, 0.07, 0.1, 0.15, 0.25])
-def test_an_early_ctrl_c(delay):
-    code, stderr = interrupted(lambda: time.sleep(delay))
-    # Until our first line runs, it is Python that answers.
-    assert code == 130 or "avinas_cli/" not in stderr
-    assert code != 130 or "Traceback" not in stderr
+CTRL_C_AT_AN_IMPORT = """
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def press(event, arguments):
+    if event == "import" and arguments[0] == os.environ["PRESS_AT"]:
+        os.kill(os.getpid(), signal.SIGINT)
+sys.addaudithook(press)
+"""
+
+
+@pytest.mark.parametrize(
+    "module",
+    ["avinas_cli.cli.interruption", "avinas_cli.cli.program", "click", "yaml", "psutil"],
+)
+def test_an_early_ctrl_c(module):
+    write_files({"site/sitecustomize.py": CTRL_C_AT_AN_IMPORT})
+    file = write_league(["random", "greedy"], max_deals=1)
+    done = avinas("run", file, env={"PYTHONPATH": "site", "PRESS_AT": module}, code=130)
+    assert "Traceback" not in done.stderr and not OUT.exists()
 
 
 @pytest.mark.parametrize("delay", [0, 0.01, 0.03, 0.1])

@@ -104,7 +104,7 @@ IMPORTS_BY_NAME = "import importlib; 0 and importlib.import_module('pack.helper'
         (linked_folder, "ann/tables/a/b.bin"),
         (node_bot, "js/node_modules/two/index.js"),
         (editable_install, "src/mine/helper.py"),
-        (jar, "ann/weights.txt"),
+        pytest.param(jar, "ann/weights.txt", marks=pytest.mark.slow),
         (lambda: {"bot": write_bot("Mine"), "files": ["ann/**/*.bin"]}, "ann/tables/a/b.bin"),
         (
             lambda: {

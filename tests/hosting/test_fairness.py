@@ -41,6 +41,7 @@ def one_core():
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
+@pytest.mark.slow
 @needs_sandbox
 def test_eight_outsiders_give_the_same_log_at_every_level():
     for tool in TOOLS:

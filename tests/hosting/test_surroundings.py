@@ -114,7 +114,8 @@ def test_the_global_generators_give_the_same_moves_inline(top):
     """
     bots = [write_bot(name, moves, f"from random import randrange\n{top}") for name in "AB"]
     assert_no_forfeit(play(bots, max_deals=3, rounds=2))
-    avinas("run", "league.yaml", "--isolation", "inline", "--out", "inline", "--workers", 1)
+    inline = ("--isolation", "inline", "--out", "inline", "--workers", 1)
+    avinas("run", "league.yaml", *inline, launch=True)  # a fork would have NumPy loaded
     assert log_bytes("inline") == log_bytes()
 
 

@@ -18,9 +18,10 @@ with contextlib.suppress(OSError):
 """
 BY_TIMING = """
 waited = time.monotonic() - getattr(self, "asked", time.monotonic())
-time.sleep(0.25 * (view.seat in "NE" and len(view.hand) == 7))
+if view.seat == "N" and view.deal_number == 2 and not hasattr(self, "slept"):
+    self.slept = time.sleep(1.2)
 self.asked = time.monotonic()
-if waited > 0.2:
+if waited > 1.1:
     return view.legal_cards[-1]
 """
 BY_SEED = """
@@ -46,7 +47,7 @@ def verdicts(*flags, code=0):
     [
         (BY_GLOBAL, {"isolation": "inline", "max_deals": 4}),
         (BY_FILE, {"max_deals": 4}),
-        (BY_TIMING, {"max_deals": 3}),
+        (BY_TIMING, {"max_deals": 2}),
         (BY_SEED, {"rounds": 1}),
     ],
     ids=["global", "file", "timing", "seed"],
@@ -58,7 +59,7 @@ def test_outside_information_is_proved(tmp_path, code, settings):
     assert rows == {"Sly": "outside-information", "heuristic": "same"}
     (finding,) = report["findings"]
     assert finding["player"] == "Sly" and {"match", "deal", "trick", "seat"} <= set(finding)
-    assert report == verdicts("--workers", 1, code=1)[1] or code is BY_TIMING
+    assert report == verdicts("--workers", 2, code=1)[1]
 
 
 @pytest.mark.parametrize("isolation", ["inline", "process"])

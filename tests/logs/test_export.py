@@ -1,6 +1,5 @@
 import io
 
-import pandas as pd
 import pytest
 from helpers import DATA, avinas, matches, refusal
 
@@ -8,10 +7,13 @@ from avinas_cli import read_matches
 
 
 def frame(path, per, style="csv"):
+    import pandas as pd  # which only the slow tests install
+
     text = io.StringIO(avinas("export", path, "--per", per, "--format", style).stdout)
     return pd.read_csv(text) if style == "csv" else pd.read_json(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["csv", "json"])
 def test_pandas_reads_the_rows_and_they_add_up(league, style):
     records = matches(league)
@@ -26,6 +28,7 @@ def test_pandas_reads_the_rows_and_they_add_up(league, style):
     assert {"made", "lost", "forfeit"} <= set(by_deal.outcome)
 
 
+@pytest.mark.slow
 def test_a_row_for_each_decision():
     log = DATA / "honest.jsonl"
     decisions = [decision for match in read_matches(log) for decision in match.decisions()]

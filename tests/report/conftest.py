@@ -2,13 +2,14 @@ from pathlib import Path
 
 import pytest
 from helpers import avinas, program
-from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright  # which only the slow tests install
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
 

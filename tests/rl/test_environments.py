@@ -10,7 +10,7 @@ import numpy as np
 import pettingzoo
 import pytest
 from gymnasium.utils.env_checker import check_env
-from helpers import PROGRAM, ROOT, assert_no_forfeit, avinas, matches, write_bot
+from helpers import PROGRAM, write_bot
 
 from avinas_cli import (
     ACTIONS,
@@ -226,13 +226,3 @@ def test_an_environment_asks_to_be_reset():
                 seat.step(seat.action_masks().argmax())
         with pytest.raises(ResetNeeded):
             seat.step(0)
-
-
-def test_the_example_trains_a_bot_that_plays_in_a_league():
-    pytest.importorskip("sb3_contrib")
-    folder = ROOT / "examples" / "learning"
-    subprocess.run([sys.executable, folder / "train.py", "2048"], check=True)
-    for name in ("trained.py", "league.yaml"):
-        Path(name).write_bytes((folder / name).read_bytes())
-    avinas("run", "league.yaml", "--rounds", 1, "--workers", 1)
-    assert_no_forfeit(matches())
