@@ -2,12 +2,13 @@
 
 import gzip
 import hashlib
+import json
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from helpers import DATA, ROOT, avinas, log_bytes, refusal, write_league
+from helpers import DATA, ROOT, as_json, avinas, log_bytes, needs_sandbox, refusal, write_league
 
 from avinas_cli import read_matches
 from avinas_cli.hosting.catalogue import installed_bots
@@ -81,3 +82,56 @@ def test_a_program_gets_the_requests_of_protocol_1():
     avinas("match", f"cmd:{sys.executable} keeper.py", *rivals, "--seed", 4, "--max-deals", 6)
     _, *requests = Path("requests").read_text().splitlines()  # the first is the trial's
     assert requests == (DATA / "protocol-1" / "requests.jsonl").read_text().splitlines()
+
+
+@pytest.fixture
+def release():
+    """What release 1.0 stored: a season with rulings, a knockout, a tuning and two bundles."""
+    shutil.copytree(DATA / "release-1.0", ".", dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("folder", "seal"),
+    [
+        ("season", "40b2f61f71dbc6a45b50ce4699de18985fc1428ef13bb47bd33d8b223948c7ea"),
+        ("knockout", "c81f0434752258dd5fd517fd2d8eaa836f7283d19a7935d6b228704137d883ab"),
+    ],
+)
+def test_a_competition_keeps_its_seal_and_its_standings(release, folder, seal):
+    assert as_json("audit", folder, "--seal", seal)["notes"] == []
+    stored = json.loads(Path(folder, "standings.json").read_text())
+    assert as_json("standings", folder) == stored
+    avinas("report", folder)
+
+
+@needs_sandbox
+def test_a_season_goes_on_with_its_aliases_and_its_rulings(release):
+    assert as_json("season", "season.yaml", "--out", "season")["played"] == {}
+    shutil.copy("inbox/first.py", "inbox/third.py")
+    now = as_json("season", "season.yaml", "--out", "season")
+    assert now["played"] == {"003": 3} and len(now["rulings"]) == 2
+    assert {"Aspen", "Birch"} < {row["name"] for row in now["standings"]}
+    avinas("audit", "season")
+
+
+def test_an_unfinished_knockout_and_tuning_resume(release):
+    whole = json.loads(Path("knockout/competition.json").read_text())
+    final = Path("knockout/stages", whole["stages"].pop()["name"])
+    played = log_bytes(final)
+    shutil.rmtree(final)
+    Path("knockout/competition.json").write_text(json.dumps(whole))
+    avinas("run", "knockout.yaml", "--out", "knockout", "--resume")
+    assert log_bytes(final) == played
+
+    confirmed = log_bytes("tuning/stages/confirmation")
+    shutil.rmtree("tuning/stages/confirmation")
+    terms = ("--against", "greedy", "--rounds", 1, "--max-deals", 2)
+    avinas("tune", "liar", "rate=0,0.5", *terms, "--out", "tuning", "--resume")
+    assert log_bytes("tuning/stages/confirmation") == confirmed
+
+
+@pytest.mark.parametrize(("file", "match"), [("plain", "file~greedy"), ("aliased", "Aspen~Birch")])
+def test_a_bundle_audits_and_re_runs(release, file, match):
+    avinas("audit", f"{file}.zip")
+    rerun = ("--match", f"{match}/1/1", "--rerun", "--isolation", "process")
+    assert "is identical" in avinas("replay", f"{file}.zip", *rerun).stdout

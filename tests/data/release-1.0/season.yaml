@@ -1,0 +1,5 @@
+submissions: inbox
+roster: roster.csv
+rounds: 1
+max_deals: 2
+entrants: [greedy]

@@ -1,0 +1,7 @@
+# By second
+from avinas_cli import Bot
+
+
+class Mine(Bot):
+    def play(self, view):
+        return view.legal_cards[-1]
