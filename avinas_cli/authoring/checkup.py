@@ -140,10 +140,13 @@ def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup
 
         found = _problems(played, host.limits.move_time)
         timed_out = played.record.result.reason is Reason.TIMEOUT
-        if number < matches and not timed_out and time.monotonic() < deadline:
-            again = referee_match(*match).record
-            if difference := first_difference(played.record, again):
+        is_due_again = number < matches and time.monotonic() < deadline
+        if not timed_out and (is_due_again or "slow" in found):
+            again = referee_match(*match)
+            if difference := first_difference(played.record, again.record):
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
+            if "slow" not in _problems(again, host.limits.move_time):
+                found.pop("slow", None)  # like a timeout, it must repeat to count
         words = ["avinas", "match", argument, rival, "--seed", seed]
         words += ["--rules", rules, "--false-bids", "record"]
         words += ["--max-deals", str(effort.deals)] * (effort.deals != DEFAULT_TERMS.max_deals)

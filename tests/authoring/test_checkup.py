@@ -38,3 +38,8 @@ def test_each_problem_comes_with_a_seed_that_shows_it(kind, play, methods):
 def test_a_name_that_cannot_be_a_new_bot():
     assert "Latin letters" in refusal("new", "bot", "my bot")
     assert "installed already" in refusal("new", "bot", "greedy")
+
+
+def test_one_stall_does_not_make_a_bot_slow():
+    stall = "Path('stalled').exists() or (Path('stalled').touch(), time.sleep(1.1))"
+    assert as_json("check", write_bot("Mine", stall), *QUICK, "--move-time", 2)["problems"] == []
