@@ -2,13 +2,10 @@ PYTHON ?= python3
 # Those that are supported, oldest first. uv fetches any that is not installed.
 export PYTHONS ?= 3.11 3.12 3.13 3.14 3.15
 
-.NOTPARALLEL:
-.PHONY: demo test test-slow test-all lint dist test-versions test-windows
+.PHONY: demo test test-slow test-all lint install dist test-versions test-windows
 
-demo test test-slow lint:
+demo test test-slow test-all lint install:
 	@$(PYTHON) tasks.py $@
-
-test-all: test test-slow
 
 dist test-versions test-windows: build/tools
 	PATH="$(CURDIR)/build/tools/bin:$$PATH" tools/$@.sh

@@ -15,6 +15,7 @@ def test_the_p_value_is_the_exact_chance_of_so_high_a_total():
     assert exact_p_value([[0, 1]]) == exact_p_value([]) == 1
 
 
+@pytest.mark.slow
 def test_a_peeker_that_is_honest_as_declarer_is_suspected_and_a_signalling_pair_is_not():
     sly = peeker(when=lambda view: role(view) != "declarer")
     log = log_of(4, sly=sly, signaller=signaller)
@@ -28,6 +29,7 @@ def test_a_peeker_that_is_honest_as_declarer_is_suspected_and_a_signalling_pair_
     assert accusation.endswith(f"(p = {rows['sly']['p_value']:.2g}): suspicion, not proof")
 
 
+@pytest.mark.slow
 def test_the_partner_s_knock_is_tested():
     audit = audit_logs(log_of(12, sly=knock_peeker, plain=plain), peeking=True, entrant="sly")
     (row,) = audit.peeking

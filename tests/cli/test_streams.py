@@ -118,7 +118,7 @@ sys.addaudithook(press)
 
 @pytest.mark.parametrize(
     "module",
-    ["avinas_cli.cli.interruption", "avinas_cli.cli.program", "click", "yaml", "psutil"],
+    ["avinas_cli.cli.interruption", "avinas_cli.cli.program", "click", "yaml", "filelock"],
 )
 def test_an_early_ctrl_c(module):
     write_files({"site/sitecustomize.py": CTRL_C_AT_AN_IMPORT})

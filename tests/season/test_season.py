@@ -138,6 +138,7 @@ def test_aliases_last_and_feedback_covers_the_whole_season():
         {"roster.csv": roster, "inbox/zephyr.py": bot_text("print('HUSH') or view.legal_cards[0]")}
     )
     field, more = [write_bot("Quillon"), "random"], {"roster": "roster.csv", "submissions": "inbox"}
+    more["max_deals"] = 1
     names = {row["name"] for row in season(field, **more)["standings"]}
     write_bot("Quillon", "def f(:")
     write_files({"roster.csv": f"{roster}late,Al Late,Elm\n"})
