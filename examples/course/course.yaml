@@ -4,7 +4,7 @@ submissions: inbox
 roster: roster.csv
 seed: secret
 rounds: 1
-max_deals: 12
-move_time: 0.3
+max_deals: 8
+move_time: 0.2
 entrants:
   - greedy

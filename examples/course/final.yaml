@@ -4,5 +4,5 @@ seeding: ../../results/season
 qualifiers: 4
 seed: secret
 rounds: 2
-max_deals: 12
-move_time: 0.3
+max_deals: 8
+move_time: 0.2

@@ -107,7 +107,7 @@ def test_a_careless_bot_reproduces(top):
 )
 def test_the_node_example(level, rules):
     node = {"name": "node", "command": [program("node"), str(ROOT / "examples" / "thrifty.js")]}
-    assert_no_forfeit(play(["heuristic", node], isolation=level, rules=rules, max_deals=15))
+    assert_no_forfeit(play(["heuristic", node], isolation=level, rules=rules))
     report = as_json("audit", OUT)
     assert report["notes"] == [] and all(row["bids"] for row in report["entrants"])
     avinas("replay", OUT, "--match", matches()[0]["id"], "--rerun")

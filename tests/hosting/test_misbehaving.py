@@ -101,11 +101,11 @@ def test_programs_that_break_the_protocol(env):
         {"name": name, "command": [sys.executable, "-S", "-c", f"{start}{code}\ninput()"]}
         for name, (code, *_) in COMMANDS.items()
     ]
-    file = write_league(["random", *entrants], schedule="gauntlet", move_time=0.1)
+    file = write_league(["random", *entrants], schedule="gauntlet", move_time=0.05)
     avinas("run", file, "--workers", 2, env=env)
     assert results() == {name: {case[1:]} for name, case in COMMANDS.items()}
     spinning = next(OUT.glob("bot-output/Spins~*")).read_text()
-    assert float(re.search(r"it used ([\d.]+) s of CPU time", spinning)[1]) > 0.1
+    assert float(re.search(r"it used ([\d.]+) s of CPU time", spinning)[1]) > 0.05
     assert env or "[exit code 3]" in next(OUT.glob("bot-output/Dies~*")).read_text()
     avinas("audit", OUT)
 

@@ -8,6 +8,6 @@ class Ponderer(Bot):
 
     def play(self, view):
         began = time.process_time()
-        while len(view.hand) == 8 and not view.table and time.process_time() < began + 0.4:
+        while len(view.hand) == 8 and not view.table and time.process_time() < began + 0.3:
             pass
         return view.legal_cards[0]
