@@ -59,11 +59,24 @@ def serve():
         name = ".".join(file.relative_to(folder.parent).with_suffix("").parts)
         if not name.startswith(NEED_AN_EXTRA):
             importlib.import_module(name)
+    warm_up()
     gc.freeze()
     for line in sys.stdin.buffer:
         if not (pid := os.fork()):
             os._exit(become_command(*json.loads(line)))
         print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)
+
+
+def warm_up():
+    """What commands do only when they need it, and most of them do."""
+    from avinas_cli.hosting.policy import can_sandbox
+    from avinas_cli.report.rendering import _environment
+
+    for library in ("tabulate", "psutil", "difflib", "numpy.random"):
+        importlib.import_module(library)
+    can_sandbox()
+    for template in _environment().list_templates():
+        _environment().get_template(template)
 
 
 def become_command(arguments, environment, cwd, streams, prelude):

@@ -39,7 +39,8 @@ class IsolatedSeat(Player):
         self.second_chances = 0
         self._has_started = False
         self._late_at: set[int] = set()  # how many replies had come, each time that it was late
-        self._caught_up_at = 0.0
+        self._asked_again_at = 0.0
+        self._seconds = 0.0  # for which the present process has been in its own turns
 
     def invite(self) -> None:
         """Begin to start, without waiting for the bot to be built. Raises Fault."""
@@ -68,21 +69,36 @@ class IsolatedSeat(Player):
         self.history.append(view)
 
     def asked_again_at(self) -> float:
-        return self._caught_up_at
+        return self._asked_again_at
 
-    def leave(self, thinking_seconds: float, after_fault: bool) -> None:
+    def leave(self, after_fault: bool) -> None:
         if self.process:
             process, self.process = self.process, None
-            self.printed = process.leave(thinking_seconds, after_fault)
-            self.cpu_between_turns = process.cpu_between_turns
+            self.printed = process.leave(self._seconds, after_fault)
+            self.cpu_between_turns += process.cpu_between_turns
+            self._seconds = 0.0
 
     def _put(self, request: Callable[[RemotePlayer, Given], Answer], given: Given) -> Answer:
         while True:
             assert self.process
+            began = perf_counter()
             try:
-                return request(self.process, given)
+                answer = request(self.process, given)
             except Fault as fault:
-                self._start_afresh(fault)
+                self._try_again(fault, perf_counter() - began)
+            else:
+                self._seconds += perf_counter() - began
+                return answer
+
+    def _try_again(self, fault: Fault, seconds: float) -> None:
+        """Only the try that stands is counted as thinking."""
+        self._seconds += seconds
+        try:
+            self._start_afresh(fault)
+        except Fault:
+            self._asked_again_at = perf_counter() - seconds
+            raise
+        self._asked_again_at = perf_counter()
 
     def _launch(self) -> None:
         _, seating, seat, seed = self.guest
@@ -106,7 +122,7 @@ class IsolatedSeat(Player):
         self._late_at.add(place)
         self.second_chances += 1
         self.core.release()
-        self.leave(0, after_fault=True)
+        self.leave(after_fault=True)
         try:
             self._launch()
             self._await_start()
@@ -119,16 +135,17 @@ class IsolatedSeat(Player):
             difference = f"it failed before it got that far: {clip(str(again), 200)}"
         if difference:
             raise _timeout(f"{fault}; it was started afresh, and {difference}")
-        self._caught_up_at = perf_counter()
 
     def _catch_up(self) -> str:
         """The first answer that now differs, in words. Those that it gave before must stand."""
         assert self.process
+        began = perf_counter()
         for deal, action in questions(self.process, self.history):
             answer = ask(self.process, deal)
             if answer != action:
                 was, now = describe_action(deal.phase, action), describe_action(deal.phase, answer)
                 return f"in deal {deal.number} it then chose {now}, where it had chosen {was}"
+        self._seconds += perf_counter() - began
         return ""
 
 

@@ -88,7 +88,7 @@ class Table:
         self._core.send_away()
         with ExitStack() as leaving:  # each leaves, even if another cannot
             for at in reversed(self._remote):
-                leaving.callback(self._leave, at, seconds[at], at == faulty)
+                leaving.callback(self._leave, at, at == faulty)
         self.lost = [at for at, key in self._keys.items() if self._launchers[key].lost]
         for launcher in self._launchers.values():
             launcher.lost = False
@@ -97,9 +97,9 @@ class Table:
         slow = {name for name, at in played if seconds[at] > decisions[at] * QUICK_SECONDS}
         self.host.slow.update({name: name in slow for name, _ in played})
 
-    def _leave(self, at: int, seconds: float, after_fault: bool) -> None:
+    def _leave(self, at: int, after_fault: bool) -> None:
         seat = self._remote[at]
-        seat.leave(seconds, after_fault)
+        seat.leave(after_fault)
         self.printed[at] = seat.printed
         self.cpu_between_turns[at] = seat.cpu_between_turns
         self.second_chances[at] = seat.second_chances
