@@ -107,7 +107,9 @@ def mapped(function: Callable[[T], R], items: Iterable[T], workers: int) -> Iter
         while waiting:
             yield waiting.popleft().result()
     except BrokenExecutor:
-        raise InputError("a worker was killed, perhaps for memory; try --workers 1") from None
+        raise InputError(
+            "a worker was killed, perhaps for memory; free some, and try again"
+        ) from None
     finally:
         if waiting:
             lifeline.close()

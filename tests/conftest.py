@@ -2,7 +2,7 @@ import compileall
 import os
 
 import pytest
-from helpers import ROOT, avinas, command_server, write_league
+from helpers import ROOT, USUAL_SETTINGS, avinas, command_server, write_league
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -65,6 +65,11 @@ def own_folder(tmp_path, monkeypatch):
     """Every test runs in an empty folder outside the checkout."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("AVINAS_CACHE", f"{tmp_path}-cache")
+
+
+@pytest.fixture
+def isolation_process(monkeypatch):
+    monkeypatch.setitem(USUAL_SETTINGS, "isolation", "process")
 
 
 @pytest.fixture(scope="session")

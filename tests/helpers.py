@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 AVINAS = [sys.executable, "-P", "-m", "avinas_cli"]
 OUT = Path("results/league")
+USUAL_SETTINGS = {"seed": "test", "rounds": 1}
 
 
 @cache
@@ -78,7 +79,7 @@ def wait_for(condition, seconds=40):
 
 
 def write_league(entrants, file="league.yaml", **settings):
-    settings = {"seed": "test", "rounds": 1, **settings, "entrants": entrants}
+    settings = {**USUAL_SETTINGS, **settings, "entrants": entrants}
     text = json.dumps({k: v for k, v in settings.items() if v is not None}, ensure_ascii=False)
     Path(file).write_text(text, encoding="utf-8")
     return file
@@ -137,6 +138,8 @@ def logged(folder=OUT):
 
 
 not_on_windows = pytest.mark.skipif(os.name == "nt", reason="Windows has nothing of the kind")
+# For a test whose bots do what the sandbox forbids, such as telling it things through files.
+unconfined = pytest.mark.usefixtures("isolation_process")
 needs_sandbox = pytest.mark.skipif(not can_sandbox(), reason="this system has no Landlock")
 
 

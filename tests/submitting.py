@@ -19,11 +19,12 @@ def write_zip(file, files):
     return Path(file)
 
 
-def write_wheel(folder, name, version):
+def write_wheel(folder, name, version, metadata="", files=()):
     info = f"{name}-{version}.dist-info"
     files = {
+        **dict(files),
         f"{name}.py": f"VERSION = {version}",
-        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
+        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{metadata}",
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         f"{info}/RECORD": "",
     }

@@ -15,15 +15,22 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.audit.results import Audit, Conduct, Spool
 from avinas_cli.audit.table_audit import TableAudit
 from avinas_cli.errors import InputError
+from avinas_cli.logs import layout
 from avinas_cli.logs.competition import COMPETITION_NAME, Competition, leagues_in, read_competition
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, read_logs
-from avinas_cli.logs.rulings import Rulings, read_rulings
+from avinas_cli.logs.reading import LOG_NAME, Damage, LoggedMatch, OnDamage, log_in, read_logs
+from avinas_cli.logs.register import REGISTER_NAME
+from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
 from avinas_cli.logs.seal import competition_seal, ruled_seal
+from avinas_cli.logs.stored import stored_names
 from avinas_cli.logs.table_record import TableRecord, is_table_record
 from avinas_cli.workers import OnProgress
 
 _MOST_APART = 200
+_ONLY_IN_A_LEAGUE = (
+    *(layout.STANDINGS_NAME, layout.TIMING_NAME, layout.OUTPUT_FOLDER, layout.SECRET_NAME),
+    *(layout.KEPT_FOLDER, REGISTER_NAME, RULINGS_NAME),
+)
 
 T = TypeVar("T")
 
@@ -40,12 +47,13 @@ class Auditor:
         self.solitary: list[dict[str, Any]] | None = None
         self.matches = self.deals = self.bids = self.unreadable = 0
         self.findings = Spool()
+        self.false_bids = 0
         self.notes = Spool()
         self.first_apart: list[Finding] = []
         self.count_apart = 0
         self.entrants: defaultdict[str, Conduct] = defaultdict(Conduct)
         self.unfinished: list[str] = []
-        self.leagues: list[dict[str, str | None]] = []
+        self.leagues: list[dict[str, Any]] = []
         self.rulings: list[dict[str, Any]] = []
         self.seal_as_played: str | None = None  # of the last league
         self._earlier_seals: dict[str, int] = {}  # each with the ruling that ended it
@@ -79,6 +87,20 @@ class Auditor:
             yield from self._audit_log(path, league)
             if league:
                 self._publish(path, league.manifest, league.seal(), rulings)
+            else:
+                self._notice_no_manifest(path)
+
+    def _notice_no_manifest(self, path: Path) -> None:
+        """Without it, nothing shows whether matches are missing, or were dealt from the seed."""
+        names, file = stored_names(path), path / MANIFEST_NAME
+        if not names or MANIFEST_NAME in names or f"{LOG_NAME}.bots.json" in names:
+            return
+        if signs := [name for name in names if name in _ONLY_IN_A_LEAGUE]:
+            fix = "restore it, or give the log file alone"
+            self._damaged(Damage(file, 0, f"it has gone, though {signs[0]} is there; {fix}"))
+        elif log_in(path).name in names:
+            message = "there is none, so the matches were checked against no schedule or seed"
+            self.add_apart([Finding(kind=Kind.MISSING_FILE, file=str(file), message=message)])
 
     def _audit_stages(
         self, path: Path, competition: Competition, rulings: Rulings
@@ -125,7 +147,9 @@ class Auditor:
             if seal:
                 self._earlier_seals[seal], seal = ruling.number, ruled_seal(seal, [ruling])
         hashes = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
-        self.leagues.append({"folder": str(path), **hashes, "seal": seal})
+        self.leagues.append(
+            {"folder": str(path), **hashes, "seal": seal, "confined": manifest.confined}
+        )
 
     def test_for_peeking(self, entrant: str | None, workers: int | None, show: OnProgress) -> None:
         """Of the matches audited so far, if this auditor was asked to."""
@@ -152,11 +176,17 @@ class Auditor:
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
             (self.notes if finding.kind in NOTES else self.findings).append(finding)
+            self.false_bids += finding.kind is Kind.FALSE_BID
             if finding.player is not None:
                 conduct = self.entrants[finding.player]
                 conduct.false_bids += finding.kind is Kind.FALSE_BID
                 conduct.understated_bids += finding.kind is Kind.UNDERSTATED_BID
                 conduct.unproven_bids += finding.kind is Kind.UNPROVEN_BID
+
+    @property
+    def flaws(self) -> int:
+        """In the records themselves. A false bid is a true record of a lie."""
+        return len(self.findings) - self.false_bids + self.unreadable
 
     def result(self) -> Audit:
         return Audit(

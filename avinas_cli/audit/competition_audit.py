@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from avinas_cli.audit.findings import Finding, Kind
-from avinas_cli.audit.league_audit import idle_ruling
+from avinas_cli.audit.league_audit import idle_ruling, repeated_entrants
 from avinas_cli.competition.reckoning import fixtures, next_fixture
 from avinas_cli.competition.scores import Fixture, Scores
 from avinas_cli.game.seeds import sha256, stage_seed
 from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, Competition, Form, Stage
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
+from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
+from avinas_cli.logs.released_bots import SAME_MOVES
 from avinas_cli.logs.rulings import Rulings
 
 Problem = tuple[Kind, str]
@@ -77,13 +80,15 @@ class CompetitionAudit:
         if is_season := competition.form is Form.SEASON:
             field = {name: competition.versions[name][at - 1] for name, at in stage.field.items()}
         for entrant in manifest.entrants:
-            sources = [(bot.source_sha256, bot.options) for bot in entrant.bots]
-            entered = field[entrant.name].bots if entrant.name in field else []
-            is_bundled = all(bot.version for bot in entered)  # which an upgrade may give a new hash
-            if not entered or (
-                not is_bundled and sources != [(b.source_sha256, b.options) for b in entered]
-            ):
+            if not _is_as_entered(entrant, field.get(entrant.name)):
                 yield Kind.WRONG_MATCH, f"{entrant.name} is not the bot that was entered"
+        if whole.confined and not manifest.confined and whole.isolation == "sandbox":
+            yield (
+                Kind.WRONG_MATCH,
+                "its bots were not confined, as the competition's are said to be",
+            )
+        if not manifest.seed_sha256 and (whole.seed_sha256 or (is_season and not whole.seed)):
+            yield Kind.WRONG_DEAL, "its seed was not kept secret, as the competition's terms ask"
         seed = whole.seed and (whole.seed if is_season else stage_seed(whole.seed, stage.name))
         if seed and manifest.seed not in (seed, None):
             yield Kind.WRONG_DEAL, "the stage's seed does not follow from the competition's"
@@ -94,9 +99,15 @@ class CompetitionAudit:
         for name in (name for name, count in listed.items() if count > 1):
             yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=f"it has stage {name} twice")
         played = {stage.name for stage in self.competition.stages if stage.rounds}
+        names = {*whole.names, *self.competition.versions}
         for ruling in self._rulings.made:
             if ruling.match and ruling.stage not in played:
                 yield idle_ruling(ruling, self.folder)
+            if ruling.entrant and ruling.entrant not in names:
+                yield idle_ruling(ruling, self.folder)
+        yield from repeated_entrants(whole, file)
+        for message in self._wrong_field():
+            yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
         for manifest in sorted(self.folder.glob(f"{STAGES_FOLDER}/*/{MANIFEST_NAME}")):
             if manifest.parent.name not in listed:
                 message = f"it leaves out the stage {manifest.parent.name}, which was played"
@@ -104,6 +115,41 @@ class CompetitionAudit:
         if whole.finished and not self._was_ever_over:
             message = "it is said to be finished, but the results call for another stage"
             yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=message)
+        if whole.finished and whole.seed is None and self.competition.form is not Form.SEASON:
+            message = "it is finished, but its seed is not revealed"
+            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
         if whole.seed and whole.seed_sha256 not in (None, sha256(whole.seed)):
             message = "the revealed seed is not the one whose SHA-256 was given before play"
             yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+
+    def _wrong_field(self) -> Iterator[str]:
+        """A season's entrants are the versions of its last stage."""
+        season = self.competition
+        if season.form is not Form.SEASON or not season.league.finished:
+            return
+        entered = {entrant.name: entrant for entrant in season.league.entrants}
+        current = {name: season.versions[name][at - 1] for name, at in season.field.items()}
+        for name in sorted(entered.keys() | current.keys()):
+            if entered.get(name) != current.get(name):
+                yield f"its entrant {name} is not the one that the last stage has"
+        for name, versions in season.versions.items():
+            if any(
+                version.name != name or version in versions[:at]
+                for at, version in enumerate(versions)
+            ):
+                yield f"a version of {name} is repeated, or is another entrant's"
+
+
+def _is_as_entered(played: EntrantRecord, entered: EntrantRecord | None) -> bool:
+    return entered is not None and list(map(_essence, played.bots)) == list(
+        map(_essence, entered.bots)
+    )
+
+
+def _essence(bot: BotRecord) -> BotRecord:
+    """Less what may change between stages: a path's spelling, and data that the bot writes."""
+    name = bot.bot and bot.bot.rpartition(":")[2]
+    declared = {file: digest for file, digest in bot.files_sha256.items() if file in bot.files}
+    if bot.source_sha256 in SAME_MOVES.get(str(name), ()):  # an upgrade changes these
+        bot = replace(bot, source_sha256=None, version=None)
+    return replace(bot, bot=name, files_sha256=declared)

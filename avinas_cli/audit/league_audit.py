@@ -1,5 +1,6 @@
 """Checks a league folder's log against its league.json."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from avinas_cli.game.seeds import mixed_seed, sha256
 from avinas_cli.logs.competition import competition_above
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.logs.reading import LoggedMatch, log_in
-from avinas_cli.logs.rulings import RULINGS_NAME, Ruling, Rulings
+from avinas_cli.logs.rulings import RULINGS_NAME, Ruling, Rulings, replay_logs
 from avinas_cli.logs.schedule import parse_id
 from avinas_cli.logs.seal import Sealer, digest_of, terms_hash
 
@@ -17,8 +18,15 @@ _MOST_MISSING = 100_000  # named one by one; the rest are counted
 
 def idle_ruling(ruling: Ruling, folder: Path) -> Finding:
     file = (competition_above(folder) or folder) / RULINGS_NAME
-    message = f"ruling {ruling.number} is about a match that is not in the schedule"
+    what = "an entrant" if ruling.entrant else "a match"
+    message = f"ruling {ruling.number} is about {what} that is not in the schedule"
     return Finding(kind=Kind.WRONG_MATCH, file=str(file), message=message)
+
+
+def repeated_entrants(manifest: Manifest, file: str) -> Iterator[Finding]:
+    for name, count in Counter(manifest.names).items():
+        if count > 1:
+            yield Finding(kind=Kind.WRONG_FILE, file=file, message=f"it enters {name} twice")
 
 
 class LeagueAudit:
@@ -29,6 +37,7 @@ class LeagueAudit:
         self.schedule = manifest.scheduled()
         self.sealer = Sealer()
         self.lines: dict[int, int] = {}  # by a match's place in the schedule
+        self.replay_lines: dict[int, int] = {}  # by a ruling's number
         self.secret_rounds: dict[int, str | None] = {}  # their seeds, while the league's is unknown
 
     def check(self, logged: LoggedMatch) -> Iterator[Finding]:
@@ -37,6 +46,14 @@ class LeagueAudit:
             if (match_id, digest_of(logged.record).hex()) != (replay.match, replay.sha256):
                 message = f"this is not the match that was played under ruling {replay.number}"
                 yield Finding(kind=Kind.WRONG_MATCH, file=file, line=logged.line, message=message)
+            if replay.number in self.replay_lines:
+                message = (
+                    f"the ruling's match is on line {self.replay_lines[replay.number]} already"
+                )
+                yield Finding(
+                    kind=Kind.REPEATED_MATCH, file=file, line=logged.line, message=message
+                )
+            self.replay_lines.setdefault(replay.number, logged.line)
         else:
             self.sealer.add(logged.record)
         for kind, message in self._problems(logged, is_replay=bool(replay)):
@@ -82,12 +99,25 @@ class LeagueAudit:
         if manifest.terms_sha256 not in (None, terms_hash(manifest)):
             message = "the rounds, rules or entrants are not those that were committed to"
             yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
-        for ruling in filter(lambda one: one.match, self.rulings.made):
-            parsed = parse_id(str(ruling.match))
-            if ruling.stage or not parsed or self.schedule.position(parsed[0]) is None:
-                yield idle_ruling(ruling, self.folder)
+        yield from repeated_entrants(manifest, file)
+        yield from self._stray_rulings()
         if manifest.finished:
             yield from self._missing()
+
+    def _stray_rulings(self) -> Iterator[Finding]:
+        # A stage gets all of its competition's disqualifications, and takes them into its bundle.
+        is_whole = self.manifest.home and not competition_above(self.folder)
+        for ruling in self.rulings.made:
+            if ruling.match:
+                parsed = parse_id(ruling.match)
+                if ruling.stage or not parsed or self.schedule.position(parsed[0]) is None:
+                    yield idle_ruling(ruling, self.folder)
+            elif ruling.entrant and is_whole and ruling.entrant not in self.manifest.names:
+                yield idle_ruling(ruling, self.folder)
+        for log in replay_logs(self.folder):
+            if not self.rulings.replay_in(log):
+                message = f"no ruling in {RULINGS_NAME} had this match played again"
+                yield Finding(kind=Kind.WRONG_FILE, file=str(log), message=message)
 
     def seal(self) -> str | None:
         """As played, before any ruling."""

@@ -71,7 +71,7 @@ class Audit:
     bids: int
     unreadable: int
     unfinished: list[str]
-    leagues: list[dict[str, str | None]]
+    leagues: list[dict[str, Any]]
     rulings: list[dict[str, Any]]
     entrants: dict[str, Conduct]
     peeking: list[dict[str, Any]] | None

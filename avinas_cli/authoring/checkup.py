@@ -22,8 +22,7 @@ from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, admit_arguments, unfit_from
 from avinas_cli.league.cautions import solver_warning
-from avinas_cli.league.enrolment import fit_for
-from avinas_cli.league.folder import limits_for
+from avinas_cli.league.confinement import trial_limits
 from avinas_cli.league.league import Notify
 from avinas_cli.league.playing import Played, referee_match
 from avinas_cli.league.rerun import first_difference
@@ -107,7 +106,7 @@ BRIEF = Effort(2, 6, 8, 10)  # for each of many submissions
 def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -> Checkup:
     """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError."""
     entry = entry_from_argument(argument)
-    with Host(limits_for(fit_for(settings, [entry], Path(), notify))) as host:
+    with Host(trial_limits(settings, [entry], notify)) as host:
         try:
             (bot,) = admit_arguments([entry], host)
         except InputError as error:
@@ -145,7 +144,7 @@ def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup
             again = referee_match(*match)
             if difference := first_difference(played.record, again.record):
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
-            if "slow" not in _problems(again, host.limits.move_time):
+            if not {"slow", "timeout"} & _problems(again, host.limits.move_time).keys():
                 found.pop("slow", None)  # like a timeout, it must repeat to count
         words = ["avinas", "match", argument, rival, "--seed", seed]
         words += ["--rules", rules, "--false-bids", "record"]
@@ -182,4 +181,8 @@ def _problems(played: Played, move_time: float) -> dict[str, str]:
         found["slow"] = (
             f"a decision took {longest:.2f} s, over half of the {move_time:g} s allowed; think less"
         )
+    elif result.reason is not Reason.TIMEOUT and any(
+        t.second_chances for _, t in played.thinking[::2]
+    ):
+        found["slow"] = "it was late, and needed a second chance; think less"
     return found

@@ -14,8 +14,7 @@ from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.admission import admit_arguments, admit_submission
-from avinas_cli.league.enrolment import fit_for
-from avinas_cli.league.folder import limits_for
+from avinas_cli.league.confinement import league_limits
 from avinas_cli.league.league import Notify
 from avinas_cli.submissions.inbox import inbox_entries
 from avinas_cli.submissions.problems import Unfit
@@ -38,8 +37,8 @@ def check_inbox(
     progress: OnProgress,
 ) -> list[Checked]:
     entries = inbox_entries(folder)
-    settings = fit_for(replace(settings, submissions=str(folder)), [], Path(), notify)
-    limits = limits_for(settings, [entry.handed_in for entry in entries if entry.handed_in])
+    private = [entry.handed_in for entry in entries if entry.handed_in]
+    limits = league_limits(settings, notify, outside_bots=True, submissions=True, private=private)
     bundled = [entry_from_argument(f"avinas:{bot.name}") for bot in installed_bots() if bot.bundled]
     check = partial(_check, limits, BRIEF._replace(matches=matches, most=3 * matches))
     results: list[Checked] = []

@@ -4,7 +4,6 @@ import pdb
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from avinas_cli.config.entries import entry_from_argument
@@ -20,8 +19,7 @@ from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault, Isolation
 from avinas_cli.league.admission import admit_arguments, why_unbuilt
 from avinas_cli.league.cautions import solver_warning
-from avinas_cli.league.enrolment import fit_for
-from avinas_cli.league.folder import limits_for
+from avinas_cli.league.confinement import trial_limits
 from avinas_cli.league.league import Notify
 from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
@@ -89,8 +87,7 @@ def second_opinion(
         settings.isolation = Isolation.INLINE
     found: dict[int, Opinion] = {}
     failures = []
-    settings = fit_for(settings, [entry_from_argument(bot)], Path())
-    with Host(limits_for(settings, [logged.file])) as host:
+    with Host(trial_limits(settings, [entry_from_argument(bot)], private=[logged.file])) as host:
         (entrant,) = admit_arguments([entry_from_argument(bot)], host)
         if warning := solver_warning([entrant]):
             notify(warning)

@@ -16,11 +16,12 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, stage_seed
 from avinas_cli.league.admission import Entrant, admit_arguments, options_of, why_unbuilt
 from avinas_cli.league.assembly import Running, open_runner
-from avinas_cli.league.enrolment import fit_for
+from avinas_cli.league.confinement import trial_limits
 from avinas_cli.league.folder import Folder, file_name
 from avinas_cli.league.league import League
 from avinas_cli.league.runner import Runner
-from avinas_cli.logs.manifest import RankBy, read_document
+from avinas_cli.logs.documents import read_document
+from avinas_cli.logs.manifest import RankBy
 from avinas_cli.logs.reading import read_logs
 from avinas_cli.logs.schedule import Pairings
 from avinas_cli.logs.summary import summarise
@@ -56,9 +57,10 @@ def tune(
     """What `--format json` prints. `progress` gets the rounds played, and those in all."""
     if settings.seed == SECRET:
         raise InputError("--seed: a tuning's seed is never secret; give another, or none")
-    settings = fit_for(settings, map(entry_from_argument, (bot, against)), Path(), how.notify)
     settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
-    with open_runner(settings, lambda _: League(settings, [], Path()), [], how) as runner:
+    entries = map(entry_from_argument, (bot, against))
+    limits = trial_limits(settings, entries, how.notify, folder=how.folder(settings).path)
+    with open_runner(settings, lambda _: League(settings, [], Path()), limits, how) as runner:
         candidates = candidates_of(axes, options_of(entry_from_argument(bot), runner.host), most)
         tuner = _Tuner(runner, bot, against, candidates, progress)
         with runner.writing():

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.cli.output import lines_to_stdout
 from avinas_cli.errors import printable
 
 
@@ -13,9 +13,12 @@ from avinas_cli.errors import printable
 @click.option(
     "--out", "-o", type=options.PATH, metavar="FILE.zip", required=True, help="A new file."
 )
-def command(path: Path, match_id: str | None, out: Path) -> None:
+@click.option(
+    "--sources", is_flag=True, help="Under aliases: add the bots' files. Such a bundle is private."
+)
+def command(path: Path, match_id: str | None, out: Path, sources: bool) -> None:
     """Pack a league with its bots, to be re-run on another machine."""
     from avinas_cli.league.bundling import write_bundle
 
-    write_bundle(path, match_id, out, to_stderr)
-    lines_to_stdout([printable(f"Bundle: {out}")])
+    note = write_bundle(path, match_id, out, sources)
+    lines_to_stdout([printable(f"Bundle: {out}"), *([note] if note else [])])

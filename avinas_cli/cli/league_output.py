@@ -14,7 +14,8 @@ from avinas_cli.logs.register import read_register
 def show_league(result: LeagueResult, style: str, **more: object) -> None:
     extras = {"thinking": result.thinking, "seed": result.seed, "log": str(result.log)}
     extras["seal"] = result.seal
-    if left_out := {a.submission: a.left_out for a in read_register(result.folder) if a.left_out}:
+    absent = [author for author in read_register(result.folder) if author.left_out and author.name]
+    if left_out := {author.name: author.public_excuse for author in absent}:
         more["left_out"] = [{"name": name, "reason": reason} for name, reason in left_out.items()]
     document = {**result.standings.to_dict(), **extras, **more}
     lines_to_stdout(standings_lines(document, style, [result.folder]))

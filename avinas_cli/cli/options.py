@@ -157,7 +157,7 @@ league = together(
         metavar="DIR",
         help=f"The league folder.  [default: {defaults.RESULTS_FOLDER}/NAME]",
     ),
-    seed("The league's seed: any text, or `secret`."),
+    seed("The league's seed: any text, or `secret`.  [default: drawn at random]"),
     workers,
     scheduler,
     click.option("--resume", is_flag=True, help="Play only what the folder lacks."),

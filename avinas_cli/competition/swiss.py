@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from avinas_cli.competition.matching import complete
 from avinas_cli.competition.scores import Fixture, Scores, total
 from avinas_cli.stats.tally import Pair, Record
 
@@ -44,6 +45,22 @@ class Table:
             order.remove(resting)
             return _tidy(self._match(order, [(resting, _BYE)]))
         return _tidy(self._match(order, []))
+
+    def completed(self, pairs: list[Pair], barred: Iterable[str]) -> list[Pair]:
+        """Those pairs, changed if that leaves fewer idle, or spares somebody a second bye."""
+        barred = set(barred)
+        order = [name for name in self._best_first() if name not in barred]
+        opponent = {a: b for pair in pairs for a, b in (pair, pair[::-1])}
+
+        def may_meet(a: str, b: str) -> bool:
+            return b not in self.met.get(a, ())
+
+        if len(order) % 2:
+            complete([*order, _BYE], opponent, may_meet)
+            if _BYE in opponent:
+                del opponent[opponent.pop(_BYE)]
+        complete(order, opponent, may_meet)
+        return _tidy((a, b) for a, b in opponent.items() if a < b)
 
     def _best_first(self) -> list[str]:
         merits = {name: self.records[name].merit(self.is_for_rams) for name in self.seeded}
@@ -89,7 +106,10 @@ def swiss_fixtures(scores: Scores) -> Iterator[Fixture]:
     for number in range(1, scores.competition.shape.stages + 1):
         name = f"{number:03}"
         played = scores.of(name)
-        if not (pairs := table.pairs(scores.rulings.disqualified)) and not played:
+        pairs = table.pairs(scores.rulings.disqualified)
+        if scores.competition.shape.full_pairings:
+            pairs = table.completed(pairs, scores.rulings.disqualified)
+        if not pairs and not played:
             return
         yield Fixture(name, pairs, league.rounds)
         if not played:

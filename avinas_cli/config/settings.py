@@ -59,8 +59,9 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def ranking(self) -> RankBy:
-        """In a Swiss the strong meet the strong, so scores alone would mislead."""
-        return self.rank_by or (RankBy.ELO if self.schedule is Pairings.SWISS else RankBy.SCORE)
+        """In a Swiss or a gauntlet the opponents are unequal, so scores alone would mislead."""
+        is_unequal = self.schedule in (Pairings.SWISS, Pairings.GAUNTLET)
+        return self.rank_by or (RankBy.ELO if is_unequal else RankBy.SCORE)
 
     @property
     def terms(self) -> Terms:
@@ -76,10 +77,15 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
         fix = f"write {SECRET}, in lower case and without quotes" if may_be_secret else "give none"
         return f"warning: the seed is the very word {self.seed!r}; for one that no bot knows, {fix}"
 
-    def limits(self, hidden: tuple[str, ...] = ()) -> Limits:
-        secrets = () if self.seed in (None, SECRET) else (str(self.seed),)
-        times = self.move_time, self.start_time
-        return Limits(self.isolation, *times, self.memory_limit, hidden, secrets)
+    def limits(self) -> Limits:
+        return Limits(
+            isolation=self.isolation,
+            move_time=self.move_time,
+            start_time=self.start_time,
+            memory_limit=self.memory_limit,
+            sandboxed=self.isolation is Isolation.SANDBOX,
+            secrets=() if self.seed in (None, SECRET) else (str(self.seed),),
+        )
 
 
 class Tournament(Settings, kw_only=True):

@@ -112,6 +112,8 @@ def verdict(audit: Audit) -> str:
     unjudged = sum(row["verdict"] in NOTES for row in audit.solitary or ())
     gaps = f" {counted(unproven, 'bid')} could not be judged." * bool(unproven)
     gaps += f" {counted(unjudged, 'entrant')} could not be judged alone." * bool(unjudged)
+    if not all(league["confined"] for league in audit.leagues):
+        gaps += " The bots were not confined, so one could have read the seed."
     return printable(f"Audited {checked}: {found}{notes}.{gaps}{unfinished}")
 
 

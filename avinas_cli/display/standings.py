@@ -54,8 +54,9 @@ def _columns(rows: list[Row]) -> list[Column]:
     ]
     if any(row["group"] > 1 for row in rows):
         columns.insert(5, Column("Group", "group"))
-    if rows and "fines" in rows[0]:
+    if rows and "rams_per_match" in rows[0]:
         columns.insert(2, Column("Rams/match", lambda row: f"{row['rams_per_match']:+.2f}"))
+    if rows and "fines" in rows[0]:
         columns.append(Column("Fines", "fines"))
     if rows and "version" in rows[0]:
         columns.insert(2, Column("Version", "version"))

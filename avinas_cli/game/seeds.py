@@ -51,3 +51,8 @@ def stage_seed(competition_seed: str, stage: str) -> str:
 def lot(seed: str, number: int) -> str:
     """The ticket of the entrant with that seeding. The lowest wins."""
     return sha256(f"avinas/1/lot/{seed}/{number}")
+
+
+def is_guessable(seed: str) -> bool:
+    """Whether a bot could find it by trying seeds against its own hand."""
+    return len(seed) < 24 or len(set(seed)) < 8

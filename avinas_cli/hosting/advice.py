@@ -16,13 +16,14 @@ _ABSENT = re.compile(
 )
 _NO_MEMORY = re.compile("MemoryError|Cannot allocate|out of memory|bad_alloc|new thread", re.I)
 _NO_FILE = re.compile("No such file|ENOENT|NoSuchFile")
+_WAY_OUT = "for bots that you trust, `isolation: process` lifts the sandbox"
 
 
 def advise(text: str, source: Source, limits: Limits) -> str:
     """`text` is the forfeit's explanation and the end of what the bot printed."""
     text = text[-4000:]
     if any(sign in text for sign in ("(Pdb)", "BdbQuit", "SystemExit: 1 (pdb.py")):
-        return "a debugger needs the terminal: add --isolation inline, and in a league --workers 1"
+        return "a debugger needs the terminal: add --isolation inline to `avinas match`"
     if "EOFError: EOF when reading a line" in text and not source.command:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"
     if source.submission and (advice := _about_a_submission(text)):
@@ -46,6 +47,10 @@ def advise(text: str, source: Source, limits: Limits) -> str:
     return ""
 
 
+def blames_the_sandbox(advice: str) -> bool:
+    return advice.endswith(_WAY_OUT)
+
+
 def _about_a_submission(text: str) -> str:
     if "attempted relative import" in text:
         return "import the bot's other files by their plain names, as in `import utils`"
@@ -61,14 +66,21 @@ def _about_the_sandbox(text: str, limits: Limits) -> str:
         if "multiprocessing" in text and re.search("SemLock|shm_open", text):
             return (
                 "the sandbox gives shared memory only where the system allows user namespaces, to"
-                " a bot whose own code names multiprocessing"
+                f" a bot whose own code names multiprocessing; {_WAY_OUT}"
             )
         return (
             "the sandbox forbids this: a bot may read its own folder and its `files`, write only in"
-            " TMPDIR, set no file's mode or times, and open no socket"
+            f" TMPDIR, set no file's mode or times, and open no socket; {_WAY_OUT}"
         )
+    if "the sandbox's limit of" in text:
+        return _WAY_OUT
     if _ABSENT.search(text):
-        return "if it is installed, the sandbox hides it: list its folder in the entrant's `files`"
+        return (
+            "if it is installed, the sandbox hides it: list its folder in the entrant's `files`;"
+            f" {_WAY_OUT}"
+        )
+    if "KeyError" in text and "environ" in text:
+        return f"the sandbox passes on few variables: set it in the entrant's `env`; {_WAY_OUT}"
     if _NO_MEMORY.search(text) or "File too large" in text:
         return f"the sandbox allows {limits.memory_limit} MB, unless memory_limit is raised"
     return ""

@@ -5,13 +5,15 @@ import os
 import re
 import sys
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from avinas_cli.bot import Bot
 from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.hosting.installed import Package, folder_of, live_distributions
 from avinas_cli.hosting.programs import find_program, search_path_of
 from avinas_cli.hosting.specs import BotObject, Setup, Source
 
@@ -22,10 +24,40 @@ _LATECOMERS = {("avinas", "expert")}  # a plug-in may have had such a name first
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 
 
+class _Plugins(NamedTuple):
+    points: list[tuple[Package, EntryPoint]]
+    damaged: list[str]  # a line for each package that may have bots, but cannot be read
+
+
+@cache
+def _plugins() -> _Plugins:
+    plugins, seen = _Plugins([], []), set[str]()
+    for distribution in live_distributions():
+        try:
+            if GROUP not in (distribution.read_text("entry_points.txt") or ""):
+                continue
+            package, points = Package.of(distribution), distribution.entry_points
+        except Exception as error:  # importlib raises many kinds for damaged metadata
+            why = clip(str(error) if type(error) is ValueError else "it is damaged")
+            place = clip(str(folder_of(distribution)), 300)
+            plugins.damaged.append(f"{place} is passed over: {why}; install that package again")
+            continue
+        if _canonical(package.name) not in seen:  # else an earlier one of its name is in use
+            seen.add(_canonical(package.name))
+            by_name = {point.name: point for point in points.select(group=GROUP)}
+            plugins.points.extend((package, point) for point in by_name.values())
+    return plugins
+
+
+def damaged_packages() -> list[str]:
+    return _plugins().damaged
+
+
 @cache
 def installed_bots() -> list[Source]:
     """A name that several packages claim gets `package:name` as its spec."""
-    points = [(_canonical(p.dist.name) if p.dist else "", p) for p in entry_points(group=GROUP)]
+    versions = {_canonical(package.name): package.version for package, _ in _plugins().points}
+    points = [(_canonical(package.name), point) for package, point in _plugins().points]
     claims = [(package, point.name) for package, point in points]
     sources = []
     for package, point in points:
@@ -38,7 +70,7 @@ def installed_bots() -> list[Source]:
             module=module.strip(),
             attribute=attribute.strip(),
             package=package,
-            version=point.dist.version if point.dist else "",
+            version=versions[package],
         )
         sources.append(source)
     return sorted(sources, key=lambda source: (source.name, source.package))
@@ -47,6 +79,7 @@ def installed_bots() -> list[Source]:
 def look_again() -> None:
     """A caller may have installed or written a bot since its last league."""
     importlib.invalidate_caches()
+    _plugins.cache_clear()
     installed_bots.cache_clear()
 
 
@@ -93,6 +126,13 @@ def find_bot(spec: str, home: Path, setup: Setup = NO_SETUP) -> Source:
     )
 
 
+def is_bundled(spec: str) -> bool:
+    try:
+        return _find_bot(spec, Path()).bundled
+    except InputError:
+        return False
+
+
 def _folder(home: Path, setup: Setup) -> Path:
     folder = home / os.path.expanduser(setup.dir)  # noqa: PTH111
     if not os.path.isdir(folder):  # noqa: PTH112
@@ -126,7 +166,8 @@ def _what_was_meant(spec: str, home: Path) -> str:
         return "enter a program as `command: [PROGRAM, ...]`, or as 'cmd:PROGRAM ...' in a command"
     if "=" in spec:
         return "in a league, give options as in {bot: search, options: {worlds: 8}}"
-    return suggest(spec, [bot.spec for bot in installed_bots()])
+    meant = suggest(spec, [bot.spec for bot in installed_bots()])
+    return " ".join([meant, *(f"({damage})" for damage in damaged_packages()[:1])])
 
 
 def _file_bot(spec: str, file: str, attribute: str, home: Path) -> Source:

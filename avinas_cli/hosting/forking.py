@@ -11,23 +11,21 @@ from pathlib import Path
 
 import msgspec
 
-from avinas_cli.errors import InputError
 from avinas_cli.hosting.channels import Channel, PipeChannel, dismiss
 from avinas_cli.hosting.clock import Allowance, Clock
 from avinas_cli.hosting.forkserver_messages import (
     ANSWER,
     END,
     FORK,
-    NO_NAMESPACES,
     REQUEST,
-    SHARED,
     Orders,
 )
 from avinas_cli.hosting.launchers import Launcher, start_helper
 from avinas_cli.hosting.policy import make_policy
 from avinas_cli.hosting.processes import Usage, end_family
 from avinas_cli.hosting.scratch import remove_folder, scratch_root, secret_name
-from avinas_cli.hosting.specs import Fault, Limits, Source, ended
+from avinas_cli.hosting.specs import Fault, Limits, Source, ended, over_limit
+from avinas_cli.hosting.warden import Inmate, Warden
 
 _OWN_WORK = Allowance(20, is_start=True)  # for what takes a healthy helper a few milliseconds
 
@@ -37,6 +35,7 @@ class _Control:
 
     def __init__(self, connection: socket.socket, pid: int) -> None:
         self.socket, self.pid = connection, pid
+        self.is_trusted = True  # until a bot's code has run in it
         self._poller, self._watcher = select.poll(), select.poll()
         self._poller.register(connection, select.POLLIN)
         self._watcher.register(connection, select.POLLHUP)
@@ -62,8 +61,10 @@ class _Control:
         if len(answer) < ANSWER.size:
             raise ConnectionError
         number: int = ANSWER.unpack(answer)[0]
+        if number < 0 and not self.is_trusted:
+            raise ConnectionError  # if the machine is at fault, starting it again will show that
         if number < 0:
-            raise InputError(f"a process for a bot cannot be set up: {os.strerror(-number)}")
+            raise OSError(f"a process for a bot cannot be set up: {os.strerror(-number)}")
         return number
 
 
@@ -77,6 +78,7 @@ class Supervisor:
                 "supervisor", (self.scratch,), limits, stdin=theirs, **silence
             )
         self.control = _Control(ours, self.process.pid)
+        self.warden = Warden() if limits.sandboxed else None
 
     def fork_server(self) -> _Control:
         ours, theirs = socket.socketpair()
@@ -97,6 +99,8 @@ class Supervisor:
         server.socket.close()
 
     def close(self) -> None:
+        if self.warden:
+            self.warden.close()
         self.control.socket.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(0.01)
@@ -114,7 +118,9 @@ class ForkingLauncher(Launcher):
         self.preload = not source.command and not (limits.sandboxed and source.contents.uses_pools)
         self.server: _Control | None = None
         self.scratch = ""
-        self.unanswered: deque[PipeChannel | None] = deque()  # None stands for an END
+        # A new seat for each FORK, and for each END the name of the scratch folder, if any.
+        self.unanswered: deque[PipeChannel | str] = deque()
+        self.inmates: dict[int, Inmate] = {}  # by process id
         self.spares: deque[PipeChannel] = deque()
         self.seated: list[PipeChannel] = []
         self.streak = 0  # of matches in a row
@@ -134,8 +140,13 @@ class ForkingLauncher(Launcher):
         except Fault:
             self.close()
             raise
-        self.seated.append(self.spares.popleft())
-        return self.seated[-1]
+        seat = self.spares.popleft()
+        self.seated.append(seat)
+        self._watch(seat.pid, seat.scratch)
+        return seat
+
+    def breach(self, channel: Channel) -> str:
+        return self._inspect(channel.pid)
 
     def look_ahead(self, seats: int) -> None:
         # A spare seat must run no code of the bot's. After two legs, most schedules move on.
@@ -146,6 +157,7 @@ class ForkingLauncher(Launcher):
 
     def end(self, channel: Channel, wait: bool) -> int | None:
         assert isinstance(channel, PipeChannel)
+        self._release(channel.pid)
         if self.server is None or channel not in self.seated:
             return None
         status = None
@@ -173,6 +185,8 @@ class ForkingLauncher(Launcher):
             self.close()
 
     def close(self) -> None:
+        for pid in list(self.inmates):
+            self._release(pid)
         if self.server:
             server, self.server = self.server, None
             self.supervisor.end(server, [seat.pid for seat in self.seated])
@@ -198,15 +212,40 @@ class ForkingLauncher(Launcher):
         self.server = server = self.supervisor.fork_server()
         orders = msgspec.msgpack.encode(Orders(self.source, self.preload, policy))
         server.socket.sendall(ANSWER.pack(len(orders)) + orders)
-        to_import = Allowance(self.limits.start_time, is_start=True)
-        state = server.answer(to_import if self.preload else _OWN_WORK)
-        self.namespaces = not state & NO_NAMESPACES
-        if state & SHARED and self.preload:
+        self.namespaces = not server.answer()
+        shares = self._await_import(server) if self.preload else server.answer()
+        usage = Usage(server.pid)
+        # A fork has none of its parent's threads, be they Python's or a native library's.
+        if self.preload and (shares or len(usage.threads) > 1):
             self.preload = False
             self._start()
         else:
-            usage = Usage(server.pid)
-            self.memory, self.import_seconds = usage.resident.get(server.pid, 0), usage.total_cpu
+            self.memory = usage.resident.get(server.pid, 0)
+            self.import_seconds = usage.total_cpu
+
+    def _await_import(self, server: _Control) -> int:
+        server.is_trusted = False
+        self._watch(server.pid, "import")
+        try:
+            return server.answer(Allowance(self.limits.start_time, is_start=True))
+        finally:
+            breach = self._inspect(server.pid)
+            self._release(server.pid)
+            if breach:
+                raise over_limit(breach)
+
+    def _watch(self, pid: int, scratch: str) -> None:
+        if self.supervisor.warden:
+            folders = (f"{self.scratch}/{scratch}",)
+            self.inmates[pid] = Inmate(pid, folders, self.limits.memory_limit)
+            self.supervisor.warden.admit(self.inmates[pid])
+
+    def _inspect(self, pid: int) -> str:
+        return self.inmates[pid].inspect() if pid in self.inmates else ""
+
+    def _release(self, pid: int) -> None:
+        if self.supervisor.warden and pid in self.inmates:
+            self.supervisor.warden.release(self.inmates.pop(pid))
 
     def _order_seat(self) -> None:
         assert self.server
@@ -226,10 +265,13 @@ class ForkingLauncher(Launcher):
     def _take_answer(self) -> int:
         assert self.server
         answer = self.server.answer()
-        if channel := self.unanswered.popleft():
+        subject = self.unanswered.popleft()
+        if isinstance(subject, PipeChannel):
             if not answer:
                 raise ConnectionError
-            channel.pid = answer
+            subject.pid = answer
+        elif subject and os.access(folder := f"{self.scratch}/{subject}", os.F_OK):
+            remove_folder(folder)
         return answer
 
     def _await_pid(self, channel: PipeChannel) -> None:
@@ -245,7 +287,7 @@ class ForkingLauncher(Launcher):
     def _request_end(self, channel: PipeChannel) -> None:
         assert self.server
         self.server.request(END, channel.pid, channel.scratch)
-        self.unanswered.append(None)
+        self.unanswered.append(channel.scratch)
 
     def _dismiss(self, spare: PipeChannel) -> None:
         spare.close()

@@ -3,7 +3,6 @@
 It never meets a seed or a view, so it has nothing to pass from one match to the next.
 """
 
-import _thread
 import contextlib
 import gc
 import os
@@ -20,15 +19,13 @@ from avinas_cli.hosting.bot_process import import_bot, serve
 from avinas_cli.hosting.forkserver_messages import (
     ANSWER,
     FORK,
-    NO_NAMESPACES,
-    SHARED,
     Orders,
     receive_request,
 )
 from avinas_cli.hosting.processes import HAS_PROC, Children, adopt_orphans
 from avinas_cli.hosting.rehearsal import rehearse
-from avinas_cli.hosting.sandbox import Sandbox
-from avinas_cli.hosting.scratch import remove_folder, secret_name
+from avinas_cli.hosting.sandbox import Sandbox, start_pools_by_fork
+from avinas_cli.hosting.scratch import secret_name
 
 
 def main(control: socket.socket) -> None:
@@ -36,12 +33,8 @@ def main(control: socket.socket) -> None:
         orders = stream.read(*ANSWER.unpack(stream.read(ANSWER.size)))
     server = ForkServer(control, msgspec.msgpack.decode(orders, type=Orders))
     try:
-        state = server.start()
-    except OSError as error:  # of our own set-up, since the bot's errors wait for its seats
-        state = -(error.errno or 1)
-    try:
-        control.sendall(ANSWER.pack(state))
-        server.serve()
+        if server.start():
+            server.serve()
     finally:
         server.children.end_all()
 
@@ -53,23 +46,35 @@ class ForkServer:
         self.sandbox = Sandbox(orders.policy, orders.preload) if orders.policy else None
         self.imported: type[Bot] | None = None
 
-    def start(self) -> int:
-        if self.source.folder:
-            os.chdir(self.source.folder)
-        state = 0
+    def start(self) -> bool:
+        """Returns whether it could be set up."""
         # Opened now, since a sandbox hides /proc.
         with open("/proc/self/maps" if HAS_PROC else os.devnull, "rb") as maps:  # noqa: PTH123
-            if self.sandbox:
-                self.sandbox.enter()
-                state += NO_NAMESPACES * (not self.sandbox.namespaces)
-            os.environ.update(self.source.setup.env)
+            state = self._set_up()
+            self.control.sendall(ANSWER.pack(state))
+            if state < 0:
+                return False
+            shares = False
             if self.orders.preload:
+                os.environ.update(self.source.setup.env)
                 before = _shared_things(maps.read())
                 self._import()
                 maps.seek(0)
-                state += SHARED * (not _shared_things(maps.read()) <= before)
+                shares = not _shared_things(maps.read()) <= before
         gc.freeze()  # so that collections in a seat do not copy the pages that it shares with us
-        return state
+        self.control.sendall(ANSWER.pack(shares))
+        return True
+
+    def _set_up(self) -> int:
+        """No code of the bot's has run yet, so this answer alone can be trusted."""
+        try:
+            if self.source.folder:
+                os.chdir(self.source.folder)
+            if self.sandbox:
+                self.sandbox.enter()
+        except OSError as error:
+            return -(error.errno or 1)
+        return self.sandbox is not None and not self.sandbox.namespaces
 
     def _import(self) -> None:
         with contextlib.suppress(BaseException):  # each seat tries again, and reports the error
@@ -89,7 +94,8 @@ class ForkServer:
             else:
                 answer = self.children.end(pid)
                 if self.sandbox:
-                    remove_folder(self.sandbox.scratch(name))
+                    with contextlib.suppress(OSError):  # the worker removes one that is not empty
+                        os.rmdir(self.sandbox.scratch(name))  # noqa: PTH106 - this is the hot path
             self.control.sendall(ANSWER.pack(answer))
 
     def _fork(self, pipes: list[int]) -> int:
@@ -113,8 +119,11 @@ class ForkServer:
             if self.sandbox:
                 # The name comes by the seat's own pipe, so that no later seat inherits it.
                 self.sandbox.take_seat(os.read(0, len(secret_name())).decode())
-            if command := self.source.command:
+                if self.source.contents.uses_pools and not self.source.command:
+                    start_pools_by_fork()
+            if not self.orders.preload:
                 os.environ.update(self.source.setup.env)
+            if command := self.source.command:
                 for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
                     signal.signal(ignored_by_python, signal.SIG_DFL)
                 os.execv(command[0], command)
@@ -128,8 +137,8 @@ class ForkServer:
 
 
 def _shared_things(maps: bytes) -> set[object]:
-    """What forked seats would share or lose: threads, children, open files and shared memory."""
-    things: set[object] = {("thread", number) for number in range(_thread._count())}
+    """What forked seats would share: children, open files and shared memory."""
+    things: set[object] = set()
     with contextlib.suppress(ChildProcessError):
         while os.waitpid(-1, os.WNOHANG)[0]:
             pass

@@ -12,8 +12,8 @@ REQUEST = struct.Struct("<ci33p")
 FORK, END = b"f", b"e"
 # Each gets one number: the new process's id, or the ended one's wait status; or minus an errno.
 ANSWER = struct.Struct("<i")
-# A fork server first gets its `Orders`, after their length, and answers with a sum of these.
-SHARED, NO_NAMESPACES = 1, 2
+# A fork server first gets its `Orders`, after their length. It answers twice, with 1 for yes:
+# whether it has had to do without namespaces, and whether the import left anything to be shared.
 
 
 class Policy(Struct):

@@ -130,10 +130,13 @@ class Host:
         except BaseException as error:
             raise crash(error) from None
 
+    def close_fork_servers(self) -> None:
+        while self._launchers:
+            self._launchers.popitem()[1].close()
+
     def _close_processes(self) -> None:
         try:
-            while self._launchers:
-                self._launchers.popitem()[1].close()
+            self.close_fork_servers()
         finally:
             if self._supervisor:
                 supervisor, self._supervisor = self._supervisor, None

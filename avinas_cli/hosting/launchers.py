@@ -13,6 +13,12 @@ from avinas_cli.hosting.specs import Limits, Source
 
 _PYTHON = (sys.executable, "-P", "-u")  # -u: what a bot printed survives its being killed
 _BOT_PROCESS = (*_PYTHON, "-c", "from avinas_cli.hosting.bot_process import main; main()")
+# All that a sandbox gets of the organiser's variables. HOME lets Python find packages that were
+# installed with --user, and is replaced before a bot's code runs.
+SANDBOX_VARIABLES = (
+    *("PATH", "LD_LIBRARY_PATH", "JAVA_HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ"),
+    *("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "AVINAS_PURE", "HOME"),
+)
 
 
 class Launcher:
@@ -40,6 +46,10 @@ class Launcher:
 
     def look_ahead(self, seats: int) -> None:
         """A match has begun, and the next may need as many seats."""
+
+    def breach(self, channel: Channel) -> str:
+        """The sandbox's limit that this seat has gone over by now, if any."""
+        return ""
 
     def end(self, channel: Channel, wait: bool) -> int | None:
         """End a seat and all that it started. With `wait`, return its exit code, if it is known."""
@@ -75,9 +85,11 @@ def _environment(limits: Limits) -> dict[str, str]:
         for name, value in os.environ.items()
         if not any(s == value or (len(s) >= 8 and s in value) for s in limits.secrets)
     }
-    if kept.get("PYTHONPATH"):  # a bot runs in another folder
-        entries = kept["PYTHONPATH"].split(os.pathsep)
-        kept["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, entries))
+    if limits.sandboxed:
+        kept = {name: kept[name] for name in SANDBOX_VARIABLES if name in kept}
+    for name in ("PYTHONPATH", "LD_LIBRARY_PATH"):  # a bot runs in another folder
+        if kept.get(name):
+            kept[name] = os.pathsep.join(map(os.path.abspath, kept[name].split(os.pathsep)))
     # One thread each: a league already has a worker for every core.
     threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     fixed = {"PYTHONHASHSEED": str(limits.hash_seed), "PYTHONIOENCODING": "utf-8:backslashreplace"}

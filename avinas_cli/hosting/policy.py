@@ -34,23 +34,23 @@ def _landlock_abi() -> int:
 
 
 def require_sandbox() -> None:
-    fix = "use isolation `process` for bots that you trust"
-    if _landlock_abi() < _OLDEST_ABI:
-        needs = "it needs Linux 6.7 or later with Landlock"
-        raise InputError(f"the sandbox cannot be enforced here: {needs}; {fix}")
-    try:
-        syscall_filter()
-    except RuntimeError:
-        needs = "install libseccomp, which Debian calls libseccomp2"
-        raise InputError(f"the sandbox cannot be enforced here; {needs}, or {fix}") from None
+    fix = "choose `isolation: process`, or --isolation process, for bots that you trust"
+    if why := why_no_sandbox():
+        raise InputError(f"{why}; {fix}")
 
 
 def can_sandbox() -> bool:
+    return not why_no_sandbox()
+
+
+def why_no_sandbox() -> str:
+    if _landlock_abi() < _OLDEST_ABI:
+        return "the sandbox cannot be enforced here: it needs Linux 6.7 or later with Landlock"
     try:
-        require_sandbox()
-    except InputError:
-        return False
-    return True
+        syscall_filter()
+    except RuntimeError:
+        return "the sandbox cannot be enforced here: install libseccomp (on Debian, libseccomp2)"
+    return ""
 
 
 def sandbox_gaps(namespaces: bool) -> Iterator[str]:
@@ -113,14 +113,14 @@ def own_roots(source: Source) -> list[Path]:
 def exposures(bots: Mapping[str, list[Source]]) -> list[tuple[str, str]]:
     """Pairs of entrants, of which the first may read the second's source. At most one for each."""
     readers: dict[Path, list[str]] = {root: list(bots) for root in _common_roots()}
-    files = {
-        name: {f.resolve() for s in sources if not s.bundled for f in source_files(s)}
+    files = {  # an installed bot is a library to all the others, and nothing can be done about that
+        name: {f.resolve() for s in sources if not s.module for f in source_files(s)}
         for name, sources in bots.items()
     }
     for name, sources in bots.items():
         for source in sources:
             files[name] -= {Path(program).resolve() for program in source.contents.programs}
-            files[name] |= {Path(path) for path in source.contents.found if not source.bundled}
+            files[name] |= {Path(path) for path in source.contents.found if not source.module}
             for root in own_roots(source):
                 readers.setdefault(root, []).append(name)
     pairs = []

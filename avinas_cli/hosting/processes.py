@@ -75,6 +75,7 @@ class Usage:
             times, status = process.cpu_times(), process.status()
             self.cpu[pid] = times.user + times.system
             self.reaped_cpu += times.children_user + times.children_system
+            self.resident[pid] = process.memory_info().rss
             self.threads += [pid] * process.num_threads()
             self.stopped += [pid] * (status == psutil.STATUS_STOPPED and os.name == "posix")
             return status != psutil.STATUS_ZOMBIE, [child.pid for child in process.children()]

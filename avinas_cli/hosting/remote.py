@@ -29,7 +29,8 @@ from avinas_cli.hosting.protocol import (
     encode_deal_over,
     encode_request,
 )
-from avinas_cli.hosting.specs import Description, Fault, ended
+from avinas_cli.hosting.scratch import raise_if_disk_was_full, scratch_root
+from avinas_cli.hosting.specs import Description, Fault, ended, over_limit
 
 MOST_REPLY_BYTES = 64 * 1024
 
@@ -57,7 +58,7 @@ class RemotePlayer(Player):
         self.memory = limits.memory_limit << 20 if limits.sandboxed else math.inf
         self.sandboxed, self.memory_file = limits.sandboxed, -1
         self.unread = b""
-        self.replies = 0  # to the start message and to each request since
+        self.replies = 0  # after the import, to the start message, and to each request since
         self.hears_deal_over = False
         self.cpu_at_start = math.inf
         self.metered_cpu = self.metered_seconds = 0.0
@@ -72,6 +73,7 @@ class RemotePlayer(Player):
     def await_start(self) -> None:
         if self.is_python:
             self._parse(self._next_line(self.to_start))
+            self.replies += 1
         reply = self._parse(self._next_line(self.to_start))
         self.hears_deal_over = reply.deal_over is True
         if reply.protocol != PROTOCOL:
@@ -136,7 +138,11 @@ class RemotePlayer(Player):
             code = self.launcher.end(self.channel, after_fault or not usage.alone)
         finally:
             printed = str(self.channel.close())
-        return printed + _epitaph(code) * after_fault
+        if not after_fault:
+            return printed
+        if self.sandboxed:
+            raise_if_disk_was_full(printed, scratch_root(), self.launcher.limits.memory_limit)
+        return printed + _epitaph(code)
 
     def _action_in(self, line: bytes, deal: Deal) -> int:
         reply = self._parse(line)
@@ -201,6 +207,11 @@ class RemotePlayer(Player):
         finally:
             self.metered_cpu += clock.cpu
             self.metered_seconds += clock.elapsed
+            self._check_limits()  # now too, so that a breach forfeits the same move in every run
+
+    def _check_limits(self) -> None:
+        if breach := self.launcher.breach(self.channel):
+            raise over_limit(breach)
 
     def _has_line(self) -> bool:
         return b"\n" in self.unread or len(self.unread) > MOST_REPLY_BYTES
@@ -210,6 +221,7 @@ class RemotePlayer(Player):
         if chunk:
             self.unread = (self.unread + chunk).lstrip()
         elif chunk is not None:
+            self._check_limits()
             raise ended()
         return bool(chunk)
 

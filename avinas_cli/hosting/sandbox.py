@@ -16,6 +16,7 @@ _NEW_USER, _NEW_NETWORK, _NEW_MOUNTS = 0x10000000, 0x40000000, 0x00020000
 _BIND = 0x1000
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
 _CAPABILITY_VERSION = 0x20080522
+_MOST_TASKS = 4096  # for all of a fork server's seats, in the moment before the warden sees them
 
 
 class _FilterProgram(ctypes.Structure):
@@ -37,6 +38,14 @@ def prepare() -> None:
     import landlockpy
 
     landlockpy.abi_version()
+
+
+def start_pools_by_fork() -> None:
+    """The default of Python 3.14, `forkserver`, needs a socket."""
+    from multiprocessing import context, get_context
+
+    # `set_start_method` would make the bot's own call of it fail.
+    context._default_context._default_context = get_context("fork")  # type: ignore[attr-defined]
 
 
 class Sandbox:
@@ -92,6 +101,10 @@ class Sandbox:
             ceiling = resource.getrlimit(limit)[1]
             resource.setrlimit(limit, (size if ceiling < 0 else min(size, ceiling),) * 2)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if self.namespaces:  # or the user's other processes would count
+            ceiling = resource.getrlimit(resource.RLIMIT_NPROC)[1]
+            most = _MOST_TASKS if ceiling < 0 else min(_MOST_TASKS, ceiling)
+            resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
 
     def _forbid_listing(self) -> None:
         """The right to list a folder extends to the hidden folders in it."""

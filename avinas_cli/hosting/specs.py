@@ -22,13 +22,10 @@ class Limits(Struct, frozen=True):
     move_time: float
     start_time: float
     memory_limit: int  # MB
+    sandboxed: bool  # whether the bots that are not inline are; under `auto`, that depends
     hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
     hash_seed: int = 0
-
-    @property
-    def sandboxed(self) -> bool:
-        return self.isolation is Isolation.SANDBOX
 
 
 class Setup(Struct, frozen=True):
@@ -136,3 +133,7 @@ class Fault(Exception):
 
 def ended(explanation: str = "its process ended without answering") -> Fault:
     return Fault(Reason.CRASH, "exit", explanation)
+
+
+def over_limit(explanation: str) -> Fault:
+    return Fault(Reason.CRASH, "over a limit", explanation)

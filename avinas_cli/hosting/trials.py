@@ -13,6 +13,7 @@ from avinas_cli.hosting.affinity import SharedCore
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.loading import describe
 from avinas_cli.hosting.remote import RemotePlayer
+from avinas_cli.hosting.scratch import raise_if_disk_was_full, scratch_root
 from avinas_cli.hosting.specs import Description, Fault, Guest, Seating, Source
 from avinas_cli.hosting.table import MOST_TRIES, Table
 
@@ -30,6 +31,8 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
             inline.end()
     else:
         description = _describe_remotely(host, entrant, source)
+        if description.error and host.limits.sandboxed:
+            raise_if_disk_was_full(description.error, scratch_root(), host.limits.memory_limit)
     if description.error and (advice := advise(description.error, source, host.limits)):
         description.error += f"; {advice}"
     description.error = source.without_paths(description.error)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.hosting.catalogue import find_bot, find_command
+from avinas_cli.hosting.catalogue import find_bot, find_command, is_bundled
 from avinas_cli.hosting.contents import surveyed
 from avinas_cli.hosting.fingerprint import file_hashes, source_hash
 from avinas_cli.hosting.host import Host
@@ -22,7 +22,7 @@ from avinas_cli.hosting.trials import describe_bot, try_seat
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 from avinas_cli.submissions.files import digest_of, read_submission
 from avinas_cli.submissions.preparing import is_submission, name_of, prepare
-from avinas_cli.submissions.problems import Unfit, place_in
+from avinas_cli.submissions.problems import Unfit, blaming_the_submission, place_in
 
 MOST_OPTION_BYTES = 16 * 1024
 
@@ -66,6 +66,14 @@ def record_of(seating: Seating) -> BotRecord:
         files=source.setup.files,
         move_time=seating.move_time,
     )
+
+
+def is_bundled_record(bot: BotRecord) -> bool:
+    return bot.bot is not None and is_bundled(bot.bot)
+
+
+def is_outside(entrant: EntrantRecord) -> bool:
+    return not all(map(is_bundled_record, entrant.bots))
 
 
 def seating_from_record(bot: BotRecord, home: Path) -> Seating:
@@ -133,8 +141,10 @@ def admit_submission(entry: Entry, host: Host) -> Entrant:
     try:
         if entry.refusal:
             raise Unfit(entry.refusal)
-        entrant = _vet(entry, *_find(entry, Path(), host), host)
-        if problem := why_unbuilt(entrant, host):
+        with blaming_the_submission():
+            entrant = _vet(entry, *_find(entry, Path(), host), host)
+            problem = why_unbuilt(entrant, host)
+        if problem:
             raise Unfit(f"it cannot be built: {problem}", *place_in(problem))
     except InputError as error:
         raise unfit_from(error, entry) from None

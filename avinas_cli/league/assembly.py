@@ -18,14 +18,16 @@ from avinas_cli.errors import InputError, StrPath, as_input_errors, as_path
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.catalogue import look_again
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Limits
 from avinas_cli.league.admission import Entrant, admit_arguments, why_unbuilt
 from avinas_cli.league.backends import Backend, local_backend
-from avinas_cli.league.enrolment import Enrolment, fit_for
-from avinas_cli.league.folder import Folder, file_name, folder_name, limits_for
+from avinas_cli.league.confinement import trial_limits
+from avinas_cli.league.enrolment import Enrolment
+from avinas_cli.league.folder import Folder, file_name, folder_name
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.runner import Outcome, Runner
-from avinas_cli.league.seeding import as_guarded_as, season_for, seeded_field
+from avinas_cli.league.seeding import kept_field, seeded_field
 from avinas_cli.league.stages import run_stages
 from avinas_cli.league.totals import Collector
 from avinas_cli.logs.manifest import Manifest, SequentialTest
@@ -85,7 +87,8 @@ def run_league(
     flags = {"seed": seed, "rounds": rounds, "isolation": isolation, "move_time": move_time}
     how = Running(out, workers, scheduler, resume, fresh, notify, progress)
     settings, admit, enrolment = _read(tournament, flags, public, how)
-    with open_runner(settings, admit, enrolment.private, how) as runner:
+    limits = enrolment.limits(how.folder(settings).path, notify, kept_field(enrolment))
+    with open_runner(settings, admit, limits, how) as runner:
         if not settings.schedule.has_stages:
             return runner.run(resume, fresh).result(notices)
         earlier = enrolment.seeding if settings.seeding else None
@@ -96,11 +99,14 @@ def commit_league(file: Path, how: Running, **flags: Any) -> Manifest:
     """Draw the league's secret seed, and fix its terms."""
     settings, admit, enrolment = _read(file, flags, None, how)
     if settings.schedule.has_stages:
-        raise InputError(f"{file}: --commit is for a plain league; use `seed: secret`")
+        raise InputError(
+            f"{file}: --commit is for a plain league; with no `seed`, this one's is secret too"
+        )
     if settings.seed not in (None, SECRET):
         raise InputError(f"{file}: --commit draws a secret seed; remove the seed that is given")
     settings.seed = SECRET
-    with open_runner(settings, admit, enrolment.private, how) as runner:
+    limits = enrolment.limits(how.folder(settings).path, how.notify)
+    with open_runner(settings, admit, limits, how) as runner:
         return runner.commit(how.fresh)
 
 
@@ -127,8 +133,6 @@ def _read(
     enrolment = Enrolment(settings, entries, file, None if how.fresh else out)
     if settings.seeding and enrolment.seeding.resolve() == out.resolve():
         raise InputError(f"{out}: its results give the seeding; choose another folder with --out")
-    settings = fit_for(settings, entries, enrolment.home, how.notify)
-    settings = as_guarded_as(season_for(enrolment), settings)
 
     def admit(host: Host) -> League:
         if settings.seeding:
@@ -150,13 +154,14 @@ def play_duel(
                 f"--{unit}1 must be above --{unit}0, but {high:g} is not above {low:g}"
             )
     names = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
-    settings = fit_for(settings, map(entry_from_argument, (new, old)), Path(), how.notify)
     settings = msgspec.structs.replace(settings, name=file_name("-".join(("duel", *names))))
 
     def admit(host: Host) -> League:
         return League(settings, _duellists(new, old, host), Path(), test)
 
-    with open_runner(settings, admit, [], how) as runner:
+    entries = map(entry_from_argument, (new, old))
+    limits = trial_limits(settings, entries, how.notify, folder=how.folder(settings).path)
+    with open_runner(settings, admit, limits, how) as runner:
         return runner.run(how.resume, how.fresh)
 
 
@@ -173,7 +178,7 @@ def _duellists(new: str, old: str, host: Host) -> list[Entrant]:
 
 @contextmanager
 def open_runner(
-    settings: Settings, admit: Callable[[Host], League], private: list[Path], how: Running
+    settings: Settings, admit: Callable[[Host], League], limits: Limits, how: Running
 ) -> Iterator[Runner]:
     if how.resume and how.fresh:
         raise InputError("--resume keeps earlier results and --fresh sets them aside; choose one")
@@ -182,7 +187,7 @@ def open_runner(
     if warning := settings.seed_warning(may_be_secret=True):
         how.notify(warning)
     folder = how.folder(settings)
-    with Host(limits_for(settings, private, folder.path), for_caller=True) as host:
+    with Host(limits, for_caller=True) as host:
         if how.scheduler:
             backend = _cluster(how.scheduler, host)
         else:

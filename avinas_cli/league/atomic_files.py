@@ -1,7 +1,7 @@
 """Writing files so that a crash leaves the old or the new, and never a part."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -51,3 +51,25 @@ def create(file: Path, content: bytes) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with replacing(file) as stream:
         stream.write(content)
+
+
+@contextmanager
+def all_or_nothing(files: Iterable[Path]) -> Iterator[None]:
+    """If anything fails inside, these are put back. That needs no room on the disk."""
+    spares = {file: file.with_name(f".{file.name}.before") for file in files}
+    existing = [file for file in spares if file.exists()]
+    try:
+        for file in existing:
+            save(spares[file], file.read_bytes())
+        try:
+            yield
+        except BaseException:
+            for file, spare in spares.items():
+                if file in existing:
+                    spare.replace(file)
+                else:
+                    file.unlink(missing_ok=True)
+            raise
+    finally:
+        for spare in spares.values():
+            spare.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from avinas_cli._build import slow_solver_warning
@@ -11,7 +12,7 @@ from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, sugges
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.competition import leagues_in, read_competition
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import STDIN, as_paths, passing_on
+from avinas_cli.logs.reading import STDIN, LoggedMatch, as_paths, passing_on
 from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.table_record import is_table_record
 from avinas_cli.workers import OnProgress
@@ -54,8 +55,8 @@ def audit_logs(
     if peeking and (warning := slow_solver_warning()):
         notify(warning)
     auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or (lambda *_: None)
-    for _ in auditor.audit(places):
-        pass
+    for place in places:
+        _audit_place(auditor, place)
     if entrant and entrant not in auditor.entrants:
         raise InputError(f"{clip(entrant)!r} did not play; {suggest(entrant, auditor.entrants)}")
     if seal:
@@ -64,6 +65,21 @@ def audit_logs(
     if solitary:
         replay_alone(auditor, places, entrant, matches, workers, progress, notify)
     return auditor.result()
+
+
+def _audit_place(auditor: Auditor, place: Path) -> None:
+    """Its log, and then, unless that is flawed, the files that should follow from the log."""
+    flaws, files = auditor.flaws, None
+    if place.is_dir():
+        from avinas_cli.league.stored_files import StoredFiles  # NumPy is slow to import
+
+        with suppress(InputError):  # the auditor reads the same files, and says what is wrong
+            files = StoredFiles(place)
+    for logged, _ in auditor.audit([place]):
+        if files and isinstance(logged, LoggedMatch) and auditor.flaws == flaws:
+            files.add(logged)
+    if files and auditor.flaws == flaws:
+        auditor.add_apart(files.findings())
 
 
 def replay_alone(

@@ -124,7 +124,7 @@ def _client(address: str) -> Iterator[Any]:
     try:
         yield client
     except (CancelledError, ConnectionError, TimeoutError, CommClosedError, ClosedClientError):
-        raise InputError(f"the scheduler at {address} was lost; continue with --resume") from None
+        raise InputError(f"the scheduler at {address} was lost; what was played is kept") from None
     finally:
         with suppress(Exception):
             client.close(timeout=CONNECT_SECONDS)
@@ -173,7 +173,7 @@ def _gather(
             threads, counted = sum(client.nthreads().values()), now
             room, staffed = ROUNDS_PER_THREAD * max(threads, 1), now if threads else staffed
             if now - staffed > DESERTED_SECONDS:
-                raise InputError("the cluster has lost all its workers; start some, and --resume")
+                raise InputError("the cluster has lost all its workers; what was played is kept")
         if batch := list(itertools.islice(rounds, max(room - len(flying), 0))):
             futures = client.map(
                 _play, [league] * len(batch), [version] * len(batch), batch, pure=False

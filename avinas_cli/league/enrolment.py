@@ -2,43 +2,49 @@
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from avinas_cli.config.entries import Entry, Given
 from avinas_cli.config.settings import Settings
 from avinas_cli.config.tournament_file import wrong_size
-from avinas_cli.errors import InputError
+from avinas_cli.errors import InputError, printable
 from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.catalogue import is_bundled
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.policy import can_sandbox
-from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.admission import Entrant, admit_all, admit_submission
+from avinas_cli.hosting.specs import Limits
+from avinas_cli.league.admission import Entrant, admit_all, admit_submission, is_outside
+from avinas_cli.league.confinement import has_submissions, league_limits
 from avinas_cli.league.league import Notify
-from avinas_cli.logs.register import Author, read_register
+from avinas_cli.logs.manifest import EntrantRecord
+from avinas_cli.logs.register import (
+    Author,
+    aliases_in,
+    clashing,
+    read_register,
+    register_in,
+    require_known,
+)
 from avinas_cli.submissions.inbox import inbox_entries
-from avinas_cli.submissions.preparing import is_submission
 from avinas_cli.submissions.problems import Unfit
 from avinas_cli.submissions.roster import fold, read_roster
 
-NO_SANDBOX = (
-    "warning: this system has no sandbox, so submissions are built and run with all your rights,"
-    " and can read each other's files and the seed"
-)
 
+class _Naming(NamedTuple):
+    # Only under aliases. Without it, anybody could hash a classmate's name and find the alias.
+    salt: str | None
+    known: dict[str, str]  # the name that each has had so far, by its folded real name
 
-def fit_for(
-    settings: Settings, entries: Iterable[Entry], home: Path, notify: Notify | None = None
-) -> Settings:
-    """With submissions, `auto` means the sandbox."""
-    specs = (given.text for entry in entries for given in entry.bots)
-    if not settings.submissions and not any(is_submission(spec, home) for spec in specs):
-        return settings
-    if not can_sandbox():
-        (notify or str)(NO_SANDBOX)
-    elif settings.isolation is Isolation.AUTO:
-        return replace(settings, isolation=Isolation.SANDBOX)
-    return settings
+    def name_for(self, row: Author, real: str) -> str:
+        if row.name != row.submission:
+            return row.name
+        if not self.salt or not real:
+            return real
+        was = self.known.get(fold(real), "")
+        if was.startswith("entrant-"):
+            return was  # whatever has been added to the roster since
+        return f"entrant-{sha256(self.salt + real)[:6]}"
 
 
 class Enrolment:
@@ -71,46 +77,120 @@ class Enrolment:
         paths += [self.seeding] * bool(self.settings.seeding)
         return [*filter(None, [self.file]), *paths, *[self.roster] * bool(self.settings.roster)]
 
+    def limits(self, folder: Path, notify: Notify, kept: Iterable[EntrantRecord] = ()) -> Limits:
+        """`kept` are any entrants that are to play from an earlier competition's copies."""
+        kept = list(kept)
+        submissions = bool(self.handed_in) or has_submissions(self.entries, self.home)
+        submissions |= any(bot.submission for entrant in kept for bot in entrant.bots)
+        are_bundled = all(
+            entry.command is None and all(is_bundled(given.text) for given in entry.bots)
+            for entry in self.entries
+        )
+        return league_limits(
+            self.settings,
+            notify,
+            outside_bots=submissions or not are_bundled or any(map(is_outside, kept)),
+            submissions=submissions,
+            private=self.private,
+            folder=folder,
+        )
+
     def admit(self, host: Host, notify: Notify, regulars: Collection[str] = ()) -> list[Entrant]:
         """`regulars` are the entrants that have an earlier version to fall back on."""
-        earlier = read_register(self.begun) if self.begun else []
-        known, names = {fold(one.submission): one.name for one in earlier}, []
+        earlier = self._earlier_authors()
+        inbox = {fold(entry.name.text) for entry in self.handed_in if entry.name}
+        # A submission may have the name of one of the organiser's own entrants, but is not that.
+        known = {fold(one.submission): one.name for one in earlier}
+        listed_as = {real: name for real, name in known.items() if real not in inbox}
+        excused: list[str] = []
 
         def excuse(real: str, problem: str) -> bool:
-            names.append(real)
-            if (name := known.get(fold(real), real)) in regulars:
+            excused.append(real)
+            if (name := listed_as.get(fold(real), real)) in regulars:
                 self.unfit[name] = problem
             return name in regulars
 
         entrants = admit_all(self.entries, self.file, host, excuse)
-        names += [one.name for one in entrants] + [e.name.text for e in self.handed_in if e.name]
-        roster, aliased = read_roster(self.roster, names) if self.settings.roster else ({}, False)
-        # Without it, anybody could hash a classmate's name and find the alias.
-        salt = sha256(repr(sorted(map(repr, roster.values())))) if aliased else None
+        listed = [*excused, *(entrant.name for entrant in entrants)]
+        roster, naming = self._read_roster([*listed, *inbox], known)
         for at, entrant in enumerate(entrants):
-            if author := roster.pop(fold(entrant.name), None):
-                author.name = author.name if author.name != author.submission else entrant.name
-                entrants[at] = Entrant(author.name, entrant.seatings)
-                self.authors.append(author)
+            if self._may_have_a_row(entrant, inbox) and (
+                row := roster.pop(fold(entrant.name), None)
+            ):
+                is_old = entrant.name in regulars and row.name == row.submission
+                row.name = entrant.name if is_old else naming.name_for(row, entrant.name)
+                row.submission = entrant.name
+                entrants[at] = Entrant(row.name, entrant.seatings)
+                self.authors.append(row)
+        taken = {*self.unfit, *(entrant.name for entrant in entrants)}
         for entry in self.handed_in:
-            author = self._author_of(entry, roster, known, salt, notify)
-            if any(entrant.name == author.name for entrant in entrants):
-                entry.refusal = f"another entrant is called {author.name!r}; rename it"
+            author = self._author_of(entry, roster, naming, notify)
+            if author.name in taken:
+                self._set_aside(author, notify)
+                continue
             try:
                 entrants.append(admit_submission(entry, host))
             except Unfit as problem:
-                if not excuse(author.submission, str(problem)):
+                if author.name in regulars:
+                    self.unfit[author.name] = str(problem)
+                else:
                     author.left_out = str(problem)
                     notify(f"warning: {author.submission} is left out: {problem}")
         for author in self.authors:
-            if (was := known.get(fold(author.submission), author.submission)) in regulars:
+            was = known.get(fold(author.submission), author.submission)
+            if was in regulars and not (author.file and was in taken):
                 self._require_same_name(author, was)
-        for author in roster.values():
-            has_left = known.get(fold(author.submission)) in regulars
-            author.name = known[fold(author.submission)] if has_left else author.name
-            why = "it has left" if has_left else "nothing was handed in"
-            self.authors.append(replace(author, left_out=why))
+        self._add_absent(roster.values(), naming, taken, regulars)
+        self._add_leavers(earlier, regulars)
+        if self.begun:
+            require_known(aliases_in(self.begun), [*earlier, *self.authors], self.begun)
         return entrants
+
+    def _earlier_authors(self) -> list[Author]:
+        """A register that has been emptied on purpose is made again from the roster."""
+        if not self.begun or register_in(self.begun) == []:
+            return []
+        return read_register(self.begun)
+
+    def _read_roster(
+        self, names: list[str], known: dict[str, str]
+    ) -> tuple[dict[str, Author], _Naming]:
+        roster, aliased = read_roster(self.roster, names) if self.settings.roster else ({}, False)
+        salt = sha256(repr(sorted(map(repr, roster.values())))) if aliased else None
+        return roster, _Naming(salt, known)
+
+    def _may_have_a_row(self, entrant: Entrant, inbox: Collection[str]) -> bool:
+        """A student whose file is called greedy.py is not the bundled bot."""
+        source = entrant.at(0).source
+        is_baseline = source.bundled and entrant.name == source.name
+        return fold(entrant.name) not in inbox and not (self.handed_in and is_baseline)
+
+    def _set_aside(self, author: Author, notify: Notify) -> None:
+        if author.has_alias:
+            raise self._clash()
+        author.left_out = f"another entrant is called {author.name!r}; rename it"
+        author.name = clashing(author.submission)
+        notify(f"warning: {author.submission} is left out: {author.left_out}")
+
+    def _add_absent(
+        self, rows: Iterable[Author], naming: _Naming, taken: set[str], regulars: Collection[str]
+    ) -> None:
+        for row in rows:
+            was = naming.known.get(fold(row.submission))
+            if was and was in regulars:
+                self.authors.append(replace(row, name=was, left_out="it has left"))
+                continue
+            name = naming.name_for(row, row.submission)
+            if name in taken and name == row.submission:
+                name = clashing(name)
+            self.authors.append(replace(row, name=name, left_out="nothing was handed in"))
+
+    def _add_leavers(self, earlier: list[Author], regulars: Collection[str]) -> None:
+        """Their aliases stay theirs, and so does any ruling, though the roster has lost them."""
+        present = {author.name for author in self.authors}
+        for author in earlier:
+            if author.has_alias and author.name in regulars and author.name not in present:
+                self.authors.append(replace(author, left_out="it has left", file="", refused=""))
 
     def require_enough(self, entrants: list[Entrant]) -> list[Entrant]:
         if problem := wrong_size(self.settings, len(entrants)):
@@ -121,8 +201,11 @@ class Enrolment:
 
     def require_distinct(self, entrants: list[Entrant]) -> list[Entrant]:
         if len({entrant.name for entrant in entrants}) < len(entrants):
-            raise InputError(f"{self.roster}: an alias is another entrant's name; change it")
+            raise self._clash()
         return entrants
+
+    def _clash(self) -> InputError:
+        return InputError(f"{self.roster}: an alias is another entrant's name; change it")
 
     def _require_same_name(self, author: Author, was: str) -> None:
         """Its versions, its results and any ruling against it go by that name."""
@@ -134,23 +217,16 @@ class Enrolment:
             )
 
     def _author_of(
-        self,
-        entry: Entry,
-        roster: dict[str, Author],
-        known: dict[str, str],
-        salt: str | None,
-        notify: Notify,
+        self, entry: Entry, roster: dict[str, Author], naming: _Naming, notify: Notify
     ) -> Author:
         assert entry.name and entry.handed_in
         real = entry.name.text
         author = roster.pop(fold(real), None) or Author(real, real)
         if self.settings.roster and not author.columns:
             notify(f"warning: {real} is not in the roster")
-        if author.name == author.submission:
-            author.name = f"entrant-{sha256(salt + real)[:6]}" if salt else real
-            if salt and known.get(fold(real), "").startswith("entrant-"):
-                author.name = known[fold(real)]  # whatever has been added to the roster since
-        author.submission, author.file = real, entry.handed_in.name
+        author.name = naming.name_for(author, real)
+        author.submission = real
+        author.file = printable(entry.handed_in.name)
         entry.name = Given(author.name, entry.place)
         self.authors.append(author)
         return author

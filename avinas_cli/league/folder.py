@@ -3,27 +3,24 @@
 import hashlib
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import filelock
 import msgspec
 
-from avinas_cli.config.defaults import RESULTS_FOLDER
-from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.atomic_files import save
+from avinas_cli.logs import layout
 from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, competition_above
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
 from avinas_cli.logs.reading import LOG_NAME, log_in
 from avinas_cli.logs.register import REGISTER_NAME
 from avinas_cli.logs.rulings import RULINGS_NAME
 
-KEPT_FOLDER = "kept-bots"
 REPORT_SIGNATURE = (
     '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="avinas">'
 )
@@ -34,13 +31,13 @@ class Folder:
         self.path = path
         self.log = path / LOG_NAME
         self.manifest = path / MANIFEST_NAME
-        self.standings = path / "standings.json"
-        self.timing = path / "timing.json"
-        self.output = path / "bot-output"
-        self.secret = path / "secret-seed"
+        self.standings = path / layout.STANDINGS_NAME
+        self.timing = path / layout.TIMING_NAME
+        self.output = path / layout.OUTPUT_FOLDER
+        self.secret = path / layout.SECRET_NAME
         self.report = path / "report.html"
         self.register = path / REGISTER_NAME
-        self.kept = path / KEPT_FOLDER
+        self.kept = path / layout.KEPT_FOLDER
         self.rulings = path / RULINGS_NAME
         self.competition = path / COMPETITION_NAME
         self.site = path / "site"
@@ -56,7 +53,7 @@ class Folder:
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
-            fix = "wait for it, or choose another folder with --out"
+            fix = "wait until it has ended"
             raise InputError(f"{self.path}: another run is writing this folder; {fix}") from None
         try:
             yield
@@ -110,6 +107,9 @@ class Folder:
     def drop_stale(self, notify: Callable[[str], None]) -> None:
         """What was made from the results, now that those are to change."""
         self.standings.unlink(missing_ok=True)
+        self.drop_report(notify)
+
+    def drop_report(self, notify: Callable[[str], None]) -> None:
         if is_report(self.report):
             self.report.unlink()
             notify(f"{self.report} is out of date, and removed; `avinas report` renews it")
@@ -132,27 +132,6 @@ class Folder:
 
     def output_of(self, match_id: str) -> Path:
         return self.output / f"{file_name(match_id)}.txt"
-
-
-def limits_for(
-    settings: Settings, files: Iterable[Path] = (), folder: Path | None = None
-) -> Limits:
-    """A sandbox must hide the seeds in these files and this folder, and in the leagues nearby."""
-    sandboxed = settings.isolation is Isolation.SANDBOX
-    return settings.limits(_hidden_paths(files, folder) if sandboxed else ())
-
-
-def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]:
-    """The files, the folder, the leagues beside it and in `results`, and their tournament files."""
-    paths = [*files, *([folder, Folder(folder).aside()] if folder else [])]
-    for place in {Path(RESULTS_FOLDER), *([folder.resolve().parent] if folder else [])}:
-        paths += [file.parent for file in place.glob(f"*/{COMPETITION_NAME}")]
-        for file in place.glob(f"*/{MANIFEST_NAME}"):
-            paths.append(file.parent)
-            with suppress(InputError, OSError):
-                if (manifest := read_manifest(file)) and manifest.tournament:
-                    paths += [file.parent / home / manifest.tournament for home in manifest.home]
-    return tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))
 
 
 def is_report(page: Path) -> bool:

@@ -71,7 +71,7 @@ class Journal:
             ):
                 raise Unreadable("the match is not of this league")
         except Unreadable as problem:
-            fix = "remove the line, and --resume plays what is missing"
+            fix = "remove the line, so that its round is played again"
             raise InputError(f"{self.file}:{number}: {problem}; {fix}") from None
         return record, position, parsed[1]
 

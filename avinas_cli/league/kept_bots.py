@@ -8,7 +8,6 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable
-from importlib.metadata import distributions, packages_distributions, version
 from pathlib import Path
 from typing import Any
 
@@ -16,17 +15,18 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from avinas_cli.errors import InputError, clip
+from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.hosting.catalogue import installed_bots
+from avinas_cli.hosting import installed
 from avinas_cli.hosting.contents import surveyed
 from avinas_cli.hosting.fingerprint import files_in, package_roots
 from avinas_cli.hosting.programs import site_packages
 from avinas_cli.hosting.references import references_of
 from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
-from avinas_cli.league.admission import Entrant, record_of, seating_from_record
+from avinas_cli.league.admission import Entrant, is_bundled_record, record_of, seating_from_record
 from avinas_cli.league.cluster_bundle import own_files
-from avinas_cli.league.folder import KEPT_FOLDER
+from avinas_cli.logs.documents import read_json
+from avinas_cli.logs.layout import KEPT_FOLDER
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import (
@@ -130,13 +130,13 @@ def packages_of(source: Source, files: list[Path]) -> dict[str, str]:
     """The installed packages that its code imports, with their versions."""
     libraries = [str(lib) for one in source.contents.programs for lib in site_packages(Path(one))]
     if libraries and Path(source.command[0]) != Path(sys.executable):
-        found = {one.name: one.version for one in distributions(path=libraries)}
+        found = {one.name: one.version for one in installed.packages(libraries)}
     else:
         imported = (name for f in files if f.suffix == ".py" for name in references_of(f).imports)
         tops = {name.partition(".")[0] for name in imported} - {file.stem for file in files}
         tops -= {*sys.stdlib_module_names, "", "avinas_cli", "avinas_bots"}
-        owners = packages_distributions() if tops else {}
-        found = {name: version(name) for top in tops for name in owners.get(top, ())}
+        candidates = installed.packages() if tops else []
+        found = {one.name: one.version for one in candidates if one.top_modules() & tops}
     ours = ("avinas", "pip", "setuptools", source.package)
     return {name: number for name, number in sorted(found.items()) if name.lower() not in ours}
 
@@ -145,7 +145,7 @@ def kept_entrant(record: EntrantRecord, store: Path, limits: Limits) -> Entrant:
     """Raises InputError."""
     seatings = []
     for bot in record.bots:
-        if is_bundled(bot):
+        if is_bundled_record(bot):
             seatings.append(seating_from_record(bot, Path()))
         elif (folder := store / version_of(bot)).is_dir():
             seatings.append(restore(record.name, bot, folder, limits))
@@ -154,20 +154,13 @@ def kept_entrant(record: EntrantRecord, store: Path, limits: Limits) -> Entrant:
     return Entrant(record.name, tuple(seatings), record)
 
 
-def is_bundled(bot: BotRecord) -> bool:
-    name = (bot.bot or "").removeprefix("avinas:").casefold()
-    return any(one.bundled and one.name == name for one in installed_bots())
-
-
 def restore(name: str, bot: BotRecord, folder: Path, limits: Limits) -> Seating:
     """From its kept folder, which may be a stranger's. Raises InputError."""
     if bot.submission:
         source = prepare(name, read_submission(folder), limits, bot.packages).source
         return Seating(surveyed(source, bot.options), bot.options, bot.move_time)
-    try:
-        kept = msgspec.json.decode((folder / _RECIPE).read_bytes(), type=KeptBot)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{folder / _RECIPE}: {clip(str(error))}; get a whole copy") from None
+    if not (kept := read_json(folder / _RECIPE, KeptBot, "get a whole copy")):
+        raise InputError(f"{folder / _RECIPE}: it has gone; get a whole copy")
     # It is run from the cache, since a sandbox hides the league's folder.
     files, record = read_files(folder, BUNDLE), kept.record
     folder = cached("kept", digest_of(files), lambda copy: write_files(files, copy))
@@ -199,7 +192,7 @@ def restore(name: str, bot: BotRecord, folder: Path, limits: Limits) -> Seating:
 
 def _missing_packages(wanted: dict[str, str]) -> str:
     """A folder with them all, unless they are installed here already."""
-    here = {one.name: one.version for one in distributions()} if wanted else {}
+    here = {one.name: one.version for one in installed.packages()} if wanted else {}
     if wanted.items() <= here.items():
         return ""
     from avinas_cli.submissions.environments import environment, pinned

@@ -8,15 +8,16 @@ from pathlib import Path
 from avinas_cli._build import VERSION
 from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.errors import InputError
-from avinas_cli.game.seeds import draw_seed, sha256
-from avinas_cli.league.admission import Entrant
+from avinas_cli.game.seeds import draw_seed, is_guessable, sha256
+from avinas_cli.hosting.specs import Isolation, Limits
+from avinas_cli.league.admission import Entrant, is_outside
 from avinas_cli.league.folder import Folder
-from avinas_cli.logs.manifest import FORMAT, Manifest, SequentialTest
+from avinas_cli.league.resume_checks import changes
+from avinas_cli.logs.competition import read_competition
+from avinas_cli.logs.manifest import FORMAT, Manifest, SequentialTest, read_manifest
 from avinas_cli.logs.register import Author
 
 Notify = Callable[[str], None]
-
-_UNGUESSABLE_LENGTH = 24
 
 
 @dataclass
@@ -32,8 +33,10 @@ class League:
     drawn: str | None = None  # a stage's seed, where it follows from its competition's
     is_private: bool = False  # one author's experiment, which needs no warning against cheats
 
-    def manifest(self, folder: Path) -> Manifest:
+    def manifest(self, folder: Path, limits: Limits) -> Manifest:
         """As yet without its seed."""
+        records = [entrant.record() for entrant in self.entrants]
+        aliases = {author.name for author in self.authors if author.has_alias}
         settings, home = self.settings, self.home.resolve()
         same_drive = home.drive == folder.resolve().drive
         relative = os.path.relpath(home, folder.resolve()) if same_drive else home
@@ -54,7 +57,8 @@ class League:
             rules=settings.rules,
             false_bids=settings.false_bids,
             max_deals=settings.max_deals,
-            isolation=settings.isolation,
+            isolation=Isolation.SANDBOX if limits.sandboxed else settings.isolation,
+            confined=limits.sandboxed or not any(map(is_outside, records)),
             move_time=settings.move_time,
             start_time=settings.start_time,
             memory_limit=settings.memory_limit,
@@ -62,7 +66,8 @@ class League:
             duel=self.duel,
             home=[Path(relative).as_posix()],
             tournament=self.tournament,
-            entrants=[entrant.record() for entrant in self.entrants],
+            entrants=records,
+            aliased=[record.name for record in records if record.name in aliases],
         )
 
     def settle_seed(self, folder: Folder, old: Manifest | None, new: Manifest) -> str:
@@ -72,7 +77,11 @@ class League:
             if self.public is not None:
                 raise InputError(f"{folder.path}: no seed is committed to; first use --commit")
             seed = (self.drawn or draw_seed()) if given is None or given == SECRET else given
-            new.seed, new.seed_sha256 = (None, sha256(seed)) if given == SECRET else (seed, None)
+            if given == SECRET or (given is None and not self.drawn and not self.duel):
+                new.seed_sha256 = sha256(seed)
+            else:
+                new.seed = seed
+                self._refuse_a_revealed_seed(folder, new)
             return seed
         seed = folder.kept_secret(old.seed_sha256) if old.seed is None else old.seed
         if given not in (None, seed) and not (given == SECRET and old.seed_sha256):
@@ -81,11 +90,23 @@ class League:
         if not old.awaits_public and self.public not in (None, old.public):
             was = "no public value" if old.public is None else f"the public value {old.public!r}"
             raise folder.refusal(f"it was begun with {was}, not {self.public!r}")
+        if old.seed is not None and (old.seed_sha256 or given is None):
+            _refuse_newcomers(old, new, folder)
         new.seed, new.seed_sha256, new.secret = old.seed, old.seed_sha256, old.secret
         new.terms_sha256 = old.terms_sha256
         new.public = old.public or self.public
         new.awaits_public = old.awaits_public and new.public is None
         return old.secret or seed
+
+    def _refuse_a_revealed_seed(self, folder: Folder, new: Manifest) -> None:
+        """With --fresh, the seed may have been copied from the results that are to be set aside."""
+        try:
+            competition = read_competition(folder.path)
+            old = competition.league if competition else read_manifest(folder.manifest)
+        except InputError:
+            return
+        if old and old.seed_sha256 and old.seed == new.seed:
+            _refuse_newcomers(old, new, folder)
 
     def announce_seed(self, manifest: Manifest, notify: Notify) -> None:
         seed = manifest.seed
@@ -97,10 +118,24 @@ class League:
         if self.settings.seed is None:
             notify(f"Seed: {seed}")
         outside = [e.name for e in self.entrants if not all(s.source.bundled for s in e.seatings)]
-        if outside and manifest.seed_sha256:
-            notify("warning: this league's secret seed has been revealed, so a bot may know it")
-        elif outside and (len(seed) < _UNGUESSABLE_LENGTH or len(set(seed)) < 8):
+        if outside and is_guessable(seed):
             notify(
                 f"warning: {outside[0]} could guess a seed as short as this from its own hand, and"
-                " so see every card; use `seed: secret` for bots that you do not trust"
+                " so see every card; give no seed for bots that you do not trust"
             )
+
+
+def _refuse_newcomers(old: Manifest, new: Manifest, folder: Folder) -> None:
+    """A bot that was written after the seed was revealed may know every card."""
+    earlier = {entrant.name: entrant for entrant in old.entrants}
+    for entrant in filter(is_outside, new.entrants):
+        if entrant.name not in earlier or any(changes(earlier[entrant.name], entrant)):
+            problem = f"its seed has been revealed, so {entrant.name!r} could know every deal"
+            fix = "for late or new bots use `avinas season`, or play anew with --fresh and no seed"
+            raise InputError(f"{folder.path}: {problem}; {fix}")
+
+
+def was_confined(old: Manifest) -> bool:
+    """Earlier releases recorded only the isolation."""
+    is_sandboxed = old.isolation == Isolation.SANDBOX
+    return old.confined and (is_sandboxed or not any(map(is_outside, old.entrants)))

@@ -12,12 +12,19 @@ from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits, Seating
-from avinas_cli.league.admission import Entrant, admit_arguments, record_of, seating_from_record
-from avinas_cli.league.folder import KEPT_FOLDER, limits_for
-from avinas_cli.league.kept_bots import is_bundled, restore, version_of
+from avinas_cli.league.admission import (
+    Entrant,
+    admit_arguments,
+    is_bundled_record,
+    record_of,
+    seating_from_record,
+)
+from avinas_cli.league.confinement import limits_for
+from avinas_cli.league.kept_bots import restore, version_of
 from avinas_cli.league.resume_checks import changes
 from avinas_cli.league.single_match import HUMAN, bots_file
 from avinas_cli.logs.competition import competition_above
+from avinas_cli.logs.layout import KEPT_FOLDER
 from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, read_manifest
 from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.stored import is_bundle
@@ -46,7 +53,8 @@ class LoggedBots:
                 settings.isolation = Isolation(manifest.isolation)
         if is_bundle(self.log.parent):
             settings.isolation = Isolation.SANDBOX  # whatever the stranger who made it says
-        settings.isolation = isolation or settings.isolation
+        if isolation not in (None, Isolation.AUTO):
+            settings.isolation = isolation
         folder = self.log.parent if self.log.with_name(MANIFEST_NAME).exists() else None
         return limits_for(
             settings,
@@ -65,13 +73,11 @@ class LoggedBots:
         found = [self._seating(name, bot, host.limits) for bot in was.bots]
         now = EntrantRecord(name, [record for _, record in found])
         seatings = (replace(one, move_time=self.move_time or one.move_time) for one, _ in found)
-        return Entrant(name, tuple(seatings)), list(changes(was, now))
-
-    def is_retouched(self, found: Entrant) -> bool:
-        """Whether the kept copy of a submission differs from what played."""
-        bots = self._records[found.name].bots if found.name in self._records else []
-        copies = zip(bots, found.seatings, strict=False)
-        return any(b.submission and b.source_sha256 != s.source.submission for b, s in copies)
+        edits = list(changes(was, now))
+        for bot, (seating, _) in zip(was.bots, found, strict=True):
+            if bot.submission and bot.source_sha256 != seating.source.submission:
+                edits.append(f"the copy of {name!r} is not as it was handed in")
+        return Entrant(name, tuple(seatings)), edits
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
         """A copy is in the log's own folder or, for a stage of a season, two above that."""
@@ -94,7 +100,9 @@ class LoggedBots:
         assert self.manifest
         if kept := self.kept_folder(bot):
             return restore(name, bot, kept, limits), bot
-        if bot.submission or (is_bundle(self.log.parent) and not is_bundled(bot)):
+        if is_bundle(self.log.parent) and not is_bundled_record(bot):
+            raise InputError("its files are only in a bundle made by `avinas bundle --sources`")
+        if bot.submission or bot.withheld:
             raise InputError(f"its files are not in {KEPT_FOLDER}")
         if is_bundle(self.log.parent):
             seating = seating_from_record(BotRecord(bot.bot, options=bot.options), Path())

@@ -14,7 +14,7 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
-from avinas_cli.hosting.advice import advise
+from avinas_cli.hosting.advice import advise, blames_the_sandbox
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
@@ -39,6 +39,7 @@ class Played(NamedTuple):
     record: MatchRecord
     output: str  # what the bots printed, and why one forfeited
     thinking: list[tuple[str, Thinking]]  # by seat, with its entrant
+    hindered: str = ""  # the entrant that forfeited, if the sandbox was in its way
 
 
 class Plan(Struct, frozen=True):
@@ -57,6 +58,7 @@ class PlayedRound(NamedTuple):
     summaries: list[Summary]
     outputs: dict[str, str]  # by match id
     thinking: list[tuple[str, Thinking]]
+    hindered: set[str]
 
 
 def referee_match(
@@ -88,7 +90,13 @@ def referee_match(
         table.cpu_between_turns,
         table.second_chances,
     )
-    return Played(record, _output(referee, table, names), list(zip(names, thinking, strict=True)))
+    advice = _advice(referee, table)
+    return Played(
+        record,
+        _output(referee, table, names, advice),
+        list(zip(names, thinking, strict=True)),
+        hindered=names[referee.faulty_seat] if blames_the_sandbox(advice) else "",
+    )
 
 
 def _referee(
@@ -128,16 +136,20 @@ def _play_again(
     return referee, table
 
 
-def _output(referee: Referee, table: Table, names: list[str]) -> str:
+def _advice(referee: Referee, table: Table) -> str:
+    if not referee.explanation or not isinstance(guest := table.guests[referee.faulty_seat], Guest):
+        return ""
+    said = table.printed[referee.faulty_seat][-2000:] + referee.explanation
+    return advise(said, guest.seating.source, table.host.limits)
+
+
+def _output(referee: Referee, table: Table, names: list[str], advice: str) -> str:
     sections = [(seat, "printed:\n" + text) for seat, text in enumerate(table.printed) if text]
     sections += [f for f in referee.failed_between_turns.items() if f[0] != referee.faulty_seat]
     if explanation := referee.explanation:
-        seat = referee.faulty_seat
-        if isinstance(guest := table.guests[seat], Guest):
-            said = table.printed[seat][-2000:] + explanation
-            if advice := advise(said, guest.seating.source, table.host.limits):
-                explanation = f"{explanation.rstrip()}\nNote: {advice}."
-        sections.append((seat, explanation))
+        if advice:
+            explanation = f"{explanation.rstrip()}\nNote: {advice}."
+        sections.append((referee.faulty_seat, explanation))
     text = ""
     for seat, section in sections:
         if isinstance(guest := table.guests[seat], Guest):
@@ -169,4 +181,5 @@ def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
         [summarise(leg.record) for leg in legs],
         {leg.record.id: leg.output for leg in legs if leg.output},
         legs[0].thinking + legs[1].thinking,
+        {leg.hindered for leg in legs if leg.hindered},
     )

@@ -42,13 +42,7 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify
         if warning := solver_warning(seated):
             notify(warning)
         played = referee_match(host, record.terms, record.seed, record.id, seated)
-    if difference := first_difference(record, played.record):
-        changed += [
-            f"{name!r} is not as it was handed in; a bundle replaces real names and numbers"
-            for name, entrant in entrants.items()
-            if bots.is_retouched(entrant)
-        ]
-    return Rerun(difference, changed, played.output)
+    return Rerun(first_difference(record, played.record), changed, played.output)
 
 
 def first_difference(first: MatchRecord, again: MatchRecord) -> str | None:

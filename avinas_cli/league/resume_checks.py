@@ -7,31 +7,11 @@ import msgspec
 
 from avinas_cli.hosting.references import CODE_SUFFIXES
 from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
+from avinas_cli.logs.released_bots import SAME_MOVES
 from avinas_cli.logs.seal import terms_hash
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
 _FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "match_stake", "same_deals")
-
-# Hashes under which a bundled bot makes the same moves. At first, they all shared one.
-_FIRST_RELEASE = (
-    "ff2e8170c09614b58ba8e6f914722072edbf0751b885fb40e2c3c473a7baa3a0",
-    "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
-)
-SAME_MOVES = {
-    "expert": {"2b5a03793f3bcea250e897bac32a970037ab1cd488d1f30628a003d1ed0d64a1"},
-    "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
-    "heuristic": {
-        *_FIRST_RELEASE,
-        "26a1b613d0424737bac1421553ad3cc506eb9488bb95829d39a79de50a402aff",
-    },
-    "liar": {*_FIRST_RELEASE, "e39b4378ec52d25f03c3a5a159c6745cfeeb7b8122756deb7814a05a8ec8812f"},
-    "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
-    "search": {
-        *_FIRST_RELEASE,
-        "f5547fa97ed7a2209deb62556200287b0b8ec799fe3ca2f37b1d8d06cf3c5b69",
-        "06215a2d0a71f0c7ae954402e7e0e312591708efc41cb1da2996ec3afc333615",
-    },
-}
 
 
 def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
@@ -42,7 +22,7 @@ def conflicts(old: Manifest, new: Manifest) -> Iterator[str]:
         flags = "".join(f" --{key} {value:g}" for key, value in test.items())
         yield f"it is a duel with{flags}" if test else "it is a league, not a duel"
     if old.seed is None and old.isolation == "sandbox" != new.isolation:
-        yield "its secret seed has been kept by --isolation sandbox, which must stay"
+        yield "its secret seed has been kept by the sandbox, which must stay"
     if old.duel and old.entrants[0].name != new.entrants[0].name:
         yield f"its duel had {old.entrants[0].name!r} as the new bot"
     if new.rounds < old.rounds:

@@ -10,7 +10,7 @@ from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.anonymity import real_names_in
-from avinas_cli.league.atomic_files import save
+from avinas_cli.league.atomic_files import all_or_nothing, require_new, save
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
@@ -43,34 +43,65 @@ def rule(
     folder = Folder(competition_above(path) or path)
     if not (folder.manifest.is_file() or folder.competition.is_file()):
         raise InputError(f"{path}: there is no league here; give the folder that it was played in")
-    with folder.locked():
-        source, replayed = Reckoning(folder.path), None
-        _require_open_to_rulings(source)
-        made = source.rulings.made
-        ruling = Ruling(number=made[-1].number + 1 if made else 1, action=action, reason=reason)
-        if action is Action.WITHDRAW:
-            ruling = _withdrawal(ruling, int(subject), source)
-        elif action is Action.DISQUALIFY:
-            ruling = replace(ruling, entrant=_entrant(normalise(subject), source))
-        else:
-            logged = _match(subject, path, source)
-            stage = logged.file.parent.resolve().name if source.competition else None
-            ruling = replace(ruling, stage=stage, match=logged.record.id)
-            if action is Action.REPLAY:
-                replayed = _play_again(logged, move_time)
-                digest = digest_of(replayed.record).hex()
-                ruling = replace(ruling, move_time=move_time, sha256=digest)
-                save(logged.file.with_name(ruling.log_name), log_line(replayed.record))
-        _require_news(ruling, source)
-        for name in real_names_in(reason, read_register(source.path)):
-            notify(f"warning: the reason is published, and {name!r} in it may be a real name")
-        _enter(ruling, source, notify)
-        return Ruled(ruling, replayed, _seal(source, [*made, ruling]))
+    try:
+        with folder.locked():
+            return _make(folder, path, action, subject, reason, move_time, notify)
+    except OSError as error:
+        place, fix = error.filename or path, "no ruling was made: mend that, and rule again"
+        raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
+
+
+def _make(
+    folder: Folder,
+    path: Path,
+    action: Action,
+    subject: str,
+    reason: str,
+    move_time: float | None,
+    notify: Notify,
+) -> Ruled:
+    source = Reckoning(folder.path)
+    _require_open_to_rulings(source)
+    _require_no_real_name(reason, source)
+    made, replayed, logs = source.rulings.made, None, {}
+    ruling = Ruling(number=made[-1].number + 1 if made else 1, action=action, reason=reason)
+    if action is Action.WITHDRAW:
+        ruling = _withdrawal(ruling, int(subject), source)
+    elif action is Action.DISQUALIFY:
+        ruling = replace(ruling, entrant=_entrant(normalise(subject), source))
+    else:
+        logged = _match(subject, path, source)
+        stage = logged.file.parent.resolve().name if source.competition else None
+        ruling = replace(ruling, stage=stage, match=logged.record.id)
+        if action is Action.REPLAY:
+            require_new(log := logged.file.with_name(ruling.log_name))
+            replayed = _play_again(logged, move_time)
+            ruling = replace(ruling, move_time=move_time, sha256=digest_of(replayed.record).hex())
+            logs[log] = log_line(replayed.record)
+    _require_news(ruling, source)
+    seal = _seal(source, [*made, ruling])
+    _enter(ruling, logs, source, notify)
+    return Ruled(ruling, replayed, seal)
+
+
+def _require_no_real_name(reason: str, source: Reckoning) -> None:
+    authors = read_register(source.path)
+    public = [*_names_in(source), *(author.name for author in authors)]
+    for word in real_names_in(reason, authors, public):
+        problem = (
+            f"it is published for good, and {clip(word)!r} is in an author's row of the roster"
+        )
+        raise InputError(f"--reason: {problem}; use the alias, or another word")
+
+
+def _names_in(source: Reckoning) -> set[str]:
+    assert source.manifest
+    return {*source.manifest.names, *(source.competition.versions if source.competition else ())}
 
 
 def _require_open_to_rulings(source: Reckoning) -> None:
     if source.manifest and source.manifest.duel:
-        raise InputError(f"{source.path}: a duel's verdict takes no rulings; play it with --fresh")
+        raise InputError(f"{source.path}: a duel's verdict takes no rulings; play it again")
     for stage in source.competition.stages if source.competition else ():
         if not stage.is_done:
             raise InputError(f"{source.path}: its stage {stage.name} is unfinished; play it first")
@@ -86,8 +117,7 @@ def _withdrawal(ruling: Ruling, number: int, source: Reckoning) -> Ruling:
 
 def _entrant(name: str, source: Reckoning) -> str:
     """An author's real name stands for the alias, which alone goes on record."""
-    assert source.manifest
-    names = {*source.manifest.names, *(source.competition.versions if source.competition else ())}
+    names = _names_in(source)
     meant = {name} & names or {
         author.name
         for author in read_register(source.path)
@@ -135,25 +165,31 @@ def _require_news(ruling: Ruling, source: Reckoning) -> None:
         raise InputError(f"{source.path}: {earlier} already, by ruling {earlier.number}; {fix}")
 
 
-def _enter(ruling: Ruling, source: Reckoning, notify: Notify) -> None:
-    """Save it, and renew the standings that it changes."""
+def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Reckoning, notify: Notify) -> None:
+    """Save it with any match that was played again, and renew the standings that it changes."""
     folder, made = Folder(source.path), source.rulings.made
     about = next((one for one in made if one.number == ruling.withdraws), ruling)
     stages = [source.path / STAGES_FOLDER / about.stage] if about.stage else []
     for league in leagues_in(source.path) if source.competition and about.entrant else ():
         manifest = read_manifest(league / MANIFEST_NAME)
         stages += [league] if manifest and about.entrant in manifest.names else []
-    for path in (*stages, folder.path):
-        Folder(path).drop_stale(notify)
-    save(folder.rulings, Rulings([*made, ruling]).encode())
-    if source.competition or source.is_finished:
-        for path in (*stages, folder.path):
-            renew_standings(path)
+    changed = [*map(Folder, stages), folder]
+    with all_or_nothing([*logs, folder.rulings, *(one.standings for one in changed)]):
+        for log, line in logs.items():
+            save(log, line)
+        for one in changed:  # first, so that a kill leaves none that is out of date
+            one.standings.unlink(missing_ok=True)
+        save(folder.rulings, Rulings([*made, ruling]).encode())
+        for one in changed if source.competition or source.is_finished else ():
+            renew_standings(one.path)
+        is_still_finished = Reckoning(folder.path).is_finished
+    for one in changed:
+        one.drop_report(notify)
     if folder.site.exists():
         notify(f"{folder.site} is out of date; `avinas report` renews it")
     if about.entrant and source.competition and source.competition.form is Form.SEASON:
         notify("`avinas season` brings the field up to date, and plays any pairings that are due")
-    if source.is_finished and not Reckoning(folder.path).is_finished:
+    if source.is_finished and not is_still_finished:
         notify("The bracket has changed; `avinas run` with --resume plays the ties that are due")
 
 

@@ -17,13 +17,14 @@ from avinas_cli.league.cautions import cautions
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.journal import Journal
 from avinas_cli.league.kept_bots import keep_submissions
-from avinas_cli.league.league import League, Notify
+from avinas_cli.league.league import League, Notify, was_confined
 from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.competition import competition_above
 from avinas_cli.logs.manifest import Manifest
+from avinas_cli.logs.register import register_in
 from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.seal import ruled_seal, seal_of, terms_hash
 from avinas_cli.logs.summary import summarise
@@ -86,7 +87,12 @@ class Runner:
 
     def _settle(self, fresh: bool) -> tuple[Manifest | None, Manifest, str]:
         league, folder = self.league, self.folder
-        old, manifest = None if fresh else folder.earlier_league(), league.manifest(folder.path)
+        old = None if fresh else folder.earlier_league()
+        manifest = league.manifest(folder.path, self.host.limits)
+        if old:
+            manifest.confined &= was_confined(old)
+            if old.terms_sha256:  # which covers who is aliased
+                manifest.aliased = old.aliased
         if old and (conflict := next(conflicts(old, manifest), None)):
             raise folder.refusal(conflict)
         return old, manifest, league.settle_seed(folder, old, manifest)
@@ -138,7 +144,7 @@ class Runner:
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
     def save_register(self) -> None:
-        if self.league.authors or self.folder.register.exists():
+        if self.league.authors or register_in(self.folder.path) is not None:
             self.folder.save_json(self.folder.register, self.league.authors)
 
     def _standings(self, collector: Collector, manifest: Manifest) -> dict[str, Any]:
@@ -148,7 +154,8 @@ class Runner:
 
     def _collector(self, scheduled: int) -> Collector:
         if self.league.duel:
-            return DuelCollector(scheduled, self.league.duel, self.league.entrants[0].name)
+            terms, new = self.league.settings.terms, self.league.entrants[0].name
+            return DuelCollector(scheduled, self.league.duel, terms, new)
         return Collector(scheduled)
 
     def _play(
@@ -163,6 +170,7 @@ class Runner:
         entrants = {entrant.name: entrant for entrant in self.league.entrants}
         plan = Plan(manifest.terms, journal.seed, entrants, self.host.limits, manifest.same_deals)
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
+        hindered: set[str] = set()
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:
             if not has_begun:
@@ -181,6 +189,8 @@ class Runner:
                     assert position is not None
                     for match_id, text in played.outputs.items():
                         folder.save_output(match_id, text)
+                    self._warn_of_the_sandbox(played.hindered - hindered)
+                    hindered |= played.hindered
                     journal.append(position, played.lines)
                     collector.add(position, played.summaries)
                     timing.add(played.thinking)
@@ -195,9 +205,17 @@ class Runner:
 
     def _warn_before_play(self, venue: Venue) -> None:
         if self.host.limits.sandboxed:
-            self.host.close()  # a sandbox can cover up the league's folder only now that it exists
+            # A sandbox can cover up the league's folder only now that it exists.
+            self.host.close_fork_servers()
         for caution in cautions(self.league, self.host, venue):
             self.notify(f"warning: {caution}")
+
+    def _warn_of_the_sandbox(self, names: set[str]) -> None:
+        for name in sorted(names):
+            self.notify(
+                f"warning: {name} forfeits by doing what the sandbox forbids (see"
+                f" {self.folder.output}); for bots that you trust, choose `isolation: process`"
+            )
 
     def _note_edits(self, manifest: Manifest) -> None:
         for recorded, entrant in zip(manifest.entrants, self.league.entrants, strict=True):

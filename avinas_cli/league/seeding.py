@@ -3,20 +3,17 @@
 import shutil
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from avinas_cli.competition.tables import compute_standings
-from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Isolation
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.enrolment import Enrolment
-from avinas_cli.league.folder import KEPT_FOLDER
 from avinas_cli.league.kept_bots import kept_entrant, version_of
 from avinas_cli.league.league import Notify
 from avinas_cli.logs.competition import Competition, Form, read_competition
+from avinas_cli.logs.layout import KEPT_FOLDER
+from avinas_cli.logs.manifest import EntrantRecord
 from avinas_cli.logs.register import read_register
 from avinas_cli.logs.rulings import read_rulings
 
@@ -32,11 +29,10 @@ def season_for(enrolment: Enrolment) -> Competition | None:
     return season
 
 
-def as_guarded_as(season: Competition | None, settings: Settings) -> Settings:
-    is_sandboxed = season and season.league.isolation == Isolation.SANDBOX
-    if is_sandboxed and settings.isolation is Isolation.AUTO:
-        return replace(settings, isolation=Isolation.SANDBOX)
-    return settings
+def kept_field(enrolment: Enrolment) -> list[EntrantRecord]:
+    """Those that may play from a season's copies."""
+    season = season_for(enrolment)
+    return season.league.entrants if season else []
 
 
 def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entrant]:

@@ -15,11 +15,11 @@ from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.catalogue import look_again, object_source
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.specs import Limits
 from avinas_cli.league.admission import Entrant, admit_arguments
-from avinas_cli.league.atomic_files import create, require_creatable, save
+from avinas_cli.league.atomic_files import create, require_creatable, require_new, save
 from avinas_cli.league.cautions import solver_warning
-from avinas_cli.league.enrolment import fit_for
-from avinas_cli.league.folder import limits_for
+from avinas_cli.league.confinement import trial_limits
 from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Played, log_line, referee_match
@@ -72,6 +72,7 @@ def play_single(
         raise InputError(f"give two bots or four, not {len(bots)}")
     if log:
         require_creatable(log)
+        _require_leftovers_are_ours(log)
     look_again()
     settings = msgspec.structs.replace(settings, name="match", seed=settings.seed or draw_seed())
     keys = [bot if isinstance(bot, str) else id(bot) for bot in bots]
@@ -79,9 +80,7 @@ def play_single(
     people = {seat: person for seat in range(4) if person and seated[seat] == HUMAN}
     distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
     named = [entry_from_argument(bot) for bot in distinct.values() if isinstance(bot, str)]
-    if len(named) == len(distinct):  # the caller's own objects can only play inline
-        settings = fit_for(settings, named, Path(), notify)
-    with Host(limits_for(settings), for_caller=True) as host:
+    with Host(trial_limits(settings, named, notify), for_caller=True) as host:
         admitted = admit_arguments([entry_of(bot, host) for bot in distinct.values()], host)
         if notify and (warning := solver_warning(admitted)):
             notify(warning)
@@ -94,7 +93,7 @@ def play_single(
         if notify and between_turns >= _NOTABLE_SECONDS:
             notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:
-        _save(log, played, settings, admitted)
+        _save(log, played, League(settings, admitted, Path()), host.limits)
     return played
 
 
@@ -117,25 +116,35 @@ def output_file(log: Path) -> Path:
     return log.with_name(f"{log.name}.output.txt")
 
 
-def _save(log: Path, played: Played, settings: Settings, bots: list[Entrant]) -> None:
+def _require_leftovers_are_ours(log: Path) -> None:
+    """Those of an earlier log of this name are replaced."""
+    for file, sign in ((bots_file(log), b'{\n  "format": "avinas-'), (output_file(log), b"== ")):
+        if file.is_file():
+            with file.open("rb") as stream:
+                if stream.read(len(sign)) == sign:
+                    continue
+        require_new(file)
+
+
+def _save(log: Path, played: Played, league: League, limits: Limits) -> None:
     """All three files, or none."""
     create(log, log_line(played.record))
     try:
-        _save_beside(log, played, settings, bots)
+        _save_beside(log, played, league, limits)
     except BaseException:
         for file in (log, bots_file(log), output_file(log)):
             file.unlink(missing_ok=True)
         raise
 
 
-def _save_beside(log: Path, played: Played, settings: Settings, bots: list[Entrant]) -> None:
+def _save_beside(log: Path, played: Played, league: League, limits: Limits) -> None:
     # What is left from an earlier log of this name would mislead.
     for stale in (bots_file(log), output_file(log)):
         stale.unlink(missing_ok=True)
-    if not all(entrant.at(0).source.bundled for entrant in bots):
-        manifest = League(settings, bots, Path()).manifest(log.parent)
+    if not all(entrant.at(0).source.bundled for entrant in league.entrants):
+        manifest = league.manifest(log.parent, limits)
         manifest.seed, manifest.rounds, manifest.finished = played.record.seed, 0, True
         save(bots_file(log), manifest.encode())
-        keep_submissions(bots, log.parent)
+        keep_submissions(league.entrants, log.parent)
     if played.output:
         save(output_file(log), played.output.encode(errors="backslashreplace"))

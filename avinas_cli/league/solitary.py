@@ -14,6 +14,7 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.config.defaults import MOST_MEMORY
 from avinas_cli.errors import InputError
 from avinas_cli.game.seats import SEATS
+from avinas_cli.game.seeds import is_guessable
 from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.references import references_of
@@ -22,12 +23,23 @@ from avinas_cli.league.admission import Entrant
 from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
+from avinas_cli.league.seed_search import SeedSearch
 from avinas_cli.league.solitary_replay import Replayer, SeatResult, Task
+from avinas_cli.logs.competition import competition_above, read_competition
+from avinas_cli.logs.manifest import Manifest
 from avinas_cli.logs.reading import log_in, read_logs
+from avinas_cli.logs.register import register_in
 from avinas_cli.workers import OnProgress, core_count, mapped
 
 _ENOUGH = 8  # seats that differ, after which an entrant is replayed no further
 _PATIENCE = 4  # times the league's limits, since a bot that was in time then must not fail now
+# A finding may be published, and the name of a file or a line of a traceback gives an alias away.
+_WITHOUT_DETAILS = {
+    Kind.HOLDS_SEED: "a seed of this league is in its files",
+    Kind.MAY_HOLD_SEED: "the league's seed is in its files, though perhaps by chance",
+    Kind.EDITED_BOT: "it has changed since it played, so it cannot be judged",
+    Kind.CANNOT_RUN_ALONE: "it cannot be replayed alone",
+}
 
 
 @dataclass
@@ -46,9 +58,11 @@ class Case:
     @property
     def verdict(self) -> Kind | None:
         """A bot that seldom draws unseeded chance has replays that agree, as often as not."""
+        if self.counts[Kind.HOLDS_SEED]:
+            return Kind.HOLDS_SEED
         if self.counts[Kind.OUTSIDE_INFORMATION] > 3 * self.counts[Kind.UNREPEATABLE]:
             return Kind.OUTSIDE_INFORMATION
-        kinds = (Kind.EDITED_BOT, Kind.UNREPEATABLE, Kind.CANNOT_RUN_ALONE)
+        kinds = (Kind.EDITED_BOT, Kind.UNREPEATABLE, Kind.CANNOT_RUN_ALONE, Kind.MAY_HOLD_SEED)
         return next((kind for kind in kinds if self.counts[kind]), None)
 
 
@@ -61,11 +75,13 @@ class Solitary:
     notify: Notify
     cases: defaultdict[str, Case] = field(default_factory=lambda: defaultdict(Case))
     guessed: set[str] = field(default_factory=set)  # taken for the installed bot of their name
+    aliases: set[str] = field(default_factory=set)
     done: int = 0
 
     def replay(self, path: Path, matches: int) -> None:
         """`matches` is how many there are to replay, in this log and the others."""
         bots = LoggedBots(log_in(path))
+        self.aliases |= _aliases_in(bots.log.parent, bots.manifest)
         was = bots.manifest.isolation if bots.manifest else Isolation.AUTO
         limits = bots.limits(bots.manifest.seed if bots.manifest else None, Isolation.SANDBOX)
         limits = replace(
@@ -86,6 +102,7 @@ class Solitary:
 
     def _tasks(self, bots: LoggedBots, host: Host) -> Iterator[Task]:
         entrants: dict[str, Entrant | None] = {}
+        match_seeds: dict[str, dict[str, str]] = {}
         for logged in read_logs([bots.log], lambda _: None):  # the audit has reported any damage
             names = enumerate(logged.record.players.in_order())
             if not (seats := {seat: name for seat, name in names if self.entrant in (None, name)}):
@@ -95,6 +112,11 @@ class Solitary:
                     self._excuse(name, Kind.CANNOT_RUN_ALONE, "the match has no seed to give it")
                 elif name not in entrants:
                     entrants[name] = self._find(bots, name, host)
+                    match_seeds[name] = self._search(bots, entrants[name])
+                if place := match_seeds.get(name, {}).pop(str(logged.record.seed), None):
+                    self._excuse(
+                        name, Kind.HOLDS_SEED, f"the seed of {logged.record.id} is in {place}"
+                    )
             wanted = {
                 seat: entrant
                 for seat, name in seats.items()
@@ -125,14 +147,34 @@ class Solitary:
         else:
             if warning := solver_warning([entrant]):
                 self.notify(warning)
-            return Entrant(name, tuple(map(_with_its_data, entrant.seatings)))
+            was_sandboxed = manifest is not None and manifest.isolation == Isolation.SANDBOX
+            return Entrant(name, tuple(_as_it_played(s, was_sandboxed) for s in entrant.seatings))
         return None
+
+    def _search(self, bots: LoggedBots, entrant: Entrant | None) -> dict[str, str]:
+        """Note any league's seed in its files, and return whatever may be a match's."""
+        if not entrant:
+            return {}
+        above = competition_above(bots.log.parent)
+        whole = read_competition(above) if above else None
+        manifests = filter(None, [bots.manifest, whole.league if whole else None])
+        seeds = [seed for one in manifests for seed in (one.seed, one.secret) if seed]
+        search = SeedSearch(entrant, seeds)
+        for seed, place in search.league_seeds.items():
+            if is_guessable(seed):
+                why = f"the league's seed, {seed}, is in {place}, though perhaps by chance"
+                self._excuse(entrant.name, Kind.MAY_HOLD_SEED, why)
+            else:
+                why = f"the league's seed is in {place}, so it could work out every card"
+                self._excuse(entrant.name, Kind.HOLDS_SEED, why)
+        return search.match_seeds
 
     def _excuse(self, name: str, kind: Kind, message: str) -> None:
         self.cases[name].note(Finding(kind=kind, player=name, message=message))
 
     def _is_open(self, name: str) -> bool:
-        return self.cases[name].counts.total() < _ENOUGH
+        counts = self.cases[name].counts  # the seed is searched for ahead of the replays
+        return counts.total() - counts[Kind.HOLDS_SEED] - counts[Kind.MAY_HOLD_SEED] < _ENOUGH
 
     def _add(self, result: SeatResult, **where: Any) -> None:
         name, seat, decisions, kind, message, deal, trick = result
@@ -158,16 +200,26 @@ class Solitary:
         ]
 
     def findings(self) -> Iterator[Finding]:
-        for _, case in sorted(self.cases.items()):
+        for name, case in sorted(self.cases.items()):
             if kind := case.verdict:
                 first = case.firsts[kind]
+                if name in self.aliases and kind in _WITHOUT_DETAILS:
+                    self.notify(f"{name}: {first.message}")
+                    first = replace(first, message=_WITHOUT_DETAILS[kind])
                 often = f" ({case.counts[kind]} of its {case.seats} seats replayed are like this)"
                 yield replace(first, message=first.message + often * (first.seat is not None))
 
 
-def _with_its_data(seating: Seating) -> Seating:
+def _aliases_in(folder: Path, manifest: Manifest | None) -> set[str]:
+    """A league of release 1.0 has them only in its register."""
+    listed = {author.name for author in register_in(folder) or () if author.has_alias}
+    return listed.union(manifest.aliased if manifest else ())
+
+
+def _as_it_played(seating: Seating, was_sandboxed: bool) -> Seating:
     """Outside a sandbox it could read the files that its code names, and they are part of it."""
     contents = seating.source.contents
-    contents = replace(contents, granted=(*contents.granted, *contents.found))
+    if not was_sandboxed:
+        contents = replace(contents, granted=(*contents.granted, *contents.found))
     move_time = seating.move_time and seating.move_time * _PATIENCE
     return Seating(replace(seating.source, contents=contents), seating.options, move_time)

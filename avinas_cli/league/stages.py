@@ -17,6 +17,7 @@ from avinas_cli.game.seeds import stage_seed
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.kept_bots import keep_submissions
+from avinas_cli.league.league import was_confined
 from avinas_cli.league.resume_checks import conflicts, other_terms
 from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.seeding import copy_kept_bots
@@ -98,12 +99,12 @@ def run_stages(runner: Runner, resume: bool, fresh: bool, earlier: Path | None) 
     """A knockout or a Swiss. `earlier` is the folder by which it was seeded."""
     league, folder = runner.league, runner.folder
     if league.public is not None:
-        raise InputError(f"{folder.path}: --public is for a plain league; use `seed: secret`")
+        raise InputError(f"{folder.path}: --public is for a plain league; leave it out")
     with runner.writing():
         new = Competition(
             format=FORMAT,
             form=Form(league.settings.schedule),
-            league=league.manifest(folder.path),
+            league=league.manifest(folder.path, runner.host.limits),
             shape=_shape(league.settings, len(league.entrants)),
             stages=[],
         )
@@ -118,6 +119,7 @@ def run_stages(runner: Runner, resume: bool, fresh: bool, earlier: Path | None) 
             if old and not resume:
                 raise folder.refusal("it has stages left to play", resumable=True)
             manifest.finished = False
+            manifest.confined = was_confined(manifest) and new.league.confined
             keep_submissions(league.entrants, folder.path)
             copy_kept_bots(league.entrants, earlier, folder.path)
             league.announce_seed(manifest, runner.notify)
@@ -136,7 +138,7 @@ def run_stages(runner: Runner, resume: bool, fresh: bool, earlier: Path | None) 
 
 def _shape(settings: Settings, entrants: int) -> Shape:
     if settings.schedule is Pairings.SWISS:
-        return Shape(stages=settings.stages or usual_stages(entrants))
+        return Shape(stages=settings.stages or usual_stages(entrants), full_pairings=True)
     advance = settings.advance if settings.groups else 0
     return Shape(settings.groups or 0, advance, settings.extra_rounds)
 
@@ -155,7 +157,7 @@ def _earlier_competition(folder: Folder, new: Competition) -> Competition | None
         raise folder.refusal(conflict)
     if old.league.names != new.league.names:
         raise folder.refusal("its draw was made with other entrants, or in another order")
-    for key in Shape.__struct_fields__:
+    for key in ("groups", "advance", "extra_rounds", "stages"):
         if (was := getattr(old.shape, key)) != (now := getattr(new.shape, key)):
             raise folder.refusal(f"it was played with {key} {was}, not {now}")
     return old

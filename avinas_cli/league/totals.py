@@ -1,13 +1,14 @@
 """What the runner keeps of the rounds that it has: totals, and in a duel the test."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from avinas_cli.errors import InputError
+from avinas_cli.game.rules import Terms
 from avinas_cli.league.playing import Thinking
+from avinas_cli.logs.documents import read_json
 from avinas_cli.logs.manifest import SequentialTest
 from avinas_cli.logs.summary import Summary
 from avinas_cli.stats.sprt import Sprt, Verdict
@@ -36,9 +37,9 @@ class DuelCollector(Collector):
 
     sprt: Sprt
 
-    def __init__(self, scheduled: int, test: SequentialTest, new: str) -> None:
+    def __init__(self, scheduled: int, test: SequentialTest, terms: Terms, new: str) -> None:
         super().__init__(scheduled)
-        self.sprt = Sprt(test)
+        self.sprt = Sprt(test, terms)
         self.new = new
         self.deals = 0
         self.early: dict[int, list[Summary]] = {}
@@ -74,11 +75,9 @@ class Timing:
     """Thinking times, which differ from run to run and so stay out of the log."""
 
     def __init__(self, file: Path | None = None) -> None:
-        try:
-            content = file.read_bytes() if file else b"{}"
-            self.entrants = msgspec.json.decode(content, type=dict[str, Thinking])
-        except (FileNotFoundError, msgspec.DecodeError):
-            self.entrants = {}
+        self.entrants: dict[str, Thinking] = {}
+        with suppress(InputError):  # no result depends on it
+            self.entrants = (file and read_json(file, dict[str, Thinking], "")) or {}
 
     def add(self, thinking: Iterable[tuple[str, Thinking]]) -> None:
         for name, more in thinking:

@@ -35,6 +35,6 @@ def read_as_played(path: Path, on_damage: OnDamage) -> Iterator[LoggedMatch]:
         yield logged
     held, played = len(places), 2 * len(schedule)
     if held < played:
-        fix = "restore it, play the rest with --resume, or give the log file alone"
+        fix = "restore it, play the rest with `avinas run --resume`, or give the log file alone"
         problem = f"it has {held:,} of the {played:,} matches that the league finished with; {fix}"
         on_damage(Damage(log_in(path), 0, problem))

@@ -6,7 +6,8 @@ from typing import Annotated, Final
 
 from msgspec import Meta, Struct
 
-from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest, read_document
+from avinas_cli.logs.documents import read_document
+from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest
 
 FORMAT: Final = "avinas-competition/1"
 COMPETITION_NAME = "competition.json"
@@ -28,6 +29,7 @@ class Shape(Struct, frozen=True, omit_defaults=True):
     advance: Count = 0
     extra_rounds: Count = 0
     stages: Count = 0
+    full_pairings: bool = False  # in a Swiss; those that release 1.0 began may leave entrants idle
 
 
 class Stage(Struct, omit_defaults=True):

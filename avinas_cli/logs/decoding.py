@@ -8,6 +8,7 @@ import msgspec
 from avinas_cli.errors import clip
 from avinas_cli.game.records import FORMAT, BySeat, MatchRecord
 from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.documents import require_shallow
 from avinas_cli.logs.replay import standardise_cards
 from avinas_cli.logs.spelling import respelled
 
@@ -20,6 +21,7 @@ class Unreadable(Exception):
 
 def decode_record(text: bytes) -> MatchRecord:
     try:
+        require_shallow(text)
         try:
             record = _DECODER.decode(text)
         except msgspec.ValidationError:
@@ -30,8 +32,6 @@ def decode_record(text: bytes) -> MatchRecord:
                 raise ValueError(f"the match has no result; {fix}") from None
             record = msgspec.convert(loose, MatchRecord, strict=False)  # pandas writes 200.0
         standardise_cards(record.deals)
-    except RecursionError:
-        raise Unreadable("the JSON is nested too deeply") from None
     except UnicodeDecodeError:
         raise Unreadable("the text is not UTF-8") from None
     except (msgspec.DecodeError, ValueError) as error:

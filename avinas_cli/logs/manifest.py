@@ -1,24 +1,20 @@
 """league.json: what a league folder was played with."""
 
-import re
+import hashlib
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from avinas_cli.errors import InputError, clip
 from avinas_cli.game.rules import FalseBids, PlayedFor, Rules, Terms
+from avinas_cli.logs.documents import read_document
 from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
-from avinas_cli.logs.spelling import respelled
-from avinas_cli.logs.stored import open_stored
 
 FORMAT: Final = "avinas-league/1"
 MANIFEST_NAME = "league.json"
-_MOST_BYTES = 16 * 2**20
-
-Document = TypeVar("Document", bound=Struct)
 
 
 class RankBy(StrEnum):
@@ -46,6 +42,14 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     move_time: float | None = None
     submission: bool = False  # if so, `source_sha256` covers all its files, which say the rest
     packages: dict[str, str] = {}  # the versions that were installed for it
+    withheld: str = ""  # in what is published of an aliased entrant: the hash of all the above
+
+    def published(self) -> "BotRecord":
+        """A path, an option or a package may have its author's name in it."""
+        if self.withheld:
+            return self
+        digest = hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest()
+        return BotRecord(withheld=digest)
 
     def __str__(self) -> str:
         return self.bot or " ".join(self.command or ["a submission"])
@@ -87,6 +91,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     rank_by: RankBy = RankBy.SCORE
     match_stake: int = 0
     isolation: str
+    confined: bool = True  # false if an outside bot played with no sandbox
     move_time: float
     start_time: float
     memory_limit: int
@@ -95,6 +100,17 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     home: list[str]  # where bots' paths start from: seen from this file's folder; once, in full too
     tournament: str | None  # the file's name, in `home`
     entrants: list[EntrantRecord]
+    aliased: list[str] = []  # the names that are aliases
+
+    def published(self) -> "Manifest":
+        """With nothing but a hash of each aliased entrant's bots. The seal is of this."""
+        entrants = [
+            EntrantRecord(one.name, [bot.published() for bot in one.bots])
+            if one.name in self.aliased
+            else one
+            for one in self.entrants
+        ]
+        return replace(self, entrants=entrants)
 
     @property
     def terms(self) -> Terms:
@@ -121,26 +137,3 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
 
 def read_manifest(file: Path) -> Manifest | None:
     return read_document(file, Manifest, FORMAT)
-
-
-def read_document(file: Path, kind: type[Document], version: str) -> Document | None:
-    """One of the JSON files of a league's folder; None if there is no such file."""
-    try:
-        with open_stored(file) as stream:
-            content = stream.read(_MOST_BYTES + 1)
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-        return None
-    try:
-        if len(content) > _MOST_BYTES:
-            raise ValueError(f"it is over the limit of {_MOST_BYTES >> 20} MB")
-        loose = respelled(content.decode("utf-8-sig").encode(), kind)
-        found = str(loose.get("format")).lower() if isinstance(loose, dict) else ""
-        if found != version and re.fullmatch(rf"{version.partition('/')[0]}/\d+", found):
-            raise InputError(f"{file}: the format is {clip(found)}, not {version}; upgrade avinas")
-        document = msgspec.convert(loose, kind)
-        if found != version:
-            raise ValueError("it is not a file that avinas wrote")
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        problem = clip(str(error), 160)
-        raise InputError(f"{file}: {problem}; restore it, or give the log file alone") from None
-    return document

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from avinas_cli.errors import InputError, clip
+from avinas_cli.logs.competition import read_competition
+from avinas_cli.logs.documents import read_json
+from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.rulings import read_rulings
 
 REGISTER_NAME = "register.json"
+_FIX = "restore it, or write [] in its place and play again with the roster as it was"
 
 
 class Author(Struct, omit_defaults=True):
@@ -21,14 +24,44 @@ class Author(Struct, omit_defaults=True):
     left_out: str = ""  # why it did not play
     refused: str = ""  # in a season: why an earlier version plays in place of the latest
 
+    @property
+    def has_alias(self) -> bool:
+        return self.name not in (self.submission, clashing(self.submission))
+
+    @property
+    def public_excuse(self) -> str:
+        """Why it did not play, less any file's name or line of code that would give it away."""
+        return "it is unfit" if self.has_alias and self.file else self.left_out
+
+
+def clashing(name: str) -> str:
+    """What a submission is listed as, when an entrant of the organiser's has its name."""
+    return f"{name} (handed in)"
+
+
+def register_in(folder: Path) -> list[Author] | None:
+    """Just what the file says; None if there is none."""
+    return read_json(folder / REGISTER_NAME, list[Author], _FIX) if folder.is_dir() else None
+
+
+def aliases_in(folder: Path) -> list[str]:
+    """Those that the league itself has on record. What is unpacked from a bundle has none."""
+    competition = read_competition(folder)
+    manifest = competition.league if competition else read_manifest(folder / MANIFEST_NAME)
+    return manifest.aliased if manifest and manifest.home else []
+
 
 def read_register(folder: Path) -> list[Author]:
-    if not (file := folder / REGISTER_NAME).is_file():
-        return []
-    try:
-        return msgspec.json.decode(file.read_text("utf-8-sig"), type=list[Author])
-    except (msgspec.DecodeError, ValueError) as error:
-        raise InputError(f"{file}: {clip(str(error))}; remove it, and run --resume") from None
+    """Refuses one that has lost an alias, so that nobody is exposed or taken for another."""
+    authors = register_in(folder) or []
+    require_known(aliases_in(folder), authors, folder)
+    return authors
+
+
+def require_known(aliases: Iterable[str], authors: Iterable[Author], folder: Path) -> None:
+    for alias in sorted(set(aliases) - {author.name for author in authors if author.has_alias}):
+        problem = f"the league is played under aliases, and nothing says who {clip(alias)} is"
+        raise InputError(f"{folder / REGISTER_NAME}: {problem}; {_FIX}")
 
 
 def with_roster(rows: list[dict[str, Any]], folders: Iterable[Path]) -> list[dict[str, Any]]:

@@ -1,6 +1,8 @@
 """rulings.json: what the organiser has decided about matches that were played."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -10,9 +12,12 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from avinas_cli.logs.competition import competition_above
-from avinas_cli.logs.manifest import read_document
+from avinas_cli.errors import InputError
+from avinas_cli.logs.competition import STAGES_FOLDER, competition_above
+from avinas_cli.logs.documents import read_document, read_json
+from avinas_cli.logs.layout import STANDINGS_NAME
 from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_logs
+from avinas_cli.logs.stored import stored_names
 
 FORMAT: Final = "avinas-rulings/1"
 RULINGS_NAME = "rulings.json"
@@ -131,5 +136,29 @@ def read_rulings(path: Path) -> Rulings:
     """Of a league folder, a bundle or a competition. A stage's are kept with its competition's."""
     above = competition_above(path) if path.is_dir() else None
     file = read_document((above or path) / RULINGS_NAME, RulingsFile, FORMAT)
+    if file is None and (trace := _trace_of_rulings(above or path)):
+        fix = f"restore it or, if no ruling stands, remove {trace.name}"
+        problem = f"it has gone, though {trace.name} shows that rulings were made"
+        raise InputError(f"{(above or path) / RULINGS_NAME}: {problem}; {fix}")
     rulings = Rulings(file.rulings if file else [])
     return rulings.of_stage(path.resolve().name) if above else rulings
+
+
+def replay_logs(league: Path) -> list[Path]:
+    """Those that are in this folder or bundle, whether or not a ruling names them."""
+    names = stored_names(league)
+    return [league / name for name in names if re.fullmatch(r"ruling-\d+\.jsonl", name)]
+
+
+class _Standings(Struct):
+    rulings: list[msgspec.Raw] = []
+
+
+def _trace_of_rulings(path: Path) -> Path | None:
+    """Without this, losing one file would lift every disqualification."""
+    with suppress(InputError):
+        standings = read_json(path / STANDINGS_NAME, _Standings, "")
+        if standings and standings.rulings:
+            return path / STANDINGS_NAME
+    logs = [*replay_logs(path), *path.glob(f"{STAGES_FOLDER}/*/ruling-[0-9]*.jsonl")]
+    return logs[0] if logs else None

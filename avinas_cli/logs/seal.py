@@ -42,7 +42,8 @@ class Sealer:
 
 
 def _terms(manifest: Manifest) -> dict[str, object]:
-    return {k: v for k, v in msgspec.to_builtins(manifest).items() if k not in _NOT_TERMS}
+    document = msgspec.to_builtins(manifest.published())
+    return {key: value for key, value in document.items() if key not in _NOT_TERMS}
 
 
 def _compact(document: object) -> bytes:
@@ -64,8 +65,8 @@ def ruled_seal(seal: str, rulings: list[Ruling]) -> str:
 def terms_hash(manifest: Manifest) -> str:
     """Of all that an organiser who knew the seed could choose, in order to get other deals."""
     field = [
-        (entrant.name, [(bot.source_sha256, bot.options) for bot in entrant.bots])
-        for entrant in manifest.entrants
+        (entrant.name, [(bot.withheld or bot.source_sha256, bot.options) for bot in entrant.bots])
+        for entrant in manifest.published().entrants
     ]
     terms = manifest.schedule, manifest.rounds, manifest.terms, field, manifest.challengers
     return hashlib.sha256(_compact((*terms, *["same_deals"] * manifest.same_deals))).hexdigest()

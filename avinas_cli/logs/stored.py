@@ -19,12 +19,30 @@ def open_stored(file: Path) -> Iterator[IO[bytes]]:
             yield stream
         return
     import zipfile  # slow to import, and seldom needed
-    import zlib
+
+    from avinas_cli.logs.zips import BOUNDED_METHODS, ZIP_ERRORS
 
     try:
         with zipfile.ZipFile(file.parent) as bundle, bundle.open(file.name) as member:
+            if bundle.getinfo(file.name).compress_type not in BOUNDED_METHODS:
+                raise zipfile.BadZipFile("it is not packed as avinas packs a bundle")
             yield member
     except KeyError:
         raise FileNotFoundError(errno.ENOENT, "it is not in the bundle", str(file)) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except ZIP_ERRORS as error:
         raise OSError(errno.EIO, f"{error}; get a whole copy", str(file.parent)) from None
+
+
+def stored_names(place: Path) -> list[str]:
+    """What is at the top of a folder or a bundle. Anything else, or a damaged one, has nothing."""
+    if place.is_dir():
+        return sorted(entry.name for entry in place.iterdir())
+    if not is_bundle(place):
+        return []
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(place) as bundle:
+            return sorted({name.partition("/")[0] for name in bundle.namelist()})
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return []  # reading its log will say so

@@ -21,7 +21,7 @@ class Summary(NamedTuple):
     offender: int  # a seat, or -1
     deals: int
     false_bidders: list[int]  # a seat for each false bid
-    fine: int  # the rams that a forfeit costs, where entrants are ranked by rams
+    fine: int  # the rams that a forfeit costs, in money, and where entrants are ranked by rams
 
 
 def forfeit_fine(deals_left: int) -> int:

@@ -42,8 +42,12 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     """Returns how many folders there are in `out`."""
     if not path.is_dir() or not (source := Reckoning(path)).manifest:
         raise InputError(f"{path}: --per-entrant needs the bots' output; give one league folder")
-    authors = {name: Author(name, name) for name in source.manifest.names}
-    for author in read_register(path):
+    register = read_register(path)
+    # An entrant of the organiser's gets no folder that is an author's.
+    taken = {author.submission.casefold() for author in register}
+    names = [name for name in source.manifest.names if name.casefold() not in taken]
+    authors = {name: Author(name, name) for name in names}
+    for author in register:
         key = f"/{author.submission}" if author.left_out else author.name
         authors.update({key: author} if author.submission else {})
     places = {key: out / folder_name(author.submission) for key, author in authors.items()}

@@ -63,7 +63,7 @@ def payments(tally: Tally) -> list[Row]:
 
 
 def money_notes(rows: list[Row]) -> list[str]:
-    """For those whose money and results point in opposite directions."""
+    """For those whose money does not follow from their results at a glance."""
     notes = []
     for row in rows:
         if row.get("money", 0) > 0 and row["score"] < 0.5:
@@ -71,12 +71,12 @@ def money_notes(rows: list[Row]) -> list[str]:
                 f"{row['name']} gains money though it lost most of its matches: it was paid for"
                 f" {counted(row['rams_won'], 'ram')}, and paid for only {row['rams_lost']:,}."
             )
-            if row["forfeits"]:
-                text += (
-                    f" It forfeited {counted(row['forfeits'], 'match', 'matches')}, and a forfeit"
-                    " costs only the rams that a side holds at that moment."
-                )
             notes.append(text)
+        if row.get("money") is not None and row["fines"]:
+            notes.append(
+                f"{row['name']} is also fined {counted(row['fines'], 'ram')}, so that no forfeit"
+                " pays. Nobody receives a fine."
+            )
     return notes
 
 
@@ -99,11 +99,11 @@ def pairs(tally: Tally) -> list[Row]:
 
 def line_ups(manifests: list[Manifest]) -> dict[str, str]:
     """Who the two bots are, for each entrant that is a partnership."""
-    entrants = [entrant for manifest in manifests for entrant in manifest.entrants]
+    entrants = [entrant for manifest in manifests for entrant in manifest.published().entrants]
     return {
         entrant.name: "{} (N or E) with {} (S or W)".format(*map(_bot_name, entrant.bots))
         for entrant in entrants
-        if len(entrant.bots) == 2
+        if len(entrant.bots) == 2 and not entrant.bots[0].withheld
     }
 
 

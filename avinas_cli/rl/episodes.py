@@ -10,7 +10,6 @@ from avinas_cli.game.seats import Side
 from avinas_cli.game.seeds import read_seed
 from avinas_cli.logs.summary import forfeit_fine
 
-_DEAL_FORFEIT = 12  # more than any deal with bids can cost
 _SIGN_AND_LOSERS = {Side.NS: (1.0, Side.EW), Side.EW: (-1.0, Side.NS)}
 
 
@@ -48,7 +47,7 @@ class Episodes:
         sign, losers = _SIGN_AND_LOSERS[ending.winner]
         if self.is_deal:
             penalty = sheet.pips(losers) + sheet.rams(losers)
-            return sign * (_DEAL_FORFEIT if ending.offender else penalty)
+            return sign * (forfeit_fine(deals_left=0) if ending.offender else penalty)
         if self.terms.played_for is PlayedFor.MATCHES:
             return sign
         rams = 0 if ending.reason is Reason.CATS else sheet.rams(losers)

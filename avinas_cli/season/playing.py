@@ -12,12 +12,12 @@ from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.config.tournament_file import overridden, read_tournament, wrong_size
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.league.admission import Entrant, fingerprint
+from avinas_cli.league.admission import Entrant, fingerprint, is_outside
 from avinas_cli.league.assembly import Running, open_runner
-from avinas_cli.league.enrolment import Enrolment, fit_for
+from avinas_cli.league.enrolment import Enrolment
 from avinas_cli.league.folder import Folder
-from avinas_cli.league.kept_bots import is_bundled, kept_entrant
-from avinas_cli.league.league import League
+from avinas_cli.league.kept_bots import kept_entrant
+from avinas_cli.league.league import League, was_confined
 from avinas_cli.league.resume_checks import other_terms
 from avinas_cli.league.runner import Runner
 from avinas_cli.league.stages import Stager, renew_standings
@@ -55,10 +55,10 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
     if settings.seed is None:  # one drawn seed would be published with the first stage
         settings.seed = SECRET
     enrolment = Enrolment(settings, entries, file, how.folder(settings).path)
-    settings = fit_for(settings, entries, enrolment.home, how.notify)
+    limits = enrolment.limits(how.folder(settings).path, how.notify)
     league = League(settings, [], enrolment.home, None, file.name, None, enrolment.authors)
     with (
-        open_runner(settings, lambda _: league, enrolment.private, how) as runner,
+        open_runner(settings, lambda _: league, limits, how) as runner,
         runner.writing("call this again"),
     ):
         folder, season = runner.folder, _earlier_season(runner.folder)
@@ -85,7 +85,9 @@ def _earlier_season(folder: Folder) -> Competition | None:
 
 
 def _has_results(folder: Folder) -> bool:
-    return any(map(Path.exists, (folder.manifest, folder.log, folder.stages)))
+    """Or other files of the names that a season would write, or obey."""
+    files = (folder.manifest, folder.log, folder.stages, folder.standings, folder.rulings)
+    return any(map(Path.exists, files))
 
 
 def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
@@ -94,14 +96,15 @@ def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
     bots = [fingerprint(entry, file, runner.host) for entry in entries]
     papers = [path.read_bytes() for path in (file, enrolment.roster) if path.is_file()]
     barred = sorted(read_rulings(runner.folder.path).disqualified)
-    return sha256(msgspec.json.encode((runner.league.settings, papers, bots, barred)).decode())
+    inputs = runner.league.settings, papers, bots, barred
+    return sha256(msgspec.json.encode(inputs).decode())
 
 
 def _stamp(inputs: str, folder: Folder) -> str:
     """While this stays the same, a call has nothing to do."""
-    standings = folder.standings.read_bytes() if folder.standings.exists() else b""
+    files = [file.read_bytes() for file in (folder.standings, folder.register) if file.exists()]
     stages = sorted(file.parent.name for file in folder.stages.glob(f"*/{MANIFEST_NAME}"))
-    return sha256(msgspec.json.encode((inputs, standings, stages)).decode())
+    return sha256(msgspec.json.encode((inputs, files, stages)).decode())
 
 
 def _play(
@@ -117,7 +120,9 @@ def _play(
     if problem := wrong_size(league.settings, len(field)):
         raise InputError(f"{enrolment.file}: {problem}; `avinas check` says what to mend")
     league.entrants = [Entrant(n, (), intake.versions[n][at - 1]) for n, at in field.items()]
-    terms = league.manifest(folder.path)
+    terms = league.manifest(folder.path, runner.host.limits)
+    terms.confined &= not season or was_confined(season.league)
+    terms.aliased = [a.name for a in league.authors if a.has_alias and a.name in intake.versions]
     if league.settings.seed != SECRET:
         terms.seed = str(league.settings.seed)
     season = season or Competition(
@@ -149,10 +154,10 @@ def _is_new(field: Field, season: Competition) -> bool:
 def _warn_of_known_seed(field: Field, season: Competition, runner: Runner) -> None:
     for name, number in field.items() if season.league.seed and season.stages else ():
         is_old = any(stage.field.get(name) == number for stage in season.stages)
-        if not is_old and not all(map(is_bundled, season.versions[name][number - 1].bots)):
+        if not is_old and is_outside(season.versions[name][number - 1]):
             runner.notify(
                 f"warning: the earlier stages show this season's seed, so {name} may know every"
-                " deal; use `seed: secret` for bots that you do not trust"
+                " deal; give no seed for bots that you do not trust"
             )
             return
 
@@ -172,12 +177,12 @@ def _play_due(stager: Stager) -> dict[str, int]:
 
 def _terms(runner: Runner, old: Manifest) -> Manifest:
     runner.league.entrants = [Entrant(record.name, (), record) for record in old.entrants]
-    return runner.league.manifest(runner.folder.path)
+    return runner.league.manifest(runner.folder.path, runner.host.limits)
 
 
 def _require_same_terms(old: Manifest, new: Manifest, settings: Settings, folder: Folder) -> None:
     for conflict in other_terms(old, new, "rounds", "challengers"):
         raise InputError(f"{folder.path}: {conflict}; {_FRESH}")
     if str(settings.seed) != (old.seed or SECRET):
-        was = f"the seed {old.seed!r}" if old.seed else "`seed: secret`"
+        was = f"the seed {old.seed!r}" if old.seed else "secret seeds"
         raise InputError(f"{folder.path}: it was played with {was}; {_FRESH}")

@@ -2,15 +2,18 @@
 
 A round scores 0, 1/4, 1/2, 3/4 or 1. Each hypothesis fixes only the mean, and gets the likeliest
 distribution with that mean. Nothing is divided by a variance, so identical bots end too.
+
+Rams have no such short list of values, and a rare fine outweighs many rounds: see `Gambler`.
 """
 
 import math
 from enum import StrEnum
 
+from avinas_cli.game.rules import DEFAULT_TERMS, Terms
 from avinas_cli.logs.manifest import SequentialTest
+from avinas_cli.logs.summary import forfeit_fine
 
-# As if one round had been 10 rams a match off the mean, so that a few quiet ones prove nothing.
-_PRIOR_SQUARES = 100
+_MOST_STAKED = 0.95  # of a gambler's purse, should the worst happen
 
 
 class Verdict(StrEnum):
@@ -40,29 +43,58 @@ def log_likelihood(counts: list[int], mean: float) -> float:
     return -math.fsum([count * math.log1p(tilt * gap) for count, gap in terms])
 
 
+class Gambler:
+    """Bets in each round that the gain will be above `mean`, on what the earlier rounds showed.
+
+    If the true mean is no higher, the chance that the purse ever grows n times is at most 1/n,
+    however the gains are distributed (Ville's inequality). It never stakes more than a forfeit
+    would take, so a long run without one is needed before the purse can grow that much.
+    """
+
+    def __init__(self, mean: float, least_edge: float, most_loss: float) -> None:
+        self.mean, self.least_edge = mean, least_edge
+        self.most_bet = _MOST_STAKED / (most_loss + abs(mean))
+        self.log_purse = 0.0
+        self.rounds = 0
+        self.edges = self.squares = 0.0
+
+    def bet_on(self, gain: float) -> None:
+        bet = self.most_bet
+        if self.squares:  # Kelly's bet, for the edge that has been seen
+            bet = min(bet, max(self.edges, self.rounds * self.least_edge) / self.squares)
+        edge = gain - self.mean
+        self.log_purse += math.log1p(bet * edge)
+        self.rounds += 1
+        self.edges += edge
+        self.squares += edge * edge
+
+
 class Sprt:
-    def __init__(self, test: SequentialTest) -> None:
+    def __init__(self, test: SequentialTest, terms: Terms = DEFAULT_TERMS) -> None:
         self.test = test
         self.lower = math.log(test.beta / (1 - test.alpha))
         self.upper = math.log((1 - test.beta) / test.alpha)
         self.counts = [0] * 5
-        self.llr = self._rams = self._squares = 0.0
+        self.llr = 0.0
+        self._most_rams = forfeit_fine(terms.max_deals) + terms.match_stake
+        self._gamblers = None
+        if test.rams0 is not None and test.rams1 is not None:
+            gap = test.rams1 - test.rams0
+            self._gamblers = [Gambler(m, gap, self._most_rams) for m in (test.rams0, -test.rams1)]
 
     def add(self, score: float, rams: float = 0) -> None:
         """The new bot's total over a round's two matches, and its rams for each of them."""
         self.counts[round(2 * score)] += 1
-        if self.test.rams0 is None or self.test.rams1 is None:
+        if not self._gamblers:
             self.llr = log_likelihood(self.counts, expected_score(self.test.elo1))
             self.llr -= log_likelihood(self.counts, expected_score(self.test.elo0))
             return
-        self._rams += rams
-        self._squares += rams * rams
-        # The likeliest normal distribution with a given mean has these squares as its spread.
-        low, high = (
-            self._squares - 2 * mean * self._rams + self.rounds * mean * mean + _PRIOR_SQUARES
-            for mean in (self.test.rams0, self.test.rams1)
-        )
-        self.llr = self.rounds / 2 * math.log(low / high)
+        rams = min(max(rams, -self._most_rams), self._most_rams)
+        against_rams0, against_rams1 = self._gamblers
+        against_rams0.bet_on(rams)
+        against_rams1.bet_on(-rams)
+        up, down = max(against_rams0.log_purse, 0), -max(against_rams1.log_purse, 0)
+        self.llr = up if up / self.upper >= down / self.lower else down
 
     @property
     def rounds(self) -> int:

@@ -55,7 +55,8 @@ def standings_of(
             **rams_per_deal[name],
         }
         if ram_value is not None:
-            row["money"] = _tidy(ram_value * record.net_rams, 4)
+            row["money"] = _tidy(ram_value * (record.net_rams - record.fines), 4)
+            row["fines"] = record.fines
         row["place"] = merits.index(merits[place]) + 1
         row["tied"] = row["place"] <= place or merits[place + 1 : place + 2] == [merits[place]]
         if rank_by is RankBy.RAMS:
@@ -82,7 +83,7 @@ def _unequal(rows: list[Row], meetings: dict[tuple[Pair, Pair], Meetings], rank_
             text = (
                 f"The entrants met unequal opponents, so ranking by {rank_by} puts {row['name']}"
                 f" ({row['elo']:+.0f} Elo) below {above['name']} ({above['elo']:+.0f});"
-                " --rank-by elo allows for that."
+                " `avinas standings --rank-by elo` allows for that."
             )
         weakest[row["group"]] = min(above, row, key=lambda one: one["elo"])
     return text

@@ -1,12 +1,13 @@
 """Folders that are made once from their contents, and kept for next time."""
 
 import os
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 import filelock
 import platformdirs
+
+from avinas_cli.hosting.scratch import remove_folder
 
 
 def cache_root() -> Path:
@@ -20,8 +21,15 @@ def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     done = folder.with_suffix(".done")
     with filelock.FileLock(folder.with_suffix(".lock")):
         if not (done.exists() and folder.is_dir()):
-            shutil.rmtree(folder, ignore_errors=True)
+            done.unlink(missing_ok=True)
+            remove_folder(folder)
             folder.mkdir()
-            make(folder)
-            done.touch()
+            try:
+                make(folder)
+                done.touch()
+            except BaseException as error:
+                remove_folder(folder)
+                if isinstance(error, OSError) and error.errno and not error.filename:
+                    error.filename = str(cache_root())  # a write names no file
+                raise
     return folder

@@ -7,19 +7,27 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Mapping
-from importlib.metadata import distributions
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from avinas_cli.errors import clip
+from avinas_cli.hosting.installed import packages
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import Files, digest_of, write_files
 from avinas_cli.submissions.problems import Unfit
+from avinas_cli.submissions.wheels import read_wheels
 
 REQUIREMENTS = "requirements.txt"
 MOST_SECONDS = 900
+
+# uv's words for an index that is down or closed to us, and for trouble with a disk or its settings.
+_OF_THE_MACHINE = re.compile(
+    "Failed to fetch|error sending request|Request failed after|HTTP status|timed out"
+    "|network timeout|error decoding response|could not be queried|403 Forbidden"
+    r"|\(os error (5|12|13|24|28|30|122)\)|Failed to initialize cache|uv\.toml"
+)
 
 
 def read_requirements(files: Files) -> list[str]:
@@ -77,28 +85,45 @@ def environment(wanted: list[str], files: Files, pins: Mapping[str, str]) -> Pat
 
 
 def _install(wanted: list[str], constraints: list[str], wheels: Files, target: Path) -> None:
+    """uv never reads what a handed-in wheel requires, since it would follow any URL in that."""
+    handed_in = read_wheels(wheels)
+    by_name = [line for line in wanted if not line.startswith("./")]
+    by_name += [str(need) for wheel in handed_in for need in wheel.needs]
+    provided = {wheel.package for wheel in handed_in}
+    by_name = [
+        line for line in by_name if canonicalize_name(Requirement(line).name) not in provided
+    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        lists = {"wanted": "\n".join(by_name).encode(), "pins": "\n".join(constraints).encode()}
+        write_files({**lists, **{wheel.file: wheel.content for wheel in handed_in}}, Path(scratch))
+        if by_name:
+            _run_uv(["--constraint", "pins", "--requirement", "wanted"], scratch, target)
+        if handed_in:
+            files = [f"./{wheel.file}" for wheel in handed_in]
+            _run_uv(["--no-deps", "--no-index", "--offline", *files], scratch, target)
+
+
+def _run_uv(arguments: list[str], scratch: str, target: Path) -> None:
     from uv import find_uv_bin
 
     command = [find_uv_bin(), "pip", "install", "--quiet", "--only-binary", ":all:"]
     command += ["--python", sys.executable, "--target", str(target), "--link-mode", "copy"]
-    command += ["--constraint", "pins", "--requirement", "wanted"]
-    with tempfile.TemporaryDirectory() as scratch:
-        lists = {"wanted": "\n".join(wanted).encode(), "pins": "\n".join(constraints).encode()}
-        write_files({**wheels, **lists}, Path(scratch))
-        try:
-            done = subprocess.run(
-                command, cwd=scratch, capture_output=True, text=True, timeout=MOST_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            raise Unfit(
-                f"installing took over {MOST_SECONDS} s; ask for less", REQUIREMENTS
-            ) from None
-    if done.returncode:
-        said = clip(" ".join(re.sub("[×╰─▶│├]", "", done.stderr).split()), 400)
-        fix = "name packages and versions that exist, and that have a wheel for this Python"
-        raise Unfit(f"{said}; {fix}", REQUIREMENTS)
+    try:
+        done = subprocess.run(
+            [*command, *arguments], cwd=scratch, capture_output=True, timeout=MOST_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise Unfit(f"installing took over {MOST_SECONDS} s; ask for less", REQUIREMENTS) from None
+    if not done.returncode:
+        return
+    said = " ".join(re.sub("[×╰─▶│├]", "", done.stderr.decode(errors="replace")).split())
+    if done.returncode < 0 or _OF_THE_MACHINE.search(said):
+        raise OSError(f"packages cannot be installed here for now: {clip(said, 400)}")
+    fix = "name packages and versions that exist, and that have a wheel for this Python"
+    raise Unfit(f"{clip(said, 400)}; {fix}", REQUIREMENTS)
 
 
 def versions_in(folder: Path) -> dict[str, str]:
-    found = distributions(path=[str(folder)])
-    return dict(sorted((str(canonicalize_name(one.name)), one.version) for one in found))
+    found = {str(canonicalize_name(one.name)): one.version for one in packages([str(folder)])}
+    pinned(found)  # each must be fit to be asked for again
+    return dict(sorted(found.items()))

@@ -1,18 +1,20 @@
 """Reads the files of a submission or a bundle, less the litter that comes with them."""
 
+import errno
 import hashlib
 import os
 import stat
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from avinas_cli.errors import clip
 from avinas_cli.game.seeds import normalise
-from avinas_cli.submissions.problems import Unfit
+from avinas_cli.logs.zips import ZIP_ERRORS, read_member
+from avinas_cli.submissions.problems import Unfit, blaming_the_submission
 
 Files = dict[str, bytes]  # by their names, with / between folders
 
@@ -29,6 +31,8 @@ MOST_DEPTH = 30
 _LITTER = {"__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea"}
 _LITTER |= {".venv", ".vscode", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".ipynb_checkpoints"}
 _PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_ENTRY_MARK = b"PK\1\2"
+_OF_THE_MACHINE = (errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ESTALE)
 
 Member = tuple[str, int, Callable[[], bytes]]  # a name, a size, and a way to read it
 
@@ -37,6 +41,7 @@ def is_litter(name: str) -> bool:
     return name in _LITTER or name.startswith("._")
 
 
+@blaming_the_submission()
 def read_submission(path: Path) -> Files:
     """Without the folders that merely wrap it."""
     files = read_files(path, SUBMISSION)
@@ -49,18 +54,35 @@ def read_submission(path: Path) -> Files:
 
 def read_files(path: Path, bounds: Bounds, prefix: str = "") -> Files:
     """Of a zip, only those whose names begin with `prefix`."""
-    try:
+    with _reading():
         if path.is_dir():
             return _take(_in_folder(path), bounds)
         _check_size(1, path.stat().st_size, bounds)
         if path.suffix.lower() != ".zip":
             return {normalise(f"{path.stem}.py"): path.read_bytes()}
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as stream:
+            return read_zip(stream, bounds, prefix)
+
+
+def read_zip(stream: BinaryIO, bounds: Bounds, prefix: str = "") -> Files:
+    with _reading():
+        # zipfile makes an object of every entry before any can be counted. Litter gets some room.
+        entries = sum(chunk.count(_ENTRY_MARK) for chunk in iter(partial(stream.read, 2**20), b""))
+        _check_size(entries // 20, 0, bounds)
+        with zipfile.ZipFile(stream) as archive:
             return _take((one for one in _in_zip(archive) if one[0].startswith(prefix)), bounds)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except (*ZIP_ERRORS, ValueError) as error:
         fix = "make it again as an ordinary zip, with no password"
         raise Unfit(f"the zip cannot be read ({clip(str(error))}); {fix}") from None
     except OSError as error:
+        if error.errno in _OF_THE_MACHINE:
+            raise
         raise Unfit(f"it cannot be read ({error.strerror or error}); hand it in again") from None
 
 
@@ -110,7 +132,7 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
             continue
         if stat.S_ISLNK(entry.external_attr >> 16):
             raise Unfit("it is a link; hand in the file itself", clip(str(name)))
-        yield str(name), entry.file_size, partial(archive.read, entry)
+        yield str(name), entry.file_size, partial(read_member, archive, entry)
 
 
 def _name_of(entry: zipfile.ZipInfo) -> str:

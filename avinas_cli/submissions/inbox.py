@@ -1,5 +1,6 @@
 """A folder of submissions, as entries for a league."""
 
+import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -45,7 +46,8 @@ def _has_the_form(path: Path) -> bool:
 
 
 def _is_passed_over(path: Path) -> bool:
-    has_results = any((path / name).exists() for name in (MANIFEST_NAME, COMPETITION_NAME))
+    # Unlike Path.exists, this raises nothing for a folder that may not be opened.
+    has_results = any(os.path.exists(path / name) for name in (MANIFEST_NAME, COMPETITION_NAME))  # noqa: PTH110
     if path.is_dir() and (path.name == RESULTS_FOLDER or has_results):
         return True
     is_paper = not path.is_dir() and (path.suffix.lower() in _PAPERS or path.name == "README")

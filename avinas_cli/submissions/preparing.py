@@ -15,7 +15,7 @@ from avinas_cli.hosting.catalogue import find_bot, find_command, installed_bots
 from avinas_cli.hosting.specs import Limits, Setup, Source
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import Files, digest_of, mark_programs, write_files
-from avinas_cli.submissions.problems import Unfit, place_in
+from avinas_cli.submissions.problems import Unfit, blaming_the_submission, place_in
 from avinas_cli.submissions.recipe import read_recipe
 
 SUFFIXES = (".py", ".zip")
@@ -44,6 +44,7 @@ def original_of(source: Source) -> Path:
     return Path(source.home).with_name("original")
 
 
+@blaming_the_submission()
 def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) -> Prepared:
     """Raises Unfit. `pins` are the versions that its packages had when it played."""
     recipe, digest = read_recipe(files), digest_of(files)
@@ -51,11 +52,8 @@ def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) ->
     setup = Setup(".", (("PYTHONPATH", str(packages)),) if packages else ())
 
     def make(folder: Path) -> None:
-        try:
-            write_files(files, folder / "original")
-            write_files(files, folder / "bot")
-        except OSError as error:
-            raise Unfit(f"it cannot be unpacked ({error.strerror}); rename its files") from None
+        write_files(files, folder / "original")
+        write_files(files, folder / "bot")
         if recipe.build:
             _build(recipe.build, folder / "bot", setup, limits)
 

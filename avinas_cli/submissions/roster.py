@@ -13,6 +13,7 @@ from avinas_cli.logs.register import Author
 
 MOST_BYTES = 2**22
 _KEYS = ("submission", "entrant", "name")
+_ALIAS = "alias"
 
 
 def fold(name: str) -> str:
@@ -21,15 +22,18 @@ def fold(name: str) -> str:
 
 def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], bool]:
     """Each author by its folded name, and whether the roster gives aliases."""
-    (_, header), *rows = _rows(file)
+    rows, folded = _rows(file), set(map(fold, names))
+    (_, header), *rows = rows[_titles_at(rows, folded) :]
     titles = [title.casefold() for title in header]
     if len(set(filter(None, titles))) < sum(map(bool, titles)):
         raise InputError(f"{file}: two columns have the same title; rename one")
     table = [
         (line, dict(zip(header, [*row, *[""] * len(header)], strict=False))) for line, row in rows
     ]
-    alias = header[titles.index("alias")] if "alias" in titles else None
-    folded = set(map(fold, names))
+    alias = header[titles.index(_ALIAS)] if _ALIAS in titles else None
+    if not alias and (near := [title for title in header if _ALIAS in title.casefold()]):
+        fix = f"title it `{_ALIAS}` if it does, and leave that word out if not"
+        raise InputError(f"{file}: the column {clip(near[0])!r} may hold public names; {fix}")
 
     def fit(title: str) -> tuple[int, bool]:
         return sum(fold(row[title]) in folded for _, row in table), title.casefold() in _KEYS
@@ -52,7 +56,7 @@ def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], 
 
 
 def _rows(file: Path) -> list[tuple[int, list[str]]]:
-    """From the row of titles on, each with its line. A heading above that row is passed over."""
+    """Those that are not empty, each with its line."""
     try:
         if file.stat().st_size > MOST_BYTES:
             raise InputError(f"{file}: a roster may be at most {MOST_BYTES >> 20} MB")
@@ -64,8 +68,18 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
         raise InputError(f"{file}: there is no such roster; correct the path") from None
     if not rows:
         raise InputError(f"{file}: it is empty; give a row of titles, and a row for each author")
-    least = min(2, max(sum(map(bool, row)) for _, row in rows))
-    return rows[next(at for at, (_, row) in enumerate(rows) if sum(map(bool, row)) >= least) :]
+    return rows
+
+
+def _titles_at(rows: list[tuple[int, list[str]]], names: set[str]) -> int:
+    """Which row has the titles. Any heading above it is passed over."""
+    cells = [[cell.casefold() for cell in row if cell] for _, row in rows]
+    candidates = [at for at, row in enumerate(cells) if _ALIAS in row and len(row) > 1]
+    if not candidates:
+        with_names = (at for at in range(1, len(rows)) if names & set(map(fold, cells[at])))
+        above = list(range(next(with_names, len(rows))))
+        candidates = [at for at in reversed(above) if set(_KEYS) & set(cells[at])] or above
+    return max(candidates, key=lambda at: len(cells[at]))
 
 
 def _split(text: str, delimiter: str) -> list[tuple[int, list[str]]]:

@@ -2,7 +2,6 @@
 # and docs/seasons.md through three weeks to a final.
 submissions: inbox
 roster: roster.csv
-seed: secret
 rounds: 1
 max_deals: 8
 move_time: 0.2

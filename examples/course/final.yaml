@@ -2,7 +2,6 @@
 schedule: knockout
 seeding: ../../results/season
 qualifiers: 4
-seed: secret
 rounds: 2
 max_deals: 8
 move_time: 0.2

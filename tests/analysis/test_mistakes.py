@@ -1,5 +1,6 @@
 import random
 
+import pytest
 from helpers import DATA, as_json, avinas, matches, refusal, write_bot, write_log
 
 from avinas_cli import Card, Game, Position, Sampler, Seat
@@ -37,6 +38,7 @@ def test_shuffling_the_hidden_cards_changes_only_the_open_grade():
     assert len({(grade["better"], grade["points_lost"]) for grade in grades}) > 1
 
 
+@pytest.mark.slow
 def test_an_entrant_s_cards_over_a_league_come_worst_first(league):
     flags = ("--entrant", "random", "--matches", 2, "--worlds", 8)
     report = as_json("analyze", league, *flags, "--workers", 2)

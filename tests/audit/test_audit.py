@@ -17,6 +17,7 @@ from helpers import (
     matches,
     not_on_windows,
     play,
+    unconfined,
     write_bot,
     write_log,
 )
@@ -85,6 +86,8 @@ def test_a_league_folder_is_held_to_its_schedule_and_seed(league):
 
     write_log(played[:-1], folder / "matches.jsonl")
     (folder / "league.json").write_text(json.dumps({**manifest, "finished": False}))
+    assert kinds(folder) == {"wrong-file"}
+    (folder / "standings.json").unlink()
     assert kinds(folder) == set()
     assert "is unfinished" in avinas("audit", folder, code=1).stdout
 
@@ -105,6 +108,7 @@ def test_a_league_folder_is_held_to_its_schedule_and_seed(league):
     assert "avinas-league/2" in avinas("audit", folder, code=2).stderr
 
 
+@unconfined
 def test_a_forfeit_must_fall_on_the_seat_whose_turn_it_was():
     match = play(["random", write_bot("Raiser", "1 / 0", top="Path('imported').touch()")])[0]
     Path("imported").unlink()

@@ -1,6 +1,7 @@
 import shlex
 
 import pytest
+from acted_time import PAUSE, STALL, pauses_cost
 from helpers import as_json, avinas, refusal, write_bot
 
 QUICK = ("--matches", 1)
@@ -43,3 +44,16 @@ def test_a_name_that_cannot_be_a_new_bot():
 def test_one_stall_does_not_make_a_bot_slow():
     stall = "Path('stalled').exists() or (Path('stalled').touch(), time.sleep(1.1))"
     assert as_json("check", write_bot("Mine", stall), *QUICK, "--move-time", 2)["problems"] == []
+
+
+def test_a_bot_that_always_needs_its_second_chance_is_slow():
+    first_try = """
+        if view.seat == "N" and not hasattr(self, "asked"):
+            self.asked = True
+            open("tries", "a").write(".")
+            Path("tries").stat().st_size % 2 and pause()
+    """
+    report = as_json(
+        "check", write_bot("Mine", first_try, PAUSE), *QUICK, code=1, **pauses_cost(STALL)
+    )
+    assert "second chance" in report["problems"][0]["message"]

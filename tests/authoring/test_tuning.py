@@ -36,6 +36,7 @@ def planted(own_folder):
     Path("planted.py").write_text(PLANTED)
 
 
+@pytest.mark.slow
 def test_it_finds_a_planted_optimum_cheaply_and_a_kill_changes_nothing():
     found = as_json(*TUNE, "--out", "whole", "--workers", 1)
     assert found["best"] == "planted.py:Planted,lead=2,power=4.0"

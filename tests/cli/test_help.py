@@ -1,5 +1,6 @@
 import re
 import shlex
+from pathlib import Path
 
 from helpers import avinas, needs_sandbox, write_bot, write_league
 
@@ -25,9 +26,20 @@ def test_shell_completion():
     assert avinas(env=typed | {"COMP_WORDS": "avinas duel gr"}).stdout.strip() == "plain,greedy"
 
 
+def as_if_pure():
+    """The warning of the pure build, without its slowness."""
+    Path("pure.py").write_text("from avinas_cli import _build; _build.why_pure = lambda: 'a test'")
+    return {"prelude": str(Path("pure.py").resolve())}
+
+
+def test_the_pure_build_warns_of_its_solver():
+    quick = ("match", "search,worlds=1", "random", "--max-deals", 1, "--seed", 1)
+    assert "100 times slower" in avinas(*quick, env={"AVINAS_PURE": "1"}).stderr
+
+
 def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():
     def warnings(*words):
-        return avinas(*words, env={"AVINAS_PURE": "1"}).stderr.count("100 times slower")
+        return avinas(*words, **as_if_pure()).stderr.count("100 times slower")
 
     assert (
         warnings("match", "random", "greedy", "--max-deals", 1, "--seed", 1, "--log", "a.jsonl")
@@ -47,7 +59,7 @@ def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():
 @needs_sandbox
 def test_replaying_bots_alone_warns_once_of_a_slow_solver_that_they_use():
     def warnings(*words):
-        return avinas(*words, "--solitary", env={"AVINAS_PURE": "1"}).stderr.count("times slower")
+        return avinas(*words, "--solitary", **as_if_pure()).stderr.count("times slower")
 
     solving = [write_bot(name, top="from avinas_cli import Position") for name in ("A", "B")]
     for out, bots in (("plain", ["random", "greedy"]), ("solving", solving)):

@@ -15,6 +15,7 @@ from helpers import (
     program,
     refusal,
     running,
+    unconfined,
     wait_for,
     write_bot,
     write_files,
@@ -122,7 +123,7 @@ IMPORTS_BY_NAME = "import importlib; 0 and importlib.import_module('pack.helper'
 )
 def test_an_edit_to_any_part_is_noticed(entrant, part):
     write_files(FILES)
-    write_league(["random", {"name": "x", **entrant()}], max_deals=1)
+    write_league(["random", {"name": "x", **entrant()}], max_deals=1, isolation="inline")
     assert "hashed" not in avinas(*RUN).stderr
     write_files(
         {
@@ -147,6 +148,7 @@ def test_a_change_to_the_entry_is_noticed(key):
     assert f"its `{key}` changed" in refusal(*RUN)
 
 
+@unconfined
 def test_what_a_bot_writes_is_no_part_of_it():
     writes = "open('diary', 'a').write('.'); open(CACHE, 'a').write('.')"
     write_league(["random", write_bot("Mine", writes, "CACHE = 'cache'")], max_deals=1)
@@ -155,6 +157,7 @@ def test_what_a_bot_writes_is_no_part_of_it():
     avinas(*RUN, "--rounds", 3)
 
 
+@unconfined
 def test_a_log_that_the_command_names_is_no_part_of_it():
     write_files({"p.py": f"open('p.log', 'a').write('.'); PLACE = 0{PROGRAM}"})
     write_league(["random", {"name": "x", "command": [PYTHON, "p.py", "p.log"]}], max_deals=1)
@@ -162,6 +165,7 @@ def test_a_log_that_the_command_names_is_no_part_of_it():
     avinas(*RUN, "--rounds", 2)
 
 
+@unconfined
 def test_weights_replaced_during_play_still_count_if_the_bot_cannot_have_done_it():
     write_files({"weights": "0", "stall": ""})
     wait = "while open('weights').read() == '0' and Path('stall').exists(): time.sleep(0.01)"

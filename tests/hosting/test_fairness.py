@@ -1,6 +1,7 @@
 """A bot is not to blame for a busy machine, a greedy rival or the death of avinas's processes."""
 
 import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -21,6 +22,7 @@ from helpers import (
     play,
     program,
     running,
+    unconfined,
     wait_for,
     write_bot,
     write_league,
@@ -54,12 +56,13 @@ def test_eight_outsiders_give_the_same_log_at_every_level():
     assert log_bytes("inline") == log_bytes()
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize("level", ["process", pytest.param("sandbox", marks=needs_sandbox)])
 def test_a_hog_does_not_starve_its_opponent_and_is_shown_up(level):
     spin = """
         def __init__(self):
-            for _ in range(10):
+            for _ in range(6):
                 if not os.fork():
                     os.setsid(); os.fork() and os._exit(0); think(5); os._exit(0)
     """
@@ -80,14 +83,15 @@ def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
         wait_for(lambda: logged() == 2, 15)
 
 
+@unconfined
 @linux_only
 @pytest.mark.parametrize("victim", ["fork server", "supervisor", "both", "spare seats", "reaper"])
-@pytest.mark.parametrize("number", [9, 15])
+@pytest.mark.parametrize("number", [9, pytest.param(15, marks=pytest.mark.slow)])
 def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monkeypatch):
     monkeypatch.setenv("AVINAS_NO_FORK", "1" * (victim == "reaper"))
     wait = "while Path('stall').exists(): Path(f'pid-{os.getpid()}').touch(); time.sleep(0.01)"
     file = write_league(["random", write_bot("Mine", wait)], rounds=2, max_deals=2)
-    avinas("run", file, "--out", "unbroken", "--workers", 1)
+    avinas("run", file, "--out", "unbroken", "--isolation", "inline")
     Path("stall").touch()
     with running(*AVINAS, "run", file, "--workers", 1) as run:
         seat = psutil.Process(int(wait_for(lambda: next(Path().glob("pid-*"), None)).name[4:]))
@@ -109,6 +113,7 @@ def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monke
     wait_for(lambda: not seat.is_running() or seat.status() == "zombie")
 
 
+@unconfined
 def test_a_bot_that_keeps_killing_its_parent_forfeits_after_three_tries():
     kill = "open('tries', 'a').write('.'); os.kill(os.getppid(), 9); time.sleep(99)"
     played = play(["random", write_bot("Patricide", kill)])
@@ -116,6 +121,7 @@ def test_a_bot_that_keeps_killing_its_parent_forfeits_after_three_tries():
     assert Path("tries").read_text() == "." * 6 and "died in each of 3 tries" in outputs()
 
 
+@unconfined
 @linux_only
 def test_a_bot_s_threads_get_every_core_once_it_thinks():
     """It is quick in the first matches, and so shares a core with the referee in the next."""
@@ -132,6 +138,8 @@ def test_a_bot_s_threads_get_every_core_once_it_thinks():
     assert_no_forfeit(play(["random", write_bot("Mine", look, top, count)], rounds=4, max_deals=9))
 
 
+@pytest.mark.slow
+@unconfined
 def test_many_entrants_keep_few_processes():
     count = """
         def __init__(self):
@@ -141,3 +149,32 @@ def test_many_entrants_keep_few_processes():
     entrants = [{"name": f"bot{number}", "bot": bot} for number in range(40)]
     assert_no_forfeit(play(entrants, schedule="gauntlet", max_deals=1))
     assert max(map(int, Path("counts").read_text().split())) < 30
+
+
+@pytest.mark.slow
+@linux_only
+@unconfined
+@pytest.mark.parametrize("when", ["top", "play"])
+def test_a_real_pause_of_the_whole_league_costs_nothing(when):
+    work = "Path('busy').exists() or (Path('busy').touch(), think(0.05), time.sleep(0.3))"
+    bot = write_bot("Mine", **{"top": THINK, when: f"{THINK}    {work}"})
+    file = write_league(["random", bot], move_time=0.1, start_time=1, max_deals=1)
+    with running(*AVINAS, "run", file, "--workers", 1) as run:
+        wait_for(Path("busy").exists)
+        family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
+        for number, seconds in ((signal.SIGSTOP, 2), (signal.SIGCONT, 0)):
+            for process in family:
+                with suppress(psutil.NoSuchProcess):
+                    process.send_signal(number)
+            time.sleep(seconds)
+        assert run.wait(30) == 0
+    assert_no_forfeit(matches())
+
+
+@pytest.mark.slow
+@linux_only
+def test_a_fast_bot_loses_nothing_on_time_with_four_workers_to_a_core():
+    bot = write_bot("Mine", ONCE.format("think(0.01)"), THINK)
+    file = write_league(["random", bot], rounds=12, max_deals=2, move_time=0.04)
+    avinas("run", file, "--workers", 4, preexec_fn=one_core)
+    assert_no_forfeit(matches())

@@ -13,6 +13,7 @@ from helpers import (
     needs_sandbox,
     play,
     program,
+    unconfined,
     write_bot,
     write_league,
 )
@@ -61,12 +62,14 @@ def test_nothing_in_memory_reaches_a_partner_or_another_match(top, memory):
     )
 
 
+@unconfined
 def test_the_referee_never_imports_the_bot_and_a_worker_imports_it_once():
     top = "import psutil; open('imports', 'a').write(psutil.Process().cmdline()[-2] + '\\n')"
     play(["random", write_bot("Heavy", top=top)], rounds=5, max_deals=1)
     assert Path("imports").read_text().split() == ["avinas_cli.hosting.supervisor"]
 
 
+@unconfined
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_no_seed_is_in_a_bot_s_memory_arguments_or_environment():
     dump = """
@@ -101,6 +104,7 @@ def test_a_careless_bot_reproduces(top):
     assert log_bytes("again") == log_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("level", "rules"),
     [("process", "pagat"), pytest.param("sandbox", "belarusian", marks=needs_sandbox)],

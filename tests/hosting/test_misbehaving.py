@@ -17,6 +17,7 @@ from helpers import (
     play,
     refusal,
     running,
+    unconfined,
     wait_for,
     write_bot,
     write_league,
@@ -93,7 +94,12 @@ COMMANDS = {
 }
 
 
-@pytest.mark.parametrize("env", [{}, {"AVINAS_NO_FORK": "1"}], ids=["fork", "no fork"])
+@unconfined
+@pytest.mark.parametrize(
+    "env",
+    [{}, pytest.param({"AVINAS_NO_FORK": "1"}, marks=pytest.mark.slow)],
+    ids=["fork", "no fork"],
+)
 def test_programs_that_break_the_protocol(env):
     start = "import os, time\ndef out(t): print(t, end='', flush=True)\n"
     start += "input(); out('{\"protocol\": 1}\\r\\n\\n'); input()\n"
@@ -188,6 +194,7 @@ def alive(pids):
     return [process.pid for process in running if process.pid in pids]
 
 
+@unconfined
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can hold on to a daemon")
 @pytest.mark.parametrize(
     ("workers", "when", "no_fork"),
@@ -204,6 +211,7 @@ def test_no_process_outlives_a_killed_runner(workers, when, no_fork, monkeypatch
     wait_for(lambda: not alive(family), 10)
 
 
+@unconfined
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can hold on to a daemon")
 def test_a_daemon_does_not_reach_the_next_match():
     look = """

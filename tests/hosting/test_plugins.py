@@ -1,7 +1,18 @@
 import json
 from pathlib import Path
 
-from helpers import OUT, as_json, avinas, matches, refusal, write_bot, write_league, write_package
+from helpers import (
+    OUT,
+    as_json,
+    avinas,
+    matches,
+    refusal,
+    write_bot,
+    write_files,
+    write_league,
+    write_package,
+)
+from submitting import bot_text
 
 GOOD = "from avinas_bots.greedy import Greedy\nprint('chatter')\n"
 
@@ -57,3 +68,25 @@ def test_a_file_bot_that_cannot_be_loaded():
     assert "did you mean 'Mine'" in refusal("match", "Mine.py:Mien", "random")
     Path("Mine.py").write_text("def (")
     assert "SyntaxError" in refusal("match", "Mine.py:Mine", "random")
+
+
+def test_damaged_or_left_over_metadata_breaks_no_other_bot():
+    env = write_package("fine", "fine = fine:Mine", {"fine": bot_text(top="import yaml")})
+    write_files(
+        {
+            "site/half-1.dist-info/METADATA": "Name: half\nVersion: 1\n",
+            "site/half-1.dist-info/entry_points.txt": "[avinas.bots]\nhalf\n",
+            "site/nameless-1.dist-info/entry_points.txt": "[avinas.bots]\nsly = sly:Sly\n",
+            "site/~vinas-0.1.dist-info/METADATA": "Name: avinas\nVersion: 0.1\n",
+            "site/~vinas-0.1.dist-info/entry_points.txt": "[avinas.bots]\ngreedy = gone:Gone\n",
+            "site/bare-1.dist-info/RECORD": "a,b,c,d,e",
+        }
+    )
+    Path("site/bare-1.dist-info/METADATA").write_bytes(b"\xff")
+    Path("site/bare-1.dist-info/entry_points.txt").write_bytes(b"\xff")
+    listed = avinas("bots", env=env)
+    assert all(
+        f"{name}-1.dist-info is passed over" in listed.stderr for name in ("half", "nameless")
+    )
+    avinas("season", write_league(["fine", "greedy"], max_deals=1), env=env)
+    avinas("bundle", "results/league/stages/001", "-o", "all.zip", env=env)

@@ -43,6 +43,7 @@ def remembering_bot(before_card="", after_deal="", more=""):
 def run(bot, *costs, out=OUT, env=None, **settings):
     """Plays one round against `random`, and returns the bot's entry in timing.json."""
     settings = {"move_time": 0.1, "start_time": 0.1, "max_deals": 3, **settings}
+    settings.setdefault("isolation", "process")
     options = pauses_cost(*costs)
     options["env"] |= env or {}
     file = write_league([bot, "random"], **settings)
@@ -126,9 +127,7 @@ def test_a_stall_while_catching_up_gets_a_second_chance_of_its_own():
 
 @pytest.mark.parametrize(("stalls", "reason"), [(3, "deal-limit"), (4, "timeout")])
 def test_a_seat_has_three_second_chances_in_a_match(stalls, reason):
-    costs = [
-        cost for earlier in range(stalls) for cost in [0] * min(earlier, 1) * earlier + [STALL]
-    ]
+    costs = [cost for earlier in range(stalls) for cost in [0] * earlier + [STALL]]
     bot = remembering_bot(after_deal="if view.seat == 'N': pause()")
     assert run(bot, *costs, 0, max_deals=6)["second_chances"] == 3
     assert reasons()[0] == reason
@@ -148,11 +147,11 @@ def test_what_comes_of_the_second_try_is_what_the_log_says():
 
 
 def test_the_try_that_stalled_is_no_thinking_time_and_the_table_counts_it():
-    late = "if not Path('slept').exists(): Path('slept').touch(); time.sleep(0.5); pause()"
-    file = write_league([remembering_bot(late), "random"], max_deals=1)
+    late = "if not Path('slept').exists(): Path('slept').touch(); time.sleep(3); pause()"
+    file = write_league([remembering_bot(late), "random"], max_deals=1, isolation="process")
     printed = avinas("run", file, "--workers", 1, **pauses_cost(STALL)).stdout
     time = json.loads((OUT / "timing.json").read_text())["Mine"]
-    assert time["second_chances"] == 1 and time["longest_seconds"] < 0.5
+    assert time["second_chances"] == 1 and time["longest_seconds"] < 3
     assert "Second chances" in printed
     assert [row["second_chances"] for row in as_json("run", file)["thinking"]] == [1, 0]
 
@@ -165,8 +164,16 @@ def test_the_try_that_stalled_is_no_thinking_time_and_the_table_counts_it():
         ({"top": f"{PAUSE}kept = open(__file__); pause()"}, (0, 0, 0, STALL, 0), 1),
         ({"top": PAUSE, "methods": "def __init__(self): pause()"}, (STALL, 0), 0),
         ({"top": PAUSE, "methods": "def __init__(self): pause()"}, (0, STALL, 0), 1),
+        (
+            {
+                "top": f"{PAUSE}kept = open(__file__); pause()",
+                "methods": "def __init__(self): pause()",
+            },
+            (0, 0, 0, 0, STALL, 0, STALL, 0),
+            2,
+        ),
     ],
-    ids=["first import", "import in a seat", "trial", "built in a seat"],
+    ids=["first import", "import in a seat", "trial", "built in a seat", "import, then built"],
 )
 def test_a_late_start_must_repeat_too(where, costs, in_matches):
     assert run(write_bot("Mine", **where), *costs)["second_chances"] == in_matches
@@ -232,3 +239,20 @@ def test_thinking_times_are_by_the_wall_and_the_limit_is_not():
     napper = write_bot("Mine", f"if {IN_DEAL_2} and len(view.hand) == 8: time.sleep(0.3)")
     assert run(napper, 0, move_time=0.05)["longest_seconds"] >= 0.3
     assert_no_forfeit(matches())
+
+
+def test_a_second_chance_does_not_wipe_out_the_time_used_between_turns():
+    think = "import threading\ndef think():\n    while time.process_time() < 0.3: pass\n"
+    once = """
+        if view.seat == "N" and view.deal_number == 2 and not Path("thought").exists():
+            Path("thought").touch()
+            threading.Timer(0.05, lambda: (think(), Path("done").touch())).start()
+        if view.seat == "N" and view.deal_number == 3 and not Path("late").exists():
+            Path("late").touch()
+            while True: pass
+    """
+    waits = "while Path('thought').exists() and not Path('done').exists(): time.sleep(0.01)"
+    bots = [write_bot("Mine", once, think), write_bot("Waiter", waits)]
+    file = write_league(bots, max_deals=3, isolation="process", move_time=0.4)
+    mine, _ = as_json("run", file)["thinking"]
+    assert mine["second_chances"] >= 1 and mine["cpu_seconds_between_turns"] > 0.1

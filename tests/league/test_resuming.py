@@ -18,6 +18,7 @@ from helpers import (
     play,
     refusal,
     running,
+    unconfined,
     wait_for,
     write_bot,
     write_league,
@@ -108,6 +109,7 @@ def test_an_edited_log_is_mended_or_refused_by_line():
     assert log_bytes() == whole
 
 
+@unconfined
 def test_more_rounds_and_a_new_entrant_play_only_what_is_missing():
     counter = write_bot("Counter", methods="def __init__(self): open('seats', 'a').write('.')")
     entrants = [counter, {"bot": "liar", "options": {"rate": 0}}, "random"]
@@ -171,6 +173,7 @@ def test_a_secret_league_cannot_leave_its_sandbox():
     assert "unfinished" in avinas("standings", OUT).stderr
 
 
+@unconfined
 def test_a_bot_edited_during_play_is_named():
     bot = write_bot("Mine", "open(__file__, 'a').write('#')")
     assert "Mine was edited" in avinas("run", write_league(["random", bot], max_deals=1)).stderr

@@ -121,7 +121,7 @@ def test_results_are_never_overwritten():
     entrants = ["random", write_bot("Mine", top="import helper")]
     first = avinas("run", write_league(entrants, seed=None), "--workers", 1)
     seed, log = json.loads((OUT / "league.json").read_text())["seed"], log_bytes()
-    assert len(seed) == 32 and seed in first.stderr
+    assert len(seed) == 32 and seed in first.stdout and seed not in first.stderr
     record = (OUT / "league.json").read_bytes()
     assert avinas("run", "league.yaml", "--isolation", "inline").stdout == first.stdout
     assert (OUT / "league.json").read_bytes() == record

@@ -31,13 +31,15 @@ def test_a_seal_holds_through_any_spelling_and_breaks_on_any_change():
     assert kinds(copy, "--seal", seal.upper(), code=0) == set()
 
     for change in ({"ram_value": 2}, {"move_time": 9}, {"finished": False}):
-        changed = shutil.copytree(OUT, next(iter(change)))
+        changed = Path(shutil.copytree(OUT, next(iter(change))))
         edit_manifest(changed, **change)
+        (changed / "standings.json").unlink()  # which would give the change away too
         assert kinds(changed, "--seal", seal) == {"wrong-seal"}
 
     rewritten = play_match(["heuristic", "random"], seed=played[0]["seed"]).record()
     rewritten.update(id=played[0]["id"], players=played[0]["players"])
     write_log([rewritten, *played[1:]], OUT / "matches.jsonl")
+    (OUT / "standings.json").write_text(json.dumps(as_json("standings", OUT)))
     assert kinds(OUT, code=0) == set() and kinds(OUT, "--seal", seal) == {"wrong-seal"}
     assert "64 hexadecimal" in refusal("audit", OUT, "--seal", seal[:20])
     assert "league folder" in refusal("audit", OUT / "matches.jsonl", "--seal", seal)

@@ -1,7 +1,20 @@
+import shutil
 from pathlib import Path
 
 import pytest
-from helpers import OUT, as_json, avinas, needs_sandbox, play, refusal, write_bot, write_files
+from helpers import (
+    OUT,
+    as_json,
+    avinas,
+    needs_sandbox,
+    play,
+    refusal,
+    unconfined,
+    write_bot,
+    write_files,
+)
+
+from avinas_cli.game.seeds import match_seed
 
 pytestmark = needs_sandbox
 
@@ -42,12 +55,13 @@ def verdicts(*flags, code=0):
     return {row["name"]: row["verdict"] for row in report["solitary"]}, report
 
 
+@unconfined
 @pytest.mark.parametrize(
     ("code", "settings"),
     [
         (BY_GLOBAL, {"isolation": "inline", "max_deals": 4}),
         (BY_FILE, {"max_deals": 4}),
-        (BY_TIMING, {"max_deals": 2}),
+        pytest.param(BY_TIMING, {"max_deals": 2}, marks=pytest.mark.slow),
         (BY_SEED, {"rounds": 1}),
     ],
     ids=["global", "file", "timing", "seed"],
@@ -85,6 +99,7 @@ def test_no_honest_bot_is_accused(isolation):
     assert set(rows.values()) == {"same"}
 
 
+@unconfined
 def test_chance_an_edit_and_a_need_for_the_outside_are_named_as_such():
     bots = [
         write_bot("Chance", "return view.legal_cards[-(os.urandom(1)[0] % 2)]"),
@@ -112,11 +127,42 @@ def test_chance_an_edit_and_a_need_for_the_outside_are_named_as_such():
 
 def test_a_bot_that_is_known_only_by_its_name_is_not_accused():
     play([{"name": "greedy", "bot": "heuristic"}, "random"])
-    Path(OUT, "league.json").unlink()
-    assert verdicts()[0] == {"greedy": "cannot-run-alone", "random": "same"}
+    report = as_json("audit", shutil.copy(OUT / "matches.jsonl", "."), "--solitary")
+    assert [row["verdict"] for row in report["solitary"]] == ["cannot-run-alone", "same"]
 
 
 def test_it_can_be_narrowed(league):
     report = as_json("audit", league, "--solitary", "--entrant", "random", "--matches", 3, code=1)
     assert [(row["name"], row["seats"]) for row in report["solitary"]] == [("random", 6)]
     assert "narrows --solitary" in refusal("audit", league, "--entrant", "random")
+
+
+SEED = "9f3c1e0b7a6d45e2b8c1d0f4a7e3b6c9"
+
+
+def test_a_bot_that_carries_a_seed_is_found_though_it_replays_the_same():
+    carried = {
+        "Text": SEED.upper().encode(),
+        "Wide": SEED.encode("utf-16"),
+        "Raw": bytes.fromhex(SEED),
+        "Number": str(int(SEED, 16)).encode(),
+        "Match": match_seed(SEED, "Match", "random", 1).encode(),
+        "Honest": SEED[::-1].encode(),
+    }
+    bots = [{"bot": write_bot(name, folder=name), "files": f"{name}/data"} for name in carried]
+    for name, content in carried.items():
+        Path(name, "data").write_bytes(b"x = " + content)
+    source = write_bot("Source", top=f"S = {SEED!r}", folder="source")
+    play(["random", *bots, source], seed=SEED, schedule="gauntlet", max_deals=1)
+    rows, report = verdicts(code=1)
+    assert [name for name in rows if rows[name] != "holds-seed"] == ["Honest", "random"]
+    assert "Source.py" in report["findings"][3]["message"]
+
+
+def test_a_short_seed_in_a_bot_s_files_is_only_a_note():
+    bots = [
+        write_bot("Year", top="# 2027", folder="a"),
+        write_bot("Sum", top="N = 120270", folder="b"),
+    ]
+    play(bots, seed=2027, max_deals=1)
+    assert verdicts()[0] == {"Sum": "same", "Year": "may-hold-seed"}

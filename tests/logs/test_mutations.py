@@ -3,6 +3,7 @@ import json
 import random
 from pathlib import Path
 
+import pytest
 from helpers import DATA, matches
 
 from avinas_cli.analysis.mistakes import open_loss, plays_by_deal
@@ -74,6 +75,7 @@ def audit(content):
     return bool(auditor.unreadable or auditor.findings)
 
 
+@pytest.mark.slow
 def test_no_inconsistent_change_passes_unnoticed():
     rng = random.Random(0)
     noticed = 0

@@ -30,7 +30,8 @@ def test_it_opens_with_the_result_and_explains_the_money(show):
     ):
         balances[payer] -= float(sum_)
         balances[payee] += float(sum_)
-    assert balances == {row["name"]: row["money"] for row in rows}
+    assert balances == {row["name"]: row["money"] + row["fines"] / 2 for row in rows}
+    assert "liar is also fined" in page.inner_text("#standings")
     (published,) = as_json("audit", OUT, code=1)["leagues"]
     assert all(published[key] in page.inner_text("#audit") for key in ("seal", "seed_sha256"))
 

@@ -202,7 +202,7 @@ def test_a_seat_meets_any_kind_of_bot_and_is_paid_for_its_own_side():
         seat.reset()
         with pytest.raises(ValueError, match="whole number"):
             seat.step(float(seat.action_masks().argmax()))
-        assert seat.step(int(seat.action_masks().argmin()))[1:3] == (-12, True)
+        assert seat.step(int(seat.action_masks().argmin()))[1:3] == (-32, True)
     with pytest.raises(InputError, match="heuristic"):
         SeatEnv("huristic")
     with (

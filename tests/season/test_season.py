@@ -1,6 +1,7 @@
 import json
 import shutil
 import signal
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -68,7 +69,7 @@ def test_only_what_is_lacking_is_played_and_the_table_is_that_of_a_whole_new_lea
     del record["stages"][1]
     (SEASON / "competition.json").write_text(json.dumps(record))
     assert {finding.kind for finding in audit_logs(SEASON).findings} == {"wrong-pairing"}
-    avinas("report", SEASON)
+    avinas("report", SEASON, launch=True)  # on every core
     assert "leaves out the stage 002" in (SEASON / "site/index.html").read_text()
 
 
@@ -99,6 +100,7 @@ def test_each_stage_has_its_own_secret_and_the_terms_cannot_change():
     assert "not a plain league" in refusal("run", file)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["season", "knockout", "swiss"])
 def test_a_kill_and_more_workers_change_no_byte(command):
     settings = {"rounds": 12} if command == "season" else {"rounds": 12, "schedule": command}
@@ -145,17 +147,19 @@ def test_aliases_last_and_feedback_covers_the_whole_season():
     now = season([*field, "greedy"], **more)
     assert now["unfit"] == ["Aspen"] and {r["name"] for r in now["standings"]} == {*names, "greedy"}
 
-    avinas("report", SEASON, "--per-entrant", "feedback")
+    avinas("report", SEASON, "--per-entrant", "feedback", launch=True)  # on every core
     assert "latest upload is unfit" in Path("feedback/Quillon/index.html").read_text()
     assert (
         len(matches("feedback/zephyr"))
         == Path("feedback/zephyr/output.txt").read_text().count("====")
         == 12
     )
-    assert "real name 'Quillon'" in refusal("bundle", SEASON / "stages/001", "-o", "one.zip")
+    avinas("bundle", SEASON / "stages/001", "-o", "one.zip")
+    assert b"Quillon" not in zipfile.ZipFile("one.zip").read("league.json")
 
-    done = avinas("rule", SEASON, "--disqualify", "tom brook", "--reason", "Copied from Zemaite.")
-    assert "'Zemaite' in it may be a real name" in done.stderr and "entrant-" in done.stdout
+    ruling = ("rule", SEASON, "--disqualify", "tom brook", "--reason")
+    assert "'Zemaite'" in refusal(*ruling, "Copied from Zemaite.")
+    assert "entrant-" in avinas(*ruling, "Copied from Aspen.").stdout
     assert "it is disqualified" in avinas("standings", SEASON, "--format", "csv").stdout
     write_files({"roster.csv": roster.replace("Brook,", "Brook,Oak")})
     assert "cannot become 'Oak'" in avinas("season", "league.yaml", code=2).stderr

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from avinas_cli.game.rules import Terms
 from avinas_cli.logs.manifest import SequentialTest
 from avinas_cli.stats.sprt import Sprt, Verdict, expected_score
 
@@ -24,3 +25,30 @@ def test_the_error_rates_hold(elo, wrong):
             sprt.add(sum(rng.random() < expected_score(elo) for _ in "12"))
         errors += sprt.verdict is wrong
     assert 10 < errors < 42  # 30 expected at most, give or take 5
+
+
+def rams_verdict(gain):
+    sprt = Sprt(SequentialTest(0, 20, 0.05, 0.05, rams0=0, rams1=2), Terms(max_deals=30))
+    while sprt.verdict is Verdict.INCONCLUSIVE:
+        sprt.add(1, gain())
+    return sprt.verdict
+
+
+@pytest.mark.parametrize(
+    ("lead", "fine", "share", "wrong"),
+    [
+        (0, -46, 0.05, Verdict.H1),
+        (0, -92, 0.01, Verdict.H1),
+        (0, -92, 0.03, Verdict.H1),
+        (2, 92, 0.02, Verdict.H0),
+        (0, 0, 0, Verdict.H1),
+        (2, 0, 0, Verdict.H0),
+    ],
+)
+def test_rare_fines_do_not_mislead_a_duel_for_rams(lead, fine, share, wrong):
+    rng = random.Random(0)
+
+    def gain():
+        return fine if rng.random() < share else rng.gauss((lead - share * fine) / (1 - share), 4)
+
+    assert sum(rams_verdict(gain) is wrong for _ in range(300)) < 25  # 15 expected at most

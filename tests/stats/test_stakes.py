@@ -67,6 +67,24 @@ def test_exact_ties_share_a_place():
 @pytest.mark.parametrize(("old", "verdict"), [("random", "H1"), ("heuristic", "H0")])
 def test_a_duel_for_rams(old, verdict):
     words = "duel", "heuristic", old, "--played-for", "rams", "--seed", 1, "--workers", 1
-    duel = as_json(*words, "--rams1", 2)["duel"]
+    duel = as_json(*words, "--rams1", 2, "--max-deals", 15)["duel"]
     assert duel["verdict"] == verdict and "rams a match" in duel["sentence"]
     assert "--played-for matches" in avinas(*words, "--elo1", 5, code=2).stderr
+
+
+def test_a_forfeit_never_pays_in_money():
+    def money(code):
+        entrants = ["heuristic", write_bot("Mine", code)]
+        play(entrants, "--fresh", rounds=5, ram_value=1, isolation="inline")
+        return {row["name"]: row["money"] for row in as_json("standings", OUT)["standings"]}
+
+    playing, crashing = money(""), money("1 / 0")
+    assert crashing["Mine"] < playing["Mine"] < 0 == crashing["heuristic"]
+
+
+def test_a_gauntlet_s_challenger_comes_below_a_bot_that_beat_it():
+    weak = [{"name": f"weak{n}", "bot": "liar", "options": {"rate": 1}} for n in range(8)]
+    play(["greedy", "heuristic", *weak], schedule="gauntlet", rounds=20)
+    rows = {row["name"]: row for row in as_json("standings", OUT)["standings"]}
+    assert rows["greedy"]["score"] > rows["heuristic"]["score"] > 0.5
+    assert (rows["heuristic"]["rank"], rows["greedy"]["rank"]) == (1, 2)

@@ -43,7 +43,8 @@ def test_the_table_follows_from_the_log(league):
         assert (row["matches"], row["wins"]) == (12, sum(r["winner"] == side for r, side in sides))
         assert row["forfeits"] == sum(r.get("offender", "-") in side for r, side in sides)
         assert row["false_bids"] == sum(lie["player"] == row["name"] for lie in lies)
-        assert (row["net_rams"], row["money"]) == (paid, paid / 2)
+        assert (row["net_rams"], row["money"]) == (paid, (paid - row["fines"]) / 2)
+        assert row["fines"] >= 32 * row["forfeits"] and bool(row["fines"]) == bool(row["forfeits"])
 
 
 def test_excluding_an_entrant(league):

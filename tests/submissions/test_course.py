@@ -16,6 +16,7 @@ from helpers import (
     needs_sandbox,
     play,
     refusal,
+    unconfined,
     write_bot,
     write_files,
     write_league,
@@ -61,7 +62,10 @@ def test_the_roster_joins_the_standings_and_no_published_file_has_a_real_name(co
     published += (OUT / "report.html").read_bytes()
     for private in ("quillon", "zephyr", "marrow", "007123", str(Path.cwd()).lower()):
         assert private.encode() not in published.lower()
-    avinas("replay", "course.zip", "--match", "Aspen~Бук/1/1", "--rerun")
+    rerun = ("--match", "Aspen~Бук/1/1", "--rerun")
+    assert "--sources" in refusal("replay", "course.zip", *rerun)
+    avinas("bundle", OUT, "-o", "examiner.zip", "--sources")
+    avinas("replay", "examiner.zip", *rerun)
 
 
 @pytest.mark.parametrize(
@@ -109,6 +113,7 @@ def test_feedback_gives_no_seed_that_is_still_secret_and_overwrites_nothing_else
     assert "is not feedback" in refusal("report", OUT, "--per-entrant", "mine")
 
 
+@unconfined
 @needs_sandbox
 def test_a_bundle_works_with_nothing_else_and_re_runs_in_the_sandbox(tmp_path):
     mark = tmp_path / "mark"
@@ -150,22 +155,3 @@ def test_a_folder_that_has_moved_away_from_its_bots_finds_them_from_here():
     play([write_bot("Stay"), "random"], max_deals=1)
     shutil.move(OUT, "moved")
     avinas("replay", "moved", "--match", "Stay~random/1/1", "--rerun")
-
-
-def test_a_bundle_leaves_the_api_whole_and_explains_what_a_replaced_number_changed():
-    write_files(
-        {
-            "inbox/will_win.py": bot_text(
-                "max(view.legal_cards, key=view.would_win)", "# Max Zemaitis"
-            ),
-            "inbox/seeded.py": bot_text("view.legal_cards[0 if 770123 > 100 else -1]"),
-            "roster.csv": "entrant,name,number,alias\nwill_win,Max Žemaitis,,A\nseeded,,770123,B\n",
-        }
-    )
-    play(["random"], submissions="inbox", roster="roster.csv", max_deals=2)
-    assert "keep the word 'Max'" in avinas("bundle", OUT, "-o", "all.zip").stderr
-    with zipfile.ZipFile("all.zip") as bundle:
-        assert not any(b"Zemaitis" in bundle.read(name) for name in bundle.namelist())
-    rerun = ["replay", "all.zip", "--rerun", "--isolation", "process", "--match"]
-    avinas(*rerun, "A~random/1/1")
-    assert "'B' is not as it was handed in" in avinas(*rerun, "B~random/1/1", code=1).stdout

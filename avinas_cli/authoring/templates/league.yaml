@@ -2,13 +2,14 @@
 # Only `entrants` is required.
 
 # name: spring          # results go to results/NAME; the default is this file's name
-seed: 2027              # any text; `secret` draws one and hides it from the bots until the end
+# seed: any text        # for the same deals every time; with none, one is drawn and kept secret
+                        # until the end
 rounds: 20              # for each pairing; a round is two matches on the same cards
 rules: belarusian       # or pagat, which a Lithuanian table most likely plays
 false_bids: forfeit     # or record: play on, and leave them to `avinas audit`
 # schedule: round-robin # or gauntlet (the first entrant against the rest), or mixer
 # max_deals: 200        # a match that lasts this long is decided as it stands
-# isolation: auto       # or inline, process, sandbox
+# isolation: auto       # which sandboxes outside bots; or inline, process, sandbox
 # move_time: 5          # CPU seconds for each decision of an isolated bot
 # ram_value: 0.50       # adds the money owed to the standings
 

@@ -9,6 +9,7 @@ function drawEntrant({ entrant }) {
     `Place ${row.rank} of ${data.standings.length}, with a score of ${percent(row.score)}:`,
     `${row.wins} won, ${row.draws} drawn and ${row.losses} lost.`,
     `The sides that it beat held ${counted(row.rams_won, "ram")}, and it held ${row.rams_lost} when it lost.`,
+    row.money !== undefined && row.fines ? `Its forfeits are fined ${counted(row.fines, "ram")}.` : "",
     row.money ? `So it ${row.money > 0 ? "receives" : "owes"} ${Math.abs(row.money).toFixed(2)}.` : "",
     own(data.lineUps) ? `It is a partnership of two bots: ${own(data.lineUps)}.` : "",
   ];

@@ -1,0 +1,91 @@
+"""Decides whether bots are sandboxed, and what a sandbox must hide from them."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from avinas_cli.config.defaults import RESULTS_FOLDER
+from avinas_cli.config.entries import Entry
+from avinas_cli.config.settings import Settings
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.policy import can_sandbox, require_sandbox
+from avinas_cli.hosting.specs import Isolation, Limits
+from avinas_cli.league.folder import Folder
+from avinas_cli.logs.competition import COMPETITION_NAME
+from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.submissions.preparing import is_submission
+
+_NO_SANDBOX = (
+    "warning: this system has no sandbox, so the bots are not confined: they have all your rights,"
+    " and can read each other's files and the seed"
+)
+
+
+def has_submissions(entries: Iterable[Entry], home: Path) -> bool:
+    return any(is_submission(given.text, home) for entry in entries for given in entry.bots)
+
+
+def league_limits(
+    settings: Settings,
+    notify: Callable[[str], None],
+    *,
+    outside_bots: bool,
+    submissions: bool,
+    private: Iterable[Path],
+    folder: Path | None = None,
+) -> Limits:
+    """In a league, `auto` means the sandbox for every outside bot."""
+    if submissions and settings.isolation is Isolation.AUTO:
+        require_sandbox()  # strangers' code runs unconfined only if the organiser says so
+    return limits_for(settings, private, folder, outside_bots and _may_confine(settings, notify))
+
+
+def trial_limits(
+    settings: Settings,
+    entries: Iterable[Entry],
+    notify: Callable[[str], None] | None = None,
+    private: Iterable[Path] = (),
+    folder: Path | None = None,
+) -> Limits:
+    """In an author's own trial, `auto` means the sandbox only with a submission."""
+    confine = has_submissions(entries, Path()) and _may_confine(settings, notify)
+    return limits_for(settings, private, folder, confine)
+
+
+def _may_confine(settings: Settings, notify: Callable[[str], None] | None) -> bool:
+    if settings.isolation is not Isolation.AUTO:
+        return False
+    if can_sandbox():
+        return True
+    if notify:
+        notify(_NO_SANDBOX)
+    return False
+
+
+def limits_for(
+    settings: Settings, private: Iterable[Path], folder: Path | None, confine: bool = False
+) -> Limits:
+    """A sandbox must hide the seeds in these files and this folder, and in the leagues nearby."""
+    limits = settings.limits()
+    if confine or limits.sandboxed:
+        return replace(limits, sandboxed=True, hidden=_hidden_paths(private, folder))
+    return limits
+
+
+def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]:
+    """The files, the folder, the leagues beside it and in `results`, and their tournament files."""
+    paths = list(files)
+    places = {Path(RESULTS_FOLDER)}
+    if folder:
+        paths += [folder, Folder(folder).aside()]
+        places.add(folder.resolve().parent)
+    for place in places:
+        paths += [file.parent for file in place.glob(f"*/{COMPETITION_NAME}")]
+        for file in place.glob(f"*/{MANIFEST_NAME}"):
+            paths.append(file.parent)
+            with suppress(InputError, OSError):
+                if (manifest := read_manifest(file)) and manifest.tournament:
+                    paths += [file.parent / home / manifest.tournament for home in manifest.home]
+    return tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))

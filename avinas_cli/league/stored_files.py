@@ -1,0 +1,130 @@
+"""Audits the files beside a log that no seal covers: standings, the register and kept bots."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.competition.reckoning import Reckoning
+from avinas_cli.competition.tables import table_of
+from avinas_cli.errors import InputError, clip
+from avinas_cli.logs.competition import competition_above, leagues_in
+from avinas_cli.logs.documents import read_json
+from avinas_cli.logs.layout import KEPT_FOLDER, STANDINGS_NAME
+from avinas_cli.logs.manifest import EntrantRecord
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.register import REGISTER_NAME, register_in
+from avinas_cli.stats.pooling import Pool
+from avinas_cli.submissions.files import digest_of, read_submission
+
+# Keys that earlier releases lack, or that only some commands write.
+_OPTIONAL = {"rank_by", "warning", "place", "tied", "fines"}
+
+
+class StoredFiles:
+    """Of a league folder, or a competition and its stages. Give it each match as it is read."""
+
+    def __init__(self, folder: Path) -> None:
+        """Raises InputError."""
+        self.folder = folder
+        self.tables = {one: (Reckoning(one), Pool()) for one in (folder, *leagues_in(folder))}
+
+    def add(self, logged: LoggedMatch) -> None:
+        for place in {self.folder, logged.file.parent} & self.tables.keys():
+            source, pool = self.tables[place]
+            if source.counts(logged):
+                pool.add(logged.record)
+
+    def findings(self) -> Iterator[Finding]:
+        for source, pool in self.tables.values():
+            # A bundle that has been unpacked never had these files.
+            if source.manifest and (source.manifest.home or source.competition):
+                yield from _standings(source, pool)
+                yield from _register(source)
+        yield from _kept_bots(self.tables[self.folder][0])
+
+
+def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
+    assert source.manifest
+    file, fix = source.path / STANDINGS_NAME, "`avinas standings` gives the true ones"
+    try:
+        stored = read_json(file, dict[str, Any], fix)
+    except InputError as error:
+        yield _wrong(file, str(error).removeprefix(f"{file}: "))
+        return
+    if stored is None:
+        if source.manifest.finished:
+            yield _missing(file, f"the standings have gone; {fix}")
+        return
+    true = table_of(pool, [source])
+    if competition_above(source.path):  # a ruling renews only the stages that it changes
+        stored["rulings"] = true["rulings"] = None
+    if key := _difference(stored, true, "its content"):
+        yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {fix}")
+
+
+def _difference(stored: Any, true: Any, key: str) -> str | None:
+    """The key under which they first differ."""
+    if isinstance(stored, dict) and isinstance(true, dict):
+        keys = {*stored, *true} - (_OPTIONAL - set(stored)) - {"warning"}
+        if "money" in true and "fines" not in stored:
+            keys.discard("money")  # earlier releases left the fines out of it
+        pairs = [(stored.get(name), true.get(name), f"`{name}`") for name in sorted(keys)]
+    elif isinstance(stored, list) and isinstance(true, list | tuple) and len(stored) == len(true):
+        pairs = [(one, other, key) for one, other in zip(stored, true, strict=True)]
+    elif isinstance(true, float) and isinstance(stored, int | float):
+        # Ratings are fitted, and their last digit may differ from one machine to the next.
+        return None if abs(stored - true) <= (0.11 if "elo" in key else 1.1e-4) else key
+    else:
+        return None if stored == true else key
+    return next(filter(None, (_difference(*pair) for pair in pairs)), None)
+
+
+def _register(source: Reckoning) -> Iterator[Finding]:
+    assert source.manifest
+    file = source.path / REGISTER_NAME
+    try:
+        authors = register_in(source.path)
+    except InputError as error:
+        yield _wrong(file, str(error).removeprefix(f"{file}: "))
+        return
+    if authors is None:
+        if source.manifest.aliased:
+            yield _missing(file, "nothing says who is behind the aliases")
+        return
+    rows = Counter(author.name for author in authors if not author.left_out)
+    for name in sorted(name for name, count in rows.items() if count > 1):
+        yield _wrong(file, f"it has {name} more than once")
+    for name in sorted(set(source.manifest.aliased) - {author.name for author in authors}):
+        yield _wrong(file, f"it does not say who is behind {name}")
+
+
+def _kept_bots(source: Reckoning) -> Iterator[Finding]:
+    if not source.manifest or not source.manifest.home:
+        return
+    store = (competition_above(source.path) or source.path) / KEPT_FOLDER
+    versions = source.competition.versions.values() if source.competition else ()
+    records: list[EntrantRecord] = [*source.manifest.entrants, *(r for v in versions for r in v)]
+    owners = {str(b.source_sha256): r.name for r in records for b in r.bots if b.submission}
+    for digest, name in owners.items():
+        copy = store / digest[:32]
+        if not digest.isalnum() or not copy.is_dir():
+            yield _missing(store, f"the copy of {name}'s submission has gone")
+        elif _digest_of(copy) != digest:
+            yield _wrong(copy, f"this is not what {name} handed in")
+
+
+def _digest_of(copy: Path) -> str | None:
+    try:
+        return digest_of(read_submission(copy))
+    except InputError:
+        return None
+
+
+def _wrong(file: Path, message: str) -> Finding:
+    return Finding(kind=Kind.WRONG_FILE, file=str(file), message=message)
+
+
+def _missing(file: Path, message: str) -> Finding:
+    return Finding(kind=Kind.MISSING_FILE, file=str(file), message=message)

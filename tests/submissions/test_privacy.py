@@ -1,0 +1,192 @@
+"""Under aliases, what is published has no real name."""
+
+import csv
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from helpers import (
+    OUT,
+    as_json,
+    avinas,
+    matches,
+    needs_sandbox,
+    refusal,
+    write_bot,
+    write_files,
+    write_league,
+)
+from submitting import bot_text
+
+pytestmark = needs_sandbox
+
+ROSTER = """\
+Darbas,Vardas,Pavardė,Nr.,Grupė,alias
+mcdonald,Vardenis,McDonald,770123,Tuesday,Aspen
+li,李伟,Li,770124,Tuesday,
+Pavardenis,Ūla,Pavardenis,770125,Tuesday,Cedar
+torn,,,770126,Tuesday,Elm
+absentee,,,770127,Tuesday,
+"""
+PRIVATE = ("mcdonald", "李伟", "pavardenis", "vardenis", "torn.", "absentee", "77012")
+SOURCE = bot_text(top="# McDonald, with 李伟").replace(
+    "    def", "    def __init__(self, by): pass\n    def"
+)
+FILES = {
+    "inbox/mcdonald/mcdonald_bot.py": SOURCE,
+    "inbox/mcdonald/bot.yaml": "options: {by: Vardenis}",
+    "inbox/li.py": bot_text(),
+    "inbox/torn.py": "def f(:",
+    "roster.csv": ROSTER,
+}
+
+
+def write_course():
+    for name, text in FILES.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, "utf-8")
+    entrants = [
+        "greedy",
+        {"bot": write_bot("Pavardenis", folder="own"), "partner": "greedy", "name": "Pavardenis"},
+    ]
+    return write_league(entrants, submissions="inbox", roster="roster.csv", max_deals=1, seed=None)
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setenv("AVINAS_CACHE", f"{folder}-cache")
+        avinas("run", write_course())
+    return folder
+
+
+@pytest.fixture
+def course(played):
+    shutil.copytree(played, ".", dirs_exist_ok=True)
+
+
+def assert_nameless(text):
+    assert [name for name in PRIVATE if name in text.lower()] == []
+
+
+def test_nothing_that_is_published_has_a_real_name(course):
+    table, document = avinas("run", "league.yaml"), as_json("run", "league.yaml")
+    assert "Did not play: Elm, entrant-" in table.stdout and len(document["left_out"]) == 2
+    assert "holds no bot's files" in avinas("bundle", OUT, "-o", "all.zip").stdout
+    avinas("bundle", OUT, "-o", "one.zip", "--match", "Aspen~Cedar/1/1")
+    Path("own/Pavardenis.py").unlink()
+    avinas("report", OUT, "--solitary")
+    published = [table.stdout, json.dumps(document), (OUT / "report.html").read_text("utf-8")]
+    for file in ("all.zip", "one.zip"):
+        with zipfile.ZipFile(file) as bundle:
+            assert "README.txt" in bundle.namelist() and len(bundle.namelist()) == 4
+            published += [bundle.read(name).decode() for name in bundle.namelist()]
+    assert_nameless("".join(published))
+
+    assert as_json("audit", "all.zip", "--seal", document["seal"])["notes"] == []
+    assert as_json("standings", "all.zip") == as_json("standings", OUT)
+    avinas("report", "all.zip")
+    avinas("replay", "one.zip")
+    zipfile.ZipFile("all.zip").extractall("unpacked")
+    avinas("standings", "unpacked", "--format", "csv")
+    assert as_json("audit", "unpacked", "--seal", document["seal"])["notes"] == []
+
+
+def test_an_examiner_s_bundle_has_the_bots_byte_for_byte(course):
+    assert "PRIVATE" in avinas("bundle", OUT, "-o", "all.zip", "--sources").stdout
+    with zipfile.ZipFile("all.zip") as bundle:
+        (name,) = [name for name in bundle.namelist() if name.endswith("/mcdonald_bot.py")]
+        assert bundle.read(name) == SOURCE.encode() and "PRIVATE.txt" in bundle.namelist()
+    seal = as_json("audit", OUT)["leagues"][0]["seal"]
+    report = as_json("audit", "all.zip", "--solitary", "--seal", seal)
+    assert {row["verdict"] for row in report["solitary"]} == {"same"}
+
+
+def test_a_reason_with_a_real_name_is_refused(course):
+    ruling = ("rule", OUT, "--void", "Aspen~Cedar/1/1", "--reason")
+    for reason in (
+        "MCDONALD's",
+        "抄袭了李伟的代码",
+        "Pavardenio kodas",
+        "Ula",
+        "Ask Li",
+        "no. 770124",
+        "@vardenismcd",
+    ):
+        assert "use the alias" in refusal(*ruling, reason)
+    assert not (OUT / "rulings.json").exists()
+    avinas(*ruling, "On Tuesday, Aspen's and greedy's limit was wrong.")
+
+
+def test_a_lost_register_stops_each_command_that_needs_it(course):
+    register = (OUT / "register.json").read_text("utf-8")
+    (OUT / "register.json").unlink()
+    for words in (
+        ("run", "league.yaml", "--resume"),
+        ("bundle", OUT, "-o", "all.zip"),
+        ("rule", OUT, "--disqualify", "Aspen", "--reason", "McDonald"),
+        ("report", OUT, "--per-entrant", "feedback"),
+        ("standings", OUT, "--format", "csv"),
+    ):
+        assert "register.json: the league is played under aliases" in refusal(*words)
+    (OUT / "register.json").write_text("[]")
+    avinas("run", "league.yaml", "--resume")
+    assert (OUT / "register.json").read_text("utf-8") == register
+
+
+def test_a_disqualified_author_keeps_the_alias_whatever_becomes_of_the_roster():
+    write_files({f"inbox/{name}.py": bot_text() for name in "abc"})
+    write_files({"roster.csv": "submission,alias\na,\nb,\nc,\n"})
+    season = ("season", write_league(None, submissions="inbox", roster="roster.csv", max_deals=1))
+    avinas(*season)
+    avinas("rule", OUT, "--disqualify", "a", "--reason", "Cheating")
+    Path("inbox/a.py").rename("a.py")
+    write_files({"roster.csv": "submission,alias\nb,\nc,\n"})
+    avinas(*season)
+    Path("a.py").rename("inbox/a.py")
+    write_files({"roster.csv": "submission,alias\na,\nb,\nc,\nd,\n"})
+    assert len(as_json(*season)["standings"]) == 2
+    (OUT / "register.json").write_text("[]")
+    assert "nothing says who" in refusal(*season)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Course,AI 101,", "Name,AI 101,Spring\n\nBaseline,greedy,", "Alias", "a,b,c,d,e", "Alias,on,"],
+)
+def test_a_heading_does_not_switch_aliases_off(heading):
+    write_files(
+        {"inbox/ona.py": bot_text(), "roster.csv": f"{heading}\nfile,who,ALIAS\nona,O,Aspen\n"}
+    )
+    avinas("run", write_league(["greedy"], submissions="inbox", roster="roster.csv", max_deals=1))
+    assert matches()[0]["id"] == "Aspen~greedy/1/1"
+
+
+def test_a_column_that_may_be_of_aliases_is_asked_about():
+    write_files({"inbox/ona.py": bot_text(), "roster.csv": "file,Public alias\nona,Aspen\n"})
+    file = write_league(["greedy"], submissions="inbox", roster="roster.csv")
+    assert "title it `alias`" in refusal("run", file)
+
+
+@pytest.mark.parametrize("command", ["run", "season"])
+@pytest.mark.parametrize("case", ["aliased", "plain", "absent"])
+def test_a_student_called_greedy_is_not_the_bundled_bot(command, case):
+    roster = "submission,number,alias\ngreedy,1,Aspen\nona,2,Birch\n"
+    if case == "plain":
+        roster = "submission,number\ngreedy,1\nona,2\n"
+    write_files({"inbox/ona.py": bot_text(), "roster.csv": roster})
+    file = write_league(["greedy"], submissions="inbox", roster="roster.csv", max_deals=1)
+    if command == "season":
+        avinas(command, file)
+    if case != "absent":
+        write_files({"inbox/greedy.py": bot_text("print('MINE') or view.legal_cards[0]")})
+    rows = list(csv.DictReader(avinas(command, file, "--format", "csv").stdout.splitlines()))
+    (student,), (bundled,) = ([r for r in rows if r["number"] == n] for n in ("1", ""))
+    assert bundled["name"] == "greedy" and (student["matches"] != "0") == (case == "aliased")
+    avinas("report", OUT, "--per-entrant", "feedback")
+    assert Path("feedback/greedy/matches.jsonl").exists() == (case == "aliased")
+    assert case != "aliased" or all("Aspen" in match["id"] for match in matches("feedback/greedy"))
