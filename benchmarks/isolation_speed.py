@@ -15,6 +15,7 @@ from pathlib import Path
 from common import AVINAS, RANDOM_CARD_PAIR, deals, judge, league_file
 
 FIRST_RELEASE = "a86b970"
+PROCESS = ("--isolation", "process")
 ROUNDS = 150
 REPEATS = 5
 
@@ -76,8 +77,8 @@ def round_trips(count: int = 100_000) -> float:
 
 def measure(old: list[str], quick: Path, threaded: Path) -> dict[str, float]:
     before = run(old, quick)[0]
-    ours, decisions = run(AVINAS, quick)
-    sandboxed = run(AVINAS, quick, "--isolation", "sandbox")[0]
+    ours, decisions = run(AVINAS, quick, *PROCESS)
+    sandboxed = run(AVINAS, quick)[0]
     limit = round_trips()
     return {
         "before": before,
@@ -86,8 +87,8 @@ def measure(old: list[str], quick: Path, threaded: Path) -> dict[str, float]:
         "process": ours / before,
         "sandbox": sandboxed / ours,
         "share": decisions / limit,
-        "pair": run(AVINAS, quick, copies=2)[0] / run(old, quick, copies=2)[0],
-        "threads": run(AVINAS, threaded)[0] / run(old, threaded)[0],
+        "pair": run(AVINAS, quick, *PROCESS, copies=2)[0] / run(old, quick, copies=2)[0],
+        "threads": run(AVINAS, threaded, *PROCESS)[0] / run(old, threaded)[0],
     }
 
 
@@ -107,8 +108,8 @@ def main(folder: Path) -> None:
     print(f"deals per second: now {median['ours']:,.0f}, first release {median['before']:,.0f}")
     print(f"decisions against bare round trips of {median['limit']:.1f} µs: {figure('share')}")
     for key, what, least in (
-        ("process", "default isolation against the first release", 3),
-        ("sandbox", "sandbox against the default", 0.85),
+        ("process", "process isolation against the first release", 3),
+        ("sandbox", "the default, which is the sandbox, against process isolation", 0.85),
         ("pair", "two runs side by side against two of the first release", 1),
         ("threads", "a bot with threads against the first release", 1),
     ):
