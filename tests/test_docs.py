@@ -20,7 +20,7 @@ from avinas_cli.hosting.protocol import Request, Start
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-LONG_PLAY = ("courses", "seasons")
+LONG_PLAY = ("courses", "seasons", "tuning", "tutorial")
 
 
 def blocks(page):

@@ -106,7 +106,9 @@ def test_a_competition_keeps_its_seal_and_its_standings(release, folder, seal):
 
 @needs_sandbox
 def test_a_season_goes_on_with_its_aliases_and_its_rulings(release):
-    assert as_json("season", "season.yaml", "--out", "season")["played"] == {}
+    seal = as_json("audit", "season")["leagues"][0]["seal"]
+    idle = as_json("season", "season.yaml", "--out", "season")
+    assert (idle["played"], idle["seal"]) == ({}, seal)
     shutil.copy("inbox/first.py", "inbox/third.py")
     now = as_json("season", "season.yaml", "--out", "season")
     assert now["played"] == {"003": 3} and len(now["rulings"]) == 2
@@ -132,6 +134,15 @@ def test_an_unfinished_knockout_and_tuning_resume(release):
 
 @pytest.mark.parametrize(("file", "match"), [("plain", "file~greedy"), ("aliased", "Aspen~Birch")])
 def test_a_bundle_audits_and_re_runs(release, file, match):
-    avinas("audit", f"{file}.zip")
+    assert ("not confined" in avinas("audit", f"{file}.zip").stdout) == (file == "plain")
     rerun = ("--match", f"{match}/1/1", "--rerun", "--isolation", "process")
     assert "is identical" in avinas("replay", f"{file}.zip", *rerun).stdout
+
+
+def test_an_old_stage_that_has_lost_its_register_is_not_bundled_with_its_sources(release):
+    Path("season/stages/001/register.json").unlink()
+    assert "register.json: it has gone" in refusal("bundle", "season/stages/001", "-o", "all.zip")
+
+
+def test_the_first_release_s_standings_pass_the_audit():
+    assert as_json("audit", DATA / "league-1")["notes"] == []

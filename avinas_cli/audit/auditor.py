@@ -148,7 +148,7 @@ class Auditor:
                 self._earlier_seals[seal], seal = ruling.number, ruled_seal(seal, [ruling])
         hashes = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
         self.leagues.append(
-            {"folder": str(path), **hashes, "seal": seal, "confined": manifest.confined}
+            {"folder": str(path), **hashes, "seal": seal, "confined": manifest.was_confined}
         )
 
     def test_for_peeking(self, entrant: str | None, workers: int | None, show: OnProgress) -> None:

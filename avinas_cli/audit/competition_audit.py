@@ -13,7 +13,6 @@ from avinas_cli.competition.scores import Fixture, Scores
 from avinas_cli.game.seeds import sha256, stage_seed
 from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, Competition, Form, Stage
 from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
-from avinas_cli.logs.released_bots import SAME_MOVES
 from avinas_cli.logs.rulings import Rulings
 
 Problem = tuple[Kind, str]
@@ -150,6 +149,6 @@ def _essence(bot: BotRecord) -> BotRecord:
     """Less what may change between stages: a path's spelling, and data that the bot writes."""
     name = bot.bot and bot.bot.rpartition(":")[2]
     declared = {file: digest for file, digest in bot.files_sha256.items() if file in bot.files}
-    if bot.source_sha256 in SAME_MOVES.get(str(name), ()):  # an upgrade changes these
+    if bot.is_released_bot:  # an upgrade changes these
         bot = replace(bot, source_sha256=None, version=None)
     return replace(bot, bot=name, files_sha256=declared)

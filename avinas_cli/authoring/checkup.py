@@ -20,6 +20,7 @@ from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Isolation
 from avinas_cli.league.admission import Entrant, admit_arguments, unfit_from
 from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.confinement import trial_limits
@@ -150,6 +151,8 @@ def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup
         words += ["--rules", rules, "--false-bids", "record"]
         words += ["--max-deals", str(effort.deals)] * (effort.deals != DEFAULT_TERMS.max_deals)
         words += ["--move-time", f"{host.limits.move_time:g}"] if timed_out else []
+        if host.limits.isolation is not Isolation.AUTO:
+            words += ["--isolation", host.limits.isolation]
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
             file, line = place_in(output)

@@ -207,7 +207,7 @@ class RemotePlayer(Player):
         finally:
             self.metered_cpu += clock.cpu
             self.metered_seconds += clock.elapsed
-            self._check_limits()  # now too, so that a breach forfeits the same move in every run
+            self._check_limits()  # so that the decision which went over is the one that forfeits
 
     def _check_limits(self) -> None:
         if breach := self.launcher.breach(self.channel):

@@ -8,6 +8,10 @@ from collections.abc import Iterable, Sequence
 from avinas_cli.logs.register import Author
 
 _WORD = re.compile(r"[^\W_]+")
+_ENDING = re.compile(
+    "(?<=..)[aeiouy]+[msn]?$"
+)  # which changes with the case, as in Jonas and Jonui
+_STROKED = str.maketrans("łøđħı", "lodhi")  # Unicode gives these no accent to take off
 _LONG = 6  # letters, from which a name is known inside other words too
 
 
@@ -23,13 +27,25 @@ def real_names_in(text: str, authors: Sequence[Author], public: Iterable[str]) -
     harmless |= {_plain(word) for name in public for word in _WORD.findall(name)}
     private = sorted({word for row in rows for word in row if _plain(word) not in harmless})
     words = [word for word in _WORD.findall(_composed(text)) if _plain(word) not in harmless]
-    return [word for word in dict.fromkeys(words) if any(_names(word, one) for one in private)]
+    return [
+        word
+        for word in dict.fromkeys(words)
+        if any(_names(part, one) for part in {word, *_parts_of(word)} for one in private)
+    ]
 
 
 def _words_of(author: Author) -> list[str]:
-    text = _composed(" ".join((author.submission, *author.columns.values())))
+    words = []
+    for cell in map(_composed, (author.submission, *author.columns.values())):
+        is_a_remark = len(cell.split()) > 2  # in which only a word with a capital may be a name
+        words += [word for word in _WORD.findall(cell) if not (is_a_remark and word.islower())]
     # Of two spellings, the one with a capital is kept.
-    return list({_plain(word): word for word in sorted(_WORD.findall(text), reverse=True)}.values())
+    return list({_plain(word): word for word in sorted(words, reverse=True)}.values())
+
+
+def _parts_of(word: str) -> list[str]:
+    """As in JonasBot."""
+    return "".join(f" {letter}" if letter.isupper() else letter for letter in word).split()
 
 
 def _names(word: str, private: str) -> bool:
@@ -40,9 +56,13 @@ def _names(word: str, private: str) -> bool:
         return len(private) >= 2 and name in said  # such scripts put no spaces round a name
     if len(name) < 3:
         return len(name) == 2 and said == name and not (word.isalpha() and word.islower())
-    if len(name) >= _LONG and private[0].isupper():
-        return name[: max(len(name) - 2, _LONG - 1)] in said  # with any ending, as in Lithuanian
-    return said == name
+    if not private[0].isupper():
+        return said == name
+    stem = _ENDING.sub("", name)
+    if len(name) >= _LONG and len(stem) >= _LONG - 1:
+        return stem in said
+    is_inflected = word[0].isupper() and said != stem and _ENDING.sub("", said) == stem
+    return said == name or is_inflected
 
 
 def _composed(text: str) -> str:
@@ -50,5 +70,5 @@ def _composed(text: str) -> str:
 
 
 def _plain(word: str) -> str:
-    letters = unicodedata.normalize("NFKD", word.casefold())
+    letters = unicodedata.normalize("NFKD", word.casefold().translate(_STROKED))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))

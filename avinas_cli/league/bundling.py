@@ -28,12 +28,12 @@ from avinas_cli.logs.layout import KEPT_FOLDER
 from avinas_cli.logs.lookup import as_ruled, find_match
 from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest
 from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, log_in, read_logs, refuse
-from avinas_cli.logs.register import Author, read_register
+from avinas_cli.logs.register import REGISTER_NAME, Author, read_register, register_in
 from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
 from avinas_cli.submissions.files import BUNDLE, Files, read_files
 
 _PUBLIC_NOTE = (
-    "This league was played under aliases, so the bundle holds no bot's files, paths or real name."
+    "This league was played under aliases, so the bundle holds no bot's files, and no roster."
     " It can be audited, ranked, reported and watched, but not re-run."
 )
 _PRIVATE_NOTE = (
@@ -52,6 +52,10 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
     is_aliased = any(author.has_alias for author in authors) or bool(
         bots.manifest and bots.manifest.aliased
     )
+    if not (is_aliased or sources) and _has_lost_its_register(bots):
+        problem = "it has gone, so nothing says whether the submissions played under aliases"
+        fix = "restore it, or add --sources"
+        raise InputError(f"{bots.log.with_name(REGISTER_NAME)}: {problem}; {fix}")
     is_public = is_aliased and not sources
     note = _PUBLIC_NOTE if is_public else _PRIVATE_NOTE if sources else None
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -84,6 +88,13 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
             _member("versions.json"), msgspec.json.format(msgspec.json.encode(_versions()))
         )
     return note
+
+
+def _has_lost_its_register(bots: LoggedBots) -> bool:
+    """A league of release 1.0 does not itself record its aliases."""
+    is_a_league = bots.manifest and bots.manifest.rounds and bots.manifest.home
+    has_submissions = bots.manifest and bots.manifest.has_submissions
+    return bool(is_a_league and has_submissions and register_in(bots.log.parent) is None)
 
 
 def _contents(

@@ -1,6 +1,6 @@
 """Decides whether bots are sandboxed, and what a sandbox must hide from them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from avinas_cli.errors import InputError
 from avinas_cli.hosting.policy import can_sandbox, require_sandbox
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.folder import Folder
-from avinas_cli.logs.competition import COMPETITION_NAME
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
+from avinas_cli.logs.competition import COMPETITION_NAME, terms_in
+from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
 from avinas_cli.submissions.preparing import is_submission
 
 _NO_SANDBOX = (
@@ -75,17 +75,25 @@ def limits_for(
 
 
 def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]:
-    """The files, the folder, the leagues beside it and in `results`, and their tournament files."""
+    """The files, the folder, the leagues near it, and their tournament files."""
     paths = list(files)
-    places = {Path(RESULTS_FOLDER)}
     if folder:
         paths += [folder, Folder(folder).aside()]
-        places.add(folder.resolve().parent)
-    for place in places:
-        paths += [file.parent for file in place.glob(f"*/{COMPETITION_NAME}")]
-        for file in place.glob(f"*/{MANIFEST_NAME}"):
-            paths.append(file.parent)
-            with suppress(InputError, OSError):
-                if (manifest := read_manifest(file)) and manifest.tournament:
-                    paths += [file.parent / home / manifest.tournament for home in manifest.home]
+    for league, manifest in leagues_near(folder):
+        paths.append(league)
+        if manifest and manifest.tournament:
+            paths += [league / home / manifest.tournament for home in manifest.home]
     return tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))
+
+
+def leagues_near(folder: Path | None) -> Iterator[tuple[Path, Manifest | None]]:
+    """Those beside this folder or in `results`, each with its terms if they can be read."""
+    places = {Path(RESULTS_FOLDER).resolve()}
+    if folder:
+        places.add(folder.resolve().parent)
+    for place in sorted(places):
+        for file in (*place.glob(f"*/{COMPETITION_NAME}"), *place.glob(f"*/{MANIFEST_NAME}")):
+            manifest = None
+            with suppress(InputError, OSError):
+                manifest = terms_in(file.parent)
+            yield file.parent, manifest

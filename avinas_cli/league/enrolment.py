@@ -113,6 +113,8 @@ class Enrolment:
         entrants = admit_all(self.entries, self.file, host, excuse)
         listed = [*excused, *(entrant.name for entrant in entrants)]
         roster, naming = self._read_roster([*listed, *inbox], known)
+        if self.settings.roster and not naming.salt:
+            notify(f"{self.roster} has no column titled `alias`, so the results show real names")
         for at, entrant in enumerate(entrants):
             if self._may_have_a_row(entrant, inbox) and (
                 row := roster.pop(fold(entrant.name), None)
@@ -213,7 +215,7 @@ class Enrolment:
             place = self.roster if self.settings.roster else self.file
             raise InputError(
                 f"{place}: {author.submission} has played as {was!r}, and cannot become"
-                f" {author.name!r} in the same season; put its alias back as it was"
+                f" {author.name!r} in the same season; give it its earlier name as its alias"
             )
 
     def _author_of(

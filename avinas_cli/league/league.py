@@ -11,10 +11,11 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, is_guessable, sha256
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.admission import Entrant, is_outside
+from avinas_cli.league.confinement import leagues_near
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.resume_checks import changes
-from avinas_cli.logs.competition import read_competition
-from avinas_cli.logs.manifest import FORMAT, Manifest, SequentialTest, read_manifest
+from avinas_cli.logs.competition import competition_above
+from avinas_cli.logs.manifest import FORMAT, Manifest, RankBy, SequentialTest
 from avinas_cli.logs.register import Author
 
 Notify = Callable[[str], None]
@@ -81,7 +82,7 @@ class League:
                 new.seed_sha256 = sha256(seed)
             else:
                 new.seed = seed
-                self._refuse_a_revealed_seed(folder, new)
+                self.refuse_a_revealed_seed(folder, new)
             return seed
         seed = folder.kept_secret(old.seed_sha256) if old.seed is None else old.seed
         if given not in (None, seed) and not (given == SECRET and old.seed_sha256):
@@ -93,20 +94,29 @@ class League:
         if old.seed is not None and (old.seed_sha256 or given is None):
             _refuse_newcomers(old, new, folder)
         new.seed, new.seed_sha256, new.secret = old.seed, old.seed_sha256, old.secret
+        if not old.seed_sha256:
+            self.refuse_a_revealed_seed(folder, new)
         new.terms_sha256 = old.terms_sha256
         new.public = old.public or self.public
         new.awaits_public = old.awaits_public and new.public is None
         return old.secret or seed
 
-    def _refuse_a_revealed_seed(self, folder: Folder, new: Manifest) -> None:
-        """With --fresh, the seed may have been copied from the results that are to be set aside."""
-        try:
-            competition = read_competition(folder.path)
-            old = competition.league if competition else read_manifest(folder.manifest)
-        except InputError:
+    def refuse_a_revealed_seed(self, folder: Folder, new: Manifest) -> None:
+        """A seed that is given may have been copied from the results of a league nearby."""
+        if (
+            self.duel
+            or self.drawn
+            or is_guessable(new.seed or "")
+            or competition_above(folder.path)
+        ):
             return
-        if old and old.seed_sha256 and old.seed == new.seed:
-            _refuse_newcomers(old, new, folder)
+        for _, old in leagues_near(folder.path):
+            if old and old.seed_sha256 and old.seed == new.seed:
+                _refuse_newcomers(old, new, folder)
+
+    def ranking_after(self, old: Manifest) -> RankBy:
+        """With nothing more played, a change of default must not change the order, or the seal."""
+        return self.settings.rank_by or old.rank_by
 
     def announce_seed(self, manifest: Manifest, notify: Notify) -> None:
         seed = manifest.seed
@@ -131,11 +141,8 @@ def _refuse_newcomers(old: Manifest, new: Manifest, folder: Folder) -> None:
     for entrant in filter(is_outside, new.entrants):
         if entrant.name not in earlier or any(changes(earlier[entrant.name], entrant)):
             problem = f"its seed has been revealed, so {entrant.name!r} could know every deal"
-            fix = "for late or new bots use `avinas season`, or play anew with --fresh and no seed"
+            fix = (
+                "play anew with no seed, in a folder of its own; `avinas season` lets bots join"
+                " late, since each of its stages has a new secret"
+            )
             raise InputError(f"{folder.path}: {problem}; {fix}")
-
-
-def was_confined(old: Manifest) -> bool:
-    """Earlier releases recorded only the isolation."""
-    is_sandboxed = old.isolation == Isolation.SANDBOX
-    return old.confined and (is_sandboxed or not any(map(is_outside, old.entrants)))

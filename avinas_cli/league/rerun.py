@@ -36,7 +36,7 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify
                 entrants[name], edits = bots.find(name, host)
                 changed += edits
             except InputError as error:
-                fix = f"`avinas match --seed {record.seed}` plays these deals with any bots"
+                fix = f"`avinas match BOT BOT --seed {record.seed}` plays these deals with any bots"
                 raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
         seated = [entrants[name] for name in record.players.in_order()]
         if warning := solver_warning(seated):

@@ -17,14 +17,14 @@ from avinas_cli.league.cautions import cautions
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.journal import Journal
 from avinas_cli.league.kept_bots import keep_submissions
-from avinas_cli.league.league import League, Notify, was_confined
+from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.competition import competition_above
 from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.register import register_in
+from avinas_cli.logs.register import Row, register_in
 from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.seal import ruled_seal, seal_of, terms_hash
 from avinas_cli.logs.summary import summarise
@@ -90,7 +90,7 @@ class Runner:
         old = None if fresh else folder.earlier_league()
         manifest = league.manifest(folder.path, self.host.limits)
         if old:
-            manifest.confined &= was_confined(old)
+            manifest.confined &= old.was_confined
             if old.terms_sha256:  # which covers who is aliased
                 manifest.aliased = old.aliased
         if old and (conflict := next(conflicts(old, manifest), None)):
@@ -123,7 +123,7 @@ class Runner:
         elif old:
             # Nothing was played, so the record of how it was played stands.
             manifest = msgspec.structs.replace(
-                old, ram_value=manifest.ram_value, rank_by=manifest.rank_by
+                old, ram_value=manifest.ram_value, rank_by=self.league.ranking_after(old)
             )
             self.save_register()
             if old.finished and not resume:
@@ -144,8 +144,9 @@ class Runner:
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
     def save_register(self) -> None:
-        if self.league.authors or register_in(self.folder.path) is not None:
-            self.folder.save_json(self.folder.register, self.league.authors)
+        has_submissions = any(s.source.submission for e in self.league.entrants for s in e.seatings)
+        if self.league.authors or has_submissions or register_in(self.folder.path) is not None:
+            self.folder.save_json(self.folder.register, list(map(Row.of, self.league.authors)))
 
     def _standings(self, collector: Collector, manifest: Manifest) -> dict[str, Any]:
         if read_rulings(self.folder.path).made:
@@ -214,7 +215,8 @@ class Runner:
         for name in sorted(names):
             self.notify(
                 f"warning: {name} forfeits by doing what the sandbox forbids (see"
-                f" {self.folder.output}); for bots that you trust, choose `isolation: process`"
+                f" {self.folder.output}); it may write only in TMPDIR, or if you trust it, play"
+                " anew with `isolation: process`"
             )
 
     def _note_edits(self, manifest: Manifest) -> None:

@@ -17,7 +17,6 @@ from avinas_cli.game.seeds import stage_seed
 from avinas_cli.league.admission import Entrant
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.kept_bots import keep_submissions
-from avinas_cli.league.league import was_confined
 from avinas_cli.league.resume_checks import conflicts, other_terms
 from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.seeding import copy_kept_bots
@@ -119,7 +118,7 @@ def run_stages(runner: Runner, resume: bool, fresh: bool, earlier: Path | None) 
             if old and not resume:
                 raise folder.refusal("it has stages left to play", resumable=True)
             manifest.finished = False
-            manifest.confined = was_confined(manifest) and new.league.confined
+            manifest.confined = manifest.was_confined and new.league.confined
             keep_submissions(league.entrants, folder.path)
             copy_kept_bots(league.entrants, earlier, folder.path)
             league.announce_seed(manifest, runner.notify)

@@ -18,9 +18,6 @@ from avinas_cli.logs.register import REGISTER_NAME, register_in
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.submissions.files import digest_of, read_submission
 
-# Keys that earlier releases lack, or that only some commands write.
-_OPTIONAL = {"rank_by", "warning", "place", "tied", "fines"}
-
 
 class StoredFiles:
     """Of a league folder, or a competition and its stages. Give it each match as it is read."""
@@ -47,7 +44,10 @@ class StoredFiles:
 
 def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
     assert source.manifest
-    file, fix = source.path / STANDINGS_NAME, "`avinas standings` gives the true ones"
+    file, fix = (
+        source.path / STANDINGS_NAME,
+        "`avinas run --resume`, or `avinas season`, writes them again",
+    )
     try:
         stored = read_json(file, dict[str, Any], fix)
     except InputError as error:
@@ -58,18 +58,37 @@ def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
             yield _missing(file, f"the standings have gone; {fix}")
         return
     true = table_of(pool, [source])
-    if competition_above(source.path):  # a ruling renews only the stages that it changes
-        stored["rulings"] = true["rulings"] = None
+    for document in (stored, true):
+        if isinstance(warning := document.get("warning"), str):  # its advice has been reworded
+            document["warning"] = warning.rpartition(";")[0] or warning
+        if competition_above(source.path):  # a ruling renews only the stages that it changes
+            document.pop("rulings", None)
     if key := _difference(stored, true, "its content"):
-        yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {fix}")
+        _as_earlier_releases_wrote_it(true, source.manifest.ram_value, "rank_by" not in stored)
+        if _difference(stored, true, key):
+            yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {fix}")
+
+
+def _as_earlier_releases_wrote_it(
+    standings: dict[str, Any], ram_value: float | None, is_the_first: bool
+) -> None:
+    """They left the fines out of money, and the first had no ties or choice of order."""
+    for row in standings["standings"]:
+        if ram_value is not None:
+            row["money"] = float(ram_value * row["net_rams"])
+        if "rams_per_match" not in row:
+            row.pop("fines", None)
+        if is_the_first:
+            del row["place"], row["tied"]
+    if is_the_first:
+        del standings["rank_by"]
+        standings.pop("warning", None)
 
 
 def _difference(stored: Any, true: Any, key: str) -> str | None:
     """The key under which they first differ."""
     if isinstance(stored, dict) and isinstance(true, dict):
-        keys = {*stored, *true} - (_OPTIONAL - set(stored)) - {"warning"}
-        if "money" in true and "fines" not in stored:
-            keys.discard("money")  # earlier releases left the fines out of it
+        keys = {*stored, *true}
         pairs = [(stored.get(name), true.get(name), f"`{name}`") for name in sorted(keys)]
     elif isinstance(stored, list) and isinstance(true, list | tuple) and len(stored) == len(true):
         pairs = [(one, other, key) for one, other in zip(stored, true, strict=True)]
@@ -90,8 +109,8 @@ def _register(source: Reckoning) -> Iterator[Finding]:
         yield _wrong(file, str(error).removeprefix(f"{file}: "))
         return
     if authors is None:
-        if source.manifest.aliased:
-            yield _missing(file, "nothing says who is behind the aliases")
+        if source.manifest.aliased or source.manifest.has_submissions:
+            yield _missing(file, "nothing says who is behind the entrants")
         return
     rows = Counter(author.name for author in authors if not author.left_out)
     for name in sorted(name for name, count in rows.items() if count > 1):

@@ -7,7 +7,7 @@ from typing import Annotated, Final
 from msgspec import Meta, Struct
 
 from avinas_cli.logs.documents import read_document
-from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest
+from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest, read_manifest
 
 FORMAT: Final = "avinas-competition/1"
 COMPETITION_NAME = "competition.json"
@@ -72,6 +72,12 @@ def read_competition(folder: Path) -> Competition | None:
     if not folder.is_dir():
         return None
     return read_document(folder / COMPETITION_NAME, Competition, FORMAT)
+
+
+def terms_in(folder: Path) -> Manifest | None:
+    """Of a league or a competition."""
+    competition = read_competition(folder)
+    return competition.league if competition else read_manifest(folder / MANIFEST_NAME)
 
 
 def leagues_in(path: Path) -> list[Path]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from avinas_cli.game.rules import FalseBids, PlayedFor, Rules, Terms
 from avinas_cli.logs.documents import read_document
+from avinas_cli.logs.released_bots import SAME_MOVES
 from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
 
 FORMAT: Final = "avinas-league/1"
@@ -43,6 +44,11 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     submission: bool = False  # if so, `source_sha256` covers all its files, which say the rest
     packages: dict[str, str] = {}  # the versions that were installed for it
     withheld: str = ""  # in what is published of an aliased entrant: the hash of all the above
+
+    @property
+    def is_released_bot(self) -> bool:
+        """Whether it is a bundled bot, as some release had it."""
+        return self.source_sha256 in SAME_MOVES.get((self.bot or "").rpartition(":")[2].lower(), ())
 
     def published(self) -> "BotRecord":
         """A path, an option or a package may have its author's name in it."""
@@ -111,6 +117,16 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
             for one in self.entrants
         ]
         return replace(self, entrants=entrants)
+
+    @property
+    def was_confined(self) -> bool:
+        """Release 1.0 recorded only the isolation."""
+        are_bundled = all(bot.is_released_bot for one in self.entrants for bot in one.bots)
+        return self.confined and (self.isolation == "sandbox" or are_bundled)
+
+    @property
+    def has_submissions(self) -> bool:
+        return any(bot.submission for entrant in self.entrants for bot in entrant.bots)
 
     @property
     def terms(self) -> Terms:

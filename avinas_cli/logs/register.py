@@ -1,19 +1,21 @@
 """register.json: the organiser's private list of who is behind each entrant, played or not."""
 
+import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from avinas_cli.errors import InputError, clip
-from avinas_cli.logs.competition import read_competition
+from avinas_cli.logs.competition import terms_in
 from avinas_cli.logs.documents import read_json
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.rulings import read_rulings
 
 REGISTER_NAME = "register.json"
-_FIX = "restore it, or write [] in its place and play again with the roster as it was"
+_FIX = "restore it, or replace its text with [] and play again, which fills it from the roster"
 
 
 class Author(Struct, omit_defaults=True):
@@ -34,6 +36,21 @@ class Author(Struct, omit_defaults=True):
         return "it is unfit" if self.has_alias and self.file else self.left_out
 
 
+class Row(Author, omit_defaults=True):
+    """An author as the file has it. An edit could give one student another's grade."""
+
+    check: str = ""  # release 1.0 wrote none
+
+    @classmethod
+    def of(cls, author: Author) -> "Row":
+        return cls(**{**asdict(author), "check": _check_of(author)})
+
+
+def _check_of(author: Author) -> str:
+    identity = msgspec.json.encode((author.name, author.submission, author.columns))
+    return hashlib.sha256(identity).hexdigest()[:16]
+
+
 def clashing(name: str) -> str:
     """What a submission is listed as, when an entrant of the organiser's has its name."""
     return f"{name} (handed in)"
@@ -41,13 +58,17 @@ def clashing(name: str) -> str:
 
 def register_in(folder: Path) -> list[Author] | None:
     """Just what the file says; None if there is none."""
-    return read_json(folder / REGISTER_NAME, list[Author], _FIX) if folder.is_dir() else None
+    file = folder / REGISTER_NAME
+    rows = read_json(file, list[Row], _FIX) if folder.is_dir() else None
+    if rows and any(row.check for row in rows):
+        for row in (row for row in rows if row.check != _check_of(row)):
+            raise InputError(f"{file}: the row of {clip(row.name)} has been edited; {_FIX}")
+    return None if rows is None else list(rows)
 
 
 def aliases_in(folder: Path) -> list[str]:
     """Those that the league itself has on record. What is unpacked from a bundle has none."""
-    competition = read_competition(folder)
-    manifest = competition.league if competition else read_manifest(folder / MANIFEST_NAME)
+    manifest = terms_in(folder)
     return manifest.aliased if manifest and manifest.home else []
 
 

@@ -163,10 +163,12 @@ def _forfeit(author: Author, record: MatchRecord, output: str) -> dict[str, Any]
     bot, which = author.file or "YOUR_BOT", ["--match", record.id]
     again = ["analyze", LOG_NAME, *which, "--deal", str(len(record.deals))]
     again += ["--seat", str(record.result.offender), "--bot", bot]
+    rerun = ["avinas", "replay", "BUNDLE.zip", *which, "--rerun"]
     return {
         "match": record.id,
         "deal": len(record.deals),
         "output": output[-4000:],
         "command": shlex.join(["avinas", *(again if record.deals else ["check", bot])]),
-        "rerun": shlex.join(["avinas", "replay", "BUNDLE.zip", *which, "--rerun"]),
+        # Under aliases, a bundle that an author may have holds no bots.
+        "rerun": None if author.has_alias else shlex.join(rerun),
     }

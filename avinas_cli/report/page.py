@@ -108,7 +108,7 @@ def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, 
     return {
         **standings,
         "is_stage": is_stage,
-        "confined": all(manifest.confined for manifest in leagues),
+        "confined": all(manifest.was_confined for manifest in leagues),
         "title": title,
         "leagues": list(zip(leagues, audit.leagues, strict=False)),
         "headline": story.headline(standings, not audit.unfinished and not is_season)

@@ -127,7 +127,7 @@ def _context(
     return {
         **standings,
         "title": season.league.name,
-        "confined": season.league.confined,
+        "confined": season.league.was_confined,
         "headline": story.headline(standings, is_finished=False) if rows else None,
         "history": {name: history[name] for name in (*(row["name"] for row in rows), *history)},
         "steps": len(done),

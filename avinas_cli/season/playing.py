@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from avinas_cli.competition.reckoning import next_fixture
 from avinas_cli.competition.season import Field, challengers, season_fixtures
@@ -17,7 +18,7 @@ from avinas_cli.league.assembly import Running, open_runner
 from avinas_cli.league.enrolment import Enrolment
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.kept_bots import kept_entrant
-from avinas_cli.league.league import League, was_confined
+from avinas_cli.league.league import League
 from avinas_cli.league.resume_checks import other_terms
 from avinas_cli.league.runner import Runner
 from avinas_cli.league.stages import Stager, renew_standings
@@ -121,10 +122,15 @@ def _play(
         raise InputError(f"{enrolment.file}: {problem}; `avinas check` says what to mend")
     league.entrants = [Entrant(n, (), intake.versions[n][at - 1]) for n, at in field.items()]
     terms = league.manifest(folder.path, runner.host.limits)
-    terms.confined &= not season or was_confined(season.league)
+    terms.confined &= not season or season.league.was_confined
     terms.aliased = [a.name for a in league.authors if a.has_alias and a.name in intake.versions]
     if league.settings.seed != SECRET:
         terms.seed = str(league.settings.seed)
+        league.refuse_a_revealed_seed(folder, terms)
+    if season and season.league.finished and not _is_new(field, season):
+        # Nothing will be played, so the record of how it was played stands, and so does its seal.
+        ranking = league.ranking_after(season.league)
+        terms = replace(season.league, ram_value=terms.ram_value, rank_by=ranking)
     season = season or Competition(
         format=FORMAT, form=Form.SEASON, league=terms, stages=[], versions=intake.versions
     )

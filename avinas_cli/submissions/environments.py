@@ -14,19 +14,21 @@ from packaging.utils import canonicalize_name
 
 from avinas_cli.errors import clip
 from avinas_cli.hosting.installed import packages
+from avinas_cli.hosting.scratch import raise_if_disk_was_full
 from avinas_cli.submissions.cache import cached
-from avinas_cli.submissions.files import Files, digest_of, write_files
+from avinas_cli.submissions.files import SUBMISSION, Files, digest_of, write_files
 from avinas_cli.submissions.problems import Unfit
 from avinas_cli.submissions.wheels import read_wheels
 
 REQUIREMENTS = "requirements.txt"
 MOST_SECONDS = 900
+_BY_THEMSELVES = ("--no-deps", "--no-index", "--offline", "--no-cache", "--no-config")
 
 # uv's words for an index that is down or closed to us, and for trouble with a disk or its settings.
 _OF_THE_MACHINE = re.compile(
     "Failed to fetch|error sending request|Request failed after|HTTP status|timed out"
     "|network timeout|error decoding response|could not be queried|403 Forbidden"
-    r"|\(os error (5|12|13|24|28|30|122)\)|Failed to initialize cache|uv\.toml"
+    r"|\(os error (5|12|13|24|28|30|122)\)|Failed to initialize cache|Failed to parse: .*uv\.toml"
 )
 
 
@@ -87,23 +89,32 @@ def environment(wanted: list[str], files: Files, pins: Mapping[str, str]) -> Pat
 def _install(wanted: list[str], constraints: list[str], wheels: Files, target: Path) -> None:
     """uv never reads what a handed-in wheel requires, since it would follow any URL in that."""
     handed_in = read_wheels(wheels)
-    by_name = [line for line in wanted if not line.startswith("./")]
-    by_name += [str(need) for wheel in handed_in for need in wheel.needs]
+    needs = [Requirement(line) for line in wanted if not line.startswith("./")]
+    needs += [need for wheel in handed_in for need in wheel.needs]
     provided = {wheel.package for wheel in handed_in}
     by_name = [
-        line for line in by_name if canonicalize_name(Requirement(line).name) not in provided
+        str(need).partition(";")[0]  # a marker is free text, which uv might quote
+        for need in needs
+        if canonicalize_name(need.name) not in provided
+        and (not need.marker or need.marker.evaluate({"extra": ""}))
     ]
     with tempfile.TemporaryDirectory() as scratch:
         lists = {"wanted": "\n".join(by_name).encode(), "pins": "\n".join(constraints).encode()}
         write_files({**lists, **{wheel.file: wheel.content for wheel in handed_in}}, Path(scratch))
-        if by_name:
-            _run_uv(["--constraint", "pins", "--requirement", "wanted"], scratch, target)
-        if handed_in:
-            files = [f"./{wheel.file}" for wheel in handed_in]
-            _run_uv(["--no-deps", "--no-index", "--offline", *files], scratch, target)
+        if by_name and (said := _uv(["-c", "pins", "-r", "wanted"], scratch, target)):
+            if _OF_THE_MACHINE.search(said):
+                raise OSError(f"packages cannot be installed here for now: {clip(said, 400)}")
+            fix = "name packages and versions that exist, and that have a wheel for this Python"
+            raise Unfit(f"{clip(said, 400)}; {fix}", REQUIREMENTS)
+        files = [f"./{wheel.file}" for wheel in handed_in]
+        if files and (said := _uv([*_BY_THEMSELVES, *files], scratch, target)):
+            for place in (target, Path(scratch)):  # what uv says here may be the wheel's own words
+                raise_if_disk_was_full(said, place, 3 * SUBMISSION.megabytes)
+            raise Unfit(f"{clip(said, 400)}; build the wheel again, for this Python", REQUIREMENTS)
 
 
-def _run_uv(arguments: list[str], scratch: str, target: Path) -> None:
+def _uv(arguments: list[str], scratch: str, target: Path) -> str:
+    """Why installing failed; empty if it did not."""
     from uv import find_uv_bin
 
     command = [find_uv_bin(), "pip", "install", "--quiet", "--only-binary", ":all:"]
@@ -114,13 +125,10 @@ def _run_uv(arguments: list[str], scratch: str, target: Path) -> None:
         )
     except subprocess.TimeoutExpired:
         raise Unfit(f"installing took over {MOST_SECONDS} s; ask for less", REQUIREMENTS) from None
-    if not done.returncode:
-        return
+    if done.returncode < 0:
+        raise OSError("packages cannot be installed here for now: uv was killed")
     said = " ".join(re.sub("[×╰─▶│├]", "", done.stderr.decode(errors="replace")).split())
-    if done.returncode < 0 or _OF_THE_MACHINE.search(said):
-        raise OSError(f"packages cannot be installed here for now: {clip(said, 400)}")
-    fix = "name packages and versions that exist, and that have a wheel for this Python"
-    raise Unfit(f"{clip(said, 400)}; {fix}", REQUIREMENTS)
+    return (said or "uv failed") if done.returncode else ""
 
 
 def versions_in(folder: Path) -> dict[str, str]:

@@ -14,6 +14,7 @@ from avinas_cli.logs.register import Author
 MOST_BYTES = 2**22
 _KEYS = ("submission", "entrant", "name")
 _ALIAS = "alias"
+_LIKE_ALIAS = re.compile("alias|pseudon[iy]m|slapyvard", re.I)
 
 
 def fold(name: str) -> str:
@@ -31,7 +32,7 @@ def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], 
         (line, dict(zip(header, [*row, *[""] * len(header)], strict=False))) for line, row in rows
     ]
     alias = header[titles.index(_ALIAS)] if _ALIAS in titles else None
-    if not alias and (near := [title for title in header if _ALIAS in title.casefold()]):
+    if not alias and (near := [title for title in header if _LIKE_ALIAS.search(title)]):
         fix = f"title it `{_ALIAS}` if it does, and leave that word out if not"
         raise InputError(f"{file}: the column {clip(near[0])!r} may hold public names; {fix}")
 
@@ -74,11 +75,12 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
 def _titles_at(rows: list[tuple[int, list[str]]], names: set[str]) -> int:
     """Which row has the titles. Any heading above it is passed over."""
     cells = [[cell.casefold() for cell in row if cell] for _, row in rows]
-    candidates = [at for at, row in enumerate(cells) if _ALIAS in row and len(row) > 1]
-    if not candidates:
-        with_names = (at for at in range(1, len(rows)) if names & set(map(fold, cells[at])))
-        above = list(range(next(with_names, len(rows))))
-        candidates = [at for at in reversed(above) if set(_KEYS) & set(cells[at])] or above
+    with_names = [at for at in range(1, len(rows)) if names & set(map(fold, cells[at]))]
+    for at in reversed(range(max(with_names, default=len(rows)))):
+        if _ALIAS in cells[at] and len(cells[at]) > 1 and at not in with_names:
+            return at
+    above = list(range(min(with_names, default=len(rows))))
+    candidates = [at for at in reversed(above) if set(_KEYS) & set(cells[at])] or above
     return max(candidates, key=lambda at: len(cells[at]))
 
 

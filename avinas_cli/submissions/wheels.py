@@ -59,7 +59,6 @@ def _need(line: str) -> Requirement | None:
         return None
     if need.url:
         raise Unfit(f"it requires {need.name} from a URL; require it by name, or hand it in too")
-    need.marker = None
     return need
 
 

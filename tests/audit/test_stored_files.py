@@ -91,10 +91,17 @@ EDITS = {
     ],
     "standings.json": [
         edited("standings", 0),
+        edited("standings", 0, "place"),
+        edited("warning", to="Aspen cheated"),
         edited("standings", 0, to=REPEATED),
         *(edited("standings", 0, key, to=77) for key in ("wins", "elo", "rank", "money")),
     ],
-    "register.json": [edited(0), edited(0, to=REPEATED), edited(0, "name", to="Birch")],
+    "register.json": [
+        edited(0),
+        edited(0, to=REPEATED),
+        edited(0, "name", to="Birch"),
+        edited(0, "submission", to="b"),
+    ],
     "a.py": [],
 }
 

@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 from acted_time import PAUSE, STALL, pauses_cost
-from helpers import as_json, avinas, refusal, write_bot
+from helpers import as_json, avinas, needs_sandbox, refusal, write_bot
 
 QUICK = ("--matches", 1)
 
@@ -34,6 +34,13 @@ def test_each_problem_comes_with_a_seed_that_shows_it(kind, play, methods):
         avinas("audit", "again.jsonl", code=1)
     elif kind in ("illegal-move", "crash", "timeout"):
         assert as_json(*command)["result"]["reason"] == kind
+
+
+@needs_sandbox
+def test_the_command_that_shows_a_problem_keeps_the_isolation():
+    bot = write_bot("Mine", "Path('diary').touch()")
+    (problem,) = as_json("check", bot, *QUICK, "--isolation", "sandbox", code=1)["problems"]
+    assert as_json(*shlex.split(problem["command"])[1:])["result"]["detail"] == "PermissionError"
 
 
 def test_a_name_that_cannot_be_a_new_bot():

@@ -17,6 +17,7 @@ from helpers import (
     matches,
     refusal,
     running,
+    unconfined,
     wait_for,
     write_bot,
     write_files,
@@ -35,6 +36,7 @@ DASK = (sys.executable, "-m", "dask")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
 
+@unconfined
 def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
     unsent = "Path(__file__).with_name('pace'[::-1]).read_text()"  # but the worker has it too
     write_files({"pace.py": f"from pathlib import Path\nSECONDS = float({unsent})", "ecap": "0.02"})

@@ -29,4 +29,10 @@ def test_no_new_outside_bot_plays_on_a_revealed_seed(how):
     file = write_league([*field, write_bot("Late")], **settings)
     assert "`avinas season`" in refusal("run", file, flag)
     assert log_bytes() == before and not Path(f"{OUT}.old-1").exists()
+    if how == "copied":
+        assert "revealed" in refusal("run", file, "--out", "results/beside")
+        assert "revealed" in refusal("season", file, "--out", "results/season")
     assert len(play([*field, "greedy"], flag, rounds=2, **settings)) == 12
+    assert "revealed" in refusal(
+        "run", write_league([*field, "greedy", "Late.py:Late"], rounds=2, **settings), "--resume"
+    )

@@ -76,6 +76,7 @@ def test_whatever_cannot_be_read_is_left_out_and_the_rest_play(command):
     write_zip("inbox/long.zip", {"a.py": bot_text(), "n" * 300: ""})
     Path(os.fsdecode(b"inbox/odd\xff.rar")).touch()
     with_wheel("torn").write_bytes(b"PK")
+    with_wheel("quoting", files={"timed out": "", "timed out/(os error 28)": ""})
     with_wheel("nonsense", metadata="Requires-Dist: !!\n")
     with_wheel("leftover", files={"other-1.egg-info/PKG-INFO": "Version: 1"})
     deep = "import os\nfor _ in range(3000): os.mkdir('d'); os.chdir('d')"

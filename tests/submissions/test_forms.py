@@ -5,6 +5,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import pytest
 from helpers import (
     OUT,
     PROGRAM,
@@ -107,6 +108,7 @@ def test_each_problem_has_its_file_line_and_fix():
     assert json.loads(alone.stdout)["problems"][0]["file"] == "utils.py"
 
 
+@pytest.mark.slow
 def test_a_renamed_copy_and_a_bundled_bot_in_disguise_are_noticed():
     heir = "from avinas_bots.heuristic import Heuristic as H\nclass Mine(H): pass"
     copy = bot_text().replace("Mine", "Theirs").replace("view", "v")

@@ -27,7 +27,7 @@ Darbas,Vardas,Pavardė,Nr.,Grupė,alias
 mcdonald,Vardenis,McDonald,770123,Tuesday,Aspen
 li,李伟,Li,770124,Tuesday,
 Pavardenis,Ūla,Pavardenis,770125,Tuesday,Cedar
-torn,,,770126,Tuesday,Elm
+torn,handed in late,Møller,770126,Tuesday,Elm
 absentee,,,770127,Tuesday,
 """
 PRIVATE = ("mcdonald", "李伟", "pavardenis", "vardenis", "torn.", "absentee", "77012")
@@ -116,10 +116,13 @@ def test_a_reason_with_a_real_name_is_refused(course):
         "Ask Li",
         "no. 770124",
         "@vardenismcd",
+        "UlaBot",
+        "Ūlos",
+        "Moller",
     ):
         assert "use the alias" in refusal(*ruling, reason)
     assert not (OUT / "rulings.json").exists()
-    avinas(*ruling, "On Tuesday, Aspen's and greedy's limit was wrong.")
+    avinas(*ruling, "On Tuesday, Aspen's and greedy's limit was wrong, and late.")
 
 
 def test_a_lost_register_stops_each_command_that_needs_it(course):
@@ -156,7 +159,13 @@ def test_a_disqualified_author_keeps_the_alias_whatever_becomes_of_the_roster():
 
 @pytest.mark.parametrize(
     "heading",
-    ["Course,AI 101,", "Name,AI 101,Spring\n\nBaseline,greedy,", "Alias", "a,b,c,d,e", "Alias,on,"],
+    [
+        "Course,AI 101,",
+        "Name,AI 101,Spring\n\nBaseline,greedy,",
+        "Alias",
+        "a,b,c,d,e",
+        "Play under your,alias,this,term",
+    ],
 )
 def test_a_heading_does_not_switch_aliases_off(heading):
     write_files(
