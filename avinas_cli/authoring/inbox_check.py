@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from avinas_cli._build import slow_solver_warning
 from avinas_cli.authoring.checkup import BRIEF, Effort, Problem, exercise
 from avinas_cli.authoring.likeness import answers_of, are_alike
 from avinas_cli.config.entries import Entry, entry_from_argument
@@ -39,6 +40,8 @@ def check_inbox(
     entries = inbox_entries(folder)
     private = [entry.handed_in for entry in entries if entry.handed_in]
     limits = league_limits(settings, notify, outside_bots=True, submissions=True, private=private)
+    if warning := slow_solver_warning():
+        notify(warning)
     bundled = [entry_from_argument(f"avinas:{bot.name}") for bot in installed_bots() if bot.bundled]
     check = partial(_check, limits, BRIEF._replace(matches=matches, most=3 * matches))
     results: list[Checked] = []

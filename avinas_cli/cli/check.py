@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout, to_stderr, warn_of_slow_solver
+from avinas_cli.cli.output import lines_to_stdout, to_stderr
 
 
 @click.command("check", epilog=options.BOT_HELP)
@@ -44,7 +44,6 @@ def command(
     settings = overridden(Settings(), **flags)
     with Progress("submissions") as progress:
         if submissions:
-            warn_of_slow_solver()
             results = check_inbox(submissions, settings, matches or 2, workers, to_stderr, progress)
         else:
             checkup = check_bot(str(bot), settings, matches or 8, to_stderr)
