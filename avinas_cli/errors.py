@@ -4,12 +4,48 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 StrPath = str | os.PathLike[str]
 
 
 class InputError(Exception):
-    """Bad usage or unreadable input. The message is one line: the file, the place and the fix."""
+    """Bad usage or unreadable input. Its text is one line, as in `league.yaml:3: problem; fix`.
+
+    `file` may be another kind of place, such as an argument of the command.
+    """
+
+    def __init__(
+        self, problem: str, fix: str = "", *, file: StrPath | None = None, line: int | None = None
+    ) -> None:
+        self.problem = problem
+        self.fix = fix
+        self.file = file
+        self.line = line or None
+        text = self.explanation if file is None else f"{Place(file, line)}: {self.explanation}"
+        super().__init__(text)
+
+    @property
+    def explanation(self) -> str:
+        """All but the place."""
+        return f"{self.problem}; {self.fix}" if self.fix else self.problem
+
+    def at(self, file: StrPath | None, line: int | None = None) -> "InputError":
+        """The same, in another place."""
+        return InputError(self.problem, self.fix, file=file, line=line)
+
+
+class Place(NamedTuple):
+    """Where the user wrote something: a file and perhaps a line, or an argument."""
+
+    file: StrPath
+    line: int | None = None
+
+    def error(self, problem: str, fix: str = "") -> InputError:
+        return InputError(problem, fix, file=self.file, line=self.line)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else str(self.file)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -22,12 +58,11 @@ def as_input_errors() -> Iterator[None]:
     try:
         yield
     except UnicodeEncodeError as error:
-        raise InputError(f"{clip(error.object)}: this name is not UTF-8; rename it") from None
+        raise InputError("this name is not UTF-8", "rename it", file=clip(error.object)) from None
     except BrokenPipeError:
         raise
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        raise InputError(f"{place}{error.strerror or error}") from error
+        raise InputError(error.strerror or str(error), file=error.filename) from error
 
 
 def as_path(path: StrPath) -> Path:

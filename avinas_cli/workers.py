@@ -108,7 +108,7 @@ def mapped(function: Callable[[T], R], items: Iterable[T], workers: int) -> Iter
             yield waiting.popleft().result()
     except BrokenExecutor:
         raise InputError(
-            "a worker was killed, perhaps for memory; free some, and try again"
+            "a worker was killed, perhaps for memory", "free some, and try again"
         ) from None
     finally:
         if waiting:

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.game.seeds import normalise
 
 MOST_BYTES = 2**18
@@ -34,12 +34,12 @@ class Node:
     def __init__(self, file: Path | str, node: yaml.Node) -> None:
         self._file, self._node = file, node
         self.line = node.start_mark.line + 1 if node.start_mark else 0
-        self.place = f"{file}:{self.line}" if self.line else str(file)
+        self.place = Place(file, self.line or None)
         self.is_list = isinstance(node, yaml.SequenceNode)
         self.is_text = isinstance(node, yaml.ScalarNode)
 
-    def error(self, message: str) -> InputError:
-        return InputError(f"{self.place}: {message}")
+    def error(self, problem: str, fix: str = "") -> InputError:
+        return self.place.error(problem, fix)
 
     def text(self, what: str) -> str:
         if not self.is_text:
@@ -69,9 +69,9 @@ class Node:
             name = normalise(key.text("a key"))
             name = name.lower().replace("-", "_") if known else name
             if known and name not in known:
-                raise key.error(f"unknown key {clip(name)!r}; {suggest(name, known)}")
+                raise key.error(f"unknown key {clip(name)!r}", suggest(name, known))
             if name in seen:
-                raise key.error(f"the key {clip(name)!r} is repeated; keep one")
+                raise key.error(f"the key {clip(name)!r} is repeated", "keep one")
             seen.add(name)
             yield name, key, value
         for defaults in merged:  # a key that is written out, or merged earlier, wins
@@ -94,7 +94,7 @@ def from_python(value: object, place: str, as_text: Callable[[object], str] | No
 
     def convert(value: object, depth: int) -> yaml.Node:
         if depth > MOST_DEPTH:
-            raise InputError(f"{place}: values may be nested at most {MOST_DEPTH} deep")
+            raise InputError(f"values may be nested at most {MOST_DEPTH} deep", file=place)
         if isinstance(value, Mapping):
             pairs = [(convert(k, depth + 1), convert(v, depth + 1)) for k, v in value.items()]
             return yaml.MappingNode("", pairs)
@@ -105,7 +105,7 @@ def from_python(value: object, place: str, as_text: Callable[[object], str] | No
         if value is None or isinstance(value, Real):
             return yaml.ScalarNode("", "" if value is None else str(value))
         if as_text is None:
-            raise InputError(f"{place}: give text or a number, not a {type(value).__name__}")
+            raise InputError(f"give text or a number, not a {type(value).__name__}", file=place)
         return yaml.ScalarNode("", as_text(value), style='"')
 
     return Node(place, convert(value, 0))
@@ -118,23 +118,25 @@ def read_yaml(file: Path, kind: str, starter: str) -> Node:
         with file.open("rb") as stream:
             content = stream.read(MOST_BYTES + 1)
     except OSError as error:
-        raise InputError(f"{file}: {error.strerror}; {fix}") from None
+        raise InputError(str(error.strerror), fix, file=file) from None
     return parse_yaml(file, content, kind, fix)
 
 
 def parse_yaml(file: Path, content: bytes, kind: str, fix_if_empty: str) -> Node:
     if len(content) > MOST_BYTES:
-        raise InputError(f"{file}: a {kind} may be at most {MOST_BYTES >> 10} KB")
+        raise InputError(f"a {kind} may be at most {MOST_BYTES >> 10} KB", file=file)
     try:
         _check_depth(content)
         root = yaml.compose(content, Loader=yaml.CBaseLoader)
     except yaml.MarkedYAMLError as error:
-        raise InputError(_syntax_error(file, error, content)) from None
+        raise _syntax_error(file, error, content) from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
-        raise InputError(f"{file}:{line}: {error.reason}; save it as plain UTF-8 text") from None
+        raise InputError(
+            f"{error.reason}", "save it as plain UTF-8 text", file=file, line=line
+        ) from None
     if root is None:
-        raise InputError(f"{file}:1: the file is empty; {fix_if_empty}")
+        raise InputError("the file is empty", fix_if_empty, file=file, line=1)
     _check_size(file, root)
     return Node(file, root)
 
@@ -149,7 +151,7 @@ def _check_depth(content: bytes) -> None:
             raise yaml.MarkedYAMLError(None, None, "too great a nesting depth", event.start_mark)  # type: ignore[arg-type]
 
 
-def _syntax_error(file: Path, error: yaml.MarkedYAMLError, content: bytes) -> str:
+def _syntax_error(file: Path, error: yaml.MarkedYAMLError, content: bytes) -> InputError:
     mark = error.problem_mark or error.context_mark
     problem = error.problem or "it is not YAML"
     fix = "check the indentation, colons and quotes"
@@ -162,7 +164,7 @@ def _syntax_error(file: Path, error: yaml.MarkedYAMLError, content: bytes) -> st
         fix = "the file has no-break spaces, as pasted text may: make them ordinary ones"
     elif "escape" in problem or "hex" in problem:
         fix = "put text with a backslash in single quotes"
-    return f"{file}:{mark.line + 1 if mark else 1}: {clip(problem, 160)}; {fix}"
+    return InputError(clip(problem, 160), fix, file=file, line=mark.line + 1 if mark else 1)
 
 
 def _check_size(file: Path, root: yaml.Node) -> None:

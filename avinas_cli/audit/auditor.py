@@ -18,7 +18,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.logs import layout
 from avinas_cli.logs.competition import COMPETITION_NAME, Competition, leagues_in, read_competition
 from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import LOG_NAME, Damage, LoggedMatch, OnDamage, log_in, read_logs
+from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, OnDamage, log_in, read_logs
 from avinas_cli.logs.register import REGISTER_NAME
 from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
 from avinas_cli.logs.seal import competition_seal, ruled_seal
@@ -97,7 +97,7 @@ class Auditor:
             return
         if signs := [name for name in names if name in _ONLY_IN_A_LEAGUE]:
             fix = "restore it, or give the log file alone"
-            self._damaged(Damage(file, 0, f"it has gone, though {signs[0]} is there; {fix}"))
+            self._damaged(InputError(f"it has gone, though {signs[0]} is there", fix, file=file))
         elif log_in(path).name in names:
             message = "there is none, so the matches were checked against no schedule or seed"
             self.add_apart([Finding(kind=Kind.MISSING_FILE, file=str(file), message=message)])
@@ -124,7 +124,9 @@ class Auditor:
         self, path: Path, league: LeagueAudit | None
     ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
         if league and league.manifest.awaits_public:
-            self._damaged(Damage(path, 0, "it waits for its public value; audit it after play"))
+            self._damaged(
+                InputError("it waits for its public value", "audit it after play", file=path)
+            )
             return
         rulings = league.rulings if league else Rulings([])
         for logged in chain(read_logs([path], self._damaged), rulings.replays(path, self._damaged)):
@@ -198,7 +200,7 @@ class Auditor:
             notes=self.notes,
         )
 
-    def _damaged(self, damage: Damage) -> None:
+    def _damaged(self, damage: InputError) -> None:
         self.unreadable += 1
         self._on_damage(damage)
 
@@ -206,10 +208,7 @@ class Auditor:
         try:
             return reader(path)
         except InputError as error:
-            file, _, problem = str(error).partition(".json: ")
-            self._damaged(
-                Damage(Path(f"{file}.json"), 0, problem) if problem else Damage.of(path, error)
-            )
+            self._damaged(error)
             return None
 
     def _league_in(self, path: Path, rulings: Rulings) -> LeagueAudit | None:

@@ -21,7 +21,7 @@ from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.admission import Entrant, admit_arguments, unfit_from
+from avinas_cli.league.admission import Entrant, admit_arguments, for_its_author
 from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.confinement import trial_limits
 from avinas_cli.league.league import Notify
@@ -30,7 +30,7 @@ from avinas_cli.league.rerun import first_difference
 from avinas_cli.league.totals import Timing
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
-from avinas_cli.submissions.problems import Unfit, place_in
+from avinas_cli.submissions.problems import place_in
 
 DECISIONS = (
     *("knock", "counter-knock", "bid", "name trumps", "lead", "follow"),
@@ -58,8 +58,9 @@ class Problem:
     line: int | None = None
 
     @classmethod
-    def of(cls, unfit: Unfit) -> "Problem":
-        return cls("load", None, unfit.problem, None, "", 0, unfit.file, unfit.line)
+    def of(cls, error: InputError) -> "Problem":
+        file = None if error.file is None else str(error.file)
+        return cls("load", None, error.explanation, None, matches=0, file=file, line=error.line)
 
 
 @dataclass
@@ -112,7 +113,7 @@ def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -
             (bot,) = admit_arguments([entry], host)
         except InputError as error:
             return Checkup(
-                argument, problems={"load": Problem.of(unfit_from(error, entry))}, error=error
+                argument, problems={"load": Problem.of(for_its_author(error, entry))}, error=error
             )
         if warning := solver_warning([bot]):
             notify(warning)

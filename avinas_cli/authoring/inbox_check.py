@@ -11,6 +11,7 @@ from avinas_cli.authoring.checkup import BRIEF, Effort, Problem, exercise
 from avinas_cli.authoring.likeness import answers_of, are_alike
 from avinas_cli.config.entries import Entry, entry_from_argument
 from avinas_cli.config.settings import Settings
+from avinas_cli.errors import InputError
 from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits
@@ -18,7 +19,6 @@ from avinas_cli.league.admission import admit_arguments, admit_submission
 from avinas_cli.league.confinement import league_limits
 from avinas_cli.league.league import Notify
 from avinas_cli.submissions.inbox import inbox_entries
-from avinas_cli.submissions.problems import Unfit
 from avinas_cli.workers import OnProgress, core_count, mapped
 
 
@@ -62,7 +62,7 @@ def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
     with Host(limits) as host:
         try:
             bot = admit_submission(entry, host)
-        except Unfit as unfit:
+        except InputError as unfit:
             return Checked(entry.name.text, [Problem.of(unfit)], [], [])
         problems = exercise(bot, entry.handed_in.name, host, effort).problems
         answers = [] if "timeout" in problems else answers_of(bot, host)

@@ -27,7 +27,7 @@ def new_league(file: Path) -> None:
 
 def new_record(file: Path) -> None:
     if not is_table_record(file):
-        raise InputError(f"{file}: a table record's name must end in .yaml; choose another")
+        raise InputError("a table record's name must end in .yaml", "choose another", file=file)
     create(file, _fill("record.yaml"))
 
 
@@ -36,10 +36,10 @@ def new_bot(folder: Path) -> str:
     name = folder.name
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*", name):
         fix = "use Latin letters, digits, - and _, and start with a letter"
-        raise InputError(f"{clip(name)!r} cannot name a Python package; {fix}")
+        raise InputError(f"{clip(name)!r} cannot name a Python package", fix)
     require_new(folder)
     if name.lower() in {bot.name.lower() for bot in installed_bots()}:
-        raise InputError(f"a bot called {name!r} is installed already; choose another name")
+        raise InputError(f"a bot called {name!r} is installed already", "choose another name")
     module = name.lower().replace("-", "_")
     taken = keyword.iskeyword(module) or module in {*sys.stdlib_module_names, "tests"}
     module += "_bot" if taken or importlib.util.find_spec(module) else ""

@@ -28,17 +28,17 @@ def candidates_of(axes: Sequence[str], kinds: Mapping[str, str], most: int) -> l
             or not all(map(str.strip, values.split(",")))
         ):
             raise InputError(
-                f"{clip(axis)}: write an option's values as lead=1,2,3 or power=0.5..8"
+                "write an option's values as lead=1,2,3 or power=0.5..8", file=clip(axis)
             )
         if written.setdefault(name, values) is not values:
-            raise InputError(f"{clip(axis)}: the option {name!r} is repeated; keep one")
+            raise InputError(f"the option {name!r} is repeated", "keep one", file=clip(axis))
     lists = [values.count(",") + 1 for values in written.values() if ".." not in values]
     ranges = len(written) - len(lists)
     steps = max(int((most / math.prod(lists)) ** (1 / max(ranges, 1)) + 1e-9), 5)
     columns = [_values(name, text, kinds.get(name, ""), steps) for name, text in written.items()]
     count = math.prod(map(len, columns))
     if count < 2:
-        raise InputError("there is only one candidate, or none; give values as 1,2,3 or 0.5..8")
+        raise InputError("there is only one candidate, or none", "give values as 1,2,3 or 0.5..8")
     rows = list(itertools.product(*columns)) if count <= most else _spread(columns, most)
     return [dict(zip(written, row, strict=True)) for row in rows]
 

@@ -119,7 +119,7 @@ def _require_stops(stops: list[Deal], decisions: list[Deal], trick: int) -> None
     if not stops:
         tricks = ", ".join(map(str, sorted({trick_of(deal) or 0 for deal in decisions})))
         fix = f"choose from {tricks}" if tricks else "choose another deal or seat"
-        raise InputError(f"--trick {trick}: no seat that you named had a choice there; {fix}")
+        raise InputError(f"--trick {trick}: no seat that you named had a choice there", fix)
 
 
 def _debug(player: Player, deal: Deal) -> int:

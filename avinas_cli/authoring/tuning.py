@@ -56,7 +56,7 @@ def tune(
 ) -> dict[str, Any]:
     """What `--format json` prints. `progress` gets the rounds played, and those in all."""
     if settings.seed == SECRET:
-        raise InputError("--seed: a tuning's seed is never secret; give another, or none")
+        raise InputError("--seed: a tuning's seed is never secret", "give another, or none")
     settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
     entries = map(entry_from_argument, (bot, against))
     limits = trial_limits(settings, entries, how.notify, folder=how.folder(settings).path)
@@ -72,7 +72,7 @@ def tune(
 
 def _settled(asked: Tuning, folder: Folder, how: Running) -> Tuning:
     if folder.manifest.exists() or folder.competition.exists():
-        raise InputError(f"{folder.path}: it holds a league; choose another folder with --out")
+        raise InputError("it holds a league", "choose another folder with --out", file=folder.path)
     if how.fresh and (aside := folder.move_aside()):
         how.notify(f"The earlier results are now in {aside}")
     if not (old := read_document(folder.tuning, Tuning, FORMAT)):
@@ -121,7 +121,7 @@ class _Tuner:
         entry.name = Given(name, entry.place)
         (entrant,) = admit_arguments([entry], self.runner.host)
         if problem := why_unbuilt(entrant, self.runner.host):
-            raise InputError(f"{argument} cannot be built: {problem}; mend it, or leave it out")
+            raise InputError(f"{argument} cannot be built: {problem}", "mend it, or leave it out")
         return entrant
 
     def run(self, tuning: Tuning) -> dict[str, Any]:

@@ -58,7 +58,7 @@ class Scores:
 
     def _tally(self, folder: Path, rulings: Rulings) -> Played:
         if not (manifest := read_manifest(folder / MANIFEST_NAME)):
-            raise InputError(f"{folder / MANIFEST_NAME}: this stage has gone; restore it")
+            raise InputError("this stage has gone", "restore it", file=folder / MANIFEST_NAME)
         pairs = manifest.scheduled().pairs
         tallies: defaultdict[int, Tally] = defaultdict(Tally)
         for logged in read_ruled(folder, rulings, self._on_damage):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from avinas_cli.errors import InputError, clip, printable
+from avinas_cli.errors import InputError, Place, clip, printable
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.programs import split_command
 from avinas_cli.hosting.specs import Setup, Source
@@ -16,15 +16,15 @@ MOST_NAME_LENGTH = 100
 
 class Given(NamedTuple):
     text: str
-    place: str  # a file and line, or the argument
+    place: Place
 
-    def error(self, message: str) -> InputError:
-        return InputError(f"{self.place}: {message}")
+    def error(self, problem: str, fix: str = "") -> InputError:
+        return self.place.error(problem, fix)
 
 
 @dataclass
 class Entry:
-    place: str
+    place: Place
     bots: list[Given]
     command: list[str] | None = None
     name: Given | None = None
@@ -34,7 +34,7 @@ class Entry:
     move_time: float | None = None
     given_object: Source | None = None  # in place of `bots`
     handed_in: Path | None = None  # likewise: a submission, which may be left out of the league
-    refusal: str = ""  # why it must be
+    refusal: InputError | None = None  # why it must be
 
 
 def check_name(given: Given) -> str:
@@ -48,17 +48,17 @@ def check_name(given: Given) -> str:
 
 def entry_from_argument(argument: str) -> Entry:
     """`BOT`, `BOT,option=value,...` or `cmd:PROGRAM ARGUMENTS`."""
-    place = clip(argument)
+    place = Place(clip(argument))
     spec, *assignments = re.split(r",(?=\w+=)", argument)
     entry = Entry(place, bots=[Given(spec, place)], name_shows_options=True)
     if spec.startswith("cmd:"):
         try:
             entry.bots, entry.command = [], split_command(spec.removeprefix("cmd:"))
         except InputError as error:
-            raise InputError(f"{place}: {error}") from None
+            raise error.at(*place) from None
     for assignment in assignments:
         name, _, text = assignment.partition("=")
         if name in entry.options:
-            raise InputError(f"{place}: the option {name!r} is repeated; keep one")
+            raise place.error(f"the option {name!r} is repeated", "keep one")
         entry.options[name] = Given(text, place), typed(text)
     return entry

@@ -57,45 +57,51 @@ def overridden(settings: Settings, **given: object) -> Settings:
 def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
     nodes = {key: value for key, _, value in root.pairs("the file", Tournament.__struct_fields__)}
     if not nodes.keys() & {"entrants", "submissions", "seeding"}:
-        raise root.error("there is no `entrants` key; list two or more bots under it")
+        raise root.error("there is no `entrants` key", "list two or more bots under it")
     listed = nodes.pop("entrants", None)
     settings = Settings(**{key: _setting(key, node) for key, node in nodes.items()})
     settings.name = settings.name or name
     for key, schedules in _SCHEDULES_WITH.items():
         if key in nodes and settings.schedule not in schedules:
-            raise nodes[key].error(f"{key} needs `schedule: {' or '.join(schedules)}`; add that")
+            raise nodes[key].error(f"{key} needs `schedule: {' or '.join(schedules)}`", "add that")
     for key, other in (("advance", "groups"), ("qualifiers", "seeding")):
         if key in nodes and other not in nodes:
-            raise nodes[key].error(f"{key} needs `{other}`; add that, or remove this line")
+            raise nodes[key].error(f"{key} needs `{other}`", "add that, or remove this line")
     entries = [_entry(node) for node in listed.items("entrants")] if listed else []
     if listed and not settings.submissions and (problem := wrong_size(settings, len(entries))):
-        raise listed.error(problem)
+        raise problem.at(*listed.place)
     for entry in entries:
         if settings.schedule is Pairings.MIXER and len(entry.bots) > 1:
-            raise entry.bots[1].error("a mixer chooses the partners; remove `partner`")
+            raise entry.bots[1].error("a mixer chooses the partners", "remove `partner`")
     return settings, entries
 
 
-def wrong_size(settings: Settings, entrants: int) -> str | None:
+def wrong_size(settings: Settings, entrants: int) -> InputError | None:
     least, most = (4, 8) if settings.schedule is Pairings.MIXER else (2, MOST_ENTRANTS)
     if not least <= entrants <= most:
-        return f"a {settings.schedule} needs {least} to {most} entrants, not {entrants}"
+        return InputError(f"a {settings.schedule} needs {least} to {most} entrants, not {entrants}")
     entrants, groups = min(entrants, settings.qualifiers or entrants), settings.groups
     if settings.challengers >= entrants:
-        return f"{settings.challengers} challengers need somebody to challenge; add an entrant"
+        return InputError(
+            f"{settings.challengers} challengers need somebody to challenge", "add an entrant"
+        )
     if groups and entrants < (least := groups * max(settings.advance, 2)):
-        return f"with these `groups` and `advance`, {least} entrants are needed, not {entrants}"
+        return InputError(
+            f"with these `groups` and `advance`, {least} entrants are needed, not {entrants}"
+        )
     if groups and groups * settings.advance < 2:
-        return "two or more must advance from the groups; raise `advance`"
+        return InputError("two or more must advance from the groups", "raise `advance`")
     if (settings.stages or 0) > (most := most_stages(entrants)):
-        return f"a swiss of {entrants} has {most} `stages` at most; for more, play a round-robin"
+        return InputError(
+            f"a swiss of {entrants} has {most} `stages` at most", "for more, play a round-robin"
+        )
     return None
 
 
 def _setting(key: str, node: Node) -> Any:
     text = node.text(key)
     if not (text if key == "seed" else text.strip()):
-        raise node.error(f"{key} has no value; give one, or remove the line")
+        raise node.error(f"{key} has no value", "give one, or remove the line")
     if key == "name":
         return check_name(Given(text, node.place))
     if key == "seed":
@@ -110,7 +116,7 @@ def _setting(key: str, node: Node) -> Any:
     except msgspec.ValidationError:
         if isinstance(kind, types.EnumType):
             choices = [str(choice) for choice in kind.cls]
-            raise node.error(f"{key} cannot be {clip(text)!r}; {suggest(text, choices)}") from None
+            raise node.error(f"{key} cannot be {clip(text)!r}", suggest(text, choices)) from None
         if isinstance(kind, types.BoolType):
             raise node.error(f"{key} must be true or false, not {clip(text)!r}") from None
         assert isinstance(kind, types.IntType | types.FloatType)
@@ -131,14 +137,14 @@ def _entry(node: Node) -> Entry:
     written = [name for name, _, _ in node.pairs("an entrant")]
     if len(written) == 1 and written[0].lower() not in EntrantEntry.__struct_fields__:
         forms = "greedy, my_bot.py:MyBot with no space, or {bot: liar, options: {rate: 0.1}}"
-        raise node.error(f"unknown key {clip(written[0])!r}; an entrant looks like {forms}")
+        raise node.error(f"unknown key {clip(written[0])!r}", f"an entrant looks like {forms}")
     keys = {
         name: value for name, _, value in node.pairs("an entrant", EntrantEntry.__struct_fields__)
     }
     if ("bot" in keys) == ("command" in keys):
         raise node.error("an entrant needs either `bot` or `command`, as in {name: a, bot: greedy}")
     if "command" in keys and "partner" in keys:
-        raise keys["partner"].error("a `command` takes both seats; remove `partner`")
+        raise keys["partner"].error("a `command` takes both seats", "remove `partner`")
     entry = Entry(node.place, [_given(keys[key], key) for key in ("bot", "partner") if key in keys])
     if "name" in keys:
         entry.name = _given(keys["name"], "name")
@@ -165,7 +171,7 @@ def read_command(node: Node) -> list[str]:
     try:
         return split_command(text)
     except InputError as error:
-        raise node.error(str(error)) from None
+        raise error.at(*node.place) from None
 
 
 def _setup(keys: dict[str, Node]) -> Setup:
@@ -176,7 +182,7 @@ def _setup(keys: dict[str, Node]) -> Setup:
     env = []
     for name, key, value in keys["env"].pairs("env") if "env" in keys else ():
         if not name or "=" in name or not name.isprintable():
-            raise key.error(f"{clip(name)!r} cannot name a variable; write NAME: value")
+            raise key.error(f"{clip(name)!r} cannot name a variable", "write NAME: value")
         env.append((name, _plain(value, name, may_be_empty=True)))
     return Setup(folder, tuple(sorted(env)), tuple(_plain(file, "files") for file in files))
 
@@ -184,7 +190,7 @@ def _setup(keys: dict[str, Node]) -> Setup:
 def _plain(node: Node, what: str, may_be_empty: bool = False) -> str:
     text = node.text(what)
     if "\0" in text:
-        raise node.error(f"{what} may not hold a zero byte; use single quotes")
+        raise node.error(f"{what} may not hold a zero byte", "use single quotes")
     if not text and not may_be_empty:
-        raise node.error(f"{what} has no value; give one, or remove it")
+        raise node.error(f"{what} has no value", "give one, or remove it")
     return text

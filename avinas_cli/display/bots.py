@@ -29,7 +29,7 @@ def bots_lines(described: dict[Source, Description], style: str) -> Iterable[str
             bot.version,
             list(about.options),
             about.summary,
-            about.error or None,
+            "; ".join(filter(None, (about.error, about.fix))) or None,
         )
         for bot, about in described.items()
     )

@@ -93,7 +93,7 @@ def object_source(bot: object) -> Source:
     bot_class = bot if isinstance(bot, type) else type(bot)
     if not issubclass(bot_class, Bot):
         fix = "give a name, or a subclass of avinas_cli.Bot, or an instance of one"
-        raise InputError(f"{clip(bot_class.__name__)} is not a bot; {fix}")
+        raise InputError(f"{clip(bot_class.__name__)} is not a bot", fix)
     name = installed.spec if (installed := _installed_as(bot)) else bot_class.__name__
     return Source(spec=name, name=name, attribute=bot_class.__name__, given=BotObject(bot))
 
@@ -110,8 +110,8 @@ def spec_of(bot: object) -> str:
     name = getattr(bot, "__qualname__", "")
     if not file or bot.__module__ == "__main__" or not name.isidentifier():
         raise InputError(
-            f"settings: a league must be able to build {object_source(bot).name} again; save the"
-            " class in a file of its own and enter it as FILE.py:CLASS, or use play_match"
+            f"settings: a league must be able to build {object_source(bot).name} again",
+            "save the class in a file of its own and enter it as FILE.py:CLASS, or use play_match",
         )
     return f"{file}:{name}"
 
@@ -136,7 +136,7 @@ def is_bundled(spec: str) -> bool:
 def _folder(home: Path, setup: Setup) -> Path:
     folder = home / os.path.expanduser(setup.dir)  # noqa: PTH111
     if not os.path.isdir(folder):  # noqa: PTH112
-        raise InputError(f"there is no folder {clip(str(folder), 200)}; correct `dir`")
+        raise InputError(f"there is no folder {clip(str(folder), 200)}", "correct `dir`")
     return folder.resolve()
 
 
@@ -145,16 +145,16 @@ def _find_bot(spec: str, home: Path) -> Source:
     if before.lower().endswith(".py"):
         return _file_bot(spec, before, after, home)
     if spec.lower().endswith((".py", ".zip")):
-        raise InputError(f"there is no file {clip(str(home / spec), 200)}; correct the path")
+        raise InputError(f"there is no file {clip(str(home / spec), 200)}", "correct the path")
     pool = [bot for bot in installed_bots() if not before or bot.package == _canonical(before)]
     pool = [bot for bot in pool if bot.name.casefold() == after.casefold()]
     pool = [bot for bot in pool if (bot.package, bot.name) not in _LATECOMERS] or pool
     found = [bot for bot in pool if bot.name == after] or pool
     if len(found) > 1:
         choices = " or ".join(f"{bot.package}:{bot.name}" for bot in found)
-        raise InputError(f"more than one package has a bot called {after!r}; write {choices}")
+        raise InputError(f"more than one package has a bot called {after!r}", f"write {choices}")
     if not found:
-        raise InputError(f"there is no bot called {clip(spec)!r}; {_what_was_meant(spec, home)}")
+        raise InputError(f"there is no bot called {clip(spec)!r}", _what_was_meant(spec, home))
     return found[0]
 
 

@@ -41,7 +41,7 @@ class _Survey(Trail):
         source = self.source
         for pattern in source.setup.files:
             if not (matches := matches_of(pattern, source)):
-                raise InputError(f"`files` has {clip(pattern)!r}, which matches nothing; mend it")
+                raise InputError(f"`files` has {clip(pattern)!r}, which matches nothing", "mend it")
             self.granted += matches
         for name, value in source.setup.env:
             if name in _PATH_VARIABLES:

@@ -83,7 +83,7 @@ def declared_files(pattern: str, source: Source) -> list[Path]:
     for match in matches_of(pattern, source):
         files.update(dict.fromkeys(files_in(match, MOST_DECLARED_FILES + 1, links=True)))
         if len(files) > MOST_DECLARED_FILES:
-            raise InputError(f"{pattern!r} is over {MOST_DECLARED_FILES:,} files; declare fewer")
+            raise InputError(f"{pattern!r} is over {MOST_DECLARED_FILES:,} files", "declare fewer")
     return list(files)
 
 

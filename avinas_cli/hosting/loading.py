@@ -12,7 +12,7 @@ from typing import Any
 
 from avinas_cli._build import PACKAGE
 from avinas_cli.bot import Bot
-from avinas_cli.errors import Interrupted, clip, suggest
+from avinas_cli.errors import InputError, Interrupted, clip, suggest
 from avinas_cli.game.match import Reason
 from avinas_cli.hosting.neighbours import import_file
 from avinas_cli.hosting.specs import Description, Fault, Source
@@ -35,7 +35,7 @@ def _import_class(source: Source) -> object:
     if source.file and not hasattr(module, source.attribute):
         classes = [name for name, value in vars(module).items() if _is_bot(value) and name != "Bot"]
         fix = suggest(source.attribute, classes) if classes else "define a subclass of Bot"
-        raise ImportError(f"the file has no class {source.attribute}; {fix}")
+        raise InputError(f"the file has no class {source.attribute}", fix)
     return reduce(getattr, filter(None, source.attribute.split(".")), module)
 
 
@@ -57,6 +57,8 @@ def hears_deal_over(bot: Bot) -> bool:
 def describe(load: Callable[[], type[Bot]]) -> Description:
     try:
         return _describe(load())
+    except InputError as error:
+        return Description(error=clip(error.problem, 300), fix=clip(error.fix, 300))
     except BaseException as error:
         if _is_ctrl_c(error):
             raise

@@ -36,7 +36,7 @@ def _landlock_abi() -> int:
 def require_sandbox() -> None:
     fix = "choose `isolation: process`, or --isolation process, for bots that you trust"
     if why := why_no_sandbox():
-        raise InputError(f"{why}; {fix}")
+        raise InputError(why, fix)
 
 
 def can_sandbox() -> bool:

@@ -26,7 +26,7 @@ def split_command(text: str) -> list[str]:
     except ValueError:
         raise InputError("a quote is never closed") from None
     if _SHELL_WORDS & set(text.split()) & set(words):
-        raise InputError("a command is not run by a shell; set `dir`, or write sh -c '...'")
+        raise InputError("a command is not run by a shell", "set `dir`, or write sh -c '...'")
     return words
 
 
@@ -41,7 +41,7 @@ def search_path_of(setup: Setup, folder: Path) -> str | None:
     if (path := dict(setup.env).get("PATH")) is None:
         return None
     if "$PATH" in path or "${PATH}" in path:
-        raise InputError("$PATH is not expanded in `env`; write out each folder")
+        raise InputError("$PATH is not expanded in `env`", "write out each folder")
     return os.pathsep.join(str(folder / entry) for entry in path.split(os.pathsep))
 
 
@@ -55,7 +55,7 @@ def find_program(word: str, folders: list[Path], search_path: str | None) -> str
     problem = _why_it_cannot_run(Path(found), folders[0], search_path) if found else None
     if found is None or problem:
         fix = problem or _what_was_meant(word, folders)
-        raise InputError(f"the command {clip(word)!r} cannot start; {fix}")
+        raise InputError(f"the command {clip(word)!r} cannot start", fix)
     return str(Path(found).absolute())
 
 

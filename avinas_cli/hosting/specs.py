@@ -120,6 +120,7 @@ class Description(Struct):
     required: list[str] = []
     any_option: bool = False
     error: str = ""
+    fix: str = ""
 
 
 class Fault(Exception):

@@ -34,7 +34,7 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
         if description.error and host.limits.sandboxed:
             raise_if_disk_was_full(description.error, scratch_root(), host.limits.memory_limit)
     if description.error and (advice := advise(description.error, source, host.limits)):
-        description.error += f"; {advice}"
+        description.fix = source.without_paths(advice)
     description.error = source.without_paths(description.error)
     return description
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given, check_name
-from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.hosting.catalogue import find_bot, find_command, is_bundled
 from avinas_cli.hosting.contents import surveyed
 from avinas_cli.hosting.fingerprint import file_hashes, source_hash
@@ -22,11 +22,11 @@ from avinas_cli.hosting.trials import describe_bot, try_seat
 from avinas_cli.logs.manifest import BotRecord, EntrantRecord
 from avinas_cli.submissions.files import digest_of, read_submission
 from avinas_cli.submissions.preparing import is_submission, name_of, prepare
-from avinas_cli.submissions.problems import Unfit, blaming_the_submission, place_in
+from avinas_cli.submissions.problems import blaming_the_submission, place_in
 
 MOST_OPTION_BYTES = 16 * 1024
 
-Excuse = Callable[[str, str], bool]  # is given an entrant's name, and what is wrong with it
+Excuse = Callable[[str, InputError], bool]  # is given an entrant's name, and what is wrong with it
 
 _WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
     "int": ("a whole number", (int,)),
@@ -96,12 +96,12 @@ def admit_all(
     for entry in entries:  # the quick checks come first
         with _excusing(excuse, _likely_name(entry, home), entry):
             found.append((entry, *_find(entry, home, host, file)))
-    places: dict[str, str] = {}
+    places: dict[str, Place] = {}
     for entry, name, _ in found:
         place = entry.name.place if entry.name else entry.place
         if name in places:
-            first = f"on line {places[name].rpartition(':')[2]}" if file else "another entrant's"
-            raise InputError(f"{place}: the name {name!r} is {first} too; give a new `name`")
+            first = f"on line {places[name].line}" if file else "another entrant's"
+            raise place.error(f"the name {name!r} is {first} too", "give a new `name`")
         places[name] = place
     entrants = []
     for entry, name, sources in found:
@@ -115,7 +115,7 @@ def _excusing(excuse: Excuse | None, name: str, entry: Entry) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if not excuse or not excuse(name, str(unfit_from(error, entry))):
+        if not excuse or not excuse(name, for_its_author(error, entry)):
             raise
 
 
@@ -129,35 +129,37 @@ def fingerprint(entry: Entry, file: Path, host: Host) -> object:
     """Changes when the entry's bots do. It runs none of them."""
     try:
         if entry.handed_in:
-            return entry.place, entry.refusal or digest_of(read_submission(entry.handed_in))
+            return str(entry.place), str(
+                entry.refusal or digest_of(read_submission(entry.handed_in))
+            )
         sources = _find(copy(entry), file.parent, host, file)[1]
         return [record_of(Seating(source, {}, None)) for source in sources]
     except InputError as error:
-        return entry.place, str(error)
+        return str(entry.place), str(error)
 
 
 def admit_submission(entry: Entry, host: Host) -> Entrant:
-    """Raises Unfit unless it loads and can be built."""
+    """Raises InputError, as its author should read it, unless it loads and can be built."""
     try:
         if entry.refusal:
-            raise Unfit(entry.refusal)
+            raise entry.refusal
         with blaming_the_submission():
             entrant = _vet(entry, *_find(entry, Path(), host), host)
             problem = why_unbuilt(entrant, host)
         if problem:
-            raise Unfit(f"it cannot be built: {problem}", *place_in(problem))
+            raise entry.place.error(f"it cannot be built: {problem}")
     except InputError as error:
-        raise unfit_from(error, entry) from None
+        raise for_its_author(error, entry) from None
     return entrant
 
 
-def unfit_from(error: InputError, entry: Entry) -> Unfit:
-    if isinstance(cause := error.__cause__ or error, Unfit):
-        return cause
-    problem = str(error).removeprefix(f"{entry.place}: ").removesuffix(", or leave it out")
-    if found := re.match(r"(bot\.ya?ml):(\d+): (.*)", problem, re.I):
-        return Unfit(found[3], found[1], int(found[2]))
-    return Unfit(problem, *place_in(problem))
+def for_its_author(error: InputError, entry: Entry) -> InputError:
+    """The author has never seen the entry, so the place is one in the bot's own files."""
+    if isinstance(error.__cause__, InputError):
+        error = error.__cause__
+    if error.file is None or Place(error.file, error.line) == entry.place:
+        return error.at(*place_in(error.problem))
+    return error
 
 
 def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
@@ -192,13 +194,20 @@ def _find(
             if not is_submission(spec, home):
                 sources.append(find_bot(spec, home, entry.setup))
             elif entry.setup != Setup():
-                raise InputError("a submission has its own folder; remove `dir`, `env` and `files`")
+                raise InputError(
+                    "a submission has its own folder", "remove `dir`, `env` and `files`"
+                )
             else:
                 sources.append(_submitted(entry, home / Path(spec).expanduser(), host))
         options = {option: value for option, (_, value) in entry.options.items()}
         sources = [surveyed(source, options, file) for source in sources]
     except InputError as error:
-        raise InputError(f"{place}: {error}") from error
+        problem = (
+            error.problem
+            if error.file is None
+            else f"{Place(error.file, error.line)}: {error.problem}"
+        )
+        raise place.error(problem, error.fix) from error
     name = "+".join(source.name for source in sources)
     if entry.name_shows_options:
         name += "".join(f",{key}={given.text}" for key, (given, _) in shown.items())
@@ -220,13 +229,13 @@ def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:
     for option, (given, _) in entry.options.items():
         if option not in known and not any(d.any_option for d in descriptions):
             bots = " or ".join(source.name for source in sources)
-            raise given.error(f"{bots} has no option {clip(option)!r}; {suggest(option, known)}")
+            raise given.error(f"{bots} has no option {clip(option)!r}", suggest(option, known))
     seatings = []
     for source, description in zip(sources, descriptions, strict=True):
         seating = Seating(source, _options_for(entry, source, description), entry.move_time)
         # Any other bot that cannot be built forfeits, and the league goes on.
         if (source.command or source.bundled) and (problem := try_seat(host, name, seating)):
-            raise InputError(f"{entry.place}: {name} cannot start: {problem}")
+            raise entry.place.error(f"{name} cannot start: {problem}")
         seatings.append(seating)
     return Entrant(name, tuple(seatings))
 
@@ -237,8 +246,7 @@ def _describe(entry: Entry, name: str, source: Source, host: Host) -> Descriptio
     description = describe_bot(host, name, source)
     if description.error:
         problem = f"{source.name} cannot be loaded: {clip(description.error, 600)}"
-        fix = "" if "; " in description.error else "; mend the bot, or leave it out"
-        raise InputError(f"{entry.place}: {problem}{fix}")
+        raise entry.place.error(problem, description.fix or "mend the bot")
     return description
 
 
@@ -254,10 +262,10 @@ def _options_for(entry: Entry, source: Source, description: Description) -> dict
             options[option] = given.text if kind == "str" and given.text else value
     for option in description.required:
         if option not in options:
-            raise InputError(f"{entry.place}: {source.name} needs the option {option!r}; add it")
+            raise entry.place.error(f"{source.name} needs the option {option!r}", "add it")
     if len(msgspec.json.encode(options)) > MOST_OPTION_BYTES:
         limit = f"{MOST_OPTION_BYTES >> 10} KB"
-        raise InputError(f"{entry.place}: options may take {limit}; let the bot read a file")
+        raise entry.place.error(f"options may take {limit}", "let the bot read a file")
     return options
 
 

@@ -100,10 +100,10 @@ def commit_league(file: Path, how: Running, **flags: Any) -> Manifest:
     settings, admit, enrolment = _read(file, flags, None, how)
     if settings.schedule.has_stages:
         raise InputError(
-            f"{file}: --commit is for a plain league; with no `seed`, this one's is secret too"
+            "--commit is for a plain league", "with no `seed`, this one's is secret too", file=file
         )
     if settings.seed not in (None, SECRET):
-        raise InputError(f"{file}: --commit draws a secret seed; remove the seed that is given")
+        raise InputError("--commit draws a secret seed", "remove the seed that is given", file=file)
     settings.seed = SECRET
     limits = enrolment.limits(how.folder(settings).path, how.notify)
     with open_runner(settings, admit, limits, how) as runner:
@@ -127,12 +127,14 @@ def _read(
         raise InputError('give a tournament file, or settings such as {"entrants": [...]}')
     settings = overridden(settings, **flags)
     if public is not None and not (public := " ".join(normalise(str(public)).split())):
-        raise InputError("--public is empty; give the value that was announced")
+        raise InputError("--public is empty", "give the value that was announced")
 
     out = how.folder(settings).path
     enrolment = Enrolment(settings, entries, file, None if how.fresh else out)
     if settings.seeding and enrolment.seeding.resolve() == out.resolve():
-        raise InputError(f"{out}: its results give the seeding; choose another folder with --out")
+        raise InputError(
+            "its results give the seeding", "choose another folder with --out", file=out
+        )
 
     def admit(host: Host) -> League:
         if settings.seeding:
@@ -181,7 +183,7 @@ def open_runner(
     settings: Settings, admit: Callable[[Host], League], limits: Limits, how: Running
 ) -> Iterator[Runner]:
     if how.resume and how.fresh:
-        raise InputError("--resume keeps earlier results and --fresh sets them aside; choose one")
+        raise InputError("--resume keeps earlier results and --fresh sets them aside", "choose one")
     if how.workers is not None and how.workers not in range(1, MOST_WORKERS + 1):
         raise InputError(f"workers must be a whole number from 1 to {MOST_WORKERS}")
     if warning := settings.seed_warning(may_be_secret=True):
@@ -200,5 +202,5 @@ def _cluster(address: str, host: Host) -> Backend:
         from avinas_cli.league.cluster import cluster_backend
     except ImportError:
         fix = 'install avinas again with "[dask]" after its folder or wheel, as in ".[dask]"'
-        raise InputError(f"--scheduler needs the dask extra; {fix}") from None
+        raise InputError("--scheduler needs the dask extra", fix) from None
     return cluster_backend(address, host)

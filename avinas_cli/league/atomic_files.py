@@ -35,7 +35,7 @@ def save(file: Path, content: bytes, mode: int = 0o666) -> None:
 
 def require_new(path: Path) -> None:
     if path.exists() or path.is_symlink():
-        raise InputError(f"{path}: it exists already; remove it, or choose another name")
+        raise InputError("it exists already", "remove it, or choose another name", file=path)
 
 
 def require_creatable(file: Path) -> None:
@@ -43,7 +43,9 @@ def require_creatable(file: Path) -> None:
     require_new(file)
     folder = next(parent for parent in file.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"{file}: {folder} is no folder that you can write in; choose another")
+        raise InputError(
+            f"{folder} is no folder that you can write in", "choose another", file=file
+        )
 
 
 def create(file: Path, content: bytes) -> None:

@@ -40,16 +40,16 @@ def audit_logs(
     if (matches is not None and not solitary) or (entrant and not (solitary or peeking)):
         raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
     if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
-        raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits; copy all of it")
+        raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits", "copy all of it")
     if seal and (
         len(places) > 1
         or not (read_manifest(places[0] / MANIFEST_NAME) or read_competition(places[0]))
     ):
-        raise InputError(f"a seal covers a log and its {MANIFEST_NAME}; give one league folder")
+        raise InputError(f"a seal covers a log and its {MANIFEST_NAME}", "give one league folder")
     for place in places:
         if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
             flag = "--solitary" if solitary else "--peeking"
-            raise InputError(f"{place}: {flag} needs whole logs of bots; give a league folder")
+            raise InputError(f"{flag} needs whole logs of bots", "give a league folder", file=place)
 
     notify = on_notice or (lambda _: None)
     if peeking and (warning := slow_solver_warning()):
@@ -58,7 +58,7 @@ def audit_logs(
     for place in places:
         _audit_place(auditor, place)
     if entrant and entrant not in auditor.entrants:
-        raise InputError(f"{clip(entrant)!r} did not play; {suggest(entrant, auditor.entrants)}")
+        raise InputError(f"{clip(entrant)!r} did not play", suggest(entrant, auditor.entrants))
     if seal:
         auditor.check_seal(seal)
     auditor.test_for_peeking(entrant, workers, progress)

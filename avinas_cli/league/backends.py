@@ -175,6 +175,6 @@ class _Pool:
 
 def fatal_round(round_: Round) -> InputError:
     return InputError(
-        f"workers keep dying in round {round_.number} of {round_.a} against {round_.b}; if a bot"
-        " runs inline, set isolation to `process`; what was played is kept"
+        f"workers keep dying in round {round_.number} of {round_.a} against {round_.b}",
+        "if a bot runs inline, set isolation to `process`; what was played is kept",
     )

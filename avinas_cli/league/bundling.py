@@ -45,7 +45,7 @@ _PRIVATE_NOTE = (
 def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) -> str | None:
     """Returns what the bundle says of itself, if anything. Under aliases, bots need `sources`."""
     if file.suffix.lower() != ".zip":
-        raise InputError(f"{file}: a bundle's name must end in .zip; choose another")
+        raise InputError("a bundle's name must end in .zip", "choose another", file=file)
     require_creatable(file)
     bots, matches, rulings = _contents(path, match_id)
     authors = read_register(bots.log.parent)
@@ -55,7 +55,7 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
     if not (is_aliased or sources) and _has_lost_its_register(bots):
         problem = "it has gone, so nothing says whether the submissions played under aliases"
         fix = "restore it, or add --sources"
-        raise InputError(f"{bots.log.with_name(REGISTER_NAME)}: {problem}; {fix}")
+        raise InputError(problem, fix, file=bots.log.with_name(REGISTER_NAME))
     is_public = is_aliased and not sources
     note = _PUBLIC_NOTE if is_public else _PRIVATE_NOTE if sources else None
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -105,7 +105,7 @@ def _contents(
         return LoggedBots(found.file), [found], Rulings([])
     if read_competition(path):
         fix = f"give one of the folders in {path / STAGES_FOLDER}, or add --match"
-        raise InputError(f"{path}: a bundle holds one stage; {fix}")
+        raise InputError("a bundle holds one stage", fix, file=path)
     return LoggedBots(log_in(path)), read_as_played(path, refuse), read_rulings(path)
 
 
@@ -119,7 +119,7 @@ def _published(manifest: Manifest, authors: list[Author], path: Path) -> Manifes
         ]
         for name in real_names_in(msgspec.json.encode(words).decode(), own, manifest.names):
             problem = f"the record of {entrant.name} has the real name {name!r}"
-            raise InputError(f"{path}: {problem}; play the league again, or add --sources")
+            raise InputError(problem, "play the league again, or add --sources", file=path)
     return manifest
 
 
@@ -142,7 +142,7 @@ def _files_of(entrant: EntrantRecord, bots: LoggedBots) -> Files:
                     raise InputError(edits[0])
             except InputError as error:
                 fix = "put it back as it was when it played"
-                raise InputError(f"{entrant.name} cannot be packed ({error}); {fix}") from None
+                raise InputError(f"{entrant.name} cannot be packed ({error})", fix) from None
             own = {} if found.seatings[at].source.bundled else files_of(found.seatings[at])
         files.update({f"{KEPT_FOLDER}/{version_of(bot)}/{name}": one for name, one in own.items()})
     return files

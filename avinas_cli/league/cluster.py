@@ -86,7 +86,7 @@ class _Janitor(distributed.SchedulerPlugin):
 def _check(league: str, version: str, dask_worker: Any) -> None:
     if product_version() != version:
         found = f"worker {dask_worker.address} has avinas {product_version()}"
-        raise InputError(f"{found}, not {version}; install the same on every machine")
+        raise InputError(f"{found}, not {version}", "install the same on every machine")
     if league and dask_worker.plugins[league].problem:
         raise InputError(dask_worker.plugins[league].problem)
 
@@ -120,11 +120,13 @@ def _client(address: str) -> Iterator[Any]:
         client: Any = distributed.Client(address, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError, RuntimeError):
         fix = "start `dask scheduler`, and give its address as tcp://HOST:PORT"
-        raise InputError(f"no Dask scheduler answers at {clip(address)}; {fix}") from None
+        raise InputError(f"no Dask scheduler answers at {clip(address)}", fix) from None
     try:
         yield client
     except (CancelledError, ConnectionError, TimeoutError, CommClosedError, ClosedClientError):
-        raise InputError(f"the scheduler at {address} was lost; what was played is kept") from None
+        raise InputError(
+            f"the scheduler at {address} was lost", "what was played is kept"
+        ) from None
     finally:
         with suppress(Exception):
             client.close(timeout=CONNECT_SECONDS)
@@ -141,11 +143,11 @@ def cluster_backend(address: str, host: Host) -> Backend:
                 client.run(_check, "", version)
             except TimeoutError:
                 raise InputError(
-                    f"{address} has no workers; start `dask worker {address}`"
+                    f"{address} has no workers", f"start `dask worker {address}`"
                 ) from None
             except (ImportError, AttributeError) as error:
                 fix = f"install avinas {version} on the scheduler and every worker"
-                raise InputError(f"{address}: {clip(str(error))}; {fix}") from None
+                raise InputError(clip(str(error)), fix, file=address) from None
             client.register_plugin(_Janitor(league.name, client.id))
             client.register_plugin(league)
             client.run(_check, league.name, version)
@@ -173,7 +175,7 @@ def _gather(
             threads, counted = sum(client.nthreads().values()), now
             room, staffed = ROUNDS_PER_THREAD * max(threads, 1), now if threads else staffed
             if now - staffed > DESERTED_SECONDS:
-                raise InputError("the cluster has lost all its workers; what was played is kept")
+                raise InputError("the cluster has lost all its workers", "what was played is kept")
         if batch := list(itertools.islice(rounds, max(room - len(flying), 0))):
             futures = client.map(
                 _play, [league] * len(batch), [version] * len(batch), batch, pure=False

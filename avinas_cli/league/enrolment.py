@@ -27,7 +27,7 @@ from avinas_cli.logs.register import (
     require_known,
 )
 from avinas_cli.submissions.inbox import inbox_entries
-from avinas_cli.submissions.problems import Unfit
+from avinas_cli.submissions.problems import REQUIREMENTS
 from avinas_cli.submissions.roster import fold, read_roster
 
 
@@ -65,6 +65,7 @@ class Enrolment:
         self.handed_in = inbox_entries(self.inbox) if settings.submissions else []
         self.authors: list[Author] = []
         self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
+        self.lacks_packages = False  # whether any failed for want of one, which may yet appear
 
     @property
     def private(self) -> list[Path]:
@@ -104,10 +105,11 @@ class Enrolment:
         listed_as = {real: name for real, name in known.items() if real not in inbox}
         excused: list[str] = []
 
-        def excuse(real: str, problem: str) -> bool:
+        def excuse(real: str, problem: InputError) -> bool:
             excused.append(real)
             if (name := listed_as.get(fold(real), real)) in regulars:
-                self.unfit[name] = problem
+                self.unfit[name] = str(problem)
+                self.lacks_packages |= problem.file == REQUIREMENTS
             return name in regulars
 
         entrants = admit_all(self.entries, self.file, host, excuse)
@@ -132,7 +134,8 @@ class Enrolment:
                 continue
             try:
                 entrants.append(admit_submission(entry, host))
-            except Unfit as problem:
+            except InputError as problem:
+                self.lacks_packages |= problem.file == REQUIREMENTS
                 if author.name in regulars:
                     self.unfit[author.name] = str(problem)
                 else:
@@ -195,11 +198,13 @@ class Enrolment:
                 self.authors.append(replace(author, left_out="it has left", file="", refused=""))
 
     def require_enough(self, entrants: list[Entrant]) -> list[Entrant]:
-        if problem := wrong_size(self.settings, len(entrants)):
-            raise InputError(
-                f"{self.file or 'settings'}: {problem}; `avinas check` says what to mend"
-            )
+        self.require_size(len(entrants))
         return self.require_distinct(entrants)
+
+    def require_size(self, entrants: int) -> None:
+        if error := wrong_size(self.settings, entrants):
+            fix = error.fix or "`avinas check` says what to mend"
+            raise InputError(error.problem, fix, file=self.file or "settings")
 
     def require_distinct(self, entrants: list[Entrant]) -> list[Entrant]:
         if len({entrant.name for entrant in entrants}) < len(entrants):
@@ -207,15 +212,17 @@ class Enrolment:
         return entrants
 
     def _clash(self) -> InputError:
-        return InputError(f"{self.roster}: an alias is another entrant's name; change it")
+        return InputError("an alias is another entrant's name", "change it", file=self.roster)
 
     def _require_same_name(self, author: Author, was: str) -> None:
         """Its versions, its results and any ruling against it go by that name."""
         if author.name != was:
             place = self.roster if self.settings.roster else self.file
             raise InputError(
-                f"{place}: {author.submission} has played as {was!r}, and cannot become"
-                f" {author.name!r} in the same season; give it its earlier name as its alias"
+                f"{author.submission} has played as {was!r}, and cannot become {author.name!r}"
+                " in the same season",
+                "give it its earlier name as its alias",
+                file=place,
             )
 
     def _author_of(

@@ -47,14 +47,14 @@ class Folder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         if self.path.exists() and not self.path.is_dir():
-            raise InputError(f"{self.path}: it is a file; give a folder with --out")
+            raise InputError("it is a file", "give a folder with --out", file=self.path)
         self.path.mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.path / ".lock")
         try:
             lock.acquire(blocking=False)
         except filelock.Timeout:
             fix = "wait until it has ended"
-            raise InputError(f"{self.path}: another run is writing this folder; {fix}") from None
+            raise InputError("another run is writing this folder", fix, file=self.path) from None
         try:
             yield
         finally:
@@ -77,9 +77,9 @@ class Folder:
 
     def refusal(self, reason: str, resumable: bool = False) -> InputError:
         if competition_above(self.path):  # a stage cannot start anew by itself
-            return InputError(f"{self.path}: {reason}; put that back as it was")
+            return InputError(reason, "put that back as it was", file=self.path)
         resume = "--resume plays what is missing, and " if resumable else ""
-        return InputError(f"{self.path}: {reason}; {resume}--fresh moves it aside and starts anew")
+        return InputError(reason, f"{resume}--fresh moves it aside and starts anew", file=self.path)
 
     def aside(self) -> Path:
         path = self.path.resolve()

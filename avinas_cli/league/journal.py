@@ -10,7 +10,7 @@ from pathlib import Path
 from avinas_cli.errors import InputError
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.league.atomic_files import replacing
-from avinas_cli.logs.decoding import Unreadable, decode_record
+from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.framing import MOST_BYTES
 from avinas_cli.logs.schedule import Schedule, parse_id
 
@@ -69,10 +69,10 @@ class Journal:
                 or position is None
                 or record.seed != parsed[0].seed(self.seed, self.schedule.same_deals)
             ):
-                raise Unreadable("the match is not of this league")
-        except Unreadable as problem:
+                raise InputError("the match is not of this league")
+        except InputError as error:
             fix = "remove the line, so that its round is played again"
-            raise InputError(f"{self.file}:{number}: {problem}; {fix}") from None
+            raise InputError(error.problem, fix, file=self.file, line=number) from None
         return record, position, parsed[1]
 
     def _note(self, position: int, start: int, stop: int) -> None:

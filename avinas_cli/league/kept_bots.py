@@ -150,7 +150,7 @@ def kept_entrant(record: EntrantRecord, store: Path, limits: Limits) -> Entrant:
         elif (folder := store / version_of(bot)).is_dir():
             seatings.append(restore(record.name, bot, folder, limits))
         else:
-            raise InputError(f"{folder}: this copy of {record.name} has gone; restore it")
+            raise InputError(f"this copy of {record.name} has gone", "restore it", file=folder)
     return Entrant(record.name, tuple(seatings), record)
 
 
@@ -160,12 +160,12 @@ def restore(name: str, bot: BotRecord, folder: Path, limits: Limits) -> Seating:
         source = prepare(name, read_submission(folder), limits, bot.packages).source
         return Seating(surveyed(source, bot.options), bot.options, bot.move_time)
     if not (kept := read_json(folder / _RECIPE, KeptBot, "get a whole copy")):
-        raise InputError(f"{folder / _RECIPE}: it has gone; get a whole copy")
+        raise InputError("it has gone", "get a whole copy", file=folder / _RECIPE)
     # It is run from the cache, since a sandbox hides the league's folder.
     files, record = read_files(folder, BUNDLE), kept.record
     folder = cached("kept", digest_of(files), lambda copy: write_files(files, copy))
     if not (home := (folder / kept.home).resolve()).is_relative_to(folder):
-        raise InputError(f"{folder / _RECIPE}: its home is outside it; get a true copy")
+        raise InputError("its home is outside it", "get a true copy", file=folder / _RECIPE)
     packages = _missing_packages(kept.packages)
     paths = [record.env.get("PYTHONPATH"), kept.module and str(folder / "site"), packages]
     env = (

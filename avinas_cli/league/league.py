@@ -76,7 +76,7 @@ class League:
         given = None if self.settings.seed is None else str(self.settings.seed)
         if old is None:
             if self.public is not None:
-                raise InputError(f"{folder.path}: no seed is committed to; first use --commit")
+                raise InputError("no seed is committed to", "first use --commit", file=folder.path)
             seed = (self.drawn or draw_seed()) if given is None or given == SECRET else given
             if given == SECRET or (given is None and not self.drawn and not self.duel):
                 new.seed_sha256 = sha256(seed)
@@ -145,4 +145,4 @@ def _refuse_newcomers(old: Manifest, new: Manifest, folder: Folder) -> None:
                 "play anew with no seed, in a folder of its own; `avinas season` lets bots join"
                 " late, since each of its stages has a new secret"
             )
-            raise InputError(f"{folder.path}: {problem}; {fix}")
+            raise InputError(problem, fix, file=folder.path)

@@ -26,9 +26,9 @@ class Rerun(NamedTuple):
 
 
 def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify) -> Rerun:
-    record, place = logged.record, f"{logged.file}:{logged.line}"
+    record, place = logged.record, logged.place
     if record.seed is None:
-        raise InputError(f"{place}: the match has no seed, so it cannot be played again")
+        raise place.error("the match has no seed, so it cannot be played again")
     bots, entrants, changed = LoggedBots(logged.file), {}, []
     with Host(bots.limits(record.seed, isolation)) as host:
         for name in dict.fromkeys(record.players.in_order()):
@@ -37,7 +37,7 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify
                 changed += edits
             except InputError as error:
                 fix = f"`avinas match BOT BOT --seed {record.seed}` plays these deals with any bots"
-                raise InputError(f"{place}: {name!r} cannot be seated ({error}); {fix}") from None
+                raise place.error(f"{name!r} cannot be seated ({error})", fix) from None
         seated = [entrants[name] for name in record.players.in_order()]
         if warning := solver_warning(seated):
             notify(warning)

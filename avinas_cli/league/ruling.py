@@ -39,16 +39,18 @@ def rule(
     """`subject` is a match's id, an entrant's name or a ruling's number."""
     reason = " ".join(reason.encode(errors="replace").decode().split())
     if not 0 < len(reason) <= MOST_REASON:
-        raise InputError(f"--reason needs 1 to {MOST_REASON:,} characters; say why you rule so")
+        raise InputError(f"--reason needs 1 to {MOST_REASON:,} characters", "say why you rule so")
     folder = Folder(competition_above(path) or path)
     if not (folder.manifest.is_file() or folder.competition.is_file()):
-        raise InputError(f"{path}: there is no league here; give the folder that it was played in")
+        raise InputError(
+            "there is no league here", "give the folder that it was played in", file=path
+        )
     try:
         with folder.locked():
             return _make(folder, path, action, subject, reason, move_time, notify)
     except OSError as error:
         place, fix = error.filename or path, "no ruling was made: mend that, and rule again"
-        raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
+        raise InputError(f"{error.strerror or error}", fix, file=place) from None
 
 
 def _make(
@@ -91,7 +93,7 @@ def _require_no_real_name(reason: str, source: Reckoning) -> None:
         problem = (
             f"it is published for good, and {clip(word)!r} is in an author's row of the roster"
         )
-        raise InputError(f"--reason: {problem}; use the alias, or another word")
+        raise InputError(f"--reason: {problem}", "use the alias, or another word")
 
 
 def _names_in(source: Reckoning) -> set[str]:
@@ -101,17 +103,19 @@ def _names_in(source: Reckoning) -> set[str]:
 
 def _require_open_to_rulings(source: Reckoning) -> None:
     if source.manifest and source.manifest.duel:
-        raise InputError(f"{source.path}: a duel's verdict takes no rulings; play it again")
+        raise InputError("a duel's verdict takes no rulings", "play it again", file=source.path)
     for stage in source.competition.stages if source.competition else ():
         if not stage.is_done:
-            raise InputError(f"{source.path}: its stage {stage.name} is unfinished; play it first")
+            raise InputError(
+                f"its stage {stage.name} is unfinished", "play it first", file=source.path
+            )
 
 
 def _withdrawal(ruling: Ruling, number: int, source: Reckoning) -> Ruling:
     in_force = {str(one.number): one for one in source.rulings.in_force}
     if str(number) not in in_force:
         fix = f"choose from {', '.join(in_force)}" if in_force else "none is"
-        raise InputError(f"{source.path}: no ruling {number} is in force; {fix}")
+        raise InputError(f"no ruling {number} is in force", fix, file=source.path)
     return replace(ruling, withdraws=number)
 
 
@@ -124,7 +128,7 @@ def _entrant(name: str, source: Reckoning) -> str:
         if name.casefold() in map(str.casefold, (author.submission, *author.columns.values()))
     }
     if len(meant) != 1 or not meant <= names:
-        raise InputError(f"{source.path}: {clip(name)!r} did not play; {suggest(name, names)}")
+        raise InputError(f"{clip(name)!r} did not play", suggest(name, names), file=source.path)
     return meant.pop()
 
 
@@ -151,7 +155,7 @@ def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:
             except InputError as error:
                 fix = "put it back as it was, or --void the match"
                 raise InputError(
-                    f"{logged.file}: {name} cannot play again ({error}); {fix}"
+                    f"{name} cannot play again ({error})", fix, file=logged.file
                 ) from None
         seated = [entrants[name] for name in record.players.in_order()]
         return referee_match(host, record.terms, str(record.seed), record.id, seated)
@@ -162,7 +166,7 @@ def _require_news(ruling: Ruling, source: Reckoning) -> None:
     earlier = latest.get((ruling.stage, ruling.match, ruling.entrant))
     if earlier and earlier.action is ruling.action is not Action.REPLAY:
         fix = f"--withdraw {earlier.number} undoes it"
-        raise InputError(f"{source.path}: {earlier} already, by ruling {earlier.number}; {fix}")
+        raise InputError(f"{earlier} already, by ruling {earlier.number}", fix, file=source.path)
 
 
 def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Reckoning, notify: Notify) -> None:

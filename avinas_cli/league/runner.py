@@ -71,7 +71,7 @@ class Runner:
         except OSError as error:
             place = error.filename or self.folder.path
             fix = f"what was played is kept: mend that, then {carry_on}"
-            raise InputError(f"{place}: {error.strerror or error}; {fix}") from None
+            raise InputError(f"{error.strerror or error}", fix, file=place) from None
 
     def commit(self, fresh: bool) -> Manifest:
         """Draw the secret seed. Play must then wait for a public value."""
@@ -107,7 +107,7 @@ class Runner:
         folder, (old, manifest, secret) = self.folder, self._settle(fresh)
         if manifest.awaits_public:
             fix = "play it with --resume --public TEXT"
-            raise InputError(f"{folder.path}: its seed waits for a public value; {fix}")
+            raise InputError("its seed waits for a public value", fix, file=folder.path)
         seed = mixed_seed(secret, manifest.public)
         journal = Journal(folder.log, manifest.scheduled(), seed)
         collector = self._collector(len(journal.schedule))

@@ -25,7 +25,7 @@ def season_for(enrolment: Enrolment) -> Competition | None:
         return None
     if not (season := read_competition(earlier)) or season.form is not Form.SEASON:
         fix = "give a season's folder as `seeding`, or list the `entrants`"
-        raise InputError(f"{earlier}: there is no season here to take the entrants from; {fix}")
+        raise InputError("there is no season here to take the entrants from", fix, file=earlier)
     return season
 
 
@@ -59,10 +59,12 @@ def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entra
 def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) -> list[str]:
     standings, barred = compute_standings(earlier), read_rulings(earlier).disqualified
     if standings.unfinished:
-        raise InputError(f"{earlier}: it is unfinished, so it can seed nothing; finish it first")
+        raise InputError(
+            "it is unfinished, so it can seed nothing", "finish it first", file=earlier
+        )
     ranked = [name for name in names if name in standings]
     if not ranked:
-        raise InputError(f"{earlier}: none of these entrants played there; mend `seeding`")
+        raise InputError("none of these entrants played there", "mend `seeding`", file=earlier)
     # Exact ties go by lot. The results are its seed, so nobody could choose a lucky name.
     results = sha256(repr(list(standings)))
     ranked.sort(key=lambda name: (standings[name].place, sha256(f"{results}/{name}")))

@@ -9,7 +9,7 @@ from avinas_cli.bot import Bot
 from avinas_cli.config.entries import Entry, entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.config.tournament_file import overridden
-from avinas_cli.errors import InputError, as_input_errors
+from avinas_cli.errors import InputError, Place, as_input_errors
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.catalogue import look_again, object_source
@@ -103,8 +103,8 @@ def entry_of(bot: object, host: Host) -> Entry:
     source = object_source(bot)
     if not host.runs_inline(source):
         fix = "to isolate it, save it in a file and name it as FILE.py:CLASS"
-        raise InputError(f"{source.name} is an object, so it can only play inline; {fix}")
-    return Entry(source.name, [], given_object=source)
+        raise InputError(f"{source.name} is an object, so it can only play inline", fix)
+    return Entry(Place(source.name), [], given_object=source)
 
 
 def bots_file(log: Path) -> Path:

@@ -98,7 +98,7 @@ def run_stages(runner: Runner, resume: bool, fresh: bool, earlier: Path | None) 
     """A knockout or a Swiss. `earlier` is the folder by which it was seeded."""
     league, folder = runner.league, runner.folder
     if league.public is not None:
-        raise InputError(f"{folder.path}: --public is for a plain league; leave it out")
+        raise InputError("--public is for a plain league", "leave it out", file=folder.path)
     with runner.writing():
         new = Competition(
             format=FORMAT,
@@ -148,7 +148,7 @@ def _earlier_competition(folder: Folder, new: Competition) -> Competition | None
             raise folder.refusal(f"it holds a plain league, and not a {new.form}")
         return None
     if old.form is Form.SEASON:
-        raise InputError(f"{folder.path}: it holds a season; choose another folder with --out")
+        raise InputError("it holds a season", "choose another folder with --out", file=folder.path)
     for conflict in (
         *other_terms(old.league, new.league, "rounds"),
         *conflicts(old.league, new.league),

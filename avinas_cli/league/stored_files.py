@@ -51,7 +51,7 @@ def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
     try:
         stored = read_json(file, dict[str, Any], fix)
     except InputError as error:
-        yield _wrong(file, str(error).removeprefix(f"{file}: "))
+        yield _wrong(file, error.explanation)
         return
     if stored is None:
         if source.manifest.finished:
@@ -106,7 +106,7 @@ def _register(source: Reckoning) -> Iterator[Finding]:
     try:
         authors = register_in(source.path)
     except InputError as error:
-        yield _wrong(file, str(error).removeprefix(f"{file}: "))
+        yield _wrong(file, error.explanation)
         return
     if authors is None:
         if source.manifest.aliased or source.manifest.has_submissions:

@@ -61,8 +61,8 @@ class DuelCollector(Collector):
             if self.complete and not self.deals:
                 name = legs[0].players[legs[0].offender]
                 raise InputError(
-                    f"{name} could never take its seat, so there is no verdict; see why in the"
-                    " folder's bot-output, mend it, and use --fresh"
+                    f"{name} could never take its seat, so there is no verdict",
+                    "see why in the folder's bot-output, mend it, and use --fresh",
                 )
 
 

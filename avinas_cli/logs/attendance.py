@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from avinas_cli.errors import InputError
 from avinas_cli.logs.competition import leagues_in
 from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import Damage, LoggedMatch, OnDamage, log_in, read_logs
+from avinas_cli.logs.reading import LoggedMatch, OnDamage, log_in, read_logs
 from avinas_cli.logs.rulings import Rulings, read_rulings
 from avinas_cli.logs.schedule import parse_id
 
@@ -37,4 +38,4 @@ def read_as_played(path: Path, on_damage: OnDamage) -> Iterator[LoggedMatch]:
     if held < played:
         fix = "restore it, play the rest with `avinas run --resume`, or give the log file alone"
         problem = f"it has {held:,} of the {played:,} matches that the league finished with; {fix}"
-        on_damage(Damage(log_in(path), 0, problem))
+        on_damage(InputError(problem, file=log_in(path)))

@@ -3,7 +3,6 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from avinas_cli.errors import InputError
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.scoring import Sheet
@@ -34,7 +33,6 @@ def deals_with_choices(
     for number, deal, problem in replay_match(logged.record, note):
         if only is None or number in only:
             if problem or deal is None:
-                place = f"{logged.file}:{logged.line}"
-                raise InputError(f"{place}: deal {number}: {problem}; audit the log")
+                raise logged.place.error(f"deal {number}: {problem}", "audit the log")
             yield DealWithChoices(deal, logged.record.deals[number - 1], choices.copy())
         choices.clear()

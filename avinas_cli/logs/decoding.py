@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from avinas_cli.errors import clip
+from avinas_cli.errors import InputError, clip
 from avinas_cli.game.records import FORMAT, BySeat, MatchRecord
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.documents import require_shallow
@@ -15,11 +15,8 @@ from avinas_cli.logs.spelling import respelled
 _DECODER = msgspec.json.Decoder(MatchRecord)
 
 
-class Unreadable(Exception):
-    """Why some bytes are not a match record."""
-
-
 def decode_record(text: bytes) -> MatchRecord:
+    """Raises InputError, with no place."""
     try:
         require_shallow(text)
         try:
@@ -29,13 +26,13 @@ def decode_record(text: bytes) -> MatchRecord:
             _check_format(loose)
             if loose.get("result") is None:
                 fix = "to audit or replay it as far as it goes, save it as a .yaml file"
-                raise ValueError(f"the match has no result; {fix}") from None
+                raise InputError("the match has no result", fix) from None
             record = msgspec.convert(loose, MatchRecord, strict=False)  # pandas writes 200.0
         standardise_cards(record.deals)
     except UnicodeDecodeError:
-        raise Unreadable("the text is not UTF-8") from None
+        raise InputError("the text is not UTF-8") from None
     except (msgspec.DecodeError, ValueError) as error:
-        raise Unreadable(clip(str(error), 160)) from None
+        raise InputError(clip(str(error), 160)) from None
     record.id = normalise(record.id)
     record.seed = record.seed and normalise(record.seed)
     record.players = BySeat(*map(normalise, record.players.in_order()))
@@ -47,5 +44,5 @@ def _check_format(loose: Any) -> None:
     if found == FORMAT:
         return
     if isinstance(found, str) and re.fullmatch(r"avinas-match/\d+", found, re.I):
-        raise Unreadable(f"the format is {clip(found)}, not {FORMAT}; upgrade avinas")
-    raise Unreadable(f'this is not a match record, which has "format": "{FORMAT}"')
+        raise InputError(f"the format is {clip(found)}, not {FORMAT}", "upgrade avinas")
+    raise InputError(f'this is not a match record, which has "format": "{FORMAT}"')

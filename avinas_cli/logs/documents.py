@@ -49,7 +49,9 @@ def read_document(file: Path, kind: type[Document], version: str) -> Document | 
         loose = respelled(text, kind)
         found = str(loose.get("format")).lower() if isinstance(loose, dict) else ""
         if found != version and re.fullmatch(rf"{version.partition('/')[0]}/\d+", found):
-            raise InputError(f"{file}: the format is {clip(found)}, not {version}; upgrade avinas")
+            raise InputError(
+                f"the format is {clip(found)}, not {version}", "upgrade avinas", file=file
+            )
         document = msgspec.convert(loose, kind)
         if found != version:
             raise ValueError("it is not a file that avinas wrote")
@@ -73,4 +75,4 @@ def _advising(file: Path, fix: str) -> Iterator[None]:
     try:
         yield
     except (msgspec.DecodeError, ValueError) as error:
-        raise InputError(f"{file}: {clip(str(error), 160)}; {fix}") from None
+        raise InputError(clip(str(error), 160), fix, file=file) from None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import LoggedMatch, read_logs
@@ -33,7 +33,7 @@ class Selector(NamedTuple):
         names = logged.record.players.in_order()
         seats = [SEAT_NUMBER[seat.upper()]] if seat else range(4)
         if not (theirs := [number for number in seats if self.entrant in (None, names[number])]):
-            raise InputError(f"--seat {seat}: {self.entrant} did not sit there; leave it out")
+            raise InputError(f"--seat {seat}: {self.entrant} did not sit there", "leave it out")
         return theirs
 
 
@@ -56,7 +56,7 @@ def with_entrant(
         if entrant is None or entrant in players:
             yield logged
     if entrant is not None and entrant not in names:
-        raise InputError(f"{path}: {clip(entrant)!r} did not play; {suggest(entrant, names)}")
+        raise InputError(f"{clip(entrant)!r} did not play", suggest(entrant, names), file=path)
 
 
 def find_match(
@@ -72,11 +72,12 @@ def find_match(
         if wanted in (None, logged.record.id) and line in (None, logged.line):
             if found and found[0].record != logged.record:
                 places = f"lines {found[0].line} and {logged.line}"
-                fix = f"with that id ({places}); add --line" if wanted else "here; add --match ID"
+                where = f"with that id ({places})" if wanted else "here"
+                fix = "add --line" if wanted else "add --match ID"
                 if found[0].file != log:
                     first = f"{found[0].file.parent} has such a match too"
-                    raise InputError(f"{log.parent}: {first}; give the folder of one stage")
-                raise InputError(f"{log}: there is more than one match {fix}")
+                    raise InputError(first, "give the folder of one stage", file=log.parent)
+                raise InputError(f"there is more than one match {where}", fix, file=log)
             found = found or [logged]
         elif len(ids) < 1000:
             ids.append(logged.record.id)
@@ -85,16 +86,18 @@ def find_match(
     if wanted and line is None and ids:
         sides, slash, rest = wanted.partition("/")
         in_order = "~".join(sorted(sides.split("~"))) + slash + rest
-        raise InputError(f"{log}: there is no match {clip(wanted)!r}; {suggest(in_order, ids)}")
-    raise InputError(f"{log}: there is no such match; `avinas replay` with no --match lists them")
+        raise InputError(f"there is no match {clip(wanted)!r}", suggest(in_order, ids), file=log)
+    raise InputError(
+        "there is no such match", "`avinas replay` with no --match lists them", file=log
+    )
 
 
 def deal_numbers(logged: LoggedMatch | TableRecord, only: int | None) -> range:
     """The deals that `--deal` selects."""
     if isinstance(logged, TableRecord):
-        count, place = len(logged.deals), str(logged.file)
+        count, place = len(logged.deals), Place(logged.file)
     else:
-        count, place = len(logged.record.deals), f"{logged.file}:{logged.line}"
+        count, place = len(logged.record.deals), logged.place
     if only is not None and not 1 <= only <= count:
-        raise InputError(f"{place}: there is no deal {only}; the match has {count}, counted from 1")
+        raise place.error(f"there is no deal {only}", f"the match has {count}, counted from 1")
     return range(1, count + 1) if only is None else range(only, only + 1)

@@ -10,15 +10,16 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
-from avinas_cli.errors import InputError, StrPath, as_path
+from avinas_cli.errors import InputError, Place, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.competition import leagues_in
-from avinas_cli.logs.decoding import Unreadable, decode_record
+from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
 from avinas_cli.logs.stored import is_bundle, open_stored
 
 LOG_NAME = "matches.jsonl"
 STDIN = Path("-")
+_MEND = "mend or remove this record"
 
 
 class LoggedMatch(NamedTuple):
@@ -26,30 +27,17 @@ class LoggedMatch(NamedTuple):
     line: int
     record: MatchRecord
 
-
-class Damage(NamedTuple):
-    file: Path
-    line: int
-    problem: str
-
-    @classmethod
-    def of(cls, file: Path, error: InputError) -> "Damage":
-        """From a message that begins with the file, and perhaps a line."""
-        line, _, problem = str(error).removeprefix(f"{file}:").partition(" ")
-        return cls(file, int(line.rstrip(":") or 0), problem)
-
-    def __str__(self) -> str:
-        if not self.line:
-            return f"{self.file}: {self.problem}"
-        fix = "" if "; " in self.problem else "; mend or remove this record"
-        return f"{self.file}:{self.line}: {self.problem}{fix}"
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line)
 
 
-OnDamage = Callable[[Damage], None]
+# What could not be read goes to such a function, so that the rest still can be.
+OnDamage = Callable[[InputError], None]
 
 
-def refuse(damage: Damage) -> None:
-    raise InputError(str(damage))
+def refuse(damage: InputError) -> None:
+    raise damage
 
 
 def passing_on(report: Callable[[str], None] | None) -> OnDamage:
@@ -77,38 +65,42 @@ def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[L
         log, empty = log_in(path), True
         for item in _read(log):
             empty = False
-            if isinstance(item, Damage):
+            if isinstance(item, InputError):
                 on_damage(item)
             else:
                 yield item
         if empty:
-            on_damage(Damage(log, 0, "holds no matches; give a log that avinas wrote"))
+            on_damage(InputError("holds no matches", "give a log that avinas wrote", file=log))
 
 
-def _read(log: Path) -> Iterator[LoggedMatch | Damage]:
+def _read(log: Path) -> Iterator[LoggedMatch | InputError]:
     if log.suffix.lower() in (".yaml", ".yml") or log.name in ("league.json", "standings.json"):
         records = " (a table record is for audit, report and a plain replay)" * (
             log.suffix != ".json"
         )
-        yield Damage(log, 0, f"this is not a log{records}; give a league folder, or its {LOG_NAME}")
+        yield InputError(
+            f"this is not a log{records}", f"give a league folder, or its {LOG_NAME}", file=log
+        )
         return
     try:
         with ExitStack() as stack:
             raw = sys.stdin.buffer if log == STDIN else stack.enter_context(open_stored(log))
             head = cast(BufferedReader, raw).peek(2)[:2]
             if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-                yield Damage(log, 0, "the text is UTF-16; save it as UTF-8")
+                yield InputError("the text is UTF-16", "save it as UTF-8", file=log)
             elif head == b"\x1f\x8b":
                 yield from _records(log, cast(IO[bytes], gzip.GzipFile(fileobj=raw)))
             else:
                 yield from _records(log, raw)
     except FileNotFoundError:
-        yield Damage(log, 0, "there is no such log; give a log file or a league folder")
+        yield InputError("there is no such log", "give a log file or a league folder", file=log)
     except (OSError, EOFError, zlib.error) as error:
-        yield Damage(log, 0, f"cannot be read in full: {getattr(error, 'strerror', '') or error}")
+        yield InputError(
+            f"cannot be read in full: {getattr(error, 'strerror', '') or error}", file=log
+        )
 
 
-def _records(log: Path, stream: IO[bytes]) -> Iterator[LoggedMatch | Damage]:
+def _records(log: Path, stream: IO[bytes]) -> Iterator[LoggedMatch | InputError]:
     framer = Framer()
     line = 1
     while piece := stream.readline(MOST_BYTES // 2):
@@ -134,15 +126,15 @@ def _whole_record(piece: bytes) -> MatchRecord | None:
         return None
     try:
         return decode_record(piece)
-    except Unreadable:
+    except InputError:
         return None
 
 
-def _decode(log: Path, frame: Frame) -> LoggedMatch | Damage:
+def _decode(log: Path, frame: Frame) -> LoggedMatch | InputError:
     line, text = frame
-    if isinstance(text, str):
-        return Damage(log, line, text)
     try:
+        if isinstance(text, str):
+            raise InputError(text)
         return LoggedMatch(log, line, decode_record(text))
-    except Unreadable as problem:
-        return Damage(log, line, str(problem))
+    except InputError as error:
+        return InputError(error.problem, error.fix or _MEND, file=log, line=line)

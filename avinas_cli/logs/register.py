@@ -62,7 +62,7 @@ def register_in(folder: Path) -> list[Author] | None:
     rows = read_json(file, list[Row], _FIX) if folder.is_dir() else None
     if rows and any(row.check for row in rows):
         for row in (row for row in rows if row.check != _check_of(row)):
-            raise InputError(f"{file}: the row of {clip(row.name)} has been edited; {_FIX}")
+            raise InputError(f"the row of {clip(row.name)} has been edited", _FIX, file=file)
     return None if rows is None else list(rows)
 
 
@@ -82,7 +82,7 @@ def read_register(folder: Path) -> list[Author]:
 def require_known(aliases: Iterable[str], authors: Iterable[Author], folder: Path) -> None:
     for alias in sorted(set(aliases) - {author.name for author in authors if author.has_alias}):
         problem = f"the league is played under aliases, and nothing says who {clip(alias)} is"
-        raise InputError(f"{folder / REGISTER_NAME}: {problem}; {_FIX}")
+        raise InputError(problem, _FIX, file=folder / REGISTER_NAME)
 
 
 def with_roster(rows: list[dict[str, Any]], folders: Iterable[Path]) -> list[dict[str, Any]]:

@@ -139,7 +139,7 @@ def read_rulings(path: Path) -> Rulings:
     if file is None and (trace := _trace_of_rulings(above or path)):
         fix = f"restore it or, if no ruling stands, remove {trace.name}"
         problem = f"it has gone, though {trace.name} shows that rulings were made"
-        raise InputError(f"{(above or path) / RULINGS_NAME}: {problem}; {fix}")
+        raise InputError(problem, fix, file=(above or path) / RULINGS_NAME)
     rulings = Rulings(file.rulings if file else [])
     return rulings.of_stage(path.resolve().name) if above else rulings
 

@@ -14,7 +14,7 @@ from avinas_cli.game.records import DealRecord, MatchRecord, Penalty, Result
 from avinas_cli.game.rules import DEFAULT_TERMS, Rules
 from avinas_cli.game.seats import SEAT_NUMBER, SIDES, read_seat
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.reading import Damage, OnDamage
+from avinas_cli.logs.reading import OnDamage
 from avinas_cli.logs.slips import Slip, work_out
 from avinas_cli.logs.table_record import NotedDeal, NotedResult, TableRecord
 from avinas_cli.yaml_nodes import Node, read_yaml
@@ -33,25 +33,31 @@ def read_table_record(file: Path, on_damage: OnDamage) -> TableRecord | None:
     try:
         record, deals = _record(file)
     except InputError as error:
-        on_damage(Damage.of(file, error))
+        on_damage(_as_damage(error, error.problem))
         return None
     for number, node in enumerate(deals, 1):
         try:
             record.deals.append(_deal(number, node))
         except InputError as error:
-            damage = Damage.of(file, error)
-            record.deals.append(NotedDeal(number, node.line, slip=damage.problem))
-            on_damage(damage._replace(problem=f"deal {number}: {damage.problem}"))
+            record.deals.append(NotedDeal(number, node.line, slip=error.explanation))
+            on_damage(_as_damage(error, f"deal {number}: {error.problem}"))
     return record
+
+
+def _as_damage(error: InputError, problem: str) -> InputError:
+    fix = error.fix or ("mend or remove that line" if error.line else "")
+    return InputError(problem, fix, file=error.file, line=error.line)
 
 
 def _record(file: Path) -> tuple[TableRecord, list[Node]]:
     root = read_yaml(file, "table record", "record")
     if any(name.lower() == "entrants" for name, _, _ in root.pairs("the file")):
-        raise InputError(f"{file}: this is a tournament file, not a log; give its league folder")
+        raise InputError(
+            "this is a tournament file, not a log", "give its league folder", file=file
+        )
     keys = _keys(root, "the file", (*MatchRecord.__struct_fields__, *_REMARKS))
     if not (deals := keys["deals"].items("deals") if "deals" in keys else []):
-        raise root.error("there are no `deals`; `avinas new record FILE` writes an example")
+        raise root.error("there are no `deals`", "`avinas new record FILE` writes an example")
     rules = _word(keys["rules"], "rules", Rules) if "rules" in keys else DEFAULT_TERMS.rules
     record = TableRecord(file, _text(keys["id"], "id") if "id" in keys else file.stem, rules)
     record.seed = _text(keys["seed"], "seed") if "seed" in keys else None
@@ -92,7 +98,7 @@ def _deal(number: int, node: Node) -> NotedDeal:
         if slip.trick is not None:
             place = place.items("tricks")[slip.trick]
         raise place.error(
-            f"a slip of the pen: {slip}; correct it, and the deal can be judged"
+            f"a slip of the pen: {slip}", "correct it, and the deal can be judged"
         ) from None
     return deal
 
@@ -110,7 +116,7 @@ def _penalty(node: Node) -> Penalty:
     keys = _keys(node, "penalty", Penalty.__struct_fields__)
     pips, rams = (_number(keys[key], key, 99) if key in keys else 0 for key in ("pips", "rams"))
     if "side" not in keys or bool(pips) == bool(rams):
-        raise node.error("a penalty is pips or rams for one side; write {side: EW, pips: 2}")
+        raise node.error("a penalty is pips or rams for one side", "write {side: EW, pips: 2}")
     return Penalty(SIDES[_side(keys["side"])], pips or None, rams or None)
 
 
@@ -132,7 +138,7 @@ def _by(node: Node | None, what: str, read_key: Callable[[Node], int]) -> dict[i
     values: dict[int, Node] = {}
     for name, key, value in node.pairs(what) if node else ():
         if values.setdefault(read_key(key), value) is not value:
-            raise key.error(f"{what} has {clip(name)!r} twice; keep one")
+            raise key.error(f"{what} has {clip(name)!r} twice", "keep one")
     return {number: value for number, value in values.items() if _is_noted(value)}
 
 
@@ -163,7 +169,7 @@ def _seat(node: Node, word: str | None = None) -> int:
 def _side(node: Node) -> int:
     word = "".join(filter(str.isalpha, node.text("a side"))).upper()
     if word not in _SIDE_WORDS:
-        raise node.error(f"{clip(node.text(''), 20)!r} is not a side; write NS or EW")
+        raise node.error(f"{clip(node.text(''), 20)!r} is not a side", "write NS or EW")
     return _SIDE_WORDS[word]
 
 
@@ -176,19 +182,19 @@ def _cards(node: Node, words: list[str] | None = None) -> bytes:
 def _number(node: Node, what: str, most: int) -> int:
     text = node.text(what).strip()
     if not text.isdecimal() or len(text) > 9 or int(text) > most:
-        raise node.error(f"{what} cannot be {clip(text, 20)!r}; write a number from 0 to {most}")
+        raise node.error(f"{what} cannot be {clip(text, 20)!r}", f"write a number from 0 to {most}")
     return int(text)
 
 
 def _bid(node: Node) -> int:
     text = node.text("a bid").strip().lower()
     if text not in (*_PASSES, *"12345678"):
-        raise node.error(f"{clip(text, 20)!r} is not a bid; write pass, or a length from 1 to 8")
+        raise node.error(f"{clip(text, 20)!r} is not a bid", "write pass, or a length from 1 to 8")
     return 0 if text in _PASSES else int(text)
 
 
 def _word(node: Node, what: str, kind: type[E]) -> E:
     text = node.text(what).strip().lower().replace("_", "-")
     if text not in tuple(kind):
-        raise node.error(f"{what} cannot be {clip(text)!r}; {suggest(text, map(str, kind))}")
+        raise node.error(f"{what} cannot be {clip(text)!r}", suggest(text, map(str, kind)))
     return kind(text)

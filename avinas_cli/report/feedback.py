@@ -41,7 +41,9 @@ _SHOWN_FORFEITS = 20  # for each cause
 def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
     """Returns how many folders there are in `out`."""
     if not path.is_dir() or not (source := Reckoning(path)).manifest:
-        raise InputError(f"{path}: --per-entrant needs the bots' output; give one league folder")
+        raise InputError(
+            "--per-entrant needs the bots' output", "give one league folder", file=path
+        )
     register = read_register(path)
     # An entrant of the organiser's gets no folder that is an author's.
     taken = {author.submission.casefold() for author in register}
@@ -53,7 +55,7 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     places = {key: out / folder_name(author.submission) for key, author in authors.items()}
     for place in places.values():
         if place.exists() and not is_report(place / PAGE) and any(place.iterdir()):
-            raise InputError(f"{place}: it exists, and is not feedback; choose another folder")
+            raise InputError("it exists, and is not feedback", "choose another folder", file=place)
     for place in places.values():
         save_page(place / PAGE, f"{REPORT_SIGNATURE}\n")  # so that a cut run can be repeated
         for file in (LOG_NAME, "output.txt"):

@@ -72,7 +72,7 @@ def write_report(
 
 def require_replaceable(page: Path) -> None:
     if page.exists() and not is_report(page):
-        raise InputError(f"{page}: it exists, and is not a report; choose another with --out")
+        raise InputError("it exists, and is not a report", "choose another with --out", file=page)
 
 
 def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDamage) -> Page | None:

@@ -16,7 +16,7 @@ from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.league.folder import Folder
 from avinas_cli.logs.competition import Competition, Form, Stage, read_competition
 from avinas_cli.logs.manifest import MANIFEST_NAME, RankBy, read_manifest
-from avinas_cli.logs.reading import Damage, OnDamage
+from avinas_cli.logs.reading import OnDamage
 from avinas_cli.logs.seal import competition_seal, ruled_seal
 from avinas_cli.report import story
 from avinas_cli.report.page import Extras, page_of, require_replaceable, silent
@@ -34,7 +34,7 @@ class Reported(NamedTuple):
     by_pairing: dict[frozenset[str], Tally]
     findings: int
     seal: str | None
-    damage: list[Damage]
+    damage: list[InputError]
 
 
 def is_season(path: Path) -> bool:
@@ -47,11 +47,9 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
     season = source.competition
     assert season
     for name in sorted(set(extras.exclude) - season.versions.keys()):
-        raise InputError(
-            f"--exclude: {clip(name)!r} never played; {suggest(name, season.versions)}"
-        )
+        raise InputError(f"--exclude: {clip(name)!r} never played", suggest(name, season.versions))
     if site.is_file() or site.suffix.lower() == ".html":
-        raise InputError(f"{site}: a season's report is several pages; give --out a folder")
+        raise InputError("a season's report is several pages", "give --out a folder", file=site)
     stages = [stage for stage in season.stages if stage.seal]
     for page in (INDEX, *map(_page_name, stages)):
         require_replaceable(site / page)
@@ -76,7 +74,7 @@ def _page_name(stage: Stage) -> str:
 def _write_stage(path: Path, site: Path, extras: Extras, stage: Stage) -> Reported:
     manifest = read_manifest(stage.folder(path) / MANIFEST_NAME)
     absent = [name for name in extras.exclude if manifest and name in manifest.names]
-    pool, damage = Pool(absent), list[Damage]()
+    pool, damage = Pool(absent), list[InputError]()
     pool.by_pairing = defaultdict(Tally)
     page = page_of([stage.folder(path)], replace(extras, exclude=absent), pool, damage.append)
     if page:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from avinas_cli.competition.reckoning import next_fixture
 from avinas_cli.competition.season import Field, challengers, season_fixtures
 from avinas_cli.config.settings import SECRET, Settings
-from avinas_cli.config.tournament_file import overridden, read_tournament, wrong_size
+from avinas_cli.config.tournament_file import overridden, read_tournament
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.league.admission import Entrant, fingerprint, is_outside
@@ -35,7 +35,6 @@ from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.schedule import Pairings
 from avinas_cli.logs.seal import competition_seal, ruled_seal
 from avinas_cli.season.versions import Intake
-from avinas_cli.submissions.environments import REQUIREMENTS
 
 _FRESH = "put that back, or begin a new season with another --out"
 
@@ -52,7 +51,7 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
     settings = overridden(settings, **flags)
     if settings.schedule not in (Pairings.ROUND_ROBIN, Pairings.GAUNTLET):
         fix = f"play a {settings.schedule} with `avinas run`"
-        raise InputError(f"{file}: a season is a round-robin or a gauntlet; {fix}")
+        raise InputError("a season is a round-robin or a gauntlet", fix, file=file)
     if settings.seed is None:  # one drawn seed would be published with the first stage
         settings.seed = SECRET
     enrolment = Enrolment(settings, entries, file, how.folder(settings).path)
@@ -81,7 +80,9 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
 def _earlier_season(folder: Folder) -> Competition | None:
     season = read_competition(folder.path)
     if (season.form is not Form.SEASON or not season.stages) if season else _has_results(folder):
-        raise InputError(f"{folder.path}: it holds results, but no season; choose another --out")
+        raise InputError(
+            "it holds results, but no season", "choose another --out", file=folder.path
+        )
     return season
 
 
@@ -118,8 +119,7 @@ def _play(
     intake.take(runner.notify)
     barred = read_rulings(folder.path).disqualified
     field = {name: number for name, number in intake.field.items() if name not in barred}
-    if problem := wrong_size(league.settings, len(field)):
-        raise InputError(f"{enrolment.file}: {problem}; `avinas check` says what to mend")
+    enrolment.require_size(len(field))
     league.entrants = [Entrant(n, (), intake.versions[n][at - 1]) for n, at in field.items()]
     terms = league.manifest(folder.path, runner.host.limits)
     terms.confined &= not season or season.league.was_confined
@@ -146,8 +146,7 @@ def _play(
     terms.finished = True
     stager.save()
     renew_standings(folder.path)
-    # A package that could not be installed may well install next time.
-    if not any(REQUIREMENTS in author.left_out + author.refused for author in league.authors):
+    if not enrolment.lacks_packages:  # or the next call must try again
         season.inputs = _stamp(inputs, folder)
         stager.save()
     return season, played
@@ -188,7 +187,7 @@ def _terms(runner: Runner, old: Manifest) -> Manifest:
 
 def _require_same_terms(old: Manifest, new: Manifest, settings: Settings, folder: Folder) -> None:
     for conflict in other_terms(old, new, "rounds", "challengers"):
-        raise InputError(f"{folder.path}: {conflict}; {_FRESH}")
+        raise InputError(conflict, _FRESH, file=folder.path)
     if str(settings.seed) != (old.seed or SECRET):
         was = f"the seed {old.seed!r}" if old.seed else "secret seeds"
-        raise InputError(f"{folder.path}: it was played with {was}; {_FRESH}")
+        raise InputError(f"it was played with {was}", _FRESH, file=folder.path)

@@ -53,9 +53,7 @@ class Pool:
         self, ram_value: float | None, rank_by: RankBy, reached: Mapping[str, int] | None
     ) -> dict[str, Any]:
         for name in sorted(self._exclude - self._names):
-            raise InputError(
-                f"--exclude: {clip(name)!r} never played; {suggest(name, self._names)}"
-            )
+            raise InputError(f"--exclude: {clip(name)!r} never played", suggest(name, self._names))
         standings = standings_of(self.tally, ram_value, rank_by, reached)
         if self._detail:
             for row in standings["standings"]:

@@ -101,7 +101,7 @@ class Tally:
         for seat in match.false_bidders:
             self.records[match.players[seat]].false_bids += 1
         if len(self.records) > MOST_ENTRANTS:
-            raise InputError(f"the logs have over {MOST_ENTRANTS} entrants; rate fewer at a time")
+            raise InputError(f"the logs have over {MOST_ENTRANTS} entrants", "rate fewer at a time")
 
         a, b, score, rams = ns, ew, match.ns_score, match.ns_rams
         if a == b:

@@ -12,15 +12,14 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from avinas_cli.errors import clip
+from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.installed import packages
 from avinas_cli.hosting.scratch import raise_if_disk_was_full
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import SUBMISSION, Files, digest_of, write_files
-from avinas_cli.submissions.problems import Unfit
+from avinas_cli.submissions.problems import REQUIREMENTS
 from avinas_cli.submissions.wheels import read_wheels
 
-REQUIREMENTS = "requirements.txt"
 MOST_SECONDS = 900
 _BY_THEMSELVES = ("--no-deps", "--no-index", "--offline", "--no-cache", "--no-config")
 
@@ -38,8 +37,8 @@ def read_requirements(files: Files) -> list[str]:
     try:
         text = files[name].decode("utf-8-sig") if name else ""
     except UnicodeDecodeError:
-        raise Unfit(
-            "it is not UTF-8, as PowerShell's > leaves it; save it as UTF-8", name
+        raise InputError(
+            "it is not UTF-8, as PowerShell's > leaves it", "save it as UTF-8", file=name
         ) from None
     wanted = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -61,7 +60,7 @@ def _requirement(line: str, file: str | None, number: int) -> str:
     except InvalidRequirement:
         pass
     fix = "write a package's name, as in numpy==2.1.0, or the path of a .whl that you hand in"
-    raise Unfit(f"{clip(line)!r} cannot be installed; {fix}", file, number)
+    raise InputError(f"{clip(line)!r} cannot be installed", fix, file=file, line=number)
 
 
 def pinned(versions: Mapping[str, str]) -> list[str]:
@@ -105,12 +104,14 @@ def _install(wanted: list[str], constraints: list[str], wheels: Files, target: P
             if _OF_THE_MACHINE.search(said):
                 raise OSError(f"packages cannot be installed here for now: {clip(said, 400)}")
             fix = "name packages and versions that exist, and that have a wheel for this Python"
-            raise Unfit(f"{clip(said, 400)}; {fix}", REQUIREMENTS)
+            raise InputError(clip(said, 400), fix, file=REQUIREMENTS)
         files = [f"./{wheel.file}" for wheel in handed_in]
         if files and (said := _uv([*_BY_THEMSELVES, *files], scratch, target)):
             for place in (target, Path(scratch)):  # what uv says here may be the wheel's own words
                 raise_if_disk_was_full(said, place, 3 * SUBMISSION.megabytes)
-            raise Unfit(f"{clip(said, 400)}; build the wheel again, for this Python", REQUIREMENTS)
+            raise InputError(
+                clip(said, 400), "build the wheel again, for this Python", file=REQUIREMENTS
+            )
 
 
 def _uv(arguments: list[str], scratch: str, target: Path) -> str:
@@ -124,7 +125,9 @@ def _uv(arguments: list[str], scratch: str, target: Path) -> str:
             [*command, *arguments], cwd=scratch, capture_output=True, timeout=MOST_SECONDS
         )
     except subprocess.TimeoutExpired:
-        raise Unfit(f"installing took over {MOST_SECONDS} s; ask for less", REQUIREMENTS) from None
+        raise InputError(
+            f"installing took over {MOST_SECONDS} s", "ask for less", file=REQUIREMENTS
+        ) from None
     if done.returncode < 0:
         raise OSError("packages cannot be installed here for now: uv was killed")
     said = " ".join(re.sub("[×╰─▶│├]", "", done.stderr.decode(errors="replace")).split())

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import BinaryIO, NamedTuple
 
-from avinas_cli.errors import clip
+from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
-from avinas_cli.submissions.problems import Unfit, blaming_the_submission
+from avinas_cli.submissions.problems import blaming_the_submission
 
 Files = dict[str, bytes]  # by their names, with / between folders
 
@@ -48,7 +48,7 @@ def read_submission(path: Path) -> Files:
     while len({name.partition("/")[0] for name in files}) == 1 and "/" in next(iter(files)):
         files = {name.partition("/")[2]: content for name, content in files.items()}
     if not files:
-        raise Unfit("it holds no files; hand in the bot's .py file, or its folder")
+        raise InputError("it holds no files", "hand in the bot's .py file, or its folder")
     return files
 
 
@@ -79,11 +79,13 @@ def _reading() -> Iterator[None]:
         yield
     except (*ZIP_ERRORS, ValueError) as error:
         fix = "make it again as an ordinary zip, with no password"
-        raise Unfit(f"the zip cannot be read ({clip(str(error))}); {fix}") from None
+        raise InputError(f"the zip cannot be read ({clip(str(error))})", fix) from None
     except OSError as error:
         if error.errno in _OF_THE_MACHINE:
             raise
-        raise Unfit(f"it cannot be read ({error.strerror or error}); hand it in again") from None
+        raise InputError(
+            f"it cannot be read ({error.strerror or error})", "hand it in again"
+        ) from None
 
 
 def _take(members: Iterator[Member], bounds: Bounds) -> Files:
@@ -91,7 +93,9 @@ def _take(members: Iterator[Member], bounds: Bounds) -> Files:
     readers, total = {}, 0
     for name, size, read in members:
         if not name.isprintable() or name.count("/") > MOST_DEPTH or len(name.encode()) > 1000:
-            raise Unfit(f"the name {clip(name)!r} is too long, too deep or not text; rename it")
+            raise InputError(
+                f"the name {clip(name)!r} is too long, too deep or not text", "rename it"
+            )
         readers[normalise(name)], total = read, total + size
         _check_size(len(readers), total, bounds)
     return {name: readers[name]() for name in sorted(readers)}
@@ -100,7 +104,7 @@ def _take(members: Iterator[Member], bounds: Bounds) -> Files:
 def _check_size(files: int, size: int, bounds: Bounds) -> None:
     if files > bounds.files or size > bounds.megabytes << 20:
         limit = f"{bounds.files:,} files or {bounds.megabytes:,} MB"
-        raise Unfit(f"it is over the limit of {limit}; leave out what the bot does not need")
+        raise InputError(f"it is over the limit of {limit}", "leave out what the bot does not need")
 
 
 def _in_folder(top: Path) -> Iterator[Member]:
@@ -114,7 +118,7 @@ def _in_folder(top: Path) -> Iterator[Member]:
             name = path.relative_to(top).as_posix()
             is_inside = path.resolve().is_relative_to(top.resolve())
             if path.is_symlink() and not (is_inside and path.is_file()):
-                raise Unfit("it is a link; hand in the file itself", clip(name))
+                raise InputError("it is a link", "hand in the file itself", file=clip(name))
             if path.is_file():
                 yield name, path.stat().st_size, path.read_bytes
 
@@ -126,12 +130,14 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
     for entry in entries:
         name = PurePosixPath(_name_of(entry).replace("\\", "/"))
         if name.is_absolute() or ".." in name.parts or PureWindowsPath(name).drive:
-            raise Unfit(f"{clip(str(name))!r} leads out of the zip; zip the bot's own folder")
+            raise InputError(
+                f"{clip(str(name))!r} leads out of the zip", "zip the bot's own folder"
+            )
         is_folder = entry.filename.endswith(("/", "\\"))
         if is_folder or any(map(is_litter, name.parts)) or entry.filename.startswith(virtualenvs):
             continue
         if stat.S_ISLNK(entry.external_attr >> 16):
-            raise Unfit("it is a link; hand in the file itself", clip(str(name)))
+            raise InputError("it is a link", "hand in the file itself", file=clip(str(name)))
         yield str(name), entry.file_size, partial(read_member, archive, entry)
 
 

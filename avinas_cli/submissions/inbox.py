@@ -7,7 +7,7 @@ from pathlib import Path
 
 from avinas_cli.config.defaults import MOST_ENTRANTS, RESULTS_FOLDER
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given
-from avinas_cli.errors import InputError, printable
+from avinas_cli.errors import InputError, Place, printable
 from avinas_cli.logs.competition import COMPETITION_NAME
 from avinas_cli.logs.manifest import MANIFEST_NAME
 from avinas_cli.submissions.files import is_litter
@@ -19,23 +19,27 @@ _PAPERS = (".md", ".txt", ".csv", ".yaml", ".yml", ".json", ".html", ".pdf", ".x
 def inbox_entries(folder: Path) -> list[Entry]:
     """One for each thing in it but the organiser's own papers. Some may be refused already."""
     if not folder.is_dir():
-        raise InputError(f"{folder}: there is no such folder; give the folder of the submissions")
+        raise InputError(
+            "there is no such folder", "give the folder of the submissions", file=folder
+        )
     paths = [path for path in sorted(folder.iterdir()) if not _is_passed_over(path)]
     if not 0 < len(paths) <= MOST_ENTRANTS:
         kinds = "a .py file, a folder or a .zip for each"
-        raise InputError(f"{folder}: it needs 1 to {MOST_ENTRANTS} submissions; put in {kinds}")
+        raise InputError(
+            f"it needs 1 to {MOST_ENTRANTS} submissions", f"put in {kinds}", file=folder
+        )
     names = {p: re.sub("[~/&]", "_", printable(name_of(p)))[:MOST_NAME_LENGTH] for p in paths}
     counts = Counter(name.casefold() for path, name in names.items() if _has_the_form(path))
     entries = {}
     for path, name in names.items():
-        place = printable(str(path))
+        place = Place(printable(str(path)))
         entry = Entry(place, [], name=Given(name, place), handed_in=path)
         if not _has_the_form(path):
-            entry.refusal = (
-                "this kind of file cannot be run; hand in a .py file, a folder or a .zip"
+            entry.refusal = InputError(
+                "this kind of file cannot be run", "hand in a .py file, a folder or a .zip"
             )
         elif counts[name.casefold()] > 1:
-            entry.refusal = "there is more than one submission of this name; keep one"
+            entry.refusal = InputError("there is more than one submission of this name", "keep one")
         if _has_the_form(path) or not counts[name.casefold()]:
             entries[name.casefold()] = entry
     return list(entries.values())

@@ -15,7 +15,7 @@ from avinas_cli.hosting.catalogue import find_bot, find_command, installed_bots
 from avinas_cli.hosting.specs import Limits, Setup, Source
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import Files, digest_of, mark_programs, write_files
-from avinas_cli.submissions.problems import Unfit, blaming_the_submission, place_in
+from avinas_cli.submissions.problems import blaming_the_submission, place_in
 from avinas_cli.submissions.recipe import read_recipe
 
 SUFFIXES = (".py", ".zip")
@@ -46,7 +46,7 @@ def original_of(source: Source) -> Path:
 
 @blaming_the_submission()
 def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) -> Prepared:
-    """Raises Unfit. `pins` are the versions that its packages had when it played."""
+    """Raises InputError. `pins` are the versions that its packages had when it played."""
     recipe, digest = read_recipe(files), digest_of(files)
     packages, versions = _packages(files, pins)
     setup = Setup(".", (("PYTHONPATH", str(packages)),) if packages else ())
@@ -66,7 +66,10 @@ def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) ->
             program = sys.executable if program in ("python", "python3") else program
             source = find_command([program, *arguments], folder, setup)
     except InputError as error:
-        raise Unfit(str(error).replace(str(folder), "the submission"), "bot.yaml") from None
+        problem, fix = (
+            text.replace(str(folder), "the submission") for text in (error.problem, error.fix)
+        )
+        raise InputError(problem, fix, file="bot.yaml") from None
     roots = (str(folder), *([str(packages)] if packages else []))
     source = replace(
         source,
@@ -95,7 +98,7 @@ def _build(line: str, folder: Path, setup: Setup, limits: Limits) -> None:
         lines = printed.replace(f"{folder}{os.sep}", "").strip().splitlines()
         said = [text for text in lines if "error" in text.lower()][:2] or lines[-3:]
         fix = "mend that; a build may write only in its own folder, and has no network"
-        problem = f"`{clip(line)}` failed: {clip('; '.join(said), 400)}; {fix}"
+        problem = f"`{clip(line)}` failed: {clip('; '.join(said), 400)}"
         file, number = place_in(" ".join(said))
-        raise Unfit(problem, file or "bot.yaml", number)
+        raise InputError(problem, fix, file=file or "bot.yaml", line=number)
     mark_programs(folder)

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from avinas_cli.errors import InputError, clip
 
+REQUIREMENTS = "requirements.txt"
+
 # What a submission's own names can cause. Any other OSError, such as a full disk, is the machine's.
 _OF_NAMES = (
     *(errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR),
@@ -14,17 +16,9 @@ _OF_NAMES = (
 )
 
 
-class Unfit(InputError):
-    """`file` is named from the top of the submission."""
-
-    def __init__(self, problem: str, file: str | None = None, line: int | None = None) -> None:
-        super().__init__(f"{file}{f':{line}' if line else ''}: {problem}" if file else problem)
-        self.problem, self.file, self.line = problem, file, line
-
-
 @contextmanager
 def blaming_the_submission() -> Iterator[None]:
-    """Inside, whatever a submission makes go wrong is Unfit, so that it stops no other."""
+    """Inside, whatever a submission makes go wrong is an InputError, so that it stops no other."""
     try:
         yield
     except InputError:
@@ -32,10 +26,12 @@ def blaming_the_submission() -> Iterator[None]:
     except OSError as error:
         if error.errno not in _OF_NAMES:
             raise
-        raise Unfit(f"it cannot be unpacked ({error.strerror}); rename its files") from None
+        raise InputError(f"it cannot be unpacked ({error.strerror})", "rename its files") from None
     except Exception as error:
         what = clip(f"{type(error).__name__}: {error}", 200)
-        raise Unfit(f"it cannot be read ({what}); hand in simpler or undamaged files") from None
+        raise InputError(
+            f"it cannot be read ({what})", "hand in simpler or undamaged files"
+        ) from None
 
 
 def place_in(text: str) -> tuple[str | None, int | None]:

@@ -11,7 +11,6 @@ from avinas_cli.config.entries import Given
 from avinas_cli.config.tournament_file import read_command, read_options
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.submissions.files import Files
-from avinas_cli.submissions.problems import Unfit
 from avinas_cli.yaml_nodes import parse_yaml
 
 _NAMES = ("bot.yaml", "bot.yml")
@@ -28,11 +27,7 @@ class Recipe:
 
 def read_recipe(files: Files) -> Recipe:
     name = next((name for name in files if name.lower() in _NAMES), None)
-    try:
-        recipe = _written(name, files[name]) if name else Recipe()
-    except InputError as error:
-        place, _, problem = str(error).partition(": ")
-        raise Unfit(problem, name, int(place.partition(":")[2] or 0) or None) from None
+    recipe = _written(name, files[name]) if name else Recipe()
     if recipe.command is None:
         recipe.bot = _find_class(files, recipe.bot, name)
     return recipe
@@ -45,7 +40,7 @@ def _written(name: str, content: bytes) -> Recipe:
     )
     keys = {key: node for key, _, node in root.pairs(name, Recipe.__dataclass_fields__)}
     if "bot" in keys and "command" in keys:
-        raise keys["command"].error("there is a `bot` and a `command`; keep one")
+        raise keys["command"].error("there is a `bot` and a `command`", "keep one")
     recipe.bot = keys["bot"].text("bot").replace("\\", "/") if "bot" in keys else ""
     recipe.command = read_command(keys["command"]) if "command" in keys else None
     recipe.options = read_options(keys["options"]) if "options" in keys else {}
@@ -60,10 +55,12 @@ def _find_class(files: Files, given: str, recipe_file: str | None) -> str:
         file, name = ("", file) if not name else (f"{file.replace('.', '/')}.py", name)
     sources = [one for one in files if one.endswith(".py") and not _is_a_test(one)]
     if file and (file := str(PurePosixPath(file))) not in files:
-        raise Unfit(f"there is no file {clip(file)!r}; {suggest(file, sources)}", recipe_file)
+        raise InputError(
+            f"there is no file {clip(file)!r}", suggest(file, sources), file=recipe_file
+        )
     if file and name:
         return f"{file}:{name}"
-    errors: list[Unfit] = []
+    errors: list[InputError] = []
     classes = _bot_classes(
         {one: files[one] for one in sources or files if one.endswith(".py")}, errors
     )
@@ -72,9 +69,9 @@ def _find_class(files: Files, given: str, recipe_file: str | None) -> str:
         return found[0]
     if found:
         fix = f"keep one, or add a bot.yaml with a line such as `bot: {found[0]}`"
-        raise Unfit(f"it has several bots: {clip(', '.join(found), 400)}; {fix}")
+        raise InputError(f"it has several bots: {clip(', '.join(found), 400)}", fix)
     fix = "define one that extends avinas_cli.Bot, or give a program's `command` in a bot.yaml"
-    raise next(iter(errors), Unfit(f"it has no bot class{f' {clip(name)}' * bool(name)}; {fix}"))
+    raise next(iter(errors), InputError(f"it has no bot class{f' {clip(name)}' * bool(name)}", fix))
 
 
 def _is_a_test(name: str) -> bool:
@@ -82,7 +79,7 @@ def _is_a_test(name: str) -> bool:
     return path.name.startswith("test_") or bool({"test", "tests"} & set(path.parts[:-1]))
 
 
-def _bot_classes(sources: Files, errors: list[Unfit]) -> list[tuple[str, str]]:
+def _bot_classes(sources: Files, errors: list[InputError]) -> list[tuple[str, str]]:
     """Each file and class, found without running anything. A mere base for another is left out."""
     classes: dict[tuple[str, str], tuple[set[str], bool]] = {}  # its bases; whether it has `play`
     bots = {"Bot"}
@@ -91,7 +88,9 @@ def _bot_classes(sources: Files, errors: list[Unfit]) -> list[tuple[str, str]]:
             tree = ast.parse(content if len(content) < _MOST_SOURCE_BYTES else b"")
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             said = f"{type(error).__name__}: {clip(getattr(error, 'msg', str(error)), 200)}"
-            errors.append(Unfit(f"{said}; mend that line", file, getattr(error, "lineno", None)))
+            errors.append(
+                InputError(said, "mend that line", file=file, line=getattr(error, "lineno", None))
+            )
             continue
         bots.update(_imported_bots(tree))
         for node in (node for node in tree.body if isinstance(node, ast.ClassDef)):

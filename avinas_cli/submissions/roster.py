@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from avinas_cli.config.entries import Given, check_name
-from avinas_cli.errors import InputError, clip
+from avinas_cli.errors import InputError, Place, clip
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.register import Author
 
@@ -27,14 +27,14 @@ def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], 
     (_, header), *rows = rows[_titles_at(rows, folded) :]
     titles = [title.casefold() for title in header]
     if len(set(filter(None, titles))) < sum(map(bool, titles)):
-        raise InputError(f"{file}: two columns have the same title; rename one")
+        raise InputError("two columns have the same title", "rename one", file=file)
     table = [
         (line, dict(zip(header, [*row, *[""] * len(header)], strict=False))) for line, row in rows
     ]
     alias = header[titles.index(_ALIAS)] if _ALIAS in titles else None
     if not alias and (near := [title for title in header if _LIKE_ALIAS.search(title)]):
         fix = f"title it `{_ALIAS}` if it does, and leave that word out if not"
-        raise InputError(f"{file}: the column {clip(near[0])!r} may hold public names; {fix}")
+        raise InputError(f"the column {clip(near[0])!r} may hold public names", fix, file=file)
 
     def fit(title: str) -> tuple[int, bool]:
         return sum(fold(row[title]) in folded for _, row in table), title.casefold() in _KEYS
@@ -42,17 +42,21 @@ def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], 
     key = max((title for title in header if title and title != alias), key=fit, default=None)
     if key is None or not fit(key)[0]:
         example = f"a column `submission` with names such as {clip(min(names))!r}"
-        raise InputError(f"{file}: no column holds the submissions' names; add {example}")
+        raise InputError("no column holds the submissions' names", f"add {example}", file=file)
     authors: dict[str, Author] = {}
     shown: dict[str, int] = {}
     for line, row in table:
-        public = row[alias] and check_name(Given(row[alias], f"{file}:{line}")) if alias else ""
+        public = row[alias] and check_name(Given(row[alias], Place(file, line))) if alias else ""
         columns = {title: value for title, value in row.items() if title and title != alias}
         author = Author(public or row[key], row[key], columns)
         if authors.setdefault(fold(row[key]) or f"/{line}", author) is not author:
-            raise InputError(f"{file}:{line}: {clip(row[key])!r} has a row already; keep one")
+            raise InputError(
+                f"{clip(row[key])!r} has a row already", "keep one", file=file, line=line
+            )
         if public and shown.setdefault(public, line) != line:
-            raise InputError(f"{file}:{line}: line {shown[public]} has this alias too; change one")
+            raise InputError(
+                f"line {shown[public]} has this alias too", "change one", file=file, line=line
+            )
     return authors, alias is not None
 
 
@@ -60,15 +64,17 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
     """Those that are not empty, each with its line."""
     try:
         if file.stat().st_size > MOST_BYTES:
-            raise InputError(f"{file}: a roster may be at most {MOST_BYTES >> 20} MB")
+            raise InputError(f"a roster may be at most {MOST_BYTES >> 20} MB", file=file)
         text = normalise(file.read_text("utf-8-sig"))
         rows = max((_split(text, delimiter) for delimiter in ",;\t"), key=_width)
     except (UnicodeDecodeError, csv.Error):
-        raise InputError(f'{file}: it is not UTF-8 text; save it as "CSV UTF-8"') from None
+        raise InputError("it is not UTF-8 text", 'save it as "CSV UTF-8"', file=file) from None
     except FileNotFoundError:
-        raise InputError(f"{file}: there is no such roster; correct the path") from None
+        raise InputError("there is no such roster", "correct the path", file=file) from None
     if not rows:
-        raise InputError(f"{file}: it is empty; give a row of titles, and a row for each author")
+        raise InputError(
+            "it is empty", "give a row of titles, and a row for each author", file=file
+        )
     return rows
 
 

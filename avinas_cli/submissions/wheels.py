@@ -9,9 +9,8 @@ from typing import NamedTuple
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from avinas_cli.errors import clip
+from avinas_cli.errors import InputError, clip
 from avinas_cli.submissions.files import SUBMISSION, Bounds, Files, read_zip
-from avinas_cli.submissions.problems import Unfit
 
 
 class Wheel(NamedTuple):
@@ -22,7 +21,7 @@ class Wheel(NamedTuple):
 
 
 def read_wheels(handed_in: Files) -> list[Wheel]:
-    """Unpacked, they may together be as large as a submission. Raises Unfit."""
+    """Unpacked, they may together be as large as a submission. Raises InputError."""
     wheels, files_left, bytes_left = [], SUBMISSION.files, SUBMISSION.megabytes << 20
     for name, content in handed_in.items():
         file = PurePosixPath(name).name
@@ -31,11 +30,11 @@ def read_wheels(handed_in: Files) -> list[Wheel]:
             files = read_zip(io.BytesIO(content), Bounds(files_left, bytes_left >> 20))
             wheels.append(Wheel(file, package, _needs(files), _packed(files)))
         except InvalidWheelFilename:
-            raise Unfit(
-                "this is no wheel's name; keep the one that it was built with", name
+            raise InputError(
+                "this is no wheel's name", "keep the one that it was built with", file=name
             ) from None
-        except Unfit as unfit:
-            raise Unfit(unfit.problem, name) from None
+        except InputError as error:
+            raise error.at(name) from None
         files_left -= len(files)
         bytes_left -= sum(map(len, files.values()))
     return wheels
@@ -54,11 +53,15 @@ def _need(line: str) -> Requirement | None:
     try:
         need = Requirement(" ".join(line.split()))
     except InvalidRequirement:
-        raise Unfit(f"it requires {clip(line)!r}, which is no package; build it again") from None
+        raise InputError(
+            f"it requires {clip(line)!r}, which is no package", "build it again"
+        ) from None
     if need.name.lower() == "avinas" or (need.marker and not need.marker.evaluate({"extra": ""})):
         return None
     if need.url:
-        raise Unfit(f"it requires {need.name} from a URL; require it by name, or hand it in too")
+        raise InputError(
+            f"it requires {need.name} from a URL", "require it by name, or hand it in too"
+        )
     return need
 
 
