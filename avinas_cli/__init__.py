@@ -69,7 +69,8 @@ if TYPE_CHECKING:
     from avinas_cli.league.auditing import audit_logs
     from avinas_cli.league.results import LeagueResult
     from avinas_cli.league.single_match import play_match
-    from avinas_cli.logs.matches import Decision, Match, read_matches
+    from avinas_cli.logs.matches import Decision, Match
+    from avinas_cli.results.read_matches import read_matches
     from avinas_cli.solver.position import Position
     from avinas_cli.solver.sampler import Sampler
     from avinas_cli.stats.results import Standing, Standings
@@ -106,7 +107,8 @@ else:
         "league.auditing": "audit_logs",
         "league.results": "LeagueResult",
         "league.single_match": "play_match",
-        "logs.matches": "Decision Match read_matches",
+        "logs.matches": "Decision Match",
+        "results.read_matches": "read_matches",
         "solver.position": "Position",
         "solver.sampler": "Sampler",
         "competition.tables": "compute_standings",

@@ -9,10 +9,10 @@ from pathlib import Path
 from common import avinas, judge, league_file, records
 
 from avinas_cli.game.seeds import shared_seed
-from avinas_cli.logs.manifest import SequentialTest
-from avinas_cli.logs.reading import read_logs
 from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
 from avinas_cli.logs.summary import Summary, summarise
+from avinas_cli.results.manifest import SequentialTest
+from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.sprt import Sprt, Verdict, expected_score
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally
@@ -116,7 +116,7 @@ def simulated_rams_duel(case: tuple[int, float, list[float]]) -> tuple[Verdict, 
 def real_gains(folder: Path) -> list[float]:
     file = league_file(folder, "rams", seed="rams", rounds=1000, entrants=["greedy", "heuristic"])
     avinas("run", file, "--out", folder / "rams")
-    rams = [summarise(logged.record).ns_rams for logged in read_logs([folder / "rams"])]
+    rams = [summarise(logged.record).ns_rams for logged in open_results(folder / "rams").records()]
     return [(second - first) / 2 for first, second in zip(rams[::2], rams[1::2], strict=True)]
 
 

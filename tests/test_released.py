@@ -13,7 +13,7 @@ from helpers import DATA, ROOT, as_json, avinas, log_bytes, needs_sandbox, refus
 from avinas_cli import read_matches
 from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.fingerprint import source_hash
-from avinas_cli.logs.released_bots import SAME_MOVES
+from avinas_cli.results.released_bots import SAME_MOVES
 
 RESUME = ("run", "old/league.yaml", "--out", "old/out", "--resume", "--workers", 1)
 UNBROKEN = "220be3f4e3166fac7bfce3372252575042d486670d56570a7572138a0d3405a0"  # that release's log

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from avinas_cli.analysis.mistakes import Grade, grade_deals, plays_by_deal, worst_first
 from avinas_cli.game.records import MatchRecord
-from avinas_cli.logs.attendance import read_whole
-from avinas_cli.logs.lookup import Selector, deal_numbers, with_entrant
-from avinas_cli.logs.reading import LoggedMatch, refuse
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.results.lookup import Selector, deal_numbers, with_entrant
+from avinas_cli.results.open_results import open_results
 from avinas_cli.workers import OnProgress, core_count
 
 
@@ -42,7 +42,7 @@ def _select(path: Path, wanted: Selector) -> tuple[list[LoggedMatch], range | No
     if wanted.names_a_match or wanted.deal is not None:
         logged = wanted.find(path)
         return [logged], deal_numbers(logged, wanted.deal)
-    matches = with_entrant(read_whole(path, refuse), wanted.entrant, path)
+    matches = with_entrant(open_results(path).matches(), wanted.entrant, path)
     return list(itertools.islice(_once_each(matches), wanted.most)), None
 
 

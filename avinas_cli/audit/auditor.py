@@ -15,22 +15,20 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.audit.results import Audit, Conduct, Spool
 from avinas_cli.audit.table_audit import TableAudit
 from avinas_cli.errors import InputError
-from avinas_cli.logs import layout
-from avinas_cli.logs.competition import COMPETITION_NAME, Competition, leagues_in, read_competition
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, OnDamage, log_in, read_logs
-from avinas_cli.logs.register import REGISTER_NAME
-from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
-from avinas_cli.logs.seal import competition_seal, ruled_seal
-from avinas_cli.logs.stored import stored_names
+from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
 from avinas_cli.logs.table_record import TableRecord, is_table_record
+from avinas_cli.results.competition import Competition
+from avinas_cli.results.layout import (
+    COMPETITION_NAME,
+    bots_file,
+)
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.rulings import Rulings
+from avinas_cli.results.seal import ruled_seal
 from avinas_cli.workers import OnProgress
 
 _MOST_APART = 200
-_ONLY_IN_A_LEAGUE = (
-    *(layout.STANDINGS_NAME, layout.TIMING_NAME, layout.OUTPUT_FOLDER, layout.SECRET_NAME),
-    *(layout.KEPT_FOLDER, REGISTER_NAME, RULINGS_NAME),
-)
 
 T = TypeVar("T")
 
@@ -63,9 +61,10 @@ class Auditor:
     ) -> Iterator[tuple[LoggedMatch | TableRecord, list[Finding]]]:
         """Audit as the caller iterates, and give it each match with its findings and notes."""
         for path in paths:
-            yield from (
-                self._audit_table(path) if is_table_record(path) else self._audit_folder(path)
-            )
+            if is_table_record(path):
+                yield from self._audit_table(path)
+            else:
+                yield from self._audit_results(open_results(path))
 
     def _audit_table(self, file: Path) -> Iterator[tuple[TableRecord, list[Finding]]]:
         from avinas_cli.logs.table_reading import read_table_record  # YAML is slow to import
@@ -76,60 +75,70 @@ class Auditor:
             self.add(audit.findings)
             yield record, audit.findings
 
-    def _audit_folder(self, path: Path) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
-        """Or a log, or a bundle."""
-        rulings = self._read(read_rulings, path) or Rulings([])
+    def _audit_results(self, results: Results) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+        rulings = self._read(lambda: results.rulings) or Rulings([])
         self.rulings += rulings.rows()
-        if competition := self._read(read_competition, path):
-            yield from self._audit_stages(path, competition, rulings)
-        elif not (path / COMPETITION_NAME).exists():
-            league = self._league_in(path, rulings)
-            yield from self._audit_log(path, league)
+        if competition := self._read(lambda: results.competition):
+            yield from self._audit_stages(results, competition, rulings)
+        elif COMPETITION_NAME not in results.names:
+            league = self._league_in(results, rulings)
+            yield from self._audit_log(results, league)
             if league:
-                self._publish(path, league.manifest, league.seal(), rulings)
+                self._publish(results.path, league.manifest, league.seal(), rulings)
             else:
-                self._notice_no_manifest(path)
+                self._notice_no_manifest(results)
 
-    def _notice_no_manifest(self, path: Path) -> None:
+    def _notice_no_manifest(self, results: Results) -> None:
         """Without it, nothing shows whether matches are missing, or were dealt from the seed."""
-        names, file = stored_names(path), path / MANIFEST_NAME
-        if not names or MANIFEST_NAME in names or f"{LOG_NAME}.bots.json" in names:
+        files, names = results.files, results.names
+        if not names or files.manifest.name in names or bots_file(files.log).name in names:
             return
-        if signs := [name for name in names if name in _ONLY_IN_A_LEAGUE]:
+        only_in_a_league = (
+            *(files.standings, files.timing, files.output, files.secret),
+            *(files.kept, files.register, files.rulings),
+        )
+        if signs := [file.name for file in only_in_a_league if file.name in names]:
+            problem = f"it has gone, though {signs[0]} is there"
             fix = "restore it, or give the log file alone"
-            self._damaged(InputError(f"it has gone, though {signs[0]} is there", fix, file=file))
-        elif log_in(path).name in names:
+            self._damaged(InputError(problem, fix, file=files.manifest))
+        elif results.log.name in names:
             message = "there is none, so the matches were checked against no schedule or seed"
-            self.add_apart([Finding(kind=Kind.MISSING_FILE, file=str(file), message=message)])
+            note = Finding(kind=Kind.MISSING_FILE, file=str(files.manifest), message=message)
+            self.add_apart([note])
 
     def _audit_stages(
-        self, path: Path, competition: Competition, rulings: Rulings
+        self, results: Results, competition: Competition, rulings: Rulings
     ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
-        audit = self._read(lambda _: CompetitionAudit(path, competition, rulings), path)
-        begun = set(leagues_in(path))
+        if self._awaits_public(results, competition.league):
+            return
+        audit = self._read(lambda: CompetitionAudit(results, competition, rulings))
         for stage in competition.stages:
             league = None
-            if (folder := stage.folder(path)) in begun:
+            if (folder := results.stage(stage.name)) in results.leagues:
                 league = self._league_in(folder, rulings.of_stage(stage.name))
                 yield from self._audit_log(folder, league)
             manifest, seal = (league.manifest, league.seal()) if league else (None, None)
             self.add_apart(audit.check(stage, manifest, seal) if audit else ())
         self.add_apart(audit.finish() if audit else ())
-        is_finished = bool(audit and audit.is_finished and competition.league.finished)
-        self.unfinished += [str(path)] * (audit is not None and not is_finished)
-        seal = competition_seal(competition) if competition.league.finished else None
-        self._publish(path, competition.league, seal, rulings)
+        if audit and not (audit.is_finished and competition.league.finished):
+            self.unfinished.append(str(results.path))
+        self._publish(results.path, competition.league, results.seal_as_played, rulings)
+
+    def _awaits_public(self, results: Results, manifest: Manifest) -> bool:
+        if manifest.awaits_public:
+            problem = "it waits for its public value"
+            self._damaged(InputError(problem, "audit it after play", file=results.path))
+        return manifest.awaits_public
 
     def _audit_log(
-        self, path: Path, league: LeagueAudit | None
+        self, results: Results, league: LeagueAudit | None
     ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
-        if league and league.manifest.awaits_public:
-            self._damaged(
-                InputError("it waits for its public value", "audit it after play", file=path)
-            )
+        if league and self._awaits_public(results, league.manifest):
             return
         rulings = league.rulings if league else Rulings([])
-        for logged in chain(read_logs([path], self._damaged), rulings.replays(path, self._damaged)):
+        for logged in chain(
+            read_log(results.log, self._damaged), results.replays(rulings, self._damaged)
+        ):
             audit = MatchAudit(logged)
             found = [*league.check(logged), *audit.findings] if league else audit.findings
             if ruling := rulings.setting_aside(logged):
@@ -204,18 +213,18 @@ class Auditor:
         self.unreadable += 1
         self._on_damage(damage)
 
-    def _read(self, reader: Callable[[Path], T], path: Path) -> T | None:
+    def _read(self, reader: Callable[[], T]) -> T | None:
         try:
-            return reader(path)
+            return reader()
         except InputError as error:
             self._damaged(error)
             return None
 
-    def _league_in(self, path: Path, rulings: Rulings) -> LeagueAudit | None:
-        manifest = self._read(read_manifest, path / MANIFEST_NAME)
+    def _league_in(self, results: Results, rulings: Rulings) -> LeagueAudit | None:
+        manifest = self._read(lambda: results.manifest)
         if manifest and not manifest.finished:
-            self.unfinished.append(str(path))
-        return LeagueAudit(path, manifest, rulings) if manifest else None
+            self.unfinished.append(str(results.path))
+        return LeagueAudit(results, manifest, rulings) if manifest else None
 
     def _count(self, players: Sequence[str], deals: int, bids: list[int]) -> None:
         self.matches += 1

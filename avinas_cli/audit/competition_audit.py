@@ -2,26 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from avinas_cli.audit.findings import Finding, Kind
-from avinas_cli.audit.league_audit import idle_ruling, repeated_entrants
+from avinas_cli.audit.league_audit import broken_commitments, idle_ruling, repeated_entrants
 from avinas_cli.competition.reckoning import fixtures, next_fixture
 from avinas_cli.competition.scores import Fixture, Scores
-from avinas_cli.game.seeds import sha256, stage_seed
-from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, Competition, Form, Stage
-from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
-from avinas_cli.logs.rulings import Rulings
+from avinas_cli.game.seeds import stage_seed
+from avinas_cli.results.competition import Competition, Form, Stage
+from avinas_cli.results.layout import COMPETITION_NAME
+from avinas_cli.results.manifest import BotRecord, EntrantRecord, Manifest
+from avinas_cli.results.open_results import Results
+from avinas_cli.results.rulings import Rulings
+from avinas_cli.results.seal import competition_terms_hash
 
 Problem = tuple[Kind, str]
 
 
 class CompetitionAudit:
-    def __init__(self, folder: Path, competition: Competition, rulings: Rulings) -> None:
-        self.folder, self.competition, self._rulings = folder, competition, rulings
-        now = Scores(folder, competition, rulings, lambda _: None)  # damage is reported elsewhere
+    def __init__(self, results: Results, competition: Competition, rulings: Rulings) -> None:
+        self.results, self.competition, self._rulings = results, competition, rulings
+        now = Scores(
+            results.path, competition, rulings, lambda _: None
+        )  # damage is reported elsewhere
         # A stage was rightly played if it was due under the rulings made up to some moment.
         counts = [0] if competition.form is Form.SEASON else range(len(rulings.made) + 1)
         moments = [now.under(Rulings(rulings.made[:count])) for count in counts]
@@ -32,7 +36,7 @@ class CompetitionAudit:
 
     def check(self, stage: Stage, manifest: Manifest | None, seal: str | None) -> Iterator[Finding]:
         """The seal is that of the stage's matches as they are in its log."""
-        file = str(stage.folder(self.folder) / MANIFEST_NAME)
+        file = str(self.results.stage(stage.name).files.manifest)
         for kind, message in self._problems(stage, manifest, seal):
             yield Finding(kind=kind, file=file, message=message)
 
@@ -93,7 +97,7 @@ class CompetitionAudit:
             yield Kind.WRONG_DEAL, "the stage's seed does not follow from the competition's"
 
     def finish(self) -> Iterator[Finding]:
-        whole, file = self.competition.league, str(self.folder / COMPETITION_NAME)
+        whole, file = self.competition.league, str(self.results.files.competition)
         listed = Counter(stage.name for stage in self.competition.stages)
         for name in (name for name, count in listed.items() if count > 1):
             yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=f"it has stage {name} twice")
@@ -101,25 +105,21 @@ class CompetitionAudit:
         names = {*whole.names, *self.competition.versions}
         for ruling in self._rulings.made:
             if ruling.match and ruling.stage not in played:
-                yield idle_ruling(ruling, self.folder)
+                yield idle_ruling(ruling, self.results)
             if ruling.entrant and ruling.entrant not in names:
-                yield idle_ruling(ruling, self.folder)
+                yield idle_ruling(ruling, self.results)
         yield from repeated_entrants(whole, file)
         for message in self._wrong_field():
             yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
-        for manifest in sorted(self.folder.glob(f"{STAGES_FOLDER}/*/{MANIFEST_NAME}")):
-            if manifest.parent.name not in listed:
-                message = f"it leaves out the stage {manifest.parent.name}, which was played"
+        for folder in self.results.stage_folders:
+            if folder.path.name not in listed:
+                message = f"it leaves out the stage {folder.path.name}, which was played"
                 yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=message)
         if whole.finished and not self._was_ever_over:
             message = "it is said to be finished, but the results call for another stage"
             yield Finding(kind=Kind.WRONG_PAIRING, file=file, message=message)
-        if whole.finished and whole.seed is None and self.competition.form is not Form.SEASON:
-            message = "it is finished, but its seed is not revealed"
-            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
-        if whole.seed and whole.seed_sha256 not in (None, sha256(whole.seed)):
-            message = "the revealed seed is not the one whose SHA-256 was given before play"
-            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+        if self.competition.form is not Form.SEASON:  # each of whose stages has its own secret
+            yield from broken_commitments(whole, competition_terms_hash(self.competition), file)
 
     def _wrong_field(self) -> Iterator[str]:
         """A season's entrants are the versions of its last stage."""
@@ -140,9 +140,11 @@ class CompetitionAudit:
 
 
 def _is_as_entered(played: EntrantRecord, entered: EntrantRecord | None) -> bool:
-    return entered is not None and list(map(_essence, played.bots)) == list(
-        map(_essence, entered.bots)
-    )
+    if entered is None:
+        return False
+    if any(bot.withheld for bot in (*played.bots, *entered.bots)):
+        return played.published() == entered.published()
+    return list(map(_essence, played.bots)) == list(map(_essence, entered.bots))
 
 
 def _essence(bot: BotRecord) -> BotRecord:

@@ -2,22 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.game.seeds import mixed_seed, sha256
-from avinas_cli.logs.competition import competition_above
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
-from avinas_cli.logs.reading import LoggedMatch, log_in
-from avinas_cli.logs.rulings import RULINGS_NAME, Ruling, Rulings, replay_logs
+from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.schedule import parse_id
-from avinas_cli.logs.seal import Sealer, digest_of, terms_hash
+from avinas_cli.results.layout import RULINGS_NAME
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.open_results import Results
+from avinas_cli.results.rulings import Ruling, Rulings
+from avinas_cli.results.seal import Sealer, digest_of, terms_hash
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
 
 
-def idle_ruling(ruling: Ruling, folder: Path) -> Finding:
-    file = (competition_above(folder) or folder) / RULINGS_NAME
+def idle_ruling(ruling: Ruling, results: Results) -> Finding:
+    file = results.whole.files.rulings
     what = "an entrant" if ruling.entrant else "a match"
     message = f"ruling {ruling.number} is about {what} that is not in the schedule"
     return Finding(kind=Kind.WRONG_MATCH, file=str(file), message=message)
@@ -29,10 +29,32 @@ def repeated_entrants(manifest: Manifest, file: str) -> Iterator[Finding]:
             yield Finding(kind=Kind.WRONG_FILE, file=file, message=f"it enters {name} twice")
 
 
+def broken_commitments(manifest: Manifest, terms: str, file: str) -> Iterator[Finding]:
+    """Each link from what was announced before play to the seed. `terms` is their hash now."""
+    if message := _why_the_seed_is_wrong(manifest):
+        yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
+    if manifest.terms_sha256 not in (None, terms):
+        message = "the rounds, rules or entrants are not those that were committed to"
+        yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
+
+
+def _why_the_seed_is_wrong(manifest: Manifest) -> str:
+    if manifest.seed is None:
+        return "it is finished, but its seed is not revealed" if manifest.finished else ""
+    secret = manifest.secret or manifest.seed
+    if manifest.seed_sha256 not in (None, sha256(secret)):
+        return "the revealed seed is not the one whose SHA-256 was given before play"
+    if manifest.seed != mixed_seed(secret, manifest.public):
+        return "the seed does not follow from its secret and its public value"
+    if manifest.public is not None and manifest.seed_sha256 is None:
+        return "there is a public value, but no secret was committed to before it"
+    return ""
+
+
 class LeagueAudit:
-    def __init__(self, folder: Path, manifest: Manifest, rulings: Rulings) -> None:
+    def __init__(self, results: Results, manifest: Manifest, rulings: Rulings) -> None:
         self.rulings = rulings
-        self.folder = folder
+        self.results = results
         self.manifest = manifest
         self.schedule = manifest.scheduled()
         self.sealer = Sealer()
@@ -82,23 +104,8 @@ class LeagueAudit:
 
     def finish(self) -> Iterator[Finding]:
         manifest = self.manifest
-        file = str(self.folder / MANIFEST_NAME)
-        if manifest.seed is None:
-            if manifest.finished:
-                message = "the league is finished, but its seed is not revealed"
-                yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
-        elif manifest.seed_sha256 not in (None, sha256(secret := manifest.secret or manifest.seed)):
-            message = "the revealed seed is not the one whose SHA-256 was given before play"
-            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
-        elif manifest.seed != mixed_seed(secret, manifest.public):
-            message = "the league's seed does not follow from its secret and its public value"
-            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
-        elif manifest.public is not None and manifest.seed_sha256 is None:
-            message = "there is a public value, but no secret was committed to before it"
-            yield Finding(kind=Kind.WRONG_DEAL, file=file, message=message)
-        if manifest.terms_sha256 not in (None, terms_hash(manifest)):
-            message = "the rounds, rules or entrants are not those that were committed to"
-            yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
+        file = str(self.results.files.manifest)
+        yield from broken_commitments(manifest, terms_hash(manifest), file)
         yield from repeated_entrants(manifest, file)
         yield from self._stray_rulings()
         if manifest.finished:
@@ -106,15 +113,15 @@ class LeagueAudit:
 
     def _stray_rulings(self) -> Iterator[Finding]:
         # A stage gets all of its competition's disqualifications, and takes them into its bundle.
-        is_whole = self.manifest.home and not competition_above(self.folder)
+        is_whole = self.manifest.home and not self.results.is_a_stage
         for ruling in self.rulings.made:
             if ruling.match:
                 parsed = parse_id(ruling.match)
                 if ruling.stage or not parsed or self.schedule.position(parsed[0]) is None:
-                    yield idle_ruling(ruling, self.folder)
+                    yield idle_ruling(ruling, self.results)
             elif ruling.entrant and is_whole and ruling.entrant not in self.manifest.names:
-                yield idle_ruling(ruling, self.folder)
-        for log in replay_logs(self.folder):
+                yield idle_ruling(ruling, self.results)
+        for log in self.results.replay_logs:
             if not self.rulings.replay_in(log):
                 message = f"no ruling in {RULINGS_NAME} had this match played again"
                 yield Finding(kind=Kind.WRONG_FILE, file=str(log), message=message)
@@ -124,7 +131,7 @@ class LeagueAudit:
         return self.sealer.seal(self.manifest) if self.manifest.finished else None
 
     def _missing(self) -> Iterator[Finding]:
-        file, total = str(log_in(self.folder)), 2 * len(self.schedule)
+        file, total = str(self.results.log), 2 * len(self.schedule)
         absent = (place for place in range(total) if place not in self.lines)
         for named, place in enumerate(absent):
             if named == _MOST_MISSING:

@@ -21,10 +21,10 @@ from avinas_cli.league.folder import Folder, file_name
 from avinas_cli.league.league import League
 from avinas_cli.league.runner import Runner
 from avinas_cli.logs.documents import read_document
-from avinas_cli.logs.manifest import RankBy
-from avinas_cli.logs.reading import read_logs
 from avinas_cli.logs.schedule import Pairings
 from avinas_cli.logs.summary import summarise
+from avinas_cli.results.manifest import RankBy
+from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.halving import halve, steps_for
 from avinas_cli.stats.intervals import mean_with_interval
 from avinas_cli.stats.tally import Record, Tally
@@ -164,7 +164,7 @@ class _Tuner:
 
     def _step(self, number: int, names: list[str], rounds: int) -> dict[str, Record]:
         tally = Tally()
-        for logged in read_logs([self._play(f"step-{number}", names, rounds)]):
+        for logged in open_results(self._play(f"step-{number}", names, rounds)).records():
             tally.add(summarise(logged.record))
         return tally.records
 
@@ -202,7 +202,7 @@ def _label(candidate: Candidate, number: int) -> str:
 def _by_round(league: Path, for_rams: bool) -> dict[str, list[float]]:
     """Each candidate's score, or its rams a match, in each round."""
     tallies: dict[object, Tally] = {}
-    for logged in read_logs([league]):
+    for logged in open_results(league).records():
         tallies.setdefault(logged.record.seed, Tally()).add(summarise(logged.record))
     names = next(iter(tallies.values())).records
     return {

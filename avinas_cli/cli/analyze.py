@@ -56,7 +56,7 @@ def command(
     **which: Any,
 ) -> None:
     """Grade the cards of a match or a league, or ask another bot for its choices."""
-    from avinas_cli.logs.lookup import Selector, deal_numbers
+    from avinas_cli.results.lookup import Selector, deal_numbers
 
     wanted = Selector(**which)
     if trick is not None and not debug:

@@ -49,7 +49,7 @@ def command(
     from avinas_cli.config.tournament_file import overridden
     from avinas_cli.display.duel import duel_result, progress_text, round_text
     from avinas_cli.league.assembly import Running, play_duel
-    from avinas_cli.logs.manifest import SequentialTest
+    from avinas_cli.results.manifest import SequentialTest
 
     given = {key: flags.pop(key) for key in (*_SETTINGS, "played_for", "match_stake")}
     settings, is_for_rams = overridden(Settings(), **given), given["played_for"] == "rams"

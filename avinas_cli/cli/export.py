@@ -26,9 +26,11 @@ def command(paths: tuple[Path, ...], per: str, style: str) -> None:
     """Print a log as rows, for pandas or a spreadsheet."""
     from avinas_cli.display.tables import csv_lines, json_lines
     from avinas_cli.logs.export import GRAINS, export_rows
+    from avinas_cli.results.open_results import open_results
 
     errors = Errors()
-    rows = export_rows(paths, GRAINS[per], errors)
+    matches = (logged for path in paths for logged in open_results(path).matches(errors))
+    rows = export_rows(matches, GRAINS[per], errors)
     first = list(itertools.islice(rows, 1))
     if first or not errors.count:
         rows = itertools.chain(first, rows)

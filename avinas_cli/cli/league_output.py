@@ -5,16 +5,16 @@ from avinas_cli.display.audit import published_lines
 from avinas_cli.display.standings import standings_lines
 from avinas_cli.display.tables import json_text
 from avinas_cli.errors import printable
-from avinas_cli.league.folder import Folder
 from avinas_cli.league.results import LeagueResult
-from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.register import read_register
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.open_results import open_results
 
 
 def show_league(result: LeagueResult, style: str, **more: object) -> None:
     extras = {"thinking": result.thinking, "seed": result.seed, "log": str(result.log)}
     extras["seal"] = result.seal
-    absent = [author for author in read_register(result.folder) if author.left_out and author.name]
+    stored = open_results(result.folder)
+    absent = [author for author in stored.register if author.left_out and author.name]
     if left_out := {author.name: author.public_excuse for author in absent}:
         more["left_out"] = [{"name": name, "reason": reason} for name, reason in left_out.items()]
     document = {**result.standings.to_dict(), **extras, **more}
@@ -22,7 +22,7 @@ def show_league(result: LeagueResult, style: str, **more: object) -> None:
     closing = [f"Seed: {result.seed}", f"Seal: {result.seal}", f"Log: {result.log}"]
     if left_out:
         closing.append(f"Did not play: {', '.join(left_out)}")
-    if (output := Folder(result.folder).output).exists():
+    if (output := stored.files.output).exists():
         closing.append(f"Bots' output and tracebacks: {output}")
     if style == "table":
         lines_to_stdout(["", *map(printable, closing)])

@@ -27,24 +27,24 @@ def command(
     from avinas_cli.display.listing import listing_lines
     from avinas_cli.display.replay import match_lines, replay_lines
     from avinas_cli.display.table_record import table_record_lines
-    from avinas_cli.logs.competition import read_competition
-    from avinas_cli.logs.lookup import as_ruled, deal_numbers, find_match
-    from avinas_cli.logs.reading import read_logs
     from avinas_cli.logs.table_reading import read_table_record
     from avinas_cli.logs.table_record import is_table_record
+    from avinas_cli.results.lookup import as_ruled, deal_numbers, find_match
+    from avinas_cli.results.open_results import open_results
 
     errors = Errors()
     if is_table_record(path) and not rerun:
         if noted := read_table_record(path, errors):
             lines_to_stdout(table_record_lines(noted, deal_numbers(noted, deal), style))
         errors.finish()
-    matches = read_logs([path], errors)
+    results = open_results(path)
+    matches = results.records(errors)
     first = list(itertools.islice(matches, 2))
     if not first:
         errors.finish()
     matches = itertools.chain(first, matches)
     if len(first) > 1 and (match_id, line, deal, rerun) == (None, None, None, False):
-        lines_to_stdout(listing_lines(matches, style, bool(read_competition(path))))
+        lines_to_stdout(listing_lines(matches, style, bool(results.competition)))
         to_stderr("Add --match ID to see one of these.")
         errors.finish()
     logged, ruling = as_ruled(find_match(matches, match_id, line), path)

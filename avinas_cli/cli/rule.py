@@ -19,7 +19,7 @@ def command(path: Path, reason: str, move_time: float | None, style: str, **aske
     """Void or replay a match, or disqualify an entrant."""
     from avinas_cli.display.competition import ruled_lines
     from avinas_cli.league.ruling import rule
-    from avinas_cli.logs.rulings import Action
+    from avinas_cli.results.rulings import Action
 
     given = [(Action(action), str(what)) for action, what in asked.items() if what is not None]
     if len(given) != 1:

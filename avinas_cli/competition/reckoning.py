@@ -9,10 +9,9 @@ from avinas_cli.competition.knockout import Knockout
 from avinas_cli.competition.scores import Fixture, Scores
 from avinas_cli.competition.season import news, season_fixtures, still_counts
 from avinas_cli.competition.swiss import swiss_fixtures
-from avinas_cli.logs.competition import Form, leagues_in, read_competition
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.logs.rulings import read_rulings
+from avinas_cli.results.competition import Competition, Form
+from avinas_cli.results.open_results import Results
 
 
 def fixtures(scores: Scores) -> list[Fixture]:
@@ -34,44 +33,45 @@ def next_fixture(scores: Scores, due: list[Fixture] | None = None) -> Fixture | 
 
 
 class Reckoning:
-    def __init__(self, path: Path) -> None:
-        self.path, self.competition = path, read_competition(path)
-        self.rulings = read_rulings(path)
+    def __init__(self, results: Results) -> None:
+        self.results = results
         self.knockout: Knockout | None = None
-        self.leagues = leagues_in(path)  # those in which some match may count
-        self._rulings = {league: read_rulings(league) for league in self.leagues}
+        self.leagues = results.leagues  # those in which some match may count
         self._current: dict[Path, Callable[[Collection[str]], bool]] = {}
-        if not (competition := self.competition):
-            self.manifest = read_manifest(path / MANIFEST_NAME)
-            self.is_finished = not self.manifest or self.manifest.finished
-            return
-        self.manifest = competition.league
+        self.is_finished = not results.manifest or results.manifest.finished
+        if competition := results.competition:
+            self._follow(competition)
+        self._rulings = {league.path: league.rulings for league in self.leagues}
+
+    def _follow(self, competition: Competition) -> None:
+        results = self.results
         # Damage is reported when the matches themselves are read.
-        scores = self._scores = Scores(path, competition, self.rulings, lambda _: None)
-        stages = {stage.folder(path): stage for stage in competition.stages}
+        self._scores = Scores(results.path, competition, results.rulings, lambda _: None)
+        self.is_finished = not next_fixture(self._scores)
         if competition.form is Form.KNOCKOUT:
-            self.knockout = Knockout(scores)
+            self.knockout = Knockout(self._scores)
             standing = {fixture.name for fixture in self.knockout.fixtures}
-            self.leagues = [league for league in self.leagues if league.name in standing]
+            self.leagues = [league for league in self.leagues if league.path.name in standing]
         elif competition.form is Form.SEASON:
-            now = competition.field
-            self.leagues = [league for league in self.leagues if stages[league].is_done]
             self._current = {
-                one: still_counts(competition, stages[one].field, now) for one in self.leagues
+                results.stage(stage.name).path: still_counts(
+                    competition, stage.field, competition.field
+                )
+                for stage in competition.stages
+                if stage.is_done
             }
-        self.is_finished = not next_fixture(scores)
-        self._rulings = {league: self._rulings[league] for league in self.leagues}
+            self.leagues = [league for league in self.leagues if league.path in self._current]
 
     def counts(self, logged: LoggedMatch) -> bool:
         if (rulings := self._rulings.get(folder := logged.file.parent)) is None:
-            return not self.competition
+            return not self.results.competition
         if self._current and not self._current[folder](logged.record.players.in_order()):
             return False
         return not rulings.setting_aside(logged)
 
     def describe(self, standings: dict[str, Any]) -> None:
         """Add to its own standings what only a competition has."""
-        if not (competition := self.competition):
+        if not (competition := self.results.competition):
             return
         rows = standings["standings"]
         stages: list[dict[str, Any]] = [
@@ -93,7 +93,7 @@ class Reckoning:
                 if played := self._scores.of(stage.name):
                     idle = set(competition.league.names).difference(*played.pairs)
                     shown["pairings"] = list(map(list, played.pairs))
-                    shown["byes"] = sorted(idle - self.rulings.disqualified.keys())
+                    shown["byes"] = sorted(idle - self.results.rulings.disqualified.keys())
         else:
             standings["unfit"] = competition.unfit
             for shown, items in zip(stages, news(competition), strict=True):

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from avinas_cli.errors import InputError
-from avinas_cli.logs.attendance import read_ruled
-from avinas_cli.logs.competition import Competition, Stage
-from avinas_cli.logs.manifest import MANIFEST_NAME, RankBy, read_manifest
 from avinas_cli.logs.reading import OnDamage
-from avinas_cli.logs.rulings import Rulings
 from avinas_cli.logs.schedule import parse_id
 from avinas_cli.logs.summary import summarise
+from avinas_cli.results.competition import Competition, Stage
+from avinas_cli.results.manifest import RankBy
+from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.rulings import Rulings
 from avinas_cli.stats.tally import Pair, Record, Tally
 
 
@@ -53,15 +53,15 @@ class Scores:
             return None
         rulings = self.rulings.of_stage(name)
         if (key := (name, stage.seal, *rulings.in_force)) not in self._read:
-            self._read[key] = self._tally(stage.folder(self.folder), rulings)
+            self._read[key] = self._tally(open_results(self.folder).stage(name), rulings)
         return self._read[key]
 
-    def _tally(self, folder: Path, rulings: Rulings) -> Played:
-        if not (manifest := read_manifest(folder / MANIFEST_NAME)):
-            raise InputError("this stage has gone", "restore it", file=folder / MANIFEST_NAME)
+    def _tally(self, stage: Results, rulings: Rulings) -> Played:
+        if not (manifest := stage.manifest):
+            raise InputError("this stage has gone", "restore it", file=stage.files.manifest)
         pairs = manifest.scheduled().pairs
         tallies: defaultdict[int, Tally] = defaultdict(Tally)
-        for logged in read_ruled(folder, rulings, self._on_damage):
+        for logged in stage.matches_under(rulings, self._on_damage):
             if (parsed := parse_id(logged.record.id)) and parsed[0].number <= manifest.rounds:
                 tallies[parsed[0].number if len(pairs) == 1 else 1].add(summarise(logged.record))
         rounds = range(1, max(tallies, default=1) + 1)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterator
 
 from avinas_cli.competition.scores import Fixture
-from avinas_cli.logs.competition import Competition
 from avinas_cli.logs.schedule import Pairings, pairs_of
+from avinas_cli.results.competition import Competition
 
 Field = dict[str, int]  # each entrant's version
 

@@ -6,9 +6,9 @@ from typing import Any
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.errors import InputError, StrPath, as_input_errors
 from avinas_cli.game.rules import read_word
-from avinas_cli.logs.attendance import read_whole
-from avinas_cli.logs.manifest import RankBy
 from avinas_cli.logs.reading import as_paths, passing_on
+from avinas_cli.results.manifest import RankBy
+from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.results import Standings
 
@@ -30,12 +30,14 @@ def compute_standings(
     except ValueError as error:
         raise InputError(str(error)) from None
     pool = Pool([exclude] if isinstance(exclude, str) else exclude, detail)
-    sources = [Reckoning(path) for path in as_paths(paths)]
+    sources = [Reckoning(open_results(path)) for path in as_paths(paths)]
     for source in sources:
         for league in source.leagues:
-            for logged in filter(source.counts, read_whole(league, passing_on(on_damage))):
+            for logged in filter(source.counts, league.matches(passing_on(on_damage))):
                 pool.add(logged.record)
-    unfinished = dict.fromkeys(str(source.path) for source in sources if not source.is_finished)
+    unfinished = dict.fromkeys(
+        str(source.results.path) for source in sources if not source.is_finished
+    )
     return Standings(table_of(pool, sources, order), pool.repeats, tuple(unfinished))
 
 
@@ -49,12 +51,13 @@ def table_of(pool: Pool, sources: list[Reckoning], rank_by: RankBy | None = None
         only.describe(standings)
         if not only.knockout and order != agreed(sources, "rank_by"):
             standings.pop("champion", None)  # this is not the order that decides it
-    if rulings := [row for source in sources for row in source.rulings.rows()]:
+    if rulings := [row for source in sources for row in source.results.rulings.rows()]:
         standings["rulings"] = rulings
     return standings
 
 
 def agreed(sources: list[Reckoning], key: str) -> Any:
     """A setting, if every source is a league and they all have the same one."""
-    values = {source.manifest and getattr(source.manifest, key) for source in sources}
+    manifests = (source.results.manifest for source in sources)
+    values = {manifest and getattr(manifest, key) for manifest in manifests}
     return values.pop() if len(values) == 1 else None

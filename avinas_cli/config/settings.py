@@ -8,8 +8,8 @@ from avinas_cli.config import defaults
 from avinas_cli.config.defaults import LEAST_SECONDS, MOST_ENTRANTS, MOST_ROUNDS, MOST_SECONDS
 from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, MOST_STAKE, FalseBids, Rules, Terms
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.logs.manifest import RankBy
 from avinas_cli.logs.schedule import Pairings
+from avinas_cli.results.manifest import RankBy
 
 SECRET = "secret"
 

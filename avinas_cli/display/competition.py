@@ -16,7 +16,7 @@ from avinas_cli.display.tables import (
 )
 from avinas_cli.errors import printable
 from avinas_cli.game.records import MatchRecord
-from avinas_cli.logs.rulings import Ruling, Rulings
+from avinas_cli.results.rulings import Ruling, Rulings
 
 _GROUP_COLUMNS = (
     Column("Seed", "seed"),

@@ -8,7 +8,8 @@ from typing import Any
 from avinas_cli.display.competition import knockout_lines, ruling_text, swiss_lines
 from avinas_cli.display.tables import Column, Row, csv_lines, json_text, markdown_text, table
 from avinas_cli.errors import printable
-from avinas_cli.logs.register import with_roster
+from avinas_cli.results.gradebook import with_roster
+from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.detail import CONTESTS
 
 MOST_HEAD_TO_HEAD = 20  # entrants; beyond that it is too wide to read, and is left to the JSON
@@ -72,7 +73,7 @@ def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path
         yield json_text(document)
         return
     if style == "csv":
-        rows = with_roster(rows, folders)
+        rows = with_roster(rows, map(open_results, folders))
         yield from csv_lines(rows, list(rows[0]) if rows else ["name"])
         return
     yield table(rows, _columns(rows), markdown)

@@ -16,7 +16,7 @@ from pathlib import Path
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.references import references_of
 from avinas_cli.hosting.specs import Source
-from avinas_cli.logs.manifest import MANIFEST_NAME
+from avinas_cli.results.layout import MANIFEST_NAME
 
 MOST_DECLARED_FILES = 100_000
 

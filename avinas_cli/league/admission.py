@@ -19,7 +19,7 @@ from avinas_cli.hosting.fingerprint import file_hashes, source_hash
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Description, Seating, Setup, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
-from avinas_cli.logs.manifest import BotRecord, EntrantRecord
+from avinas_cli.results.manifest import BotRecord, EntrantRecord
 from avinas_cli.submissions.files import digest_of, read_submission
 from avinas_cli.submissions.preparing import is_submission, name_of, prepare
 from avinas_cli.submissions.problems import blaming_the_submission, place_in

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from avinas_cli.logs.register import Author
+from avinas_cli.results.register import Author
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(

@@ -30,7 +30,7 @@ from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.seeding import kept_field, seeded_field
 from avinas_cli.league.stages import run_stages
 from avinas_cli.league.totals import Collector
-from avinas_cli.logs.manifest import Manifest, SequentialTest
+from avinas_cli.results.manifest import Manifest, SequentialTest
 from avinas_cli.workers import core_count
 
 

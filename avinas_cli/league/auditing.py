@@ -10,11 +10,10 @@ from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import Audit
 from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.competition import leagues_in, read_competition
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
 from avinas_cli.logs.reading import STDIN, LoggedMatch, as_paths, passing_on
-from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.table_record import is_table_record
+from avinas_cli.results.layout import MANIFEST_NAME
+from avinas_cli.results.open_results import open_results
 from avinas_cli.workers import OnProgress
 
 
@@ -41,10 +40,7 @@ def audit_logs(
         raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
     if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
         raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits", "copy all of it")
-    if seal and (
-        len(places) > 1
-        or not (read_manifest(places[0] / MANIFEST_NAME) or read_competition(places[0]))
-    ):
+    if seal and (len(places) > 1 or not open_results(places[0]).manifest):
         raise InputError(f"a seal covers a log and its {MANIFEST_NAME}", "give one league folder")
     for place in places:
         if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
@@ -74,7 +70,7 @@ def _audit_place(auditor: Auditor, place: Path) -> None:
         from avinas_cli.league.stored_files import StoredFiles  # NumPy is slow to import
 
         with suppress(InputError):  # the auditor reads the same files, and says what is wrong
-            files = StoredFiles(place)
+            files = StoredFiles(open_results(place))
     for logged, _ in auditor.audit([place]):
         if files and isinstance(logged, LoggedMatch) and auditor.flaws == flaws:
             files.add(logged)
@@ -95,11 +91,9 @@ def replay_alone(
     from avinas_cli.league.solitary import Solitary  # hosting is slow to import
 
     trial = Solitary(entrant, matches, workers, progress, notify)
-    for league in (league for path in paths for league in leagues_in(path)):
-        replays = [
-            league / ruling.log_name for ruling in read_rulings(league).made if ruling.sha256
-        ]
-        for log in (league, *replays):
+    for league in (league for path in paths for league in open_results(path).leagues):
+        replays = [league.path / one.log_name for one in league.rulings.made if one.sha256]
+        for log in (league.log, *replays):
             trial.replay(log, auditor.entrants[entrant].matches if entrant else auditor.matches)
     auditor.solitary = trial.rows()
     auditor.add_apart(trial.findings())

@@ -4,6 +4,7 @@ import platform
 import zipfile
 from collections.abc import Iterable
 from importlib.metadata import requires
+from itertools import chain
 from pathlib import Path
 
 import msgspec
@@ -21,15 +22,20 @@ from avinas_cli.league.atomic_files import replacing, require_creatable
 from avinas_cli.league.kept_bots import files_of, version_of
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import log_line
-from avinas_cli.league.single_match import bots_file
-from avinas_cli.logs.attendance import read_as_played
-from avinas_cli.logs.competition import STAGES_FOLDER, read_competition
-from avinas_cli.logs.layout import KEPT_FOLDER
-from avinas_cli.logs.lookup import as_ruled, find_match
-from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest
-from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, log_in, read_logs, refuse
-from avinas_cli.logs.register import REGISTER_NAME, Author, read_register, register_in
-from avinas_cli.logs.rulings import RULINGS_NAME, Rulings, read_rulings
+from avinas_cli.logs.documents import json_file
+from avinas_cli.logs.reading import LoggedMatch, refuse
+from avinas_cli.results.layout import (
+    COMPETITION_NAME,
+    KEPT_FOLDER,
+    LOG_NAME,
+    MANIFEST_NAME,
+    RULINGS_NAME,
+    STAGES_FOLDER,
+    bots_file,
+)
+from avinas_cli.results.lookup import as_ruled, find_match
+from avinas_cli.results.manifest import EntrantRecord, Manifest
+from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.submissions.files import BUNDLE, Files, read_files
 
 _PUBLIC_NOTE = (
@@ -47,80 +53,112 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
     if file.suffix.lower() != ".zip":
         raise InputError("a bundle's name must end in .zip", "choose another", file=file)
     require_creatable(file)
-    bots, matches, rulings = _contents(path, match_id)
-    authors = read_register(bots.log.parent)
-    is_aliased = any(author.has_alias for author in authors) or bool(
-        bots.manifest and bots.manifest.aliased
-    )
-    if not (is_aliased or sources) and _has_lost_its_register(bots):
-        problem = "it has gone, so nothing says whether the submissions played under aliases"
-        fix = "restore it, or add --sources"
-        raise InputError(problem, fix, file=bots.log.with_name(REGISTER_NAME))
-    is_public = is_aliased and not sources
+    results, match = open_results(path), None
+    if match_id:
+        match, _ = as_ruled(find_match(results.records(), match_id, None), path)
+    home = results
+    if match or results.is_a_log:
+        home = open_results(match.file.parent if match else path.parent)
+    is_public = not sources and _is_aliased(home)
     note = _PUBLIC_NOTE if is_public else _PRIVATE_NOTE if sources else None
     file.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(file) as stream, zipfile.ZipFile(stream, "w") as bundle:
+    with replacing(file) as stream, zipfile.ZipFile(stream, "w") as archive:
+        packer = _Packer(archive, home, is_public)
         if note:
-            bundle.writestr(_member("README.txt" if is_public else "PRIVATE.txt"), f"{note}\n")
-        names: set[str] = set()
-        with bundle.open(_member(LOG_NAME), "w", force_zip64=True) as log:
-            for logged in matches:
-                names.update(logged.record.players.in_order())
-                log.write(log_line(logged.record))
-        for logged in rulings.replays(path, refuse):
-            bundle.writestr(_member(logged.file.name), log_line(logged.record))
-        if rulings.made:
-            bundle.writestr(_member(RULINGS_NAME), rulings.encode())
-        if bots.manifest:
-            entrants = [one for one in bots.manifest.entrants if one.name in names or not match_id]
-            manifest = replace(bots.manifest, home=[], tournament=None, entrants=entrants)
-            manifest.move_time = bots.move_time or manifest.move_time
-            if is_public:
-                manifest = _published(manifest, authors, path)
-            is_league = manifest.rounds and not match_id
-            name = MANIFEST_NAME if is_league else bots_file(Path(LOG_NAME)).name
-            bundle.writestr(_member(name), manifest.encode())
-            for entrant in () if is_public else entrants:
-                files = _files_of(entrant, bots)
-                for name in sorted(files.keys() - set(bundle.namelist())):
-                    bundle.writestr(_member(name), files[name])
-        bundle.writestr(
-            _member("versions.json"), msgspec.json.format(msgspec.json.encode(_versions()))
-        )
+            packer.add("README.txt" if is_public else "PRIVATE.txt", f"{note}\n".encode())
+        if match:
+            packer.add_match(match)
+        else:
+            packer.add_results(results)
+        packer.add("versions.json", json_file(_versions()))
     return note
 
 
-def _has_lost_its_register(bots: LoggedBots) -> bool:
-    """A league of release 1.0 does not itself record its aliases."""
-    is_a_league = bots.manifest and bots.manifest.rounds and bots.manifest.home
-    has_submissions = bots.manifest and bots.manifest.has_submissions
-    return bool(is_a_league and has_submissions and register_in(bots.log.parent) is None)
+def _is_aliased(results: Results) -> bool:
+    manifest = results.manifest
+    if any(author.has_alias for author in results.register) or (manifest and manifest.aliased):
+        return True
+    # A league of release 1.0 does not itself record its aliases.
+    if manifest and manifest.home and manifest.has_submissions and results.stored_register is None:
+        problem = "it has gone, so nothing says whether the submissions played under aliases"
+        raise InputError(problem, "restore it, or add --sources", file=results.files.register)
+    return False
 
 
-def _contents(
-    path: Path, match_id: str | None
-) -> tuple[LoggedBots, Iterable[LoggedMatch], Rulings]:
-    if match_id:
-        found, _ = as_ruled(find_match(read_logs([path]), match_id, None), path)
-        return LoggedBots(found.file), [found], Rulings([])
-    if read_competition(path):
-        fix = f"give one of the folders in {path / STAGES_FOLDER}, or add --match"
-        raise InputError("a bundle holds one stage", fix, file=path)
-    return LoggedBots(log_in(path)), read_as_played(path, refuse), read_rulings(path)
+class _Packer:
+    """Lays a bundle out as the folder is. A public one gets no bot's files."""
+
+    def __init__(self, archive: zipfile.ZipFile, home: Results, is_public: bool) -> None:
+        self.archive, self.home, self.is_public = archive, home, is_public
+        self._added: set[str] = set()
+
+    def add(self, name: str, content: bytes) -> None:
+        if name not in self._added:
+            self._added.add(name)
+            self.archive.writestr(_member(name), content)
+
+    def add_match(self, logged: LoggedMatch) -> None:
+        self.add(LOG_NAME, log_line(logged.record))
+        bots, names = LoggedBots(logged.file), logged.record.players.in_order()
+        if bots.manifest:
+            entrants = [one for one in bots.manifest.entrants if one.name in names]
+            move_time = bots.move_time or bots.manifest.move_time
+            manifest = replace(bots.manifest, entrants=entrants, move_time=move_time)
+            self._add_manifest(bots_file(Path(LOG_NAME)).name, manifest, bots)
+
+    def add_results(self, results: Results) -> None:
+        if results.rulings.made:
+            self.add(RULINGS_NAME, results.rulings.encode())
+        if not (competition := results.competition):
+            self._add_league(results, "")
+            return
+        competition = replace(competition, league=_portable(competition.league), inputs="")
+        if self.is_public:
+            competition = competition.published()
+            self._require_nameless(
+                chain(competition.league.entrants, *competition.versions.values())
+            )
+        self.add(COMPETITION_NAME, json_file(competition))
+        for stage in results.leagues:
+            self._add_league(stage, f"{STAGES_FOLDER}/{stage.path.name}/")
+
+    def _add_league(self, league: Results, folder: str) -> None:
+        with self.archive.open(_member(folder + LOG_NAME), "w", force_zip64=True) as log:
+            for logged in league.whole_log(refuse):
+                log.write(log_line(logged.record))
+        for logged in league.replays(league.rulings, refuse):
+            self.add(folder + logged.file.name, log_line(logged.record))
+        bots = LoggedBots(league.log)
+        if manifest := bots.manifest:
+            name = MANIFEST_NAME if manifest.rounds else bots_file(Path(LOG_NAME)).name
+            self._add_manifest(folder + name, manifest, bots)
+
+    def _add_manifest(self, name: str, manifest: Manifest, bots: LoggedBots) -> None:
+        if self.is_public:
+            manifest = manifest.published()
+            self._require_nameless(manifest.entrants)
+        self.add(name, _portable(manifest).encode())
+        for entrant in () if self.is_public else manifest.entrants:
+            for file, content in sorted(_files_of(entrant, bots).items()):
+                self.add(file, content)
+
+    def _require_nameless(self, entrants: Iterable[EntrantRecord]) -> None:
+        """The seal of a league of release 1.0 covers whole records, so those are not withheld."""
+        authors = self.home.register
+        for entrant in entrants:
+            own = [author for author in authors if author.name == entrant.name]
+            words = [
+                (bot.bot, bot.command, bot.dir, bot.options, bot.packages, *bot.files_sha256)
+                for bot in entrant.bots
+            ]
+            for name in real_names_in(msgspec.json.encode(words).decode(), own, [entrant.name]):
+                problem = f"the record of {entrant.name} has the real name {name!r}"
+                fix = "play the league again, or add --sources"
+                raise InputError(problem, fix, file=self.home.path)
 
 
-def _published(manifest: Manifest, authors: list[Author], path: Path) -> Manifest:
-    """The seal of a league of release 1.0 covers whole records, so those cannot be withheld."""
-    manifest = manifest.published()
-    for entrant in manifest.entrants:
-        own = [author for author in authors if author.name == entrant.name]
-        words = [
-            (b.bot, b.command, b.dir, b.options, b.packages, *b.files_sha256) for b in entrant.bots
-        ]
-        for name in real_names_in(msgspec.json.encode(words).decode(), own, manifest.names):
-            problem = f"the record of {entrant.name} has the real name {name!r}"
-            raise InputError(problem, "play the league again, or add --sources", file=path)
-    return manifest
+def _portable(manifest: Manifest) -> Manifest:
+    return replace(manifest, home=[], tournament=None)
 
 
 def _member(name: str) -> zipfile.ZipInfo:

@@ -13,8 +13,9 @@ from avinas_cli.errors import InputError
 from avinas_cli.hosting.policy import can_sandbox, require_sandbox
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.folder import Folder
-from avinas_cli.logs.competition import COMPETITION_NAME, terms_in
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
+from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.open_results import open_results
 from avinas_cli.submissions.preparing import is_submission
 
 _NO_SANDBOX = (
@@ -95,5 +96,5 @@ def leagues_near(folder: Path | None) -> Iterator[tuple[Path, Manifest | None]]:
         for file in (*place.glob(f"*/{COMPETITION_NAME}"), *place.glob(f"*/{MANIFEST_NAME}")):
             manifest = None
             with suppress(InputError, OSError):
-                manifest = terms_in(file.parent)
+                manifest = open_results(file.parent).manifest
             yield file.parent, manifest

@@ -17,15 +17,9 @@ from avinas_cli.hosting.specs import Limits
 from avinas_cli.league.admission import Entrant, admit_all, admit_submission, is_outside
 from avinas_cli.league.confinement import has_submissions, league_limits
 from avinas_cli.league.league import Notify
-from avinas_cli.logs.manifest import EntrantRecord
-from avinas_cli.logs.register import (
-    Author,
-    aliases_in,
-    clashing,
-    read_register,
-    register_in,
-    require_known,
-)
+from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.register import Author, clashing, require_known
 from avinas_cli.submissions.inbox import inbox_entries
 from avinas_cli.submissions.problems import REQUIREMENTS
 from avinas_cli.submissions.roster import fold, read_roster
@@ -66,6 +60,10 @@ class Enrolment:
         self.authors: list[Author] = []
         self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
         self.lacks_packages = False  # whether any failed for want of one, which may yet appear
+
+    @property
+    def stored(self) -> Results | None:
+        return open_results(self.begun) if self.begun else None
 
     @property
     def private(self) -> list[Path]:
@@ -147,15 +145,17 @@ class Enrolment:
                 self._require_same_name(author, was)
         self._add_absent(roster.values(), naming, taken, regulars)
         self._add_leavers(earlier, regulars)
-        if self.begun:
-            require_known(aliases_in(self.begun), [*earlier, *self.authors], self.begun)
+        if self.stored:
+            require_known(
+                self.stored.aliases, [*earlier, *self.authors], self.stored.files.register
+            )
         return entrants
 
     def _earlier_authors(self) -> list[Author]:
         """A register that has been emptied on purpose is made again from the roster."""
-        if not self.begun or register_in(self.begun) == []:
+        if not self.stored or self.stored.stored_register == []:
             return []
-        return read_register(self.begun)
+        return self.stored.register
 
     def _read_roster(
         self, names: list[str], known: dict[str, str]

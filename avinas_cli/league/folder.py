@@ -9,40 +9,29 @@ from pathlib import Path
 from typing import Any
 
 import filelock
-import msgspec
 
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.league.atomic_files import save
-from avinas_cli.logs import layout
-from avinas_cli.logs.competition import COMPETITION_NAME, STAGES_FOLDER, competition_above
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest, read_manifest
-from avinas_cli.logs.reading import LOG_NAME, log_in
-from avinas_cli.logs.register import REGISTER_NAME
-from avinas_cli.logs.rulings import RULINGS_NAME
+from avinas_cli.logs.documents import json_file
+from avinas_cli.results.layout import (
+    MANIFEST_NAME,
+    Layout,
+)
+from avinas_cli.results.manifest import Manifest, read_manifest
+from avinas_cli.results.open_results import Results, open_results
 
 REPORT_SIGNATURE = (
     '<!doctype html>\n<meta charset="utf-8">\n<meta name="generator" content="avinas">'
 )
 
 
-class Folder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.log = path / LOG_NAME
-        self.manifest = path / MANIFEST_NAME
-        self.standings = path / layout.STANDINGS_NAME
-        self.timing = path / layout.TIMING_NAME
-        self.output = path / layout.OUTPUT_FOLDER
-        self.secret = path / layout.SECRET_NAME
-        self.report = path / "report.html"
-        self.register = path / REGISTER_NAME
-        self.kept = path / layout.KEPT_FOLDER
-        self.rulings = path / RULINGS_NAME
-        self.competition = path / COMPETITION_NAME
-        self.site = path / "site"
-        self.stages = path / STAGES_FOLDER
-        self.tuning = path / "tuning.json"
+class Folder(Layout):
+    """One that is being written."""
+
+    def read(self) -> Results:
+        """What it holds now."""
+        return open_results(self.path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -66,7 +55,7 @@ class Folder:
             raise self.refusal("it holds a season, a knockout or a swiss, and not a plain league")
         if self._holds_tuning():
             raise self.refusal("it holds a tuning, and not a league")
-        if log_in(self.path) != self.log:
+        if self.zipped_log.exists() and not self.log.exists():
             raise self.refusal("its log is compressed, and must be unzipped to be carried on")
         if manifest is None and (self.log.exists() or self.standings.exists()):
             raise self.refusal(f"it holds results but no {MANIFEST_NAME}")
@@ -76,7 +65,7 @@ class Folder:
         return self.tuning.exists() and not self.manifest.exists()  # or it is the user's own file
 
     def refusal(self, reason: str, resumable: bool = False) -> InputError:
-        if competition_above(self.path):  # a stage cannot start anew by itself
+        if self.read().is_a_stage:  # a stage cannot start anew by itself
             return InputError(reason, "put that back as it was", file=self.path)
         resume = "--resume plays what is missing, and " if resumable else ""
         return InputError(reason, f"{resume}--fresh moves it aside and starts anew", file=self.path)
@@ -89,7 +78,7 @@ class Folder:
     def move_aside(self) -> Path | None:
         """Only a league's own files move, since the folder may hold others."""
         reports = filter(is_report, sorted(self.path.glob("*.html")))
-        ours = [self.output, *reports, self.log, self.path / f"{LOG_NAME}.gz"]
+        ours = [self.output, *reports, self.log, self.zipped_log]
         ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
         ours += [*sorted(self.path.glob("ruling-[0-9]*.jsonl")), self.rulings]
         if self.competition.exists() or self._holds_tuning():
@@ -124,7 +113,7 @@ class Folder:
         return seed
 
     def save_json(self, file: Path, document: Any) -> None:
-        save(file, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+        save(file, json_file(document))
 
     def save_output(self, match_id: str, text: str) -> None:
         self.output.mkdir(exist_ok=True)

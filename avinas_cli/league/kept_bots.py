@@ -26,8 +26,8 @@ from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.league.admission import Entrant, is_bundled_record, record_of, seating_from_record
 from avinas_cli.league.cluster_bundle import own_files
 from avinas_cli.logs.documents import read_json
-from avinas_cli.logs.layout import KEPT_FOLDER
-from avinas_cli.logs.manifest import BotRecord, EntrantRecord
+from avinas_cli.results.layout import KEPT_FOLDER
+from avinas_cli.results.manifest import BotRecord, EntrantRecord
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import (
     BUNDLE,

@@ -14,9 +14,8 @@ from avinas_cli.league.admission import Entrant, is_outside
 from avinas_cli.league.confinement import leagues_near
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.resume_checks import changes
-from avinas_cli.logs.competition import competition_above
-from avinas_cli.logs.manifest import FORMAT, Manifest, RankBy, SequentialTest
-from avinas_cli.logs.register import Author
+from avinas_cli.results.manifest import FORMAT, Manifest, RankBy, SequentialTest
+from avinas_cli.results.register import Author
 
 Notify = Callable[[str], None]
 
@@ -103,12 +102,7 @@ class League:
 
     def refuse_a_revealed_seed(self, folder: Folder, new: Manifest) -> None:
         """A seed that is given may have been copied from the results of a league nearby."""
-        if (
-            self.duel
-            or self.drawn
-            or is_guessable(new.seed or "")
-            or competition_above(folder.path)
-        ):
+        if self.duel or self.drawn or is_guessable(new.seed or "") or folder.read().is_a_stage:
             return
         for _, old in leagues_near(folder.path):
             if old and old.seed_sha256 and old.seed == new.seed:

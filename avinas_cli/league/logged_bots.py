@@ -22,12 +22,10 @@ from avinas_cli.league.admission import (
 from avinas_cli.league.confinement import limits_for
 from avinas_cli.league.kept_bots import restore, version_of
 from avinas_cli.league.resume_checks import changes
-from avinas_cli.league.single_match import HUMAN, bots_file
-from avinas_cli.logs.competition import competition_above
-from avinas_cli.logs.layout import KEPT_FOLDER
-from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, read_manifest
-from avinas_cli.logs.rulings import read_rulings
-from avinas_cli.logs.stored import is_bundle
+from avinas_cli.league.single_match import HUMAN
+from avinas_cli.results.layout import KEPT_FOLDER, bots_file
+from avinas_cli.results.manifest import BotRecord, EntrantRecord, read_manifest
+from avinas_cli.results.open_results import open_results
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import BUNDLE, read_files, write_files
 from avinas_cli.submissions.preparing import is_submission
@@ -36,9 +34,10 @@ from avinas_cli.submissions.preparing import is_submission
 class LoggedBots:
     def __init__(self, log: Path) -> None:
         self.log = log
-        self.manifest = read_manifest(bots_file(log)) or read_manifest(log.with_name(MANIFEST_NAME))
+        self.folder = open_results(log.parent)
+        self.manifest = read_manifest(bots_file(log)) or read_manifest(self.folder.files.manifest)
         self._records = {one.name: one for one in self.manifest.entrants} if self.manifest else {}
-        ruling = read_rulings(log.parent).replay_in(log) if self.manifest else None
+        ruling = self.folder.rulings.replay_in(log) if self.manifest else None
         self.move_time = (
             ruling.move_time if ruling else None
         )  # in place of the league's and the bots'
@@ -51,16 +50,12 @@ class LoggedBots:
             settings.start_time, settings.memory_limit = manifest.start_time, manifest.memory_limit
             if manifest.isolation in tuple(Isolation):
                 settings.isolation = Isolation(manifest.isolation)
-        if is_bundle(self.log.parent):
+        if self.folder.bundle:
             settings.isolation = Isolation.SANDBOX  # whatever the stranger who made it says
         if isolation not in (None, Isolation.AUTO):
             settings.isolation = isolation
-        folder = self.log.parent if self.log.with_name(MANIFEST_NAME).exists() else None
-        return limits_for(
-            settings,
-            [self.log, bots_file(self.log)],
-            folder and (competition_above(folder) or folder),
-        )
+        folder = self.folder.whole.path if self.folder.files.manifest.exists() else None
+        return limits_for(settings, [self.log, bots_file(self.log)], folder)
 
     def has_record_of(self, name: str) -> bool:
         return name in self._records
@@ -80,31 +75,33 @@ class LoggedBots:
         return Entrant(name, tuple(seatings)), edits
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
-        """A copy is in the log's own folder or, for a stage of a season, two above that."""
         if not re.fullmatch("[0-9a-f]+", version := version_of(bot)):
             return None
-        places = [self._unpacked] if is_bundle(self.log.parent) else self.log.absolute().parents[:3]
-        return next(filter(Path.is_dir, (one / KEPT_FOLDER / version for one in places)), None)
+        copy = self._store / version
+        return copy if copy.is_dir() else None
 
     @cached_property
-    def _unpacked(self) -> Path:
-        with self.log.parent.open("rb") as bundle:
-            key = hashlib.file_digest(bundle, "sha256").hexdigest()
-        return cached(
-            "bundles",
-            key,
-            lambda to: write_files(read_files(self.log.parent, BUNDLE, f"{KEPT_FOLDER}/"), to),
-        )
+    def _store(self) -> Path:
+        """A bundle's copies are unpacked into the cache."""
+        if not (bundle := self.folder.bundle):
+            return self.folder.whole.files.kept
+        with bundle.open("rb") as stream:
+            key = hashlib.file_digest(stream, "sha256").hexdigest()
+
+        def unpack(folder: Path) -> None:
+            write_files(read_files(bundle, BUNDLE, f"{KEPT_FOLDER}/"), folder)
+
+        return cached("bundles", key, unpack) / KEPT_FOLDER
 
     def _seating(self, name: str, bot: BotRecord, limits: Limits) -> tuple[Seating, BotRecord]:
         assert self.manifest
         if kept := self.kept_folder(bot):
             return restore(name, bot, kept, limits), bot
-        if is_bundle(self.log.parent) and not is_bundled_record(bot):
+        if self.folder.bundle and not is_bundled_record(bot):
             raise InputError("its files are only in a bundle made by `avinas bundle --sources`")
         if bot.submission or bot.withheld:
             raise InputError(f"its files are not in {KEPT_FOLDER}")
-        if is_bundle(self.log.parent):
+        if self.folder.bundle:
             seating = seating_from_record(BotRecord(bot.bot, options=bot.options), Path())
             return seating, record_of(seating)
         failures = []

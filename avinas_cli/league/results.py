@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from avinas_cli.logs.matches import Match, read_matches
+from avinas_cli.logs.matches import Match
+from avinas_cli.results.read_matches import read_matches
 from avinas_cli.stats.results import Standings
 
 

@@ -6,9 +6,10 @@ from pathlib import PurePath
 import msgspec
 
 from avinas_cli.hosting.references import CODE_SUFFIXES
-from avinas_cli.logs.manifest import MANIFEST_NAME, BotRecord, EntrantRecord, Manifest
-from avinas_cli.logs.released_bots import SAME_MOVES
-from avinas_cli.logs.seal import terms_hash
+from avinas_cli.results.layout import MANIFEST_NAME
+from avinas_cli.results.manifest import BotRecord, EntrantRecord, Manifest
+from avinas_cli.results.released_bots import SAME_MOVES
+from avinas_cli.results.seal import terms_hash
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
 _FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "match_stake", "same_deals")

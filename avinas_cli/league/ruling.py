@@ -1,5 +1,6 @@
 """`avinas rule`: adds a ruling beside a log, which it never edits."""
 
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,13 +17,13 @@ from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import Played, log_line, referee_match
 from avinas_cli.league.stages import renew_standings
-from avinas_cli.logs.competition import STAGES_FOLDER, Form, competition_above, leagues_in
-from avinas_cli.logs.lookup import find_match
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import LoggedMatch, log_in, read_logs
-from avinas_cli.logs.register import read_register
-from avinas_cli.logs.rulings import Action, Ruling, Rulings
-from avinas_cli.logs.seal import competition_seal, digest_of, ruled_seal, seal_of
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.results.competition import Form
+from avinas_cli.results.layout import STAGES_FOLDER
+from avinas_cli.results.lookup import find_match
+from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.rulings import Action, Ruling, Rulings
+from avinas_cli.results.seal import digest_of, ruled_seal
 
 MOST_REASON = 2000
 
@@ -40,7 +41,7 @@ def rule(
     reason = " ".join(reason.encode(errors="replace").decode().split())
     if not 0 < len(reason) <= MOST_REASON:
         raise InputError(f"--reason needs 1 to {MOST_REASON:,} characters", "say why you rule so")
-    folder = Folder(competition_above(path) or path)
+    folder = Folder(open_results(path).whole.path)
     if not (folder.manifest.is_file() or folder.competition.is_file()):
         raise InputError(
             "there is no league here", "give the folder that it was played in", file=path
@@ -62,7 +63,7 @@ def _make(
     move_time: float | None,
     notify: Notify,
 ) -> Ruled:
-    source = Reckoning(folder.path)
+    source = folder.read()
     _require_open_to_rulings(source)
     _require_no_real_name(reason, source)
     made, replayed, logs = source.rulings.made, None, {}
@@ -81,13 +82,13 @@ def _make(
             ruling = replace(ruling, move_time=move_time, sha256=digest_of(replayed.record).hex())
             logs[log] = log_line(replayed.record)
     _require_news(ruling, source)
-    seal = _seal(source, [*made, ruling])
+    seal = source.seal and ruled_seal(source.seal, [ruling])
     _enter(ruling, logs, source, notify)
     return Ruled(ruling, replayed, seal)
 
 
-def _require_no_real_name(reason: str, source: Reckoning) -> None:
-    authors = read_register(source.path)
+def _require_no_real_name(reason: str, source: Results) -> None:
+    authors = source.register
     public = [*_names_in(source), *(author.name for author in authors)]
     for word in real_names_in(reason, authors, public):
         problem = (
@@ -96,12 +97,12 @@ def _require_no_real_name(reason: str, source: Reckoning) -> None:
         raise InputError(f"--reason: {problem}", "use the alias, or another word")
 
 
-def _names_in(source: Reckoning) -> set[str]:
+def _names_in(source: Results) -> set[str]:
     assert source.manifest
     return {*source.manifest.names, *(source.competition.versions if source.competition else ())}
 
 
-def _require_open_to_rulings(source: Reckoning) -> None:
+def _require_open_to_rulings(source: Results) -> None:
     if source.manifest and source.manifest.duel:
         raise InputError("a duel's verdict takes no rulings", "play it again", file=source.path)
     for stage in source.competition.stages if source.competition else ():
@@ -111,7 +112,7 @@ def _require_open_to_rulings(source: Reckoning) -> None:
             )
 
 
-def _withdrawal(ruling: Ruling, number: int, source: Reckoning) -> Ruling:
+def _withdrawal(ruling: Ruling, number: int, source: Results) -> Ruling:
     in_force = {str(one.number): one for one in source.rulings.in_force}
     if str(number) not in in_force:
         fix = f"choose from {', '.join(in_force)}" if in_force else "none is"
@@ -119,12 +120,12 @@ def _withdrawal(ruling: Ruling, number: int, source: Reckoning) -> Ruling:
     return replace(ruling, withdraws=number)
 
 
-def _entrant(name: str, source: Reckoning) -> str:
+def _entrant(name: str, source: Results) -> str:
     """An author's real name stands for the alias, which alone goes on record."""
     names = _names_in(source)
     meant = {name} & names or {
         author.name
-        for author in read_register(source.path)
+        for author in source.register
         if name.casefold() in map(str.casefold, (author.submission, *author.columns.values()))
     }
     if len(meant) != 1 or not meant <= names:
@@ -132,14 +133,14 @@ def _entrant(name: str, source: Reckoning) -> str:
     return meant.pop()
 
 
-def _match(match_id: str, given: Path, source: Reckoning) -> LoggedMatch:
+def _match(match_id: str, given: Path, source: Results) -> LoggedMatch:
     """A season has an id once for each two versions, and the current ones are meant."""
-    matches = read_logs([given])
+    matches = open_results(given).records()
     if source.competition and source.competition.versions and given == source.path:
         stages = [stage for stage in source.competition.stages if stage.rounds]
         sides, now = normalise(match_id).partition("/")[0].split("~"), source.competition.field
         if current := [s for s in stages if all(s.field.get(n) == now.get(n, 0) for n in sides)]:
-            matches = read_logs([stage.folder(given) for stage in current])
+            matches = chain.from_iterable(source.stage(one.name).records() for one in current)
     return find_match(matches, match_id, None)
 
 
@@ -161,7 +162,7 @@ def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:
         return referee_match(host, record.terms, str(record.seed), record.id, seated)
 
 
-def _require_news(ruling: Ruling, source: Reckoning) -> None:
+def _require_news(ruling: Ruling, source: Results) -> None:
     latest = {(one.stage, one.match, one.entrant): one for one in source.rulings.in_force}
     earlier = latest.get((ruling.stage, ruling.match, ruling.entrant))
     if earlier and earlier.action is ruling.action is not Action.REPLAY:
@@ -169,14 +170,15 @@ def _require_news(ruling: Ruling, source: Reckoning) -> None:
         raise InputError(f"{earlier} already, by ruling {earlier.number}", fix, file=source.path)
 
 
-def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Reckoning, notify: Notify) -> None:
+def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Notify) -> None:
     """Save it with any match that was played again, and renew the standings that it changes."""
     folder, made = Folder(source.path), source.rulings.made
     about = next((one for one in made if one.number == ruling.withdraws), ruling)
     stages = [source.path / STAGES_FOLDER / about.stage] if about.stage else []
-    for league in leagues_in(source.path) if source.competition and about.entrant else ():
-        manifest = read_manifest(league / MANIFEST_NAME)
-        stages += [league] if manifest and about.entrant in manifest.names else []
+    for league in source.leagues if source.competition and about.entrant else ():
+        if league.manifest and about.entrant in league.manifest.names:
+            stages.append(league.path)
+    was_finished = Reckoning(source).is_finished
     changed = [*map(Folder, stages), folder]
     with all_or_nothing([*logs, folder.rulings, *(one.standings for one in changed)]):
         for log, line in logs.items():
@@ -184,22 +186,14 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Reckoning, notify: N
         for one in changed:  # first, so that a kill leaves none that is out of date
             one.standings.unlink(missing_ok=True)
         save(folder.rulings, Rulings([*made, ruling]).encode())
-        for one in changed if source.competition or source.is_finished else ():
+        for one in changed if source.competition or was_finished else ():
             renew_standings(one.path)
-        is_still_finished = Reckoning(folder.path).is_finished
+        is_still_finished = Reckoning(folder.read()).is_finished
     for one in changed:
         one.drop_report(notify)
     if folder.site.exists():
         notify(f"{folder.site} is out of date; `avinas report` renews it")
     if about.entrant and source.competition and source.competition.form is Form.SEASON:
         notify("`avinas season` brings the field up to date, and plays any pairings that are due")
-    if source.is_finished and not is_still_finished:
+    if was_finished and not is_still_finished:
         notify("The bracket has changed; `avinas run` with --resume plays the ties that are due")
-
-
-def _seal(source: Reckoning, made: list[Ruling]) -> str | None:
-    if not source.manifest or not source.manifest.finished:
-        return None
-    if source.competition:
-        return ruled_seal(competition_seal(source.competition), made)
-    return ruled_seal(seal_of(log_in(source.path), source.manifest, is_as_written=False), made)

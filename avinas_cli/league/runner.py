@@ -22,12 +22,11 @@ from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
 from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
-from avinas_cli.logs.competition import competition_above
-from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.register import Row, register_in
-from avinas_cli.logs.rulings import read_rulings
-from avinas_cli.logs.seal import ruled_seal, seal_of, terms_hash
+from avinas_cli.logs.reading import read_log
 from avinas_cli.logs.summary import summarise
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.register import Row
+from avinas_cli.results.seal import ruled_seal, seal_of, seal_of_new_log, terms_hash
 from avinas_cli.stats.results import Standings
 from avinas_cli.stats.sprt import Sprt
 from avinas_cli.stats.standings import standings_of
@@ -45,7 +44,7 @@ class Outcome:
     def result(self, notices: list[str]) -> LeagueResult:
         folder, seed = self.folder, str(self.manifest.seed)
         log = folder.stages if folder.competition.exists() else folder.log
-        seal = ruled_seal(self.seal, read_rulings(folder.path).made)
+        seal = ruled_seal(self.seal, folder.read().rulings.made)
         standings, thinking = Standings(self.standings), self.timing.rows()
         return LeagueResult(standings, folder.path, log, seed, seal, thinking, notices)
 
@@ -129,7 +128,7 @@ class Runner:
             if old.finished and not resume:
                 self.notify(f"{folder.path} holds this league already; --fresh plays it anew")
                 standings = self._standings(collector, manifest)
-                seal = seal_of(folder.log, old, is_as_written=False)
+                seal = seal_of(read_log(folder.log), old)
                 return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
         journal.finish(collector.counted)
@@ -140,16 +139,19 @@ class Runner:
         manifest.rounds = collector.counted // len(journal.schedule.pairs)  # a duel may end early
         save(folder.manifest, manifest.encode())
         folder.secret.unlink(missing_ok=True)
-        seal = seal_of(folder.log, manifest, is_as_written=not journal.kept)
+        if journal.kept:
+            seal = seal_of(read_log(folder.log), manifest)
+        else:
+            seal = seal_of_new_log(folder.log, manifest)
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
     def save_register(self) -> None:
         has_submissions = any(s.source.submission for e in self.league.entrants for s in e.seatings)
-        if self.league.authors or has_submissions or register_in(self.folder.path) is not None:
+        if self.league.authors or has_submissions or self.folder.read().stored_register is not None:
             self.folder.save_json(self.folder.register, list(map(Row.of, self.league.authors)))
 
     def _standings(self, collector: Collector, manifest: Manifest) -> dict[str, Any]:
-        if read_rulings(self.folder.path).made:
+        if self.folder.read().rulings.made:
             return compute_standings(self.folder.path, rank_by=manifest.rank_by).to_dict()
         return standings_of(collector.tally, manifest.ram_value, manifest.rank_by)
 
@@ -176,7 +178,7 @@ class Runner:
         with self.backend(plan) as venue:
             if not has_begun:
                 self.clear_folder(journal.seed if manifest.seed is None else None)
-            keep_submissions(self.league.entrants, competition_above(folder.path) or folder.path)
+            keep_submissions(self.league.entrants, folder.read().whole.path)
             self.save_register()
             save(folder.manifest, manifest.encode())
             folder.drop_stale(self.notify)

@@ -11,11 +11,10 @@ from avinas_cli.league.admission import Entrant
 from avinas_cli.league.enrolment import Enrolment
 from avinas_cli.league.kept_bots import kept_entrant, version_of
 from avinas_cli.league.league import Notify
-from avinas_cli.logs.competition import Competition, Form, read_competition
-from avinas_cli.logs.layout import KEPT_FOLDER
-from avinas_cli.logs.manifest import EntrantRecord
-from avinas_cli.logs.register import read_register
-from avinas_cli.logs.rulings import read_rulings
+from avinas_cli.results.competition import Competition, Form
+from avinas_cli.results.layout import KEPT_FOLDER
+from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.open_results import open_results
 
 
 def season_for(enrolment: Enrolment) -> Competition | None:
@@ -23,7 +22,7 @@ def season_for(enrolment: Enrolment) -> Competition | None:
     settings, earlier = enrolment.settings, enrolment.seeding
     if not settings.seeding or enrolment.entries or settings.submissions:
         return None
-    if not (season := read_competition(earlier)) or season.form is not Form.SEASON:
+    if not (season := open_results(earlier).competition) or season.form is not Form.SEASON:
         fix = "give a season's folder as `seeding`, or list the `entrants`"
         raise InputError("there is no season here to take the entrants from", fix, file=earlier)
     return season
@@ -38,7 +37,7 @@ def kept_field(enrolment: Enrolment) -> list[EntrantRecord]:
 def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entrant]:
     """The best first. A draw that has been made already stands."""
     earlier, begun = enrolment.seeding, enrolment.begun
-    drawn = read_competition(begun) if begun else None
+    drawn = open_results(begun).competition if begun else None
     if season := season_for(enrolment):
         if begun and drawn:
             records, store = drawn.league.entrants, begun
@@ -47,7 +46,9 @@ def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entra
             order = _order(earlier, list(current), enrolment.settings.qualifiers, notify)
             records, store = [current[name] for name in order], earlier
         names = {record.name for record in records}
-        enrolment.authors += [author for author in read_register(earlier) if author.name in names]
+        enrolment.authors += [
+            author for author in open_results(earlier).register if author.name in names
+        ]
         return [kept_entrant(record, store / KEPT_FOLDER, host.limits) for record in records]
     entrants = {one.name: one for one in enrolment.require_enough(enrolment.admit(host, notify))}
     if drawn:
@@ -57,7 +58,7 @@ def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entra
 
 
 def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) -> list[str]:
-    standings, barred = compute_standings(earlier), read_rulings(earlier).disqualified
+    standings, barred = compute_standings(earlier), open_results(earlier).rulings.disqualified
     if standings.unfinished:
         raise InputError(
             "it is unfinished, so it can seed nothing", "finish it first", file=earlier

@@ -26,6 +26,7 @@ from avinas_cli.league.playing import Played, log_line, referee_match
 from avinas_cli.league.referee import AfterDeal
 from avinas_cli.logs.matches import Match
 from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.results.layout import bots_file
 
 HUMAN = "human"
 
@@ -105,11 +106,6 @@ def entry_of(bot: object, host: Host) -> Entry:
         fix = "to isolate it, save it in a file and name it as FILE.py:CLASS"
         raise InputError(f"{source.name} is an object, so it can only play inline", fix)
     return Entry(Place(source.name), [], given_object=source)
-
-
-def bots_file(log: Path) -> Path:
-    """Says where a single match's bots are, since a log holds no path."""
-    return log.with_name(f"{log.name}.bots.json")
 
 
 def output_file(log: Path) -> Path:

@@ -25,10 +25,7 @@ from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.seed_search import SeedSearch
 from avinas_cli.league.solitary_replay import Replayer, SeatResult, Task
-from avinas_cli.logs.competition import competition_above, read_competition
-from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.reading import log_in, read_logs
-from avinas_cli.logs.register import register_in
+from avinas_cli.logs.reading import read_log
 from avinas_cli.workers import OnProgress, core_count, mapped
 
 _ENOUGH = 8  # seats that differ, after which an entrant is replayed no further
@@ -78,10 +75,10 @@ class Solitary:
     aliases: set[str] = field(default_factory=set)
     done: int = 0
 
-    def replay(self, path: Path, matches: int) -> None:
+    def replay(self, log: Path, matches: int) -> None:
         """`matches` is how many there are to replay, in this log and the others."""
-        bots = LoggedBots(log_in(path))
-        self.aliases |= _aliases_in(bots.log.parent, bots.manifest)
+        bots = LoggedBots(log)
+        self.aliases |= _aliases_of(bots)
         was = bots.manifest.isolation if bots.manifest else Isolation.AUTO
         limits = bots.limits(bots.manifest.seed if bots.manifest else None, Isolation.SANDBOX)
         limits = replace(
@@ -103,7 +100,7 @@ class Solitary:
     def _tasks(self, bots: LoggedBots, host: Host) -> Iterator[Task]:
         entrants: dict[str, Entrant | None] = {}
         match_seeds: dict[str, dict[str, str]] = {}
-        for logged in read_logs([bots.log], lambda _: None):  # the audit has reported any damage
+        for logged in read_log(bots.log, lambda _: None):  # the audit has reported any damage
             names = enumerate(logged.record.players.in_order())
             if not (seats := {seat: name for seat, name in names if self.entrant in (None, name)}):
                 continue
@@ -155,9 +152,9 @@ class Solitary:
         """Note any league's seed in its files, and return whatever may be a match's."""
         if not entrant:
             return {}
-        above = competition_above(bots.log.parent)
-        whole = read_competition(above) if above else None
-        manifests = filter(None, [bots.manifest, whole.league if whole else None])
+        manifests = filter(
+            None, [bots.manifest, bots.folder.whole.manifest if bots.folder.is_a_stage else None]
+        )
         seeds = [seed for one in manifests for seed in (one.seed, one.secret) if seed]
         search = SeedSearch(entrant, seeds)
         for seed, place in search.league_seeds.items():
@@ -210,10 +207,10 @@ class Solitary:
                 yield replace(first, message=first.message + often * (first.seat is not None))
 
 
-def _aliases_in(folder: Path, manifest: Manifest | None) -> set[str]:
+def _aliases_of(bots: LoggedBots) -> set[str]:
     """A league of release 1.0 has them only in its register."""
-    listed = {author.name for author in register_in(folder) or () if author.has_alias}
-    return listed.union(manifest.aliased if manifest else ())
+    listed = {author.name for author in bots.folder.stored_register or () if author.has_alias}
+    return listed.union(bots.manifest.aliased if bots.manifest else ())
 
 
 def _as_it_played(seating: Seating, was_sandboxed: bool) -> Seating:

@@ -21,11 +21,10 @@ from avinas_cli.league.resume_checks import conflicts, other_terms
 from avinas_cli.league.runner import Outcome, Runner
 from avinas_cli.league.seeding import copy_kept_bots
 from avinas_cli.league.totals import Timing
-from avinas_cli.logs.competition import FORMAT, Competition, Form, Shape, Stage, read_competition
 from avinas_cli.logs.reading import refuse
-from avinas_cli.logs.rulings import read_rulings
 from avinas_cli.logs.schedule import Pairings
-from avinas_cli.logs.seal import competition_seal
+from avinas_cli.results.competition import FORMAT, Competition, Form, Shape, Stage
+from avinas_cli.results.seal import competition_seal
 
 
 class Stager:
@@ -33,7 +32,7 @@ class Stager:
 
     def __init__(self, runner: Runner, competition: Competition) -> None:
         self.runner, self.competition, self.folder = runner, competition, runner.folder
-        self.scores = Scores(self.folder.path, competition, read_rulings(self.folder.path), refuse)
+        self.scores = Scores(self.folder.path, competition, self.folder.read().rulings, refuse)
         self._said: set[str] = set()
 
     def save(self) -> None:
@@ -68,7 +67,7 @@ class Stager:
             pairs=None if is_everybody else fixture.pairs,
             drawn=drawn,
         )
-        folder = Folder(stage.folder(self.folder.path))
+        folder = Folder(self.folder.stages / stage.name)
         runner = dataclasses.replace(self.runner, league=league, folder=folder, notify=self._once)
         stage.seal = runner.run(resume=True, fresh=False).seal
         self.save()
@@ -81,7 +80,7 @@ class Stager:
     def outcome(self) -> Outcome:
         league, timing = self.competition.league, Timing()
         for stage in self.competition.stages:
-            timing.absorb(Timing(Folder(stage.folder(self.folder.path)).timing))
+            timing.absorb(Timing(Folder(self.folder.stages / stage.name).timing))
         standings = renew_standings(self.folder.path)
         return Outcome(
             self.folder, league, standings, timing, None, competition_seal(self.competition)
@@ -143,7 +142,7 @@ def _shape(settings: Settings, entrants: int) -> Shape:
 
 
 def _earlier_competition(folder: Folder, new: Competition) -> Competition | None:
-    if not (old := read_competition(folder.path)):
+    if not (old := folder.read().competition):
         if folder.earlier_league():
             raise folder.refusal(f"it holds a plain league, and not a {new.form}")
         return None

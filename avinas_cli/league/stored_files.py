@@ -9,12 +9,10 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.competition.tables import table_of
 from avinas_cli.errors import InputError, clip
-from avinas_cli.logs.competition import competition_above, leagues_in
 from avinas_cli.logs.documents import read_json
-from avinas_cli.logs.layout import KEPT_FOLDER, STANDINGS_NAME
-from avinas_cli.logs.manifest import EntrantRecord
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.logs.register import REGISTER_NAME, register_in
+from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.open_results import Results
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.submissions.files import digest_of, read_submission
 
@@ -22,30 +20,32 @@ from avinas_cli.submissions.files import digest_of, read_submission
 class StoredFiles:
     """Of a league folder, or a competition and its stages. Give it each match as it is read."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, results: Results) -> None:
         """Raises InputError."""
-        self.folder = folder
-        self.tables = {one: (Reckoning(one), Pool()) for one in (folder, *leagues_in(folder))}
+        self.results = results
+        self.tables = {one.path: (Reckoning(one), Pool()) for one in {results, *results.leagues}}
 
     def add(self, logged: LoggedMatch) -> None:
-        for place in {self.folder, logged.file.parent} & self.tables.keys():
+        for place in {self.results.path, logged.file.parent} & self.tables.keys():
             source, pool = self.tables[place]
             if source.counts(logged):
                 pool.add(logged.record)
 
     def findings(self) -> Iterator[Finding]:
-        for source, pool in self.tables.values():
-            # A bundle that has been unpacked never had these files.
-            if source.manifest and (source.manifest.home or source.competition):
+        # A bundle that has been unpacked never had these files.
+        if self.results.manifest and self.results.manifest.home:
+            for place in sorted(self.tables):
+                source, pool = self.tables[place]
                 yield from _standings(source, pool)
-                yield from _register(source)
-        yield from _kept_bots(self.tables[self.folder][0])
+                yield from _register(source.results)
+            yield from _kept_bots(self.results)
 
 
 def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
-    assert source.manifest
+    results = source.results
+    assert results.manifest
     file, fix = (
-        source.path / STANDINGS_NAME,
+        results.files.standings,
         "`avinas run --resume`, or `avinas season`, writes them again",
     )
     try:
@@ -54,17 +54,17 @@ def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
         yield _wrong(file, error.explanation)
         return
     if stored is None:
-        if source.manifest.finished:
+        if results.manifest.finished:
             yield _missing(file, f"the standings have gone; {fix}")
         return
     true = table_of(pool, [source])
     for document in (stored, true):
         if isinstance(warning := document.get("warning"), str):  # its advice has been reworded
             document["warning"] = warning.rpartition(";")[0] or warning
-        if competition_above(source.path):  # a ruling renews only the stages that it changes
+        if results.is_a_stage:  # a ruling renews only the stages that it changes
             document.pop("rulings", None)
     if key := _difference(stored, true, "its content"):
-        _as_earlier_releases_wrote_it(true, source.manifest.ram_value, "rank_by" not in stored)
+        _as_earlier_releases_wrote_it(true, results.manifest.ram_value, "rank_by" not in stored)
         if _difference(stored, true, key):
             yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {fix}")
 
@@ -100,31 +100,30 @@ def _difference(stored: Any, true: Any, key: str) -> str | None:
     return next(filter(None, (_difference(*pair) for pair in pairs)), None)
 
 
-def _register(source: Reckoning) -> Iterator[Finding]:
-    assert source.manifest
-    file = source.path / REGISTER_NAME
+def _register(results: Results) -> Iterator[Finding]:
+    assert results.manifest
+    file = results.files.register
     try:
-        authors = register_in(source.path)
+        authors = results.stored_register
     except InputError as error:
         yield _wrong(file, error.explanation)
         return
     if authors is None:
-        if source.manifest.aliased or source.manifest.has_submissions:
+        if results.manifest.aliased or results.manifest.has_submissions:
             yield _missing(file, "nothing says who is behind the entrants")
         return
     rows = Counter(author.name for author in authors if not author.left_out)
     for name in sorted(name for name, count in rows.items() if count > 1):
         yield _wrong(file, f"it has {name} more than once")
-    for name in sorted(set(source.manifest.aliased) - {author.name for author in authors}):
+    for name in sorted(set(results.manifest.aliased) - {author.name for author in authors}):
         yield _wrong(file, f"it does not say who is behind {name}")
 
 
-def _kept_bots(source: Reckoning) -> Iterator[Finding]:
-    if not source.manifest or not source.manifest.home:
-        return
-    store = (competition_above(source.path) or source.path) / KEPT_FOLDER
-    versions = source.competition.versions.values() if source.competition else ()
-    records: list[EntrantRecord] = [*source.manifest.entrants, *(r for v in versions for r in v)]
+def _kept_bots(results: Results) -> Iterator[Finding]:
+    assert results.manifest
+    store = results.whole.files.kept
+    versions = results.competition.versions.values() if results.competition else ()
+    records: list[EntrantRecord] = [*results.manifest.entrants, *(r for v in versions for r in v)]
     owners = {str(b.source_sha256): r.name for r in records for b in r.bots if b.submission}
     for digest, name in owners.items():
         copy = store / digest[:32]

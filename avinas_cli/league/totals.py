@@ -9,8 +9,8 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.rules import Terms
 from avinas_cli.league.playing import Thinking
 from avinas_cli.logs.documents import read_json
-from avinas_cli.logs.manifest import SequentialTest
 from avinas_cli.logs.summary import Summary
+from avinas_cli.results.manifest import SequentialTest
 from avinas_cli.stats.sprt import Sprt, Verdict
 from avinas_cli.stats.tally import Tally
 

@@ -76,3 +76,8 @@ def _advising(file: Path, fix: str) -> Iterator[None]:
         yield
     except (msgspec.DecodeError, ValueError) as error:
         raise InputError(clip(str(error), 160), fix, file=file) from None
+
+
+def json_file(document: object) -> bytes:
+    """As avinas stores it."""
+    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"

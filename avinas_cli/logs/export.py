@@ -1,7 +1,6 @@
 """A match as flat rows: one for the match, for each deal, or for each decision."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from avinas_cli.errors import InputError
@@ -10,9 +9,8 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.describing import row_text
 from avinas_cli.game.records import BySide
 from avinas_cli.game.seats import SEATS, SIDES, Side
-from avinas_cli.logs.attendance import read_whole
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
-from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.reading import LoggedMatch, OnDamage
 from avinas_cli.logs.replay import trick_of
 
 Values = tuple[Any, ...]
@@ -35,14 +33,13 @@ class Grain(NamedTuple):
 
 
 def export_rows(
-    paths: Iterable[Path], grain: Grain, on_damage: Callable[[object], None]
+    matches: Iterable[LoggedMatch], grain: Grain, on_damage: OnDamage
 ) -> Iterator[dict[str, Any]]:
-    for path in paths:
-        for logged in read_whole(path, on_damage):
-            try:
-                yield from grain.rows(logged)
-            except InputError as error:
-                on_damage(error)
+    for logged in matches:
+        try:
+            yield from grain.rows(logged)
+        except InputError as error:
+            on_damage(error)
 
 
 def _match_values(logged: LoggedMatch) -> Iterator[Values]:

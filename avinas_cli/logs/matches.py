@@ -1,22 +1,18 @@
-"""A finished match as a Python object, and reading a log into them."""
+"""A finished match as a Python object."""
 
-import itertools
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from avinas_cli.errors import StrPath, as_input_errors, as_path
 from avinas_cli.game.actions import ANSWERS, Action
 from avinas_cli.game.match import Ending
 from avinas_cli.game.rules import Rules
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.view import View
-from avinas_cli.logs.attendance import read_whole
 from avinas_cli.logs.choices import deals_with_choices
-from avinas_cli.logs.reading import LoggedMatch, refuse
+from avinas_cli.logs.reading import LoggedMatch
 
 
 class Decision(NamedTuple):
@@ -99,17 +95,3 @@ class Match:
         winner, reason, *_ = self.result
         outcome = f"won by {winner}" if winner else "drawn"
         return f"<Match {players}; {outcome} ({reason}) in {len(self._record.deals)} deals>"
-
-
-def read_matches(path: StrPath) -> Iterator[Match]:
-    """The matches of a log or a league folder, one at a time.
-
-    Raises InputError on coming to anything that cannot be read.
-    """
-    matches = _read(as_path(path))
-    return itertools.chain([next(matches)], matches)  # so that a wrong path fails at once
-
-
-def _read(path: Path) -> Iterator[Match]:
-    with as_input_errors():
-        yield from map(Match, read_whole(path, refuse))

@@ -4,7 +4,7 @@ import codecs
 import gzip
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from io import BufferedReader
 from pathlib import Path
@@ -12,12 +12,10 @@ from typing import IO, NamedTuple, cast
 
 from avinas_cli.errors import InputError, Place, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
-from avinas_cli.logs.competition import leagues_in
 from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.framing import MOST_BYTES, Frame, Framer
-from avinas_cli.logs.stored import is_bundle, open_stored
+from avinas_cli.logs.stored import open_stored
 
-LOG_NAME = "matches.jsonl"
 STDIN = Path("-")
 _MEND = "mend or remove this record"
 
@@ -51,26 +49,17 @@ def as_paths(paths: Sequence[StrPath]) -> list[Path]:
     return list(map(as_path, paths))
 
 
-def log_in(path: Path) -> Path:
-    """The log that a path means: itself, or the one in a league folder or a bundle."""
-    if not path.is_dir():
-        return path / LOG_NAME if is_bundle(path) else path
-    zipped = path / f"{LOG_NAME}.gz"
-    return zipped if zipped.exists() and not (path / LOG_NAME).exists() else path / LOG_NAME
-
-
-def read_logs(paths: Iterable[Path], on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
+def read_log(log: Path, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
     """Every readable record. All else, an empty or absent log included, goes to `on_damage`."""
-    for path in (league for given in paths for league in leagues_in(given)):
-        log, empty = log_in(path), True
-        for item in _read(log):
-            empty = False
-            if isinstance(item, InputError):
-                on_damage(item)
-            else:
-                yield item
-        if empty:
-            on_damage(InputError("holds no matches", "give a log that avinas wrote", file=log))
+    empty = True
+    for item in _read(log):
+        empty = False
+        if isinstance(item, InputError):
+            on_damage(item)
+        else:
+            yield item
+    if empty:
+        on_damage(InputError("holds no matches", "give a log that avinas wrote", file=log))
 
 
 def _read(log: Path) -> Iterator[LoggedMatch | InputError]:
@@ -79,7 +68,7 @@ def _read(log: Path) -> Iterator[LoggedMatch | InputError]:
             log.suffix != ".json"
         )
         yield InputError(
-            f"this is not a log{records}", f"give a league folder, or its {LOG_NAME}", file=log
+            f"this is not a log{records}", "give a league folder, or its matches.jsonl", file=log
         )
         return
     try:

@@ -1,4 +1,4 @@
-"""A league's files are in a folder or in a bundle. `x.zip/league.json` names one in a bundle."""
+"""Files in a folder, or in a bundle, where they have paths such as `x.zip/league.json`."""
 
 import errno
 from collections.abc import Iterator
@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import IO
 
 
-def is_bundle(path: Path) -> bool:
-    return path.suffix.lower() == ".zip" and path.is_file()
+def bundle_of(path: Path) -> Path | None:
+    """The bundle that this is, or that it is in."""
+    zips = (place for place in (path, *path.parents) if place.suffix.lower() == ".zip")
+    return next(filter(Path.is_file, zips), None)
 
 
 @contextmanager
 def open_stored(file: Path) -> Iterator[IO[bytes]]:
     """Raises OSError."""
-    if not is_bundle(file.parent):
+    if not (bundle := bundle_of(file.parent)):
         with file.open("rb", 1 << 18) as stream:
             yield stream
         return
@@ -22,27 +24,30 @@ def open_stored(file: Path) -> Iterator[IO[bytes]]:
 
     from avinas_cli.logs.zips import BOUNDED_METHODS, ZIP_ERRORS
 
+    name = file.relative_to(bundle).as_posix()
     try:
-        with zipfile.ZipFile(file.parent) as bundle, bundle.open(file.name) as member:
-            if bundle.getinfo(file.name).compress_type not in BOUNDED_METHODS:
+        with zipfile.ZipFile(bundle) as archive, archive.open(name) as member:
+            if archive.getinfo(name).compress_type not in BOUNDED_METHODS:
                 raise zipfile.BadZipFile("it is not packed as avinas packs a bundle")
             yield member
     except KeyError:
         raise FileNotFoundError(errno.ENOENT, "it is not in the bundle", str(file)) from None
     except ZIP_ERRORS as error:
-        raise OSError(errno.EIO, f"{error}; get a whole copy", str(file.parent)) from None
+        raise OSError(errno.EIO, f"{error}; get a whole copy", str(bundle)) from None
 
 
 def stored_names(place: Path) -> list[str]:
-    """What is at the top of a folder or a bundle. Anything else, or a damaged one, has nothing."""
+    """What is in a folder. A file has nothing, and nor has a damaged bundle."""
     if place.is_dir():
         return sorted(entry.name for entry in place.iterdir())
-    if not is_bundle(place):
+    if not (bundle := bundle_of(place)):
         return []
     import zipfile
 
+    prefix = "".join(f"{part}/" for part in place.relative_to(bundle).parts)
     try:
-        with zipfile.ZipFile(place) as bundle:
-            return sorted({name.partition("/")[0] for name in bundle.namelist()})
+        with zipfile.ZipFile(bundle) as archive:
+            inside = (name for name in archive.namelist() if name.startswith(prefix))
+            return sorted({name.removeprefix(prefix).partition("/")[0] for name in inside} - {""})
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return []  # reading its log will say so

@@ -23,12 +23,13 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.league.folder import REPORT_SIGNATURE, Folder, folder_name, is_report
 from avinas_cli.league.playing import log_line, output_by_seat
 from avinas_cli.league.totals import Timing
-from avinas_cli.logs.manifest import MANIFEST_NAME, read_manifest
-from avinas_cli.logs.reading import LOG_NAME, LoggedMatch, OnDamage, read_logs
-from avinas_cli.logs.register import Author, read_register
+from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
 from avinas_cli.report.page import Extras, fill, gather, mistake_marks
 from avinas_cli.report.rendering import save_page
 from avinas_cli.report.selection import Selection
+from avinas_cli.results.layout import LOG_NAME
+from avinas_cli.results.open_results import open_results
+from avinas_cli.results.register import Author
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.workers import core_count, mapped
 
@@ -40,14 +41,15 @@ _SHOWN_FORFEITS = 20  # for each cause
 
 def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
     """Returns how many folders there are in `out`."""
-    if not path.is_dir() or not (source := Reckoning(path)).manifest:
+    results = open_results(path)
+    if not path.is_dir() or not results.manifest:
         raise InputError(
             "--per-entrant needs the bots' output", "give one league folder", file=path
         )
-    register = read_register(path)
+    source, register = Reckoning(results), results.register
     # An entrant of the organiser's gets no folder that is an author's.
     taken = {author.submission.casefold() for author in register}
-    names = [name for name in source.manifest.names if name.casefold() not in taken]
+    names = [name for name in results.manifest.names if name.casefold() not in taken]
     authors = {name: Author(name, name) for name in names}
     for author in register:
         key = f"/{author.submission}" if author.left_out else author.name
@@ -62,8 +64,7 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
             (place / file).unlink(missing_ok=True)
 
     auditor, pool = Auditor(on_damage), Pool(extras.exclude)
-    manifests = {one: read_manifest(one / MANIFEST_NAME) for one in source.leagues}
-    revealed = {one for one, manifest in manifests.items() if manifest and manifest.seed}
+    revealed = {one.path for one in source.leagues if one.manifest and one.manifest.seed}
     origins: defaultdict[str, list[Path]] = defaultdict(list)
     for logged, _ in auditor.audit([path]):
         if isinstance(logged, LoggedMatch) and source.counts(logged) and pool.add(logged.record):
@@ -72,7 +73,7 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
                 origins[name].append(league)
                 with (places[name] / LOG_NAME).open("ab") as log:
                     log.write(log_line(_as_seen_by(name, logged.record, league not in revealed)))
-    for name, ruling in source.rulings.disqualified.items():
+    for name, ruling in results.rulings.disqualified.items():
         if name in authors:
             authors[name].left_out = f"it is disqualified by ruling {ruling.number}"
     context = {**gather([source], auditor, pool), "loose": [], "unlisted": 0}
@@ -100,7 +101,7 @@ class _Writer:
         author, place, origins = job
         selection = Selection(keeps_records=True)
         forfeits: defaultdict[tuple[Reason, str | None], list[Any]] = defaultdict(list)
-        for logged in read_logs([place / LOG_NAME]) if (place / LOG_NAME).exists() else ():
+        for logged in read_log(place / LOG_NAME) if (place / LOG_NAME).exists() else ():
             selection.offer(logged, MatchAudit(logged).findings)
             record = logged.record
             output = _output(author.name, record, Folder(origins[logged.line - 1]))

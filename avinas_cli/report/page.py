@@ -17,13 +17,15 @@ from avinas_cli.display.audit import verdict
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.cards import NAMES
 from avinas_cli.league.auditing import replay_alone
-from avinas_cli.league.folder import Folder, is_report
-from avinas_cli.logs.competition import Form, competition_above
+from avinas_cli.league.folder import is_report
 from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
 from avinas_cli.report import story
 from avinas_cli.report.deal_data import LETTERS, card_orders
 from avinas_cli.report.rendering import render, save_page
 from avinas_cli.report.selection import MOST_RAW_BYTES, Kept, Selection, finding_row, pack
+from avinas_cli.results.competition import Form
+from avinas_cli.results.layout import Layout
+from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.workers import OnProgress, core_count
 
@@ -62,7 +64,7 @@ def write_report(
     if page is None:
         page = Path("report.html")
         if len(paths) == 1 and paths[0] != STDIN:
-            page = Folder(paths[0]).report if paths[0].is_dir() else Path(f"{paths[0]}.html")
+            page = Layout(paths[0]).report if paths[0].is_dir() else Path(f"{paths[0]}.html")
     require_replaceable(page)
     if not (made := page_of(paths, extras, Pool(extras.exclude), on_damage)):
         return None
@@ -77,10 +79,11 @@ def require_replaceable(page: Path) -> None:
 
 def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDamage) -> Page | None:
     """The matches that count are left in the pool."""
-    sources, auditor = [Reckoning(path) for path in paths], Auditor(on_damage, extras.peeking)
+    sources = [Reckoning(open_results(path)) for path in paths]
+    auditor = Auditor(on_damage, extras.peeking)
     selection = Selection(extras.mistakes, extras.room)
     for source in sources:
-        for match, found in auditor.audit([source.path]):
+        for match, found in auditor.audit([source.results.path]):
             is_counted = not isinstance(match, LoggedMatch) or (
                 source.counts(match) and pool.add(match.record)
             )
@@ -99,12 +102,13 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
 
 def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, Any]:
     """All that the page says outside its viewer."""
-    stake, leagues = agreed(sources, "ram_value"), [one.manifest for one in sources if one.manifest]
+    stored = [source.results for source in sources]
+    stake, leagues = agreed(sources, "ram_value"), [one.manifest for one in stored if one.manifest]
     standings, audit = table_of(pool, sources), auditor.result()
-    names = (one.manifest.name if one.manifest else one.path.name for one in sources)
+    names = (one.manifest.name if one.manifest else one.path.name for one in stored)
     rows, title = standings["standings"], ", ".join(dict.fromkeys(names))
     is_season = standings.get("form") == Form.SEASON  # which is never over
-    is_stage = len(sources) == 1 and bool(competition_above(sources[0].path))
+    is_stage = len(sources) == 1 and stored[0].is_a_stage
     return {
         **standings,
         "is_stage": is_stage,

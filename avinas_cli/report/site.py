@@ -13,14 +13,14 @@ from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.competition.season import still_counts
 from avinas_cli.competition.tables import table_of
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.league.folder import Folder
-from avinas_cli.logs.competition import Competition, Form, Stage, read_competition
-from avinas_cli.logs.manifest import MANIFEST_NAME, RankBy, read_manifest
 from avinas_cli.logs.reading import OnDamage
-from avinas_cli.logs.seal import competition_seal, ruled_seal
 from avinas_cli.report import story
 from avinas_cli.report.page import Extras, page_of, require_replaceable, silent
 from avinas_cli.report.rendering import render, save_page
+from avinas_cli.results.competition import Competition, Form, Stage
+from avinas_cli.results.manifest import RankBy
+from avinas_cli.results.open_results import open_results
+from avinas_cli.results.seal import competition_seal, ruled_seal
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally
@@ -38,13 +38,14 @@ class Reported(NamedTuple):
 
 
 def is_season(path: Path) -> bool:
-    return bool((competition := read_competition(path)) and competition.form is Form.SEASON)
+    return bool((season := open_results(path).competition) and season.form is Form.SEASON)
 
 
 def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage) -> Path:
     """Returns its front page."""
-    source, site = Reckoning(path), out or Folder(path).site
-    season = source.competition
+    source = Reckoning(results := open_results(path))
+    site = out or (Path(f"{path}-site") if results.bundle else results.files.site)
+    season = results.competition
     assert season
     for name in sorted(set(extras.exclude) - season.versions.keys()):
         raise InputError(f"--exclude: {clip(name)!r} never played", suggest(name, season.versions))
@@ -57,8 +58,8 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
     is_slow = extras.peeking or extras.solitary or extras.mistakes
     quiet = replace(extras, progress=silent, room=_STAGE_BYTES, home=INDEX)
     write, reported = partial(_write_stage, path, site, quiet), {}
-    results = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)))
-    for stage, result in zip(stages, results, strict=True):
+    pages = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)))
+    for stage, result in zip(stages, pages, strict=True):
         reported[stage.name] = result
         extras.progress(len(reported), len(stages))
         for damage in result.damage:
@@ -72,11 +73,12 @@ def _page_name(stage: Stage) -> str:
 
 
 def _write_stage(path: Path, site: Path, extras: Extras, stage: Stage) -> Reported:
-    manifest = read_manifest(stage.folder(path) / MANIFEST_NAME)
+    league = open_results(path).stage(stage.name)
+    manifest = league.manifest
     absent = [name for name in extras.exclude if manifest and name in manifest.names]
     pool, damage = Pool(absent), list[InputError]()
     pool.by_pairing = defaultdict(Tally)
-    page = page_of([stage.folder(path)], replace(extras, exclude=absent), pool, damage.append)
+    page = page_of([league.path], replace(extras, exclude=absent), pool, damage.append)
     if page:
         save_page(site / _page_name(stage), page.html)
     findings, seal = (page.findings, page.seal) if page else (0, None)
@@ -85,9 +87,9 @@ def _write_stage(path: Path, site: Path, extras: Extras, stage: Stage) -> Report
 
 def _faults(source: Reckoning, season: Competition, reported: dict[str, Reported]) -> Iterator[str]:
     """What the audit finds in the season as a whole, which no stage's page can show."""
-    audit = CompetitionAudit(source.path, season, source.rulings)
+    audit = CompetitionAudit(source.results, season, source.results.rulings)
     for stage in filter(lambda stage: stage.is_done, season.stages):
-        manifest = read_manifest(stage.folder(source.path) / MANIFEST_NAME)
+        manifest = source.results.stage(stage.name).manifest
         seal = reported[stage.name].seal if stage.seal else None
         yield from (f"Stage {stage.name}: {f.message}" for f in audit.check(stage, manifest, seal))
     yield from (f"The season: {finding.message}" for finding in audit.finish())
@@ -130,7 +132,7 @@ def _context(
         "history": {name: history[name] for name in (*(row["name"] for row in rows), *history)},
         "steps": len(done),
         "scales": {name: _scale(points) for name, points in history.items()},
-        "seal": ruled_seal(competition_seal(season), source.rulings.made),
+        "seal": ruled_seal(competition_seal(season), source.results.rulings.made),
         "faults": list(_faults(source, season, reported)),
         "is_damaged": any(result.damage for result in reported.values()),
     }

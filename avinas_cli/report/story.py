@@ -5,7 +5,7 @@ from typing import Any
 
 from avinas_cli.display.competition import tie_text
 from avinas_cli.display.tables import counted
-from avinas_cli.logs.manifest import BotRecord, Manifest
+from avinas_cli.results.manifest import BotRecord, Manifest
 from avinas_cli.stats.tally import Tally
 
 Row = dict[str, Any]

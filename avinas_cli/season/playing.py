@@ -22,18 +22,16 @@ from avinas_cli.league.league import League
 from avinas_cli.league.resume_checks import other_terms
 from avinas_cli.league.runner import Runner
 from avinas_cli.league.stages import Stager, renew_standings
-from avinas_cli.logs.competition import (
+from avinas_cli.logs.schedule import Pairings
+from avinas_cli.results.competition import (
     FORMAT,
     Competition,
     Form,
     Stage,
-    read_competition,
 )
-from avinas_cli.logs.manifest import MANIFEST_NAME, Manifest
-from avinas_cli.logs.register import read_register
-from avinas_cli.logs.rulings import read_rulings
-from avinas_cli.logs.schedule import Pairings
-from avinas_cli.logs.seal import competition_seal, ruled_seal
+from avinas_cli.results.layout import MANIFEST_NAME
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.seal import competition_seal, ruled_seal
 from avinas_cli.season.versions import Intake
 
 _FRESH = "put that back, or begin a new season with another --out"
@@ -66,19 +64,19 @@ def update_season(file: Path, how: Running, **flags: Any) -> Update:
         if not season or season.inputs != _stamp(inputs, folder):
             season, played = _play(runner, enrolment, season, inputs)
         else:
-            for author in filter(lambda one: one.file and one.left_out, read_register(folder.path)):
+            for author in filter(lambda one: one.file and one.left_out, folder.read().register):
                 how.notify(f"warning: {author.submission} is left out: {author.left_out}")
-        for author in filter(lambda one: one.refused, read_register(folder.path)):
+        for author in filter(lambda one: one.refused, folder.read().register):
             how.notify(
                 f"warning: {author.submission}'s new version is unfit, so version"
                 f" {season.field.get(author.name)} plays on: {author.refused}"
             )
-        seal = ruled_seal(competition_seal(season), read_rulings(folder.path).made)
+        seal = ruled_seal(competition_seal(season), folder.read().rulings.made)
         return Update(folder.path, msgspec.json.decode(folder.standings.read_bytes()), played, seal)
 
 
 def _earlier_season(folder: Folder) -> Competition | None:
-    season = read_competition(folder.path)
+    season = folder.read().competition
     if (season.form is not Form.SEASON or not season.stages) if season else _has_results(folder):
         raise InputError(
             "it holds results, but no season", "choose another --out", file=folder.path
@@ -97,7 +95,7 @@ def _inputs(enrolment: Enrolment, file: Path, runner: Runner) -> str:
     entries = (*enrolment.entries, *enrolment.handed_in)
     bots = [fingerprint(entry, file, runner.host) for entry in entries]
     papers = [path.read_bytes() for path in (file, enrolment.roster) if path.is_file()]
-    barred = sorted(read_rulings(runner.folder.path).disqualified)
+    barred = sorted(runner.folder.read().rulings.disqualified)
     inputs = runner.league.settings, papers, bots, barred
     return sha256(msgspec.json.encode(inputs).decode())
 
@@ -117,7 +115,7 @@ def _play(
         _require_same_terms(season.league, _terms(runner, season.league), league.settings, folder)
     intake = Intake(enrolment, season, folder.kept, runner.host)
     intake.take(runner.notify)
-    barred = read_rulings(folder.path).disqualified
+    barred = folder.read().rulings.disqualified
     field = {name: number for name, number in intake.field.items() if name not in barred}
     enrolment.require_size(len(field))
     league.entrants = [Entrant(n, (), intake.versions[n][at - 1]) for n, at in field.items()]

@@ -11,9 +11,9 @@ from avinas_cli.league.enrolment import Enrolment
 from avinas_cli.league.kept_bots import keep
 from avinas_cli.league.league import Notify
 from avinas_cli.league.resume_checks import changes
-from avinas_cli.logs.competition import Competition
-from avinas_cli.logs.manifest import EntrantRecord
-from avinas_cli.logs.register import Author
+from avinas_cli.results.competition import Competition
+from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.register import Author
 
 
 class Intake:

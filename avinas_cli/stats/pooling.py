@@ -10,8 +10,8 @@ import msgspec
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.manifest import RankBy
 from avinas_cli.logs.summary import summarise
+from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.detail import Detail
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally

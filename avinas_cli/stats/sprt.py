@@ -10,8 +10,8 @@ import math
 from enum import StrEnum
 
 from avinas_cli.game.rules import DEFAULT_TERMS, Terms
-from avinas_cli.logs.manifest import SequentialTest
 from avinas_cli.logs.summary import forfeit_fine
+from avinas_cli.results.manifest import SequentialTest
 
 _MOST_STAKED = 0.95  # of a gambler's purse, should the worst happen
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from avinas_cli.logs.manifest import RankBy
+from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.intervals import student_95
 from avinas_cli.stats.tally import Meetings, Pair, Tally
 

@@ -8,8 +8,7 @@ from pathlib import Path
 from avinas_cli.config.defaults import MOST_ENTRANTS, RESULTS_FOLDER
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given
 from avinas_cli.errors import InputError, Place, printable
-from avinas_cli.logs.competition import COMPETITION_NAME
-from avinas_cli.logs.manifest import MANIFEST_NAME
+from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
 from avinas_cli.submissions.files import is_litter
 from avinas_cli.submissions.preparing import SUFFIXES, name_of
 

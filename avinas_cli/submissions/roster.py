@@ -9,7 +9,7 @@ from pathlib import Path
 from avinas_cli.config.entries import Given, check_name
 from avinas_cli.errors import InputError, Place, clip
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.register import Author
+from avinas_cli.results.register import Author
 
 MOST_BYTES = 2**22
 _KEYS = ("submission", "entrant", "name")

@@ -11,7 +11,7 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.tricks import completed_tricks
 from avinas_cli.logs.decoding import decode_record
-from avinas_cli.logs.reading import LoggedMatch, read_logs
+from avinas_cli.logs.reading import LoggedMatch, read_log
 from avinas_cli.logs.replay import replay_match
 
 
@@ -86,7 +86,7 @@ def could_be_true(record, deal, finding, tricks):
 
 def test_a_lie_is_provable_exactly_when_no_lie_of_the_cards_excuses_it():
     outcomes = set()
-    for logged in read_logs([DATA / "false-bids.jsonl"]):
+    for logged in read_log(DATA / "false-bids.jsonl"):
         deals = [replayed.deal for replayed in replay_match(logged.record)]
         for finding in MatchAudit(logged).findings:
             deal = deals[finding.deal - 1]

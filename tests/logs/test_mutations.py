@@ -10,8 +10,8 @@ from avinas_cli.analysis.mistakes import open_loss, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.replay import replay_lines
 from avinas_cli.errors import InputError
-from avinas_cli.logs.manifest import RankBy
 from avinas_cli.report.selection import Selection
+from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.pooling import Pool
 
 RECORDS = [record for record in matches(DATA / "honest.jsonl") if len(record["deals"]) < 12]

@@ -13,9 +13,10 @@ from helpers import DATA, ROOT, as_json, avinas, matches, write_log
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.recording import record_deal
-from avinas_cli.logs.manifest import read_manifest
-from avinas_cli.logs.reading import read_logs
+from avinas_cli.logs.reading import read_log
 from avinas_cli.logs.replay import dealt_cards, replay_deal
+from avinas_cli.results.manifest import read_manifest
+from avinas_cli.results.open_results import open_results
 
 CLEAN = (DATA / "false-bids.jsonl").read_text()
 RECORDS = matches(DATA / "false-bids.jsonl")
@@ -51,7 +52,7 @@ SHAPES = {
 
 def read(file):
     damage = []
-    return [entry.record for entry in read_logs([Path(file)], damage.append)], damage
+    return [entry.record for entry in open_results(Path(file)).records(damage.append)], damage
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -74,7 +75,7 @@ def test_stdin_even_gzipped():
 
 
 def test_what_we_would_write_is_what_the_vectors_hold():
-    for entry in read_logs([DATA / "honest.jsonl", DATA / "false-bids.jsonl"]):
+    for entry in (*read_log(DATA / "honest.jsonl"), *read_log(DATA / "false-bids.jsonl")):
         keeper = Scorekeeper(entry.record.terms)
         for number, recorded in enumerate(entry.record.deals):
             deal = keeper.next_deal(dealt_cards(recorded.hands))
@@ -166,4 +167,4 @@ def test_a_league_s_record_in_another_letter_case(league):
 def test_a_league_folder_of_the_first_format_still_opens():
     folder = DATA / "league-1"
     assert as_json("audit", folder)["matches"] == as_json("standings", folder)["matches"] == 2
-    assert all(not MatchAudit(entry).findings for entry in read_logs([folder]))
+    assert all(not MatchAudit(entry).findings for entry in open_results(folder).records())

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from avinas_cli.game.rules import Terms
-from avinas_cli.logs.manifest import SequentialTest
+from avinas_cli.results.manifest import SequentialTest
 from avinas_cli.stats.sprt import Sprt, Verdict, expected_score
 
 

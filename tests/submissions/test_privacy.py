@@ -199,3 +199,29 @@ def test_a_student_called_greedy_is_not_the_bundled_bot(command, case):
     avinas("report", OUT, "--per-entrant", "feedback")
     assert Path("feedback/greedy/matches.jsonl").exists() == (case == "aliased")
     assert case != "aliased" or all("Aspen" in match["id"] for match in matches("feedback/greedy"))
+
+
+@pytest.mark.parametrize("form", ["season", "knockout"])
+def test_a_whole_competition_goes_into_one_bundle(form):
+    file = write_course()
+    if form == "knockout":
+        Path(file).write_text(json.dumps({**json.loads(Path(file).read_text()), "schedule": form}))
+    command = ("season", file) if form == "season" else ("run", file, "--resume")
+    avinas(*command)
+    match = as_json("replay", OUT)["matches"][-1]["id"]
+    avinas("rule", OUT, "--replay", match, "--reason", "An appeal.")
+    Path("inbox/li.py").write_text(
+        bot_text("view.legal_cards[-1]" if form == "season" else "view.legal_cards[0]")
+    )
+    seal, standings = as_json(*command)["seal"], as_json("standings", OUT)
+    avinas("bundle", OUT, "-o", "public.zip")
+    avinas("bundle", OUT, "-o", "private.zip", "--sources")
+    shutil.rmtree(OUT)
+    with zipfile.ZipFile("public.zip") as bundle:
+        assert_nameless("".join(name + bundle.read(name).decode() for name in bundle.namelist()))
+    for bundle in ("public.zip", "private.zip"):
+        assert as_json("audit", bundle, "--seal", seal)["notes"] == []
+        assert as_json("standings", bundle) == standings
+    assert Path(avinas("report", "public.zip").stdout.split()[-1]).exists()
+    rows = as_json("audit", "private.zip", "--solitary")["solitary"]
+    assert len(rows) == 4 and {row["verdict"] for row in rows} == {"same"}

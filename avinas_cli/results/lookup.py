@@ -7,9 +7,10 @@ from typing import NamedTuple
 from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.reading import LoggedMatch, read_logs
-from avinas_cli.logs.rulings import Ruling, read_rulings
+from avinas_cli.logs.reading import LoggedMatch, read_log
 from avinas_cli.logs.table_record import TableRecord
+from avinas_cli.results.open_results import open_results
+from avinas_cli.results.rulings import Ruling
 
 
 class Selector(NamedTuple):
@@ -26,7 +27,9 @@ class Selector(NamedTuple):
         return (self.match_id, self.line) != (None, None)
 
     def find(self, path: Path) -> LoggedMatch:
-        logged, _ = as_ruled(find_match(read_logs([path]), self.match_id, self.line), path)
+        logged, _ = as_ruled(
+            find_match(open_results(path).records(), self.match_id, self.line), path
+        )
         return next(with_entrant([logged], self.entrant, path))
 
     def seats(self, logged: LoggedMatch, seat: str | None) -> list[int]:
@@ -41,9 +44,9 @@ def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | No
     """The match that has taken its place, if any, and the ruling that bears on it."""
     if logged.file == given:
         return logged, None
-    rulings = read_rulings(logged.file.parent)
+    rulings = open_results(logged.file.parent).rulings
     if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
-        logged = next(read_logs([logged.file.with_name(ruling.log_name)]))
+        logged = next(read_log(logged.file.with_name(ruling.log_name)))
     return logged, rulings.setting_aside(logged) or ruling
 
 

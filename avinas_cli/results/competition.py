@@ -5,13 +5,12 @@ from pathlib import Path
 from typing import Annotated, Final
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from avinas_cli.logs.documents import read_document
-from avinas_cli.logs.manifest import MANIFEST_NAME, EntrantRecord, Manifest, read_manifest
+from avinas_cli.results.manifest import EntrantRecord, Manifest
 
 FORMAT: Final = "avinas-competition/1"
-COMPETITION_NAME = "competition.json"
-STAGES_FOLDER = "stages"
 
 Count = Annotated[int, Meta(ge=0, le=10**8)]
 
@@ -42,9 +41,6 @@ class Stage(Struct, omit_defaults=True):
     def is_done(self) -> bool:
         return self.seal is not None or not self.rounds
 
-    def folder(self, competition: Path) -> Path:
-        return competition / STAGES_FOLDER / self.name
-
 
 class Competition(Struct, kw_only=True, omit_defaults=True):
     format: str
@@ -62,40 +58,19 @@ class Competition(Struct, kw_only=True, omit_defaults=True):
                 if not 1 <= number <= len(self.versions.get(name, ())):
                     raise ValueError(f"stage {stage.name} has a version that is not on record")
 
+    def published(self) -> "Competition":
+        """With nothing but a hash of each aliased entrant's bots."""
+        versions = {
+            name: [one.published() if name in self.league.aliased else one for one in records]
+            for name, records in self.versions.items()
+        }
+        return replace(self, league=self.league.published(), versions=versions)
+
     @property
     def field(self) -> dict[str, int]:
         """The current versions: those of the last stage that is done."""
         return next((stage.field for stage in reversed(self.stages) if stage.is_done), {})
 
 
-def read_competition(folder: Path) -> Competition | None:
-    if not folder.is_dir():
-        return None
-    return read_document(folder / COMPETITION_NAME, Competition, FORMAT)
-
-
-def terms_in(folder: Path) -> Manifest | None:
-    """Of a league or a competition."""
-    competition = read_competition(folder)
-    return competition.league if competition else read_manifest(folder / MANIFEST_NAME)
-
-
-def leagues_in(path: Path) -> list[Path]:
-    """The folders of a competition's stages, as far as they have begun; or else the path itself."""
-    if not (competition := read_competition(path)):
-        return [path]
-    folders = [(stage, stage.folder(path)) for stage in competition.stages]
-    return [folder for stage, folder in folders if stage.seal or _has_begun(folder)]
-
-
-def _has_begun(folder: Path) -> bool:
-    logs = folder.glob("matches.jsonl*")
-    return (folder / MANIFEST_NAME).exists() and any(log.stat().st_size for log in logs)
-
-
-def competition_above(folder: Path) -> Path | None:
-    """The competition of which this folder is a stage."""
-    above = folder.resolve().parent
-    if above.name != STAGES_FOLDER or not (above.parent / COMPETITION_NAME).is_file():
-        return None
-    return folder.parent.parent if folder.parent.name == STAGES_FOLDER else above.parent
+def read_competition(file: Path) -> Competition | None:
+    return read_document(file, Competition, FORMAT)

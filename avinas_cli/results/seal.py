@@ -1,16 +1,17 @@
 """A league's seal: one hash that changes with any match or term. docs/seals.md defines it."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
-from avinas_cli.logs.competition import Competition
-from avinas_cli.logs.manifest import Manifest
-from avinas_cli.logs.reading import read_logs
-from avinas_cli.logs.rulings import Ruling
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.results.competition import Competition
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.rulings import Ruling
 
 _NOT_TERMS = ("format", "avinas", "finished", "home", "tournament")
 _SPEAKERS = {dealer: SEATS[at + 1 :] + SEATS[: at + 1] for at, dealer in enumerate(SEATS)}
@@ -72,14 +73,22 @@ def terms_hash(manifest: Manifest) -> str:
     return hashlib.sha256(_compact((*terms, *["same_deals"] * manifest.same_deals))).hexdigest()
 
 
-def seal_of(log: Path, manifest: Manifest, is_as_written: bool) -> str:
-    """A log that avinas has only just written need not be parsed."""
+def competition_terms_hash(competition: Competition) -> str:
+    parts = terms_hash(competition.league), competition.shape
+    return hashlib.sha256(_compact(parts)).hexdigest()
+
+
+def seal_of(matches: Iterable[LoggedMatch], manifest: Manifest) -> str:
     sealer = Sealer()
-    if is_as_written:
-        with log.open("rb", 1 << 18) as lines:
-            for line in lines:
-                sealer.add_line(line[:-1])
-    else:
-        for logged in read_logs([log]):
-            sealer.add(logged.record)
+    for logged in matches:
+        sealer.add(logged.record)
+    return sealer.seal(manifest)
+
+
+def seal_of_new_log(log: Path, manifest: Manifest) -> str:
+    """One that avinas has only just written need not be parsed."""
+    sealer = Sealer()
+    with log.open("rb", 1 << 18) as lines:
+        for line in lines:
+            sealer.add_line(line[:-1])
     return sealer.seal(manifest)

@@ -10,12 +10,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.game.rules import FalseBids, PlayedFor, Rules, Terms
-from avinas_cli.logs.documents import read_document
-from avinas_cli.logs.released_bots import SAME_MOVES
+from avinas_cli.logs.documents import json_file, read_document
 from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
+from avinas_cli.results.released_bots import SAME_MOVES
 
 FORMAT: Final = "avinas-league/1"
-MANIFEST_NAME = "league.json"
 
 
 class RankBy(StrEnum):
@@ -65,6 +64,9 @@ class EntrantRecord(Struct, frozen=True, omit_defaults=True):
     name: str
     bots: list[BotRecord]  # the first sits N or E, and the last S or W
 
+    def published(self) -> "EntrantRecord":
+        return EntrantRecord(self.name, [bot.published() for bot in self.bots])
+
 
 class SequentialTest(Struct, frozen=True, omit_defaults=True):
     elo0: float
@@ -110,12 +112,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
 
     def published(self) -> "Manifest":
         """With nothing but a hash of each aliased entrant's bots. The seal is of this."""
-        entrants = [
-            EntrantRecord(one.name, [bot.published() for bot in one.bots])
-            if one.name in self.aliased
-            else one
-            for one in self.entrants
-        ]
+        entrants = [one.published() if one.name in self.aliased else one for one in self.entrants]
         return replace(self, entrants=entrants)
 
     @property
@@ -142,7 +139,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
         return Schedule(pairs, self.rounds, self.same_deals)
 
     def encode(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
+        return json_file(self)
 
     def __post_init__(self) -> None:
         most = 8 if self.schedule is Pairings.MIXER else 1000

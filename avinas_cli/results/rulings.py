@@ -1,8 +1,5 @@
 """rulings.json: what the organiser has decided about matches that were played."""
 
-import re
-from collections.abc import Iterator
-from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +9,10 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from avinas_cli.errors import InputError
-from avinas_cli.logs.competition import STAGES_FOLDER, competition_above
-from avinas_cli.logs.documents import read_document, read_json
-from avinas_cli.logs.layout import STANDINGS_NAME
-from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_logs
-from avinas_cli.logs.stored import stored_names
+from avinas_cli.logs.documents import json_file, read_document
+from avinas_cli.logs.reading import LoggedMatch
 
 FORMAT: Final = "avinas-rulings/1"
-RULINGS_NAME = "rulings.json"
 
 
 class Action(StrEnum):
@@ -118,10 +110,6 @@ class Rulings:
             return next(ruling for ruling in self.made if ruling.withdraws == own.number)
         return None if latest is own else latest
 
-    def replays(self, folder: Path, on_damage: OnDamage) -> Iterator[LoggedMatch]:
-        """Every match that was played again, whether or not it still counts."""
-        return read_logs([folder / r.log_name for r in self.made if r.sha256], on_damage)
-
     def rows(self) -> list[dict[str, object]]:
         return [
             {**msgspec.to_builtins(r), "text": str(r), "withdrawn": r.number in self.withdrawn}
@@ -129,36 +117,9 @@ class Rulings:
         ]
 
     def encode(self) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(RulingsFile(FORMAT, self.made))) + b"\n"
+        return json_file(RulingsFile(FORMAT, self.made))
 
 
-def read_rulings(path: Path) -> Rulings:
-    """Of a league folder, a bundle or a competition. A stage's are kept with its competition's."""
-    above = competition_above(path) if path.is_dir() else None
-    file = read_document((above or path) / RULINGS_NAME, RulingsFile, FORMAT)
-    if file is None and (trace := _trace_of_rulings(above or path)):
-        fix = f"restore it or, if no ruling stands, remove {trace.name}"
-        problem = f"it has gone, though {trace.name} shows that rulings were made"
-        raise InputError(problem, fix, file=(above or path) / RULINGS_NAME)
-    rulings = Rulings(file.rulings if file else [])
-    return rulings.of_stage(path.resolve().name) if above else rulings
-
-
-def replay_logs(league: Path) -> list[Path]:
-    """Those that are in this folder or bundle, whether or not a ruling names them."""
-    names = stored_names(league)
-    return [league / name for name in names if re.fullmatch(r"ruling-\d+\.jsonl", name)]
-
-
-class _Standings(Struct):
-    rulings: list[msgspec.Raw] = []
-
-
-def _trace_of_rulings(path: Path) -> Path | None:
-    """Without this, losing one file would lift every disqualification."""
-    with suppress(InputError):
-        standings = read_json(path / STANDINGS_NAME, _Standings, "")
-        if standings and standings.rulings:
-            return path / STANDINGS_NAME
-    logs = [*replay_logs(path), *path.glob(f"{STAGES_FOLDER}/*/ruling-[0-9]*.jsonl")]
-    return logs[0] if logs else None
+def read_rulings(file: Path) -> Rulings | None:
+    document = read_document(file, RulingsFile, FORMAT)
+    return Rulings(document.rulings) if document else None

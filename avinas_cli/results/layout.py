@@ -1,0 +1,38 @@
+"""The names of a league's files. A competition's folder and a bundle use the same."""
+
+from pathlib import Path
+
+MANIFEST_NAME = "league.json"
+COMPETITION_NAME = "competition.json"
+LOG_NAME = "matches.jsonl"
+RULINGS_NAME = "rulings.json"
+REGISTER_NAME = "register.json"
+STAGES_FOLDER = "stages"
+KEPT_FOLDER = "kept-bots"
+
+
+class Layout:
+    """Where each file of one folder is, or would be."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.log = path / LOG_NAME
+        self.zipped_log = path / f"{LOG_NAME}.gz"
+        self.manifest = path / MANIFEST_NAME
+        self.competition = path / COMPETITION_NAME
+        self.tuning = path / "tuning.json"
+        self.stages = path / STAGES_FOLDER
+        self.rulings = path / RULINGS_NAME
+        self.register = path / REGISTER_NAME
+        self.standings = path / "standings.json"
+        self.timing = path / "timing.json"
+        self.output = path / "bot-output"
+        self.secret = path / "secret-seed"
+        self.kept = path / KEPT_FOLDER
+        self.report = path / "report.html"
+        self.site = path / "site"
+
+
+def bots_file(log: Path) -> Path:
+    """Says where a single match's bots are, since a log holds no path."""
+    return log.with_name(f"{log.name}.bots.json")

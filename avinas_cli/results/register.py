@@ -1,0 +1,66 @@
+"""register.json: the organiser's private list of who is behind each entrant, played or not."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from avinas_cli.errors import InputError, clip
+from avinas_cli.logs.documents import read_json
+
+_FIX = "restore it, or replace its text with [] and play again, which fills it from the roster"
+
+
+class Author(Struct, omit_defaults=True):
+    name: str  # in the league: an alias, if it has one
+    submission: str  # the real name
+    columns: dict[str, str] = {}  # from the roster
+    file: str = ""  # the name under which it was handed in
+    left_out: str = ""  # why it did not play
+    refused: str = ""  # in a season: why an earlier version plays in place of the latest
+
+    @property
+    def has_alias(self) -> bool:
+        return self.name not in (self.submission, clashing(self.submission))
+
+    @property
+    def public_excuse(self) -> str:
+        """Why it did not play, less any file's name or line of code that would give it away."""
+        return "it is unfit" if self.has_alias and self.file else self.left_out
+
+
+class Row(Author, omit_defaults=True):
+    """An author as the file has it. An edit could give one student another's grade."""
+
+    check: str = ""  # release 1.0 wrote none
+
+    @classmethod
+    def of(cls, author: Author) -> "Row":
+        return cls(**{**asdict(author), "check": _check_of(author)})
+
+
+def _check_of(author: Author) -> str:
+    identity = msgspec.json.encode((author.name, author.submission, author.columns))
+    return hashlib.sha256(identity).hexdigest()[:16]
+
+
+def clashing(name: str) -> str:
+    """What a submission is listed as, when an entrant of the organiser's has its name."""
+    return f"{name} (handed in)"
+
+
+def read_register(file: Path) -> list[Author] | None:
+    rows = read_json(file, list[Row], _FIX)
+    if rows and any(row.check for row in rows):
+        for row in (row for row in rows if row.check != _check_of(row)):
+            raise InputError(f"the row of {clip(row.name)} has been edited", _FIX, file=file)
+    return None if rows is None else list(rows)
+
+
+def require_known(aliases: Iterable[str], authors: Iterable[Author], file: Path) -> None:
+    for alias in sorted(set(aliases) - {author.name for author in authors if author.has_alias}):
+        problem = f"the league is played under aliases, and nothing says who {clip(alias)} is"
+        raise InputError(problem, _FIX, file=file)
