@@ -65,9 +65,9 @@ if TYPE_CHECKING:
     from avinas_cli.game.seats import Seat, Side
     from avinas_cli.game.tricks import Trick
     from avinas_cli.game.view import View
-    from avinas_cli.league.assembly import run_league
     from avinas_cli.league.auditing import audit_logs
     from avinas_cli.league.results import LeagueResult
+    from avinas_cli.league.run_league import run_league
     from avinas_cli.league.single_match import play_match
     from avinas_cli.logs.matches import Decision, Match
     from avinas_cli.results.read_matches import read_matches
@@ -103,7 +103,7 @@ else:
         "game.seats": "Seat Side",
         "game.tricks": "Trick",
         "game.view": "View",
-        "league.assembly": "run_league",
+        "league.run_league": "run_league",
         "league.auditing": "audit_logs",
         "league.results": "LeagueResult",
         "league.single_match": "play_match",

@@ -25,6 +25,10 @@ _INTERRUPTIONS = (signal.SIGINT, signal.SIGTERM)
 _STARTING = threading.Lock()
 
 
+def silent(*_: object) -> None:
+    """For progress or notices that nobody wants. Unlike a lambda, it can be sent to a worker."""
+
+
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -19,13 +19,11 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
-from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.admission import Entrant, admit_arguments, for_its_author
-from avinas_cli.league.cautions import solver_warning
-from avinas_cli.league.confinement import trial_limits
+from avinas_cli.league.admission import Entrant, for_its_author
+from avinas_cli.league.arena import Arena, RunOptions
 from avinas_cli.league.league import Notify
-from avinas_cli.league.playing import Played, referee_match
+from avinas_cli.league.playing import Played
 from avinas_cli.league.rerun import first_difference
 from avinas_cli.league.totals import Timing
 from avinas_cli.logs.reading import LoggedMatch
@@ -107,23 +105,19 @@ BRIEF = Effort(2, 6, 8, 10)  # for each of many submissions
 
 def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -> Checkup:
     """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError."""
-    entry = entry_from_argument(argument)
-    with Host(trial_limits(settings, [entry], notify)) as host:
+    with Arena.for_trial(settings, [argument], RunOptions(notify=notify)) as arena:
         try:
-            (bot,) = admit_arguments([entry], host)
+            (bot,) = arena.admit([argument])
         except InputError as error:
-            return Checkup(
-                argument, problems={"load": Problem.of(for_its_author(error, entry))}, error=error
-            )
-        if warning := solver_warning([bot]):
-            notify(warning)
-        return exercise(bot, argument, host, Effort(matches, matches * _PATIENCE))
+            problem = Problem.of(for_its_author(error, entry_from_argument(argument)))
+            return Checkup(argument, problems={"load": problem}, error=error)
+        return exercise(bot, argument, arena, Effort(matches, matches * _PATIENCE))
 
 
-def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup:
+def exercise(bot: Entrant, argument: str, arena: Arena, effort: Effort) -> Checkup:
     """The bot sits NS against a file bot, so that `avinas match` can show any problem again."""
     rival, matches = f"{sparring.__file__}:Sparring", effort.matches
-    (opponent,) = admit_arguments([entry_from_argument(rival)], host)
+    (opponent,) = arena.admit([rival])
     if opponent.name == bot.name:
         opponent = Entrant(f"{bot.name}#2", opponent.seatings)
     seated, checkup = [bot, opponent] * 2, Checkup(bot.name)
@@ -133,27 +127,27 @@ def exercise(bot: Entrant, argument: str, host: Host, effort: Effort) -> Checkup
         if is_thorough or time.monotonic() > deadline:
             break
         seed, rules = f"check-{number + 1}", tuple(Rules)[number % 2]
-        match = (host, Terms(rules, FalseBids.RECORD, effort.deals), seed, "match", seated)
-        played = referee_match(*match)
+        terms = Terms(rules, FalseBids.RECORD, effort.deals)
+        played = arena.play_match(terms, seed, seated)
         checkup.matches += 1
         checkup.timing.add(played.thinking[::2])
         list(replay_match(played.record, checkup.count))
 
-        found = _problems(played, host.limits.move_time)
+        found = _problems(played, arena.limits.move_time)
         timed_out = played.record.result.reason is Reason.TIMEOUT
         is_due_again = number < matches and time.monotonic() < deadline
         if not timed_out and (is_due_again or "slow" in found):
-            again = referee_match(*match)
+            again = arena.play_match(terms, seed, seated)
             if difference := first_difference(played.record, again.record):
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
-            if not {"slow", "timeout"} & _problems(again, host.limits.move_time).keys():
+            if not {"slow", "timeout"} & _problems(again, arena.limits.move_time).keys():
                 found.pop("slow", None)  # like a timeout, it must repeat to count
         words = ["avinas", "match", argument, rival, "--seed", seed]
         words += ["--rules", rules, "--false-bids", "record"]
         words += ["--max-deals", str(effort.deals)] * (effort.deals != DEFAULT_TERMS.max_deals)
-        words += ["--move-time", f"{host.limits.move_time:g}"] if timed_out else []
-        if host.limits.isolation is not Isolation.AUTO:
-            words += ["--isolation", host.limits.isolation]
+        words += ["--move-time", f"{arena.limits.move_time:g}"] if timed_out else []
+        if arena.limits.isolation is not Isolation.AUTO:
+            words += ["--isolation", arena.limits.isolation]
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
             file, line = place_in(output)

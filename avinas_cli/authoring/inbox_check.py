@@ -13,9 +13,9 @@ from avinas_cli.config.entries import Entry, entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.catalogue import installed_bots
-from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.admission import admit_arguments, admit_submission
+from avinas_cli.league.admission import admit_submission
+from avinas_cli.league.arena import Arena
 from avinas_cli.league.confinement import league_limits
 from avinas_cli.league.league import Notify
 from avinas_cli.submissions.inbox import inbox_entries
@@ -56,14 +56,14 @@ def check_inbox(
 
 def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
     if not (entry.handed_in and entry.name):
-        with Host(replace(limits, isolation=Isolation.AUTO)) as host:
-            (bot,) = admit_arguments([entry], host)
-            return Checked(bot.name, [], answers_of(bot, host), [])
-    with Host(limits) as host:
+        with Arena(replace(limits, isolation=Isolation.AUTO)) as arena:
+            (bot,) = arena.admit([entry.bots[0].text])
+            return Checked(bot.name, [], answers_of(bot, arena.host), [])
+    with Arena(limits) as arena:
         try:
-            bot = admit_submission(entry, host)
+            bot = admit_submission(entry, arena.host)
         except InputError as unfit:
             return Checked(entry.name.text, [Problem.of(unfit)], [], [])
-        problems = exercise(bot, entry.handed_in.name, host, effort).problems
-        answers = [] if "timeout" in problems else answers_of(bot, host)
+        problems = exercise(bot, entry.handed_in.name, arena, effort).problems
+        answers = [] if "timeout" in problems else answers_of(bot, arena.host)
     return Checked(bot.name, list(problems.values()), answers, [])

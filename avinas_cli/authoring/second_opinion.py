@@ -6,20 +6,16 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from avinas_cli.config.entries import entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError, Interrupted
 from avinas_cli.game.actions import OVER, PLAY, Phase, spell_action
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.describing import row_text
 from avinas_cli.game.seats import SEATS, Seat
-from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault, Isolation
-from avinas_cli.league.admission import admit_arguments, why_unbuilt
-from avinas_cli.league.cautions import solver_warning
-from avinas_cli.league.confinement import trial_limits
+from avinas_cli.league.arena import Arena, RunOptions
 from avinas_cli.league.league import Notify
 from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
@@ -87,18 +83,14 @@ def second_opinion(
         settings.isolation = Isolation.INLINE
     found: dict[int, Opinion] = {}
     failures = []
-    with Host(trial_limits(settings, [entry_from_argument(bot)], private=[logged.file])) as host:
-        (entrant,) = admit_arguments([entry_from_argument(bot)], host)
-        if warning := solver_warning([entrant]):
-            notify(warning)
+    with Arena.for_trial(settings, [bot], RunOptions(notify=notify), [logged.file]) as arena:
+        entrant = arena.admit_sound(bot)
         if stops and entrant.at(0).source.command:
             raise InputError(f"--pdb works for Python bots, and {entrant.name} is a program")
-        if problem := why_unbuilt(entrant, host):
-            raise InputError(f"{entrant.name} cannot be built: {problem}")
         for seat in dict.fromkeys([*(deal.turn for deal in stops), *seats]):
             name, number = logged.record.player(SEATS[seat]), 1
             try:
-                with seated_alone(host, logged.record, entrant, seat) as player:
+                with seated_alone(arena.host, logged.record, entrant, seat) as player:
                     for deal, action in questions(player, history_of(replayed, seat)):
                         number = deal.number
                         if deal in order:

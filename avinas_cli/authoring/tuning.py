@@ -1,8 +1,6 @@
 """`avinas tune`: finds a bot's best options. Each step is an ordinary league folder."""
 
-import dataclasses
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, Final
 
@@ -10,16 +8,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.authoring.search_space import Candidate, candidates_of
-from avinas_cli.config.entries import MOST_NAME_LENGTH, Given, entry_from_argument
+from avinas_cli.config.entries import MOST_NAME_LENGTH, entry_from_argument
 from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, stage_seed
-from avinas_cli.league.admission import Entrant, admit_arguments, options_of, why_unbuilt
-from avinas_cli.league.assembly import Running, open_runner
-from avinas_cli.league.confinement import trial_limits
+from avinas_cli.league.admission import options_of
+from avinas_cli.league.arena import Arena, RunOptions
 from avinas_cli.league.folder import Folder, file_name
 from avinas_cli.league.league import League
-from avinas_cli.league.runner import Runner
+from avinas_cli.league.stages import Stages
 from avinas_cli.logs.documents import read_document
 from avinas_cli.logs.schedule import Pairings
 from avinas_cli.logs.summary import summarise
@@ -51,30 +48,27 @@ def tune(
     axes: Sequence[str],
     against: str,
     most: int,
-    how: Running,
+    options: RunOptions,
     progress: Callable[[int, int], None],
 ) -> dict[str, Any]:
     """What `--format json` prints. `progress` gets the rounds played, and those in all."""
     if settings.seed == SECRET:
         raise InputError("--seed: a tuning's seed is never secret", "give another, or none")
     settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
-    entries = map(entry_from_argument, (bot, against))
-    limits = trial_limits(settings, entries, how.notify, folder=how.folder(settings).path)
-    with open_runner(settings, lambda _: League(settings, [], Path()), limits, how) as runner:
-        candidates = candidates_of(axes, options_of(entry_from_argument(bot), runner.host), most)
-        tuner = _Tuner(runner, bot, against, candidates, progress)
-        with runner.writing():
-            asked = Tuning(
-                FORMAT, bot, against, candidates, settings.rounds, str(settings.seed or "")
-            )
-            return tuner.run(_settled(asked, runner.folder, how))
+    folder = options.folder(settings)
+    with Arena.for_trial(settings, (bot, against), options, folder=folder) as arena:
+        candidates = candidates_of(axes, options_of(entry_from_argument(bot), arena.host), most)
+        tuner = _Tuner(Stages(arena, folder), settings, bot, against, candidates, progress)
+        asked = Tuning(FORMAT, bot, against, candidates, settings.rounds, str(settings.seed or ""))
+        with folder.writing():
+            return tuner.run(_settled(asked, folder, options))
 
 
-def _settled(asked: Tuning, folder: Folder, how: Running) -> Tuning:
+def _settled(asked: Tuning, folder: Folder, options: RunOptions) -> Tuning:
     if folder.manifest.exists() or folder.competition.exists():
         raise InputError("it holds a league", "choose another folder with --out", file=folder.path)
-    if how.fresh and (aside := folder.move_aside()):
-        how.notify(f"The earlier results are now in {aside}")
+    if options.fresh:
+        folder.clear(None, options.notify)
     if not (old := read_document(folder.tuning, Tuning, FORMAT)):
         asked.seed = asked.seed or draw_seed()
         folder.save_json(folder.tuning, asked)
@@ -83,7 +77,7 @@ def _settled(asked: Tuning, folder: Folder, how: Running) -> Tuning:
     for key in ("bot", "against", "candidates", "rounds", "seed"):
         if getattr(asked, key) != getattr(old, key):
             raise folder.refusal(f"it holds a tuning that differs in its {key}")
-    if not old.finished and not how.resume:
+    if not old.finished and not options.resume:
         raise folder.refusal("it holds an unfinished tuning", resumable=True)
     return old
 
@@ -91,22 +85,24 @@ def _settled(asked: Tuning, folder: Folder, how: Running) -> Tuning:
 class _Tuner:
     def __init__(
         self,
-        runner: Runner,
+        stages: Stages,
+        settings: Settings,
         bot: str,
         against: str,
         candidates: list[Candidate],
         progress: Callable[[int, int], None],
     ) -> None:
-        self.runner = dataclasses.replace(runner, notify=cache(runner.notify))  # each once
+        self.stages = stages
+        admit = stages.arena.admit_sound
         self.bot, self.progress = bot, progress
-        self.settings, self.played = runner.league.settings, 0
+        self.settings, self.played = settings, 0
         self.options = {_label(one, number): one for number, one in enumerate(candidates, 1)}
-        self.entrants = {_RIVAL: self._admit(_RIVAL, against)}
-        self.entrants |= {name: self._admit(name, self._argument(name)) for name in self.options}
+        self.entrants = {_RIVAL: admit(against, _RIVAL)}
+        self.entrants |= {name: admit(self._argument(name), name) for name in self.options}
         try:
-            self.entrants[_UNTUNED] = self._admit(_UNTUNED, bot)
+            self.entrants[_UNTUNED] = admit(bot, _UNTUNED)
         except InputError:
-            runner.notify(f"{bot} does not play without these options, so it is not compared")
+            stages.arena.notify(f"{bot} does not play without these options, so it is not compared")
         rounds = self.settings.rounds
         self.total = sum(
             step.candidates * step.rounds for step in steps_for(len(candidates), rounds)
@@ -116,16 +112,8 @@ class _Tuner:
     def _argument(self, name: str) -> str:
         return ",".join([self.bot, *(f"{key}={text}" for key, text in self.options[name].items())])
 
-    def _admit(self, name: str, argument: str) -> Entrant:
-        entry = entry_from_argument(argument)
-        entry.name = Given(name, entry.place)
-        (entrant,) = admit_arguments([entry], self.runner.host)
-        if problem := why_unbuilt(entrant, self.runner.host):
-            raise InputError(f"{argument} cannot be built: {problem}", "mend it, or leave it out")
-        return entrant
-
     def run(self, tuning: Tuning) -> dict[str, Any]:
-        self.seed, folder = tuning.seed, self.runner.folder
+        self.seed, folder = tuning.seed, self.stages.folder
         for_rams = self.settings.ranking is RankBy.RAMS
         records = halve(list(self.options), tuning.rounds, for_rams, self._step)
         best = next(iter(records))
@@ -181,15 +169,12 @@ class _Tuner:
         league = League(
             settings, entrants, Path(), drawn=stage_seed(self.seed, step), is_private=True
         )
-        folder, before = Folder(self.runner.folder.stages / step), self.played
-        dataclasses.replace(
-            self.runner,
-            league=league,
-            folder=folder,
-            progress=lambda seen: self.progress(before + seen.counted, self.total),
-        ).run(resume=True, fresh=False)
+        before = self.played
+        outcome = self.stages.play(
+            step, league, lambda seen: self.progress(before + seen.counted, self.total)
+        )
         self.played += rounds * len(names)
-        return folder.path
+        return outcome.folder.path
 
 
 def _label(candidate: Candidate, number: int) -> str:

@@ -48,7 +48,8 @@ def command(
     from avinas_cli.config.settings import Settings
     from avinas_cli.config.tournament_file import overridden
     from avinas_cli.display.duel import duel_result, progress_text, round_text
-    from avinas_cli.league.assembly import Running, play_duel
+    from avinas_cli.league.arena import RunOptions
+    from avinas_cli.league.duel import play_duel
     from avinas_cli.results.manifest import SequentialTest
 
     given = {key: flags.pop(key) for key in (*_SETTINGS, "played_for", "match_stake")}
@@ -59,7 +60,7 @@ def command(
             raise click.UsageError(f"--{key} goes with --played-for {aim}")
     test = SequentialTest(elo0, elo1, alpha, beta, *(rams0, rams1) * is_for_rams)
     with Progress("rounds") as progress:
-        how = Running(
+        how = RunOptions(
             **flags,
             notify=to_stderr,
             progress=lambda seen: progress.say(lambda: round_text(seen.counted, seen.sprt)),

@@ -31,10 +31,10 @@ def show_league(result: LeagueResult, style: str, **more: object) -> None:
             to_stderr(line)
 
 
-def show_commitment(manifest: Manifest, style: str) -> None:
+def show_commitment(manifest: Manifest, style: str, flags_to_play: str) -> None:
     hashes = {"seed_sha256": manifest.seed_sha256, "terms_sha256": manifest.terms_sha256}
     lines_to_stdout([json_text(hashes)] if style == "json" else published_lines(hashes))
     to_stderr(
         "Publish these, and say what the public value will be. When it is known, run the same"
-        " command with --resume --public TEXT in place of --commit."
+        f" command with {flags_to_play} in place of --commit."
     )

@@ -22,11 +22,12 @@ from avinas_cli.cli.output import (
 @options.style
 def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -> None:
     """Play one match: NS against EW, or N, E, S and W."""
+    from avinas_cli.config.entries import HUMAN
     from avinas_cli.config.settings import Settings
     from avinas_cli.config.tournament_file import overridden
     from avinas_cli.display.human import Terminal
     from avinas_cli.display.replay import match_lines, result_text
-    from avinas_cli.league.single_match import HUMAN, play_single
+    from avinas_cli.league.single_match import play_single
 
     claim_stdout()
     terminal = Terminal(to_stdout)

@@ -163,6 +163,10 @@ league = together(
     click.option("--resume", is_flag=True, help="Play only what the folder lacks."),
     click.option("--fresh", is_flag=True, help="Move earlier results aside, and start anew."),
 )
+commitment = together(
+    click.option("--commit", is_flag=True, help="Draw the secret seed, print its hash, and stop."),
+    click.option("--public", metavar="TEXT", help="After --commit: a value to mix into the seed."),
+)
 which_match = together(
     click.option("--match", "match_id", metavar="ID", help="The match's id."),
     click.option("--line", type=click.IntRange(1), help="The match's line, where ids repeat."),

@@ -11,8 +11,7 @@ from avinas_cli.cli.output import to_stderr
 @click.argument("file", type=options.PATH)
 @options.league
 @click.option("--rounds", type=options.ROUNDS, help="Rounds for each pairing.")
-@click.option("--commit", is_flag=True, help="Draw the secret seed, print its hash, and stop.")
-@click.option("--public", metavar="TEXT", help="After --commit: a value to mix into the seed.")
+@options.commitment
 @options.hosting
 @options.style
 def command(file: Path, commit: bool, public: str | None, style: str, **flags: Any) -> None:
@@ -22,15 +21,16 @@ def command(file: Path, commit: bool, public: str | None, style: str, **flags: A
     """
     from avinas_cli.cli.league_output import show_commitment, show_league
     from avinas_cli.cli.progress import Progress
-    from avinas_cli.league.assembly import Running, commit_league, run_league
+    from avinas_cli.league.arena import RunOptions
+    from avinas_cli.league.run_league import commit_league, run_league
 
     if commit and public is not None:
         raise click.UsageError("--public comes later, when the hash from --commit is published")
     with Progress("rounds", quiet_in_a_pipe=True) as progress:
         if commit:
-            where = [flags.pop(key) for key in ("out", "workers", "scheduler", "resume", "fresh")]
-            how = Running(where[0], 1, None, False, where[-1], to_stderr, lambda _: None)
-            show_commitment(commit_league(file, how, **flags), style)
+            where = RunOptions(out=flags["out"], fresh=flags["fresh"], notify=to_stderr)
+            terms = {key: flags[key] for key in ("seed", "rounds", "isolation", "move_time")}
+            show_commitment(commit_league(file, where, **terms), style, "--resume --public TEXT")
             return
         result = run_league(file, **flags, public=public, on_notice=to_stderr, on_progress=progress)
     show_league(result, style)

@@ -16,6 +16,7 @@ from avinas_cli.config.defaults import RESULTS_FOLDER
     metavar="DIR",
     help=f"The season's folder.  [default: {RESULTS_FOLDER}/NAME]",
 )
+@options.commitment
 @options.workers
 @options.scheduler
 @options.hosting
@@ -23,6 +24,8 @@ from avinas_cli.config.defaults import RESULTS_FOLDER
 def command(
     file: Path,
     out: Path | None,
+    commit: bool,
+    public: str | None,
     workers: int | None,
     scheduler: str | None,
     style: str,
@@ -32,17 +35,28 @@ def command(
 
     Call it as often as you like. A tournament file names code, which this command runs.
     """
+    from avinas_cli.cli.league_output import show_commitment
     from avinas_cli.cli.progress import Progress
     from avinas_cli.display.competition import update_lines
     from avinas_cli.display.standings import standings_lines
-    from avinas_cli.league.assembly import Running
-    from avinas_cli.season.playing import update_season
+    from avinas_cli.league.arena import RunOptions
+    from avinas_cli.season.next_stage import commit_season, update_season
 
+    if commit and public is not None:
+        raise click.UsageError("--public comes later, when the hash from --commit is published")
+    if commit:
+        manifest = commit_season(file, RunOptions(out=out, notify=to_stderr), **flags)
+        show_commitment(manifest, style, "--public TEXT")
+        return
     with Progress("rounds", quiet_in_a_pipe=True) as bar:
-        how = Running(
-            out, workers, scheduler, True, False, to_stderr, lambda c: bar(c.counted, c.scheduled)
+        how = RunOptions(
+            out=out,
+            workers=workers,
+            scheduler=scheduler,
+            notify=to_stderr,
+            progress=lambda seen: bar(seen.counted, seen.scheduled),
         )
-        update = update_season(file, how, **flags)
+        update = update_season(file, how, public, **flags)
     document = {**update.standings, "played": update.played, "seal": update.seal}
     if update.played or style != "table":
         lines_to_stdout(standings_lines(document, style, [update.folder]))

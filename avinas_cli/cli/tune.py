@@ -44,10 +44,10 @@ def command(
     from avinas_cli.config.settings import Settings
     from avinas_cli.config.tournament_file import overridden
     from avinas_cli.display.tuning import conclusion, tuning_lines
-    from avinas_cli.league.assembly import Running
+    from avinas_cli.league.arena import RunOptions
 
     running = {key: flags.pop(key) for key in _RUNNING}
-    how = Running(**running, notify=to_stderr, progress=lambda _: None)
+    how = RunOptions(**running, notify=to_stderr)
     with Progress("rounds") as progress:
         result = tune(overridden(Settings(), **flags), bot, axes, against, most, how, progress)
     lines_to_stdout(tuning_lines(result, style))

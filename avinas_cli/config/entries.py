@@ -12,6 +12,7 @@ from avinas_cli.hosting.specs import Setup, Source
 from avinas_cli.yaml_nodes import typed
 
 MOST_NAME_LENGTH = 100
+HUMAN = "human"  # in place of a bot, this gives a person the seat
 
 
 class Given(NamedTuple):

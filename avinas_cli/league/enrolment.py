@@ -62,6 +62,10 @@ class Enrolment:
         self.lacks_packages = False  # whether any failed for want of one, which may yet appear
 
     @property
+    def seeded_by(self) -> Path | None:
+        return self.seeding if self.settings.seeding else None
+
+    @property
     def stored(self) -> Results | None:
         return open_results(self.begun) if self.begun else None
 

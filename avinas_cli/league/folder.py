@@ -49,6 +49,27 @@ class Folder(Layout):
         finally:
             lock.release()
 
+    @contextmanager
+    def writing(self, carry_on: str = "continue with --resume") -> Iterator[None]:
+        """Locked, and with advice for a fault of the machine."""
+        try:
+            with self.locked():
+                yield
+        except OSError as error:
+            fix = f"what was played is kept: mend that, then {carry_on}"
+            file = error.filename or self.path
+            raise InputError(error.strerror or str(error), fix, file=file) from None
+
+    def clear(self, secret: str | None, notify: Callable[[str], None]) -> None:
+        """For a new start, with this seed if it is a secret."""
+        if aside := self.move_aside():
+            notify(f"The earlier results are now in {aside}")
+        if secret:
+            save(self.secret, f"{secret}\n".encode(), 0o600)
+
+    def awaiting_public(self, fix: str = "play it with --resume --public TEXT") -> InputError:
+        return InputError("its seed waits for a public value", fix, file=self.path)
+
     def earlier_league(self) -> Manifest | None:
         manifest = read_manifest(self.manifest)
         if self.competition.exists():
@@ -102,9 +123,6 @@ class Folder(Layout):
         if is_report(self.report):
             self.report.unlink()
             notify(f"{self.report} is out of date, and removed; `avinas report` renews it")
-
-    def keep_secret(self, seed: str) -> None:
-        save(self.secret, f"{seed}\n".encode(), 0o600)
 
     def kept_secret(self, commitment: str | None) -> str:
         seed = self.secret.read_text("utf-8", "replace").strip() if self.secret.exists() else ""

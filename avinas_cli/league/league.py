@@ -8,14 +8,14 @@ from pathlib import Path
 from avinas_cli._build import VERSION
 from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.errors import InputError
-from avinas_cli.game.seeds import draw_seed, is_guessable, sha256
+from avinas_cli.game.seeds import draw_seed, is_guessable, normalise, sha256
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.league.admission import Entrant, is_outside
 from avinas_cli.league.confinement import leagues_near
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.resume_checks import changes
 from avinas_cli.results.manifest import FORMAT, Manifest, RankBy, SequentialTest
-from avinas_cli.results.register import Author
+from avinas_cli.results.register import Author, Row
 
 Notify = Callable[[str], None]
 
@@ -108,6 +108,11 @@ class League:
             if old and old.seed_sha256 and old.seed == new.seed:
                 _refuse_newcomers(old, new, folder)
 
+    def save_register(self, folder: Folder) -> None:
+        has_submissions = any(s.source.submission for e in self.entrants for s in e.seatings)
+        if self.authors or has_submissions or folder.read().stored_register is not None:
+            folder.save_json(folder.register, list(map(Row.of, self.authors)))
+
     def ranking_after(self, old: Manifest) -> RankBy:
         """With nothing more played, a change of default must not change the order, or the seal."""
         return self.settings.rank_by or old.rank_by
@@ -127,6 +132,13 @@ class League:
                 f"warning: {outside[0]} could guess a seed as short as this from its own hand, and"
                 " so see every card; give no seed for bots that you do not trust"
             )
+
+
+def read_public(text: object) -> str:
+    """A public value, as it is mixed into a seed."""
+    if not (public := " ".join(normalise(str(text)).split())):
+        raise InputError("--public is empty", "give the value that was announced")
+    return public
 
 
 def _refuse_newcomers(old: Manifest, new: Manifest, folder: Folder) -> None:

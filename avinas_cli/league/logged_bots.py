@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from avinas_cli.config.entries import entry_from_argument
+from avinas_cli.config.entries import HUMAN, entry_from_argument
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
@@ -22,7 +22,6 @@ from avinas_cli.league.admission import (
 from avinas_cli.league.confinement import limits_for
 from avinas_cli.league.kept_bots import restore, version_of
 from avinas_cli.league.resume_checks import changes
-from avinas_cli.league.single_match import HUMAN
 from avinas_cli.results.layout import KEPT_FOLDER, bots_file
 from avinas_cli.results.manifest import BotRecord, EntrantRecord, read_manifest
 from avinas_cli.results.open_results import open_results

@@ -9,12 +9,10 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.actions import PLAY, describe_action
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
-from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.cautions import solver_warning
+from avinas_cli.league.arena import Arena, RunOptions
 from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
-from avinas_cli.league.playing import referee_match
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import Move, moves_of
 
@@ -26,23 +24,18 @@ class Rerun(NamedTuple):
 
 
 def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify) -> Rerun:
-    record, place = logged.record, logged.place
+    record = logged.record
     if record.seed is None:
-        raise place.error("the match has no seed, so it cannot be played again")
-    bots, entrants, changed = LoggedBots(logged.file), {}, []
-    with Host(bots.limits(record.seed, isolation)) as host:
-        for name in dict.fromkeys(record.players.in_order()):
-            try:
-                entrants[name], edits = bots.find(name, host)
-                changed += edits
-            except InputError as error:
-                fix = f"`avinas match BOT BOT --seed {record.seed}` plays these deals with any bots"
-                raise place.error(f"{name!r} cannot be seated ({error})", fix) from None
-        seated = [entrants[name] for name in record.players.in_order()]
-        if warning := solver_warning(seated):
-            notify(warning)
-        played = referee_match(host, record.terms, record.seed, record.id, seated)
-    return Rerun(first_difference(record, played.record), changed, played.output)
+        raise logged.place.error("the match has no seed, so it cannot be played again")
+    bots = LoggedBots(logged.file)
+    with Arena(bots.limits(record.seed, isolation), RunOptions(notify=notify)) as arena:
+        try:
+            entrants, edits = arena.find_again(record, bots)
+        except InputError as error:
+            fix = f"`avinas match BOT BOT --seed {record.seed}` plays these deals with any bots"
+            raise logged.place.error(error.problem, fix) from None
+        played = arena.play_again(record, entrants)
+    return Rerun(first_difference(record, played.record), edits, played.output)
 
 
 def first_difference(first: MatchRecord, again: MatchRecord) -> str | None:

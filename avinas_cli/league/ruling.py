@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
-from avinas_cli.hosting.host import Host
 from avinas_cli.league.anonymity import real_names_in
+from avinas_cli.league.arena import Arena
 from avinas_cli.league.atomic_files import all_or_nothing, require_new, save
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
-from avinas_cli.league.playing import Played, log_line, referee_match
+from avinas_cli.league.playing import Played, log_line
 from avinas_cli.league.stages import renew_standings
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.competition import Form
@@ -145,21 +145,16 @@ def _match(match_id: str, given: Path, source: Results) -> LoggedMatch:
 
 
 def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:
-    bots, record, entrants = LoggedBots(logged.file), logged.record, {}
+    bots, fix = LoggedBots(logged.file), "put it back as it was, or --void the match"
     bots.move_time = move_time
-    with Host(bots.limits(record.seed, None)) as host:
-        for name in dict.fromkeys(record.players.in_order()):
-            try:
-                entrants[name], edits = bots.find(name, host)
-                if edits:
-                    raise InputError(edits[0])
-            except InputError as error:
-                fix = "put it back as it was, or --void the match"
-                raise InputError(
-                    f"{name} cannot play again ({error})", fix, file=logged.file
-                ) from None
-        seated = [entrants[name] for name in record.players.in_order()]
-        return referee_match(host, record.terms, str(record.seed), record.id, seated)
+    with Arena(bots.limits(logged.record.seed, None)) as arena:
+        try:
+            entrants, edits = arena.find_again(logged.record, bots)
+        except InputError as error:
+            raise InputError(error.problem, fix, file=logged.file) from None
+        if edits:
+            raise InputError(f"it cannot be played again, as {edits[0]}", fix, file=logged.file)
+        return arena.play_again(logged.record, entrants)
 
 
 def _require_news(ruling: Ruling, source: Results) -> None:
@@ -187,7 +182,7 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
             one.standings.unlink(missing_ok=True)
         save(folder.rulings, Rulings([*made, ruling]).encode())
         for one in changed if source.competition or was_finished else ():
-            renew_standings(one.path)
+            renew_standings(one)
         is_still_finished = Reckoning(folder.read()).is_finished
     for one in changed:
         one.drop_report(notify)

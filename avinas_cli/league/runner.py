@@ -1,14 +1,13 @@
 """Plays a league into its folder, or as much of it as is missing."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from avinas_cli.competition.tables import compute_standings
-from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import mixed_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.atomic_files import save
@@ -25,7 +24,6 @@ from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.reading import read_log
 from avinas_cli.logs.summary import summarise
 from avinas_cli.results.manifest import Manifest
-from avinas_cli.results.register import Row
 from avinas_cli.results.seal import ruled_seal, seal_of, seal_of_new_log, terms_hash
 from avinas_cli.stats.results import Standings
 from avinas_cli.stats.sprt import Sprt
@@ -59,18 +57,8 @@ class Runner:
     progress: Callable[[Collector], None]
 
     def run(self, resume: bool, fresh: bool) -> Outcome:
-        with self.writing():
+        with self.folder.writing():
             return self._run(resume, fresh)
-
-    @contextmanager
-    def writing(self, carry_on: str = "continue with --resume") -> Iterator[None]:
-        try:
-            with self.folder.locked():
-                yield
-        except OSError as error:
-            place = error.filename or self.folder.path
-            fix = f"what was played is kept: mend that, then {carry_on}"
-            raise InputError(f"{error.strerror or error}", fix, file=place) from None
 
     def commit(self, fresh: bool) -> Manifest:
         """Draw the secret seed. Play must then wait for a public value."""
@@ -79,7 +67,7 @@ class Runner:
             if old and not old.awaits_public:
                 raise self.folder.refusal("it has been begun, so it is too late to --commit")
             if not old:
-                self.clear_folder(secret)
+                self.folder.clear(secret, self.notify)
             manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)
             save(self.folder.manifest, manifest.encode())
         return manifest
@@ -96,17 +84,10 @@ class Runner:
             raise folder.refusal(conflict)
         return old, manifest, league.settle_seed(folder, old, manifest)
 
-    def clear_folder(self, secret: str | None) -> None:
-        if aside := self.folder.move_aside():
-            self.notify(f"The earlier results are now in {aside}")
-        if secret:
-            self.folder.keep_secret(secret)
-
     def _run(self, resume: bool, fresh: bool) -> Outcome:
         folder, (old, manifest, secret) = self.folder, self._settle(fresh)
         if manifest.awaits_public:
-            fix = "play it with --resume --public TEXT"
-            raise InputError("its seed waits for a public value", fix, file=folder.path)
+            raise folder.awaiting_public()
         seed = mixed_seed(secret, manifest.public)
         journal = Journal(folder.log, manifest.scheduled(), seed)
         collector = self._collector(len(journal.schedule))
@@ -124,7 +105,7 @@ class Runner:
             manifest = msgspec.structs.replace(
                 old, ram_value=manifest.ram_value, rank_by=self.league.ranking_after(old)
             )
-            self.save_register()
+            self.league.save_register(folder)
             if old.finished and not resume:
                 self.notify(f"{folder.path} holds this league already; --fresh plays it anew")
                 standings = self._standings(collector, manifest)
@@ -134,8 +115,7 @@ class Runner:
         journal.finish(collector.counted)
         standings = self._standings(collector, manifest)
         folder.save_json(folder.standings, standings)
-        manifest.seed, manifest.finished = seed, True
-        manifest.secret = secret if secret != seed else None
+        manifest.reveal(seed, secret)
         manifest.rounds = collector.counted // len(journal.schedule.pairs)  # a duel may end early
         save(folder.manifest, manifest.encode())
         folder.secret.unlink(missing_ok=True)
@@ -144,11 +124,6 @@ class Runner:
         else:
             seal = seal_of_new_log(folder.log, manifest)
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
-
-    def save_register(self) -> None:
-        has_submissions = any(s.source.submission for e in self.league.entrants for s in e.seatings)
-        if self.league.authors or has_submissions or self.folder.read().stored_register is not None:
-            self.folder.save_json(self.folder.register, list(map(Row.of, self.league.authors)))
 
     def _standings(self, collector: Collector, manifest: Manifest) -> dict[str, Any]:
         if self.folder.read().rulings.made:
@@ -177,9 +152,9 @@ class Runner:
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:
             if not has_begun:
-                self.clear_folder(journal.seed if manifest.seed is None else None)
+                self.folder.clear(journal.seed if manifest.seed is None else None, self.notify)
             keep_submissions(self.league.entrants, folder.read().whole.path)
-            self.save_register()
+            self.league.save_register(folder)
             save(folder.manifest, manifest.encode())
             folder.drop_stale(self.notify)
             self.league.announce_seed(manifest, self.notify)

@@ -6,29 +6,26 @@ from pathlib import Path
 import msgspec
 
 from avinas_cli.bot import Bot
-from avinas_cli.config.entries import Entry, entry_from_argument
+from avinas_cli.config.entries import HUMAN
 from avinas_cli.config.settings import Settings
 from avinas_cli.config.tournament_file import overridden
-from avinas_cli.errors import InputError, Place, as_input_errors
+from avinas_cli.errors import InputError, as_input_errors
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
-from avinas_cli.hosting.catalogue import look_again, object_source
-from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.catalogue import look_again
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Limits
-from avinas_cli.league.admission import Entrant, admit_arguments
+from avinas_cli.league.admission import Entrant
+from avinas_cli.league.arena import Arena, RunOptions
 from avinas_cli.league.atomic_files import create, require_creatable, require_new, save
-from avinas_cli.league.cautions import solver_warning
-from avinas_cli.league.confinement import trial_limits
 from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
-from avinas_cli.league.playing import Played, log_line, referee_match
+from avinas_cli.league.playing import Played, log_line
 from avinas_cli.league.referee import AfterDeal
 from avinas_cli.logs.matches import Match
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.layout import bots_file
-
-HUMAN = "human"
+from avinas_cli.workers import silent
 
 _NOTABLE_SECONDS = 0.1
 
@@ -66,7 +63,7 @@ def play_single(
     log: Path | None = None,
     person: Player | None = None,
     after_deal: AfterDeal | None = None,
-    notify: Notify | None = None,
+    notify: Notify = silent,
 ) -> Played:
     """`person` takes each `human` seat."""
     if len(bots) not in (2, 4):
@@ -80,32 +77,18 @@ def play_single(
     seated = [keys[seat % len(keys)] for seat in range(4)]
     people = {seat: person for seat in range(4) if person and seated[seat] == HUMAN}
     distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
-    named = [entry_from_argument(bot) for bot in distinct.values() if isinstance(bot, str)]
-    with Host(trial_limits(settings, named, notify), for_caller=True) as host:
-        admitted = admit_arguments([entry_of(bot, host) for bot in distinct.values()], host)
-        if notify and (warning := solver_warning(admitted)):
-            notify(warning)
+    with Arena.for_trial(settings, distinct.values(), RunOptions(notify=notify)) as arena:
+        admitted = arena.admit(distinct.values())
         by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
         entrants = [by_key[key] for key in seated]
-        seed = str(settings.seed)
-        played = referee_match(host, settings.terms, seed, "match", entrants, people, after_deal)
+        played = arena.play_match(settings.terms, str(settings.seed), entrants, people, after_deal)
     for seat, (name, thinking) in zip(SEATS, played.thinking, strict=True):
         between_turns = thinking.cpu_seconds_between_turns
-        if notify and between_turns >= _NOTABLE_SECONDS:
+        if between_turns >= _NOTABLE_SECONDS:
             notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:
-        _save(log, played, League(settings, admitted, Path()), host.limits)
+        _save(log, played, League(settings, admitted, Path()), arena.limits)
     return played
-
-
-def entry_of(bot: object, host: Host) -> Entry:
-    if isinstance(bot, str):
-        return entry_from_argument(bot)
-    source = object_source(bot)
-    if not host.runs_inline(source):
-        fix = "to isolate it, save it in a file and name it as FILE.py:CLASS"
-        raise InputError(f"{source.name} is an object, so it can only play inline", fix)
-    return Entry(Place(source.name), [], given_object=source)
 
 
 def output_file(log: Path) -> Path:

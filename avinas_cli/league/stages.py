@@ -1,161 +1,142 @@
-"""Plays the stages of a competition, each as a league in a folder of its own."""
+"""The one driver of stages. Each is an ordinary league, in a folder of its own under `stages/`."""
 
 import dataclasses
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from avinas_cli.competition.reckoning import next_fixture
 from avinas_cli.competition.scores import Fixture, Scores
-from avinas_cli.competition.swiss import usual_stages
 from avinas_cli.competition.tables import compute_standings
-from avinas_cli.config.settings import SECRET, Settings
-from avinas_cli.errors import InputError
+from avinas_cli.config.settings import SECRET
 from avinas_cli.game.seeds import stage_seed
 from avinas_cli.league.admission import Entrant
+from avinas_cli.league.arena import Arena
 from avinas_cli.league.folder import Folder
-from avinas_cli.league.kept_bots import keep_submissions
-from avinas_cli.league.resume_checks import conflicts, other_terms
+from avinas_cli.league.league import League
 from avinas_cli.league.runner import Outcome, Runner
-from avinas_cli.league.seeding import copy_kept_bots
-from avinas_cli.league.totals import Timing
+from avinas_cli.league.totals import Collector, Timing
 from avinas_cli.logs.reading import refuse
 from avinas_cli.logs.schedule import Pairings
-from avinas_cli.results.competition import FORMAT, Competition, Form, Shape, Stage
+from avinas_cli.results.competition import Competition, Form, Stage
+from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.seal import competition_seal
 
 
-class Stager:
-    """`runner` is the whole competition's. Its folder must be locked meanwhile."""
+class Stages:
+    """Of a tuning or a competition. Its folder must be locked meanwhile."""
 
-    def __init__(self, runner: Runner, competition: Competition) -> None:
-        self.runner, self.competition, self.folder = runner, competition, runner.folder
-        self.scores = Scores(self.folder.path, competition, self.folder.read().rulings, refuse)
-        self._said: set[str] = set()
+    def __init__(self, arena: Arena, folder: Folder) -> None:
+        self.arena = arena
+        self.folder = folder
+
+    def runner(
+        self, name: str, league: League, progress: Callable[[Collector], None] | None = None
+    ) -> Runner:
+        return self.arena.runner(league, Folder(self.folder.stages / name), progress)
+
+    def play(
+        self, name: str, league: League, progress: Callable[[Collector], None] | None = None
+    ) -> Outcome:
+        """As much of it as is missing."""
+        return self.runner(name, league, progress).run(resume=True, fresh=False)
+
+
+class CompetitionStages(Stages):
+    """Plays the stages that the results call for, and keeps competition.json up to date.
+
+    `whole` has the terms and the authors, and `seat` gives an entrant by its name.
+    """
+
+    def __init__(
+        self,
+        arena: Arena,
+        folder: Folder,
+        competition: Competition,
+        whole: League,
+        seat: Callable[[str], Entrant],
+    ) -> None:
+        super().__init__(arena, folder)
+        self.competition = competition
+        self.whole = whole
+        self.seat = seat
+        self.scores = Scores(folder.path, competition, folder.read().rulings, refuse)
+
+    @property
+    def due(self) -> Fixture | None:
+        return next_fixture(self.scores)
+
+    def play_due(self, seed: str | None, public: str | None = None) -> dict[str, int]:
+        """Returns each stage's number of pairings.
+
+        A knockout's or a Swiss's stages draw their seeds from `seed`. A season's all have that one
+        or, if it is None, a secret each, with which any `public` value is mixed.
+        """
+        played = {}
+        while fixture := self.due:
+            league = dataclasses.replace(self._league_of(fixture, seed), public=public)
+            stage = self._open(fixture)
+            stage.seal = self.play(fixture.name, league).seal
+            self.save()
+            played[fixture.name] = len(fixture.pairs)
+        return played
+
+    def commit(self, fixture: Fixture) -> Manifest:
+        """To the secret of a season's stage."""
+        league = self._league_of(fixture, None)
+        self._open(fixture)
+        return self.runner(fixture.name, league).commit(fresh=False)
+
+    def _open(self, fixture: Fixture) -> Stage:
+        if not (stage := self.scores.stage(fixture.name)):
+            stage = Stage(fixture.name, fixture.rounds)
+            self.competition.stages.append(stage)
+        stage.rounds = fixture.rounds
+        stage.seal = None
+        self.folder.drop_stale(self.arena.notify)
+        self.save()
+        return stage
+
+    def _league_of(self, fixture: Fixture, seed: str | None) -> League:
+        given: str | None
+        if self.competition.form is Form.SEASON:
+            given, drawn = seed or SECRET, None
+        else:
+            given = SECRET if self.competition.league.seed_sha256 else None
+            drawn = stage_seed(str(seed), fixture.name)
+        settings = replace(
+            self.whole.settings,
+            name=f"{self.whole.settings.name}-{fixture.name}",
+            schedule=Pairings.ROUND_ROBIN,
+            challengers=1,
+            rounds=fixture.rounds,
+            seed=given,
+        )
+        names = sorted({name for pair in fixture.pairs for name in pair})
+        is_everybody = 2 * len(fixture.pairs) == len(names) * (len(names) - 1)
+        return dataclasses.replace(
+            self.whole,
+            settings=settings,
+            entrants=list(map(self.seat, names)),
+            authors=[one for one in self.whole.authors if one.name in names or one.left_out],
+            pairs=None if is_everybody else fixture.pairs,
+            drawn=drawn,
+        )
 
     def save(self) -> None:
         self.folder.save_json(self.folder.competition, self.competition)
 
-    def play(
-        self, fixture: Fixture, seat: Callable[[str], Entrant], seed: str | None, drawn: str | None
-    ) -> None:
-        """`seed` and `drawn` are those of the stage's League."""
-        names = sorted({name for pair in fixture.pairs for name in pair})
-        entrants = list(map(seat, names))
-        if not (stage := self.scores.stage(fixture.name)):
-            self.competition.stages.append(stage := Stage(fixture.name, fixture.rounds))
-        stage.rounds, stage.seal = fixture.rounds, None
-        self.folder.drop_stale(self.runner.notify)
-        self.save()
-        whole = self.runner.league
-        settings = replace(
-            whole.settings,
-            name=f"{whole.settings.name}-{stage.name}",
-            schedule=Pairings.ROUND_ROBIN,
-            challengers=1,
-            rounds=stage.rounds,
-            seed=seed,
-        )
-        is_everybody = 2 * len(fixture.pairs) == len(names) * (len(names) - 1)
-        league = dataclasses.replace(
-            whole,
-            settings=settings,
-            entrants=entrants,
-            authors=[one for one in whole.authors if one.name in names or one.left_out],
-            pairs=None if is_everybody else fixture.pairs,
-            drawn=drawn,
-        )
-        folder = Folder(self.folder.stages / stage.name)
-        runner = dataclasses.replace(self.runner, league=league, folder=folder, notify=self._once)
-        stage.seal = runner.run(resume=True, fresh=False).seal
-        self.save()
-
-    def _once(self, notice: str) -> None:
-        if notice not in self._said:
-            self._said.add(notice)
-            self.runner.notify(notice)
-
     def outcome(self) -> Outcome:
-        league, timing = self.competition.league, Timing()
+        timing = Timing()
         for stage in self.competition.stages:
             timing.absorb(Timing(Folder(self.folder.stages / stage.name).timing))
-        standings = renew_standings(self.folder.path)
-        return Outcome(
-            self.folder, league, standings, timing, None, competition_seal(self.competition)
-        )
+        standings = renew_standings(self.folder)
+        seal = competition_seal(self.competition)
+        return Outcome(self.folder, self.competition.league, standings, timing, None, seal)
 
 
-def renew_standings(path: Path) -> dict[str, Any]:
-    folder, standings = Folder(path), compute_standings(path).to_dict()
+def renew_standings(folder: Folder) -> dict[str, Any]:
+    standings = compute_standings(folder.path).to_dict()
     folder.save_json(folder.standings, standings)
     return standings
-
-
-def run_stages(runner: Runner, resume: bool, fresh: bool, earlier: Path | None) -> Outcome:
-    """A knockout or a Swiss. `earlier` is the folder by which it was seeded."""
-    league, folder = runner.league, runner.folder
-    if league.public is not None:
-        raise InputError("--public is for a plain league", "leave it out", file=folder.path)
-    with runner.writing():
-        new = Competition(
-            format=FORMAT,
-            form=Form(league.settings.schedule),
-            league=league.manifest(folder.path, runner.host.limits),
-            shape=_shape(league.settings, len(league.entrants)),
-            stages=[],
-        )
-        old = None if fresh else _earlier_competition(folder, new)
-        seed = league.settle_seed(folder, old.league if old else None, new.league)
-        if not old:
-            runner.clear_folder(seed if new.league.seed is None else None)
-        stager = Stager(runner, old or new)
-        manifest = stager.competition.league
-        manifest.ram_value, manifest.rank_by = new.league.ram_value, new.league.rank_by
-        if next_fixture(stager.scores):
-            if old and not resume:
-                raise folder.refusal("it has stages left to play", resumable=True)
-            manifest.finished = False
-            manifest.confined = manifest.was_confined and new.league.confined
-            keep_submissions(league.entrants, folder.path)
-            copy_kept_bots(league.entrants, earlier, folder.path)
-            league.announce_seed(manifest, runner.notify)
-        elif not resume:
-            runner.notify(f"{folder.path} holds this {new.form} already; --fresh plays it anew")
-        runner.save_register()
-        entrants = {entrant.name: entrant for entrant in league.entrants}
-        secrecy = SECRET if manifest.seed_sha256 else None
-        while fixture := next_fixture(stager.scores):
-            stager.play(fixture, entrants.__getitem__, secrecy, stage_seed(seed, fixture.name))
-        manifest.seed, manifest.finished = seed, True
-        stager.save()
-        folder.secret.unlink(missing_ok=True)
-        return stager.outcome()
-
-
-def _shape(settings: Settings, entrants: int) -> Shape:
-    if settings.schedule is Pairings.SWISS:
-        return Shape(stages=settings.stages or usual_stages(entrants), full_pairings=True)
-    advance = settings.advance if settings.groups else 0
-    return Shape(settings.groups or 0, advance, settings.extra_rounds)
-
-
-def _earlier_competition(folder: Folder, new: Competition) -> Competition | None:
-    if not (old := folder.read().competition):
-        if folder.earlier_league():
-            raise folder.refusal(f"it holds a plain league, and not a {new.form}")
-        return None
-    if old.form is Form.SEASON:
-        raise InputError("it holds a season", "choose another folder with --out", file=folder.path)
-    for conflict in (
-        *other_terms(old.league, new.league, "rounds"),
-        *conflicts(old.league, new.league),
-    ):
-        raise folder.refusal(conflict)
-    if old.league.names != new.league.names:
-        raise folder.refusal("its draw was made with other entrants, or in another order")
-    for key in ("groups", "advance", "extra_rounds", "stages"):
-        if (was := getattr(old.shape, key)) != (now := getattr(new.shape, key)):
-            raise folder.refusal(f"it was played with {key} {was}, not {now}")
-    return old

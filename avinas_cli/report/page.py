@@ -27,14 +27,10 @@ from avinas_cli.results.competition import Form
 from avinas_cli.results.layout import Layout
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.pooling import Pool
-from avinas_cli.workers import OnProgress, core_count
+from avinas_cli.workers import OnProgress, core_count, silent
 
 MOST_BYTES = 9_900_000
 _MOST_IN_HEAT_MAP = 60
-
-
-def silent(*_: object) -> None:
-    """Unlike a lambda, this can be sent to a worker."""
 
 
 @dataclass

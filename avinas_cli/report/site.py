@@ -15,7 +15,7 @@ from avinas_cli.competition.tables import table_of
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.logs.reading import OnDamage
 from avinas_cli.report import story
-from avinas_cli.report.page import Extras, page_of, require_replaceable, silent
+from avinas_cli.report.page import Extras, page_of, require_replaceable
 from avinas_cli.report.rendering import render, save_page
 from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.manifest import RankBy
@@ -24,7 +24,7 @@ from avinas_cli.results.seal import competition_seal, ruled_seal
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally
-from avinas_cli.workers import core_count, mapped
+from avinas_cli.workers import core_count, mapped, silent
 
 INDEX = "index.html"
 _STAGE_BYTES = 3_000_000  # of matches in a stage's viewer: about 400

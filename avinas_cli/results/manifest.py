@@ -138,6 +138,12 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
         pairs = self.pairs or pairs_of(self.schedule, self.names, self.challengers)
         return Schedule(pairs, self.rounds, self.same_deals)
 
+    def reveal(self, seed: str, secret: str) -> None:
+        """Play is over. The two differ if a public value was mixed in."""
+        self.finished = True
+        self.seed = seed
+        self.secret = secret if secret != seed else None
+
     def encode(self) -> bytes:
         return json_file(self)
 

@@ -19,12 +19,10 @@ from avinas_cli.game.match import Reason, Scorekeeper
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, read_seat
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.game.view import View
-from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Guest
 from avinas_cli.hosting.table import Table
-from avinas_cli.league.admission import admit_arguments
-from avinas_cli.league.single_match import entry_of
+from avinas_cli.league.arena import Arena
 from avinas_cli.rl.episodes import Episodes
 from avinas_cli.rl.rendering import RENDER_MODES, checked_mode, rendered
 
@@ -59,10 +57,9 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
         self.observation_space = gymnasium.spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32)
         self._episode: Episode | None = None
-        self._host = Host(Settings().limits(), for_caller=True)
+        self._arena = Arena(Settings().limits())
         with as_input_errors():
-            entries = [entry_of(bot, self._host) for bot in (partner, opponents)]
-            self._entrants = admit_arguments(entries, self._host)
+            self._entrants = self._arena.admit((partner, opponents))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -110,7 +107,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
     def close(self) -> None:
         """End the bots' processes."""
         self._end_episode()
-        self._host.close()
+        self._arena.close()
 
     def _end_episode(self) -> None:
         if self._episode:
@@ -122,7 +119,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         for at in {0, 1, 2, 3} - {learner}:
             entrant = self._entrants[(at ^ learner) & 1]
             guests[at] = Guest(entrant.name, entrant.at(at), SEATS[at], bot_seed(seed, SEATS[at]))
-        table, failure = Table(self._host, guests), None
+        table, failure = Table(self._arena.host, guests), None
         try:
             table.fill(self._episodes.terms)
             table.begin()

@@ -5,11 +5,10 @@ from pathlib import Path
 from avinas_cli.authoring.checkup import BRIEF, exercise
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import FalseBids
-from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import Entrant, why_unbuilt
+from avinas_cli.league.arena import Arena
 from avinas_cli.league.enrolment import Enrolment
 from avinas_cli.league.kept_bots import keep
-from avinas_cli.league.league import Notify
 from avinas_cli.league.resume_checks import changes
 from avinas_cli.results.competition import Competition
 from avinas_cli.results.manifest import EntrantRecord
@@ -20,17 +19,17 @@ class Intake:
     """`field` has each entrant's version. New ones are kept in `store`, and put in `versions`."""
 
     def __init__(
-        self, enrolment: Enrolment, season: Competition | None, store: Path, host: Host
+        self, enrolment: Enrolment, season: Competition | None, store: Path, arena: Arena
     ) -> None:
-        self.enrolment, self.store, self.host = enrolment, store, host
+        self.enrolment, self.store, self.arena = enrolment, store, arena
         self.versions: dict[str, list[EntrantRecord]] = season.versions if season else {}
         stages = season.stages if season else []
         self._last = {name: number for stage in stages for name, number in stage.field.items()}
         self.field: dict[str, int] = {}
 
-    def take(self, notify: Notify) -> None:
+    def take(self) -> None:
         unfit = self.enrolment.unfit
-        admitted = self.enrolment.admit(self.host, notify, self._last)
+        admitted = self.enrolment.admit(self.arena.host, self.arena.notify, self._last)
         self.enrolment.require_distinct(admitted)
         order = {name: at for at, name in enumerate(self._last)}
         for entrant in admitted:
@@ -60,9 +59,9 @@ class Intake:
         """By the test of `avinas check`, less what would cost it nothing in this season."""
         if all(seating.source.bundled for seating in entrant.seatings):
             return ""
-        if problem := why_unbuilt(entrant, self.host):
+        if problem := why_unbuilt(entrant, self.arena.host):
             return f"it cannot be built: {problem}"
-        problems = exercise(entrant, entrant.name, self.host, BRIEF).problems
+        problems = exercise(entrant, entrant.name, self.arena, BRIEF).problems
         problems.pop("slow", None)
         if self.enrolment.settings.false_bids is FalseBids.RECORD:
             problems.pop(Reason.FALSE_BID, None)

@@ -4,9 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
 from helpers import OUT, as_json, avinas, log_bytes, matches, refusal, write_league, write_log
 
 from avinas_cli import play_match
+from avinas_cli.game.seeds import mixed_seed
 
 
 def kinds(*arguments, code=1):
@@ -72,3 +74,44 @@ def test_a_commitment_then_a_public_value():
     ):
         edit_manifest(changed := shutil.copytree(OUT, str(number)), **change)
         assert kinds(changed) == {"wrong-deal"}
+
+
+@pytest.mark.parametrize("schedule", ["knockout", "swiss"])
+def test_a_competition_commits_to_its_seed_and_its_shape(schedule):
+    field = ["greedy", "random", "heuristic"]
+    file = write_league(field, seed=None, schedule=schedule, max_deals=2)
+    promised = as_json("run", file, "--commit")
+    assert as_json("run", file, "--commit") == promised
+    assert "--public" in refusal("run", file, "--resume")
+    assert "waits for its public value" in avinas("audit", OUT, code=2).stderr
+    other = write_league(field[::-1], "other.yaml", seed=None, schedule=schedule, max_deals=2)
+    assert "in another order" in refusal("run", other, "--out", OUT, "--resume", "--public", 7)
+
+    seed = as_json("run", file, "--resume", "--public", "4  8")["seed"]
+    (published,) = as_json("audit", OUT)["leagues"]
+    assert published.items() >= {**promised, "public": "4 8"}.items()
+    assert as_json("run", file)["seed"] == seed
+    assert "too late" in refusal("run", file, "--commit")
+    record = json.loads((OUT / "competition.json").read_text())
+    assert seed == mixed_seed(record["league"]["secret"], "4 8")
+    for part, change in (("league", {"public": "4 9"}), ("shape", {"advance": 1})):
+        changed = {**record, part: {**record[part], **change}}
+        (OUT / "competition.json").write_text(json.dumps(changed))
+        assert kinds(OUT) == {"wrong-deal" if part == "league" else "wrong-match"}
+
+
+def test_a_season_commits_to_its_next_stage():
+    field = ["greedy", "random"]
+    file = write_league(field, seed=None, max_deals=2)
+    assert "first use --commit" in refusal("season", file, "--public", 7)
+    promised = as_json("season", file, "--commit")
+    assert as_json("season", file, "--commit") == promised
+    assert refusal("season", file).endswith("play it with --public TEXT")
+
+    write_league([*field, "heuristic"], seed=None, max_deals=2)
+    assert as_json("season", file, "--public", 7)["played"] == {"001": 1}
+    (published,) = as_json("audit", OUT / "stages/001")["leagues"]
+    assert published.items() >= {**promised, "public": "7"}.items()
+    assert as_json("season", file)["played"] == {"002": 2}
+    assert "nothing to commit to" in refusal("season", file, "--commit")
+    assert kinds(OUT, code=0) == set()
