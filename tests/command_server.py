@@ -16,7 +16,7 @@ import tempfile
 import traceback
 from pathlib import Path
 
-MOST_SECONDS = 120
+MOST_SECONDS = 600  # after which a command is taken to hang, even on a very busy machine
 NEED_AN_EXTRA = ("avinas_cli.rl", "avinas_cli.league.cluster")
 
 
