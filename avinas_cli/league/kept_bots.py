@@ -149,6 +149,9 @@ def kept_entrant(record: EntrantRecord, store: Path, limits: Limits) -> Entrant:
             seatings.append(seating_from_record(bot, Path()))
         elif (folder := store / version_of(bot)).is_dir():
             seatings.append(restore(record.name, bot, folder, limits))
+            if bot.submission and seatings[-1].source.submission != bot.source_sha256:
+                problem = f"this copy is not what {record.name} handed in"
+                raise InputError(problem, "restore it", file=folder)
         else:
             raise InputError(f"this copy of {record.name} has gone", "restore it", file=folder)
     return Entrant(record.name, tuple(seatings), record)

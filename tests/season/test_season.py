@@ -174,3 +174,14 @@ def test_a_gauntlet_counts_only_its_present_challenger_and_damage_is_noticed():
     assert as_json("replay", SEASON)["matches"][-1]["stage"] == "002"
     shutil.rmtree(SEASON / "stages/001")
     assert "001" in refusal("season", "league.yaml")
+
+
+def test_a_kept_submission_that_has_been_edited_does_not_play():
+    write_files({"inbox/a.py": bot_text()})
+    season(["random"], submissions="inbox")
+    (copy,) = SEASON.glob("kept-bots/*/a.py")
+    copy.write_text(bot_text("1 / 0"))
+    file = write_league(["random", "greedy"], submissions="inbox", **TERMS)
+    assert "is not what a handed in" in avinas("season", file, code=2).stderr
+    copy.write_text(bot_text())
+    assert as_json("season", file)["played"] == {"002": 2}
