@@ -5,6 +5,7 @@ import hashlib
 import json
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -146,3 +147,9 @@ def test_an_old_stage_that_has_lost_its_register_is_not_bundled_with_its_sources
 
 def test_the_first_release_s_standings_pass_the_audit():
     assert as_json("audit", DATA / "league-1")["notes"] == []
+
+
+def test_an_old_season_s_leavers_keep_their_privacy(release):
+    Path("season/register.json").write_text("[]")
+    assert "under aliases" in avinas("bundle", "season", "-o", "all.zip").stdout
+    assert not any("kept-bots" in name for name in zipfile.ZipFile("all.zip").namelist())

@@ -17,7 +17,7 @@ from avinas_cli.errors import printable
     "--sources", is_flag=True, help="Under aliases: add the bots' files. Such a bundle is private."
 )
 def command(path: Path, match_id: str | None, out: Path, sources: bool) -> None:
-    """Pack a league with its bots, to be re-run on another machine."""
+    """Pack a league or a season with its bots, to be re-run elsewhere."""
     from avinas_cli.league.bundling import write_bundle
 
     note = write_bundle(path, match_id, out, sources)

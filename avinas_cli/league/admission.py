@@ -246,7 +246,9 @@ def _describe(entry: Entry, name: str, source: Source, host: Host) -> Descriptio
     description = describe_bot(host, name, source)
     if description.error:
         problem = f"{source.name} cannot be loaded: {clip(description.error, 600)}"
-        raise entry.place.error(problem, description.fix or "mend the bot")
+        is_listed = not (entry.handed_in or entry.name_shows_options)
+        usual_fix = "mend the bot, or leave it out" if is_listed else "mend the bot"
+        raise entry.place.error(problem, description.fix or usual_fix)
     return description
 
 

@@ -36,6 +36,7 @@ from avinas_cli.results.layout import (
 from avinas_cli.results.lookup import as_ruled, find_match
 from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.register import Author
 from avinas_cli.submissions.files import BUNDLE, Files, read_files
 
 _PUBLIC_NOTE = (
@@ -58,7 +59,9 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
         match, _ = as_ruled(find_match(results.records(), match_id, None), path)
     home = results
     if match or results.is_a_log:
-        home = open_results(match.file.parent if match else path.parent)
+        log = match.file if match else path
+        folder = open_results(log.parent)
+        home = folder if MANIFEST_NAME in folder.names else open_results(log)
     is_public = not sources and _is_aliased(home)
     note = _PUBLIC_NOTE if is_public else _PRIVATE_NOTE if sources else None
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -76,7 +79,7 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
 
 def _is_aliased(results: Results) -> bool:
     manifest = results.manifest
-    if any(author.has_alias for author in results.register) or (manifest and manifest.aliased):
+    if any(author.has_alias for author in _authors_in(results)) or (manifest and manifest.aliased):
         return True
     # A league of release 1.0 does not itself record its aliases.
     if manifest and manifest.home and manifest.has_submissions and results.stored_register is None:
@@ -85,11 +88,17 @@ def _is_aliased(results: Results) -> bool:
     return False
 
 
+def _authors_in(results: Results) -> list[Author]:
+    """A season of release 1.0 knows a leaver only from the stages in which it played."""
+    return [author for place in {results, *results.leagues} for author in place.register]
+
+
 class _Packer:
     """Lays a bundle out as the folder is. A public one gets no bot's files."""
 
     def __init__(self, archive: zipfile.ZipFile, home: Results, is_public: bool) -> None:
         self.archive, self.home, self.is_public = archive, home, is_public
+        self.authors = _authors_in(home) if is_public else []
         self._added: set[str] = set()
 
     def add(self, name: str, content: bytes) -> None:
@@ -144,9 +153,8 @@ class _Packer:
 
     def _require_nameless(self, entrants: Iterable[EntrantRecord]) -> None:
         """The seal of a league of release 1.0 covers whole records, so those are not withheld."""
-        authors = self.home.register
         for entrant in entrants:
-            own = [author for author in authors if author.name == entrant.name]
+            own = [author for author in self.authors if author.name == entrant.name]
             words = [
                 (bot.bot, bot.command, bot.dir, bot.options, bot.packages, *bot.files_sha256)
                 for bot in entrant.bots

@@ -105,6 +105,8 @@ def _names_in(source: Results) -> set[str]:
 def _require_open_to_rulings(source: Results) -> None:
     if source.manifest and source.manifest.duel:
         raise InputError("a duel's verdict takes no rulings", "play it again", file=source.path)
+    if source.manifest and source.manifest.awaits_public:
+        raise InputError("its entrants are committed to", "play it first", file=source.path)
     for stage in source.competition.stages if source.competition else ():
         if not stage.is_done:
             raise InputError(

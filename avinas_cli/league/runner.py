@@ -69,6 +69,7 @@ class Runner:
             if not old:
                 self.folder.clear(secret, self.notify)
             manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)
+            self.league.save_register(self.folder)
             save(self.folder.manifest, manifest.encode())
         return manifest
 

@@ -112,6 +112,9 @@ class _Season:
             fix = "begin a season that gives no seed"
             raise InputError("--commit draws a secret seed", fix, file=self.file)
         if self.earlier and not self.earlier.stages[-1].is_done:
+            if not self._awaits_public():
+                problem = "its last stage has been begun, so it is too late to --commit"
+                raise InputError(problem, "finish it without that flag", file=self.folder.path)
             stages = self._stages_of(self.earlier, self.folder.read().register)
         else:
             stages, field = self._take_in()
@@ -123,16 +126,21 @@ class _Season:
 
     def play_committed(self, public: str) -> dict[str, int]:
         """Whatever has been handed in since the commitment waits for the stage after it."""
-        if not self.earlier or self.earlier.stages[-1].is_done:
+        last = self._last_stage()
+        if not self.earlier or self.earlier.stages[-1].is_done or not (last and last.terms_sha256):
             raise InputError("no seed is committed to", "first use --commit", file=self.folder.path)
         stages = self._stages_of(self.earlier, self.folder.read().register)
         played = stages.play_due(None, public)
         self._finish(stages)
         return played
 
+    def _last_stage(self) -> Manifest | None:
+        stages = self.earlier.stages if self.earlier else []
+        return self.folder.read().stage(stages[-1].name).manifest if stages else None
+
     def _awaits_public(self) -> bool:
-        last = self.folder.read().stage(self.earlier.stages[-1].name) if self.earlier else None
-        return bool(last and last.manifest and last.manifest.awaits_public)
+        last = self._last_stage()
+        return last is not None and last.awaits_public
 
     def _take_in(self) -> tuple[CompetitionStages, Field]:
         """Admit the latest uploads. The field is each entrant's version that is to play."""

@@ -83,6 +83,7 @@ def test_a_competition_commits_to_its_seed_and_its_shape(schedule):
     promised = as_json("run", file, "--commit")
     assert as_json("run", file, "--commit") == promised
     assert "--public" in refusal("run", file, "--resume")
+    assert "committed to" in refusal("rule", OUT, "--disqualify", "greedy", "--reason", "x")
     assert "waits for its public value" in avinas("audit", OUT, code=2).stderr
     other = write_league(field[::-1], "other.yaml", seed=None, schedule=schedule, max_deals=2)
     assert "in another order" in refusal("run", other, "--out", OUT, "--resume", "--public", 7)
