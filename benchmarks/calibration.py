@@ -131,6 +131,40 @@ def saving(folder: Path, entrants: list) -> str:
     return f"{1 - statistics.variance(rounds) / (2 * statistics.variance(won)):.0%}"
 
 
+MARGIN = 2 * (0.05 * 0.95 / DUELS) ** 0.5
+
+
+def errors_of(duels: list[tuple[Verdict, int]], wrong: Verdict) -> tuple[float, str]:
+    rate = statistics.fmean(verdict is wrong for verdict, _ in duels)
+    undecided = statistics.fmean(verdict is Verdict.INCONCLUSIVE for verdict, _ in duels)
+    rounds = statistics.fmean(rounds for _, rounds in duels)
+    return rate, f"{rate:.1%} of {DUELS:,}, in {rounds:.0f} rounds; {undecided:.0%} inconclusive"
+
+
+def judge_elo_duels(pool) -> None:
+    for lead, wrong in ((0, Verdict.H1), (20, Verdict.H0)):
+        cases = [(seed + lead * DUELS, lead) for seed in range(DUELS)]
+        rate, figure = errors_of(pool.map(simulated_duel, cases), wrong)
+        judge(
+            f"duels wrong at {lead} Elo", figure, f"5% ± {MARGIN:.1%}", abs(rate - 0.05) <= MARGIN
+        )
+
+
+def judge_rams_duels(pool) -> None:
+    """The risk is a ceiling, which only rare fines come near."""
+    with tempfile.TemporaryDirectory() as scratch:
+        gains = real_gains(Path(scratch))
+    fined = [-215 if at % 100 == 0 else gain for at, gain in enumerate(gains)]
+    for what, lead, rounds, wrong in (
+        ("0 rams", 0, gains, Verdict.H1),
+        ("0.5 rams", 0.5, gains, Verdict.H0),
+        ("0 rams, with a fine in 1% of rounds", 0, fined, Verdict.H1),
+    ):
+        cases = [(seed + int(lead * DUELS), lead, rounds) for seed in range(DUELS)]
+        rate, figure = errors_of(pool.map(simulated_rams_duel, cases), wrong)
+        judge(f"duels wrong at {what}", figure, f"at most 5% + {MARGIN:.1%}", rate <= 0.05 + MARGIN)
+
+
 def main() -> None:
     with Pool() as pool:
         leagues = pool.map(simulated_league, range(LEAGUES))
@@ -152,30 +186,8 @@ def main() -> None:
         )
         figure = f"{allowed:.1%}, or {overlooked:.1%} if that is overlooked"
         judge("coverage of Elo with same_deals", figure, "93% to 97%", 0.93 <= allowed <= 0.97)
-        with tempfile.TemporaryDirectory() as scratch:
-            gains = real_gains(Path(scratch))
-        for lead, unit, wrong, risk in (
-            (0, "Elo", Verdict.H1, "alpha"),
-            (20, "Elo", Verdict.H0, "beta"),
-            (0, "rams", Verdict.H1, "alpha"),
-            (0.5, "rams", Verdict.H0, "beta"),
-        ):
-            cases = [(seed + int(lead * DUELS), lead) for seed in range(DUELS)]
-            if unit == "Elo":
-                duels = pool.map(simulated_duel, cases)
-            else:
-                duels = pool.map(simulated_rams_duel, [(*case, gains) for case in cases])
-            rate = statistics.fmean(verdict is wrong for verdict, _ in duels)
-            error = (0.05 * 0.95 / DUELS) ** 0.5
-            figure = (
-                f"{rate:.1%} of {DUELS:,}, in {statistics.fmean(n for _, n in duels):.0f} rounds"
-            )
-            judge(
-                f"duels wrong at {lead} {unit}",
-                figure,
-                f"{risk} 5% ± {2 * error:.1%}",
-                rate < 0.05 + 2 * error,
-            )
+        judge_elo_duels(pool)
+        judge_rams_duels(pool)
     careless = {"name": "careless", "bot": "liar", "options": {"rate": 0.01}}
     with tempfile.TemporaryDirectory() as scratch:
         for name, pair in (
