@@ -20,9 +20,12 @@ def run(*command, code=0, **env):
 
 @pytest.mark.slow
 def test_a_wheel_built_with_no_compiler_and_a_git_url_run_a_third_party_bot():
-    generated = shutil.ignore_patterns(
-        ".*", "build", "results", "*.so", "*.egg-info", "__pycache__"
-    )
+    def generated(folder, names):
+        patterns = [".*", "*.so", "*.egg-info", "__pycache__"]
+        if Path(folder) == ROOT:
+            patterns += ["build", "results"]
+        return shutil.ignore_patterns(*patterns)(folder, names)
+
     source = shutil.copytree(ROOT, Path("source").resolve(), ignore=generated)
     git = (
         program("git"),
