@@ -177,3 +177,12 @@ def program(name):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
     return found
+
+
+@contextmanager
+def working_in(folder):
+    """With a cache of its own, for a fixture that several tests share."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        patch.setenv("AVINAS_CACHE", f"{folder}-cache")
+        yield

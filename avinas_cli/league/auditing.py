@@ -14,7 +14,7 @@ from avinas_cli.logs.reading import STDIN, LoggedMatch, as_paths, passing_on
 from avinas_cli.logs.table_record import is_table_record
 from avinas_cli.results.layout import MANIFEST_NAME
 from avinas_cli.results.open_results import open_results
-from avinas_cli.workers import OnProgress
+from avinas_cli.workers import OnProgress, silent
 
 
 @as_input_errors()
@@ -47,10 +47,10 @@ def audit_logs(
             flag = "--solitary" if solitary else "--peeking"
             raise InputError(f"{flag} needs whole logs of bots", "give a league folder", file=place)
 
-    notify = on_notice or (lambda _: None)
+    notify = on_notice or silent
     if peeking and (warning := slow_solver_warning()):
         notify(warning)
-    auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or (lambda *_: None)
+    auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or silent
     for place in places:
         _audit_place(auditor, place)
     if entrant and entrant not in auditor.entrants:

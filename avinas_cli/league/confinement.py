@@ -46,22 +46,21 @@ def league_limits(
 def trial_limits(
     settings: Settings,
     entries: Iterable[Entry],
-    notify: Callable[[str], None] | None = None,
-    private: Iterable[Path] = (),
-    folder: Path | None = None,
+    notify: Callable[[str], None],
+    private: Iterable[Path],
+    folder: Path | None,
 ) -> Limits:
     """In an author's own trial, `auto` means the sandbox only with a submission."""
     confine = has_submissions(entries, Path()) and _may_confine(settings, notify)
     return limits_for(settings, private, folder, confine)
 
 
-def _may_confine(settings: Settings, notify: Callable[[str], None] | None) -> bool:
+def _may_confine(settings: Settings, notify: Callable[[str], None]) -> bool:
     if settings.isolation is not Isolation.AUTO:
         return False
     if can_sandbox():
         return True
-    if notify:
-        notify(_NO_SANDBOX)
+    notify(_NO_SANDBOX)
     return False
 
 

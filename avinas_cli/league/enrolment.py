@@ -1,6 +1,7 @@
 """The field of a league: its entrants and its submissions, under their aliases if they have any."""
 
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,7 +66,7 @@ class Enrolment:
     def seeded_by(self) -> Path | None:
         return self.seeding if self.settings.seeding else None
 
-    @property
+    @cached_property
     def stored(self) -> Results | None:
         return open_results(self.begun) if self.begun else None
 

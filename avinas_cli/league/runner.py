@@ -81,8 +81,8 @@ class Runner:
             manifest.confined &= old.was_confined
             if old.terms_sha256:  # which covers who is aliased
                 manifest.aliased = old.aliased
-        if old and (conflict := next(conflicts(old, manifest), None)):
-            raise folder.refusal(conflict)
+            if conflict := next(conflicts(old, manifest), None):
+                raise folder.refusal(conflict)
         return old, manifest, league.settle_seed(folder, old, manifest)
 
     def _run(self, resume: bool, fresh: bool) -> Outcome:

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import OUT, avinas, needs_sandbox, play, refusal, write_files, write_league
+from helpers import OUT, avinas, needs_sandbox, play, refusal, working_in, write_files, write_league
 from submitting import bot_text
 
 from avinas_cli import audit_logs
@@ -20,9 +20,7 @@ FORMS = ("league", "season", "knockout")
 def ruled(tmp_path_factory):
     """An aliased league, season and knockout, each with a replayed match and a void one."""
     folder = tmp_path_factory.mktemp("ruled")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        patch.setenv("AVINAS_CACHE", f"{folder}-cache")
+    with working_in(folder):
         write_files({"inbox/a.py": bot_text(), "roster.csv": "submission,alias\na,Aspen\n"})
         for form in FORMS:
             more = {"schedule": form, "rounds": 3} if form == "knockout" else {}

@@ -14,6 +14,7 @@ from helpers import (
     matches,
     needs_sandbox,
     refusal,
+    working_in,
     write_bot,
     write_files,
     write_league,
@@ -57,9 +58,7 @@ def write_course():
 @pytest.fixture(scope="module")
 def played(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        patch.setenv("AVINAS_CACHE", f"{folder}-cache")
+    with working_in(folder):
         avinas("run", write_course())
     return folder
 
