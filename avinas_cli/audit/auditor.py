@@ -69,7 +69,7 @@ class Auditor:
     def _audit_table(self, file: Path) -> Iterator[tuple[TableRecord, list[Finding]]]:
         from avinas_cli.logs.table_reading import read_table_record  # YAML is slow to import
 
-        if record := read_table_record(file, self._damaged):
+        if record := read_table_record(file, self.damaged):
             audit = TableAudit(record)
             self._count(record.players, sum(not deal.slip for deal in record.deals), audit.bids)
             self.add(audit.findings)
@@ -100,7 +100,7 @@ class Auditor:
         if signs := [file.name for file in only_in_a_league if file.name in names]:
             problem = f"it has gone, though {signs[0]} is there"
             fix = "restore it, or give the log file alone"
-            self._damaged(InputError(problem, fix, file=files.manifest))
+            self.damaged(InputError(problem, fix, file=files.manifest))
         elif results.log.name in names:
             message = "there is none, so the matches were checked against no schedule or seed"
             note = Finding(kind=Kind.MISSING_FILE, file=str(files.manifest), message=message)
@@ -127,7 +127,7 @@ class Auditor:
     def _awaits_public(self, results: Results, manifest: Manifest) -> bool:
         if manifest.awaits_public:
             problem = "it waits for its public value"
-            self._damaged(InputError(problem, "audit it after play", file=results.path))
+            self.damaged(InputError(problem, "audit it after play", file=results.path))
         return manifest.awaits_public
 
     def _audit_log(
@@ -137,7 +137,7 @@ class Auditor:
             return
         rulings = league.rulings if league else Rulings([])
         for logged in chain(
-            read_log(results.log, self._damaged), results.replays(rulings, self._damaged)
+            read_log(results.log, self.damaged), results.replays(rulings, self.damaged)
         ):
             audit = MatchAudit(logged)
             found = [*league.check(logged), *audit.findings] if league else audit.findings
@@ -209,7 +209,7 @@ class Auditor:
             notes=self.notes,
         )
 
-    def _damaged(self, damage: InputError) -> None:
+    def damaged(self, damage: InputError) -> None:
         self.unreadable += 1
         self._on_damage(damage)
 
@@ -217,7 +217,7 @@ class Auditor:
         try:
             return reader()
         except InputError as error:
-            self._damaged(error)
+            self.damaged(error)
             return None
 
     def _league_in(self, results: Results, rulings: Rulings) -> LeagueAudit | None:

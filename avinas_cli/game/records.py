@@ -1,8 +1,10 @@
 """The types of one line of a log. docs/logs.md explains each key."""
 
+from collections.abc import Container
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from avinas_cli.game.actions import Signal
 from avinas_cli.game.cards import Suit
@@ -87,3 +89,9 @@ class MatchRecord(Struct, kw_only=True, gc=False, omit_defaults=True, forbid_unk
     def player(self, seat: Seat) -> str:
         name: str = getattr(self.players, seat)
         return name
+
+    def without_words_of(self, names: Container[str]) -> "MatchRecord":
+        """A forfeit's detail is the offender's own text, which may give an alias away."""
+        if self.result.offender is None or self.player(self.result.offender) not in names:
+            return self
+        return replace(self, result=replace(self.result, detail=None))

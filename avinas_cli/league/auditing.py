@@ -76,6 +76,8 @@ def _audit_place(auditor: Auditor, place: Path) -> None:
             files.add(logged)
     if files and auditor.flaws == flaws:
         auditor.add_apart(files.findings())
+        for loss in files.losses():
+            auditor.damaged(loss)
 
 
 def replay_alone(

@@ -79,7 +79,7 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
 
 def _is_aliased(results: Results) -> bool:
     manifest = results.manifest
-    if any(author.has_alias for author in _authors_in(results)) or (manifest and manifest.aliased):
+    if results.aliased:
         return True
     # A league of release 1.0 does not itself record its aliases.
     if manifest and manifest.home and manifest.has_submissions and results.stored_register is None:
@@ -107,7 +107,7 @@ class _Packer:
             self.archive.writestr(_member(name), content)
 
     def add_match(self, logged: LoggedMatch) -> None:
-        self.add(LOG_NAME, log_line(logged.record))
+        self.add(LOG_NAME, self._line_of(logged))
         bots, names = LoggedBots(logged.file), logged.record.players.in_order()
         if bots.manifest:
             entrants = [one for one in bots.manifest.entrants if one.name in names]
@@ -134,13 +134,20 @@ class _Packer:
     def _add_league(self, league: Results, folder: str) -> None:
         with self.archive.open(_member(folder + LOG_NAME), "w", force_zip64=True) as log:
             for logged in league.whole_log(refuse):
-                log.write(log_line(logged.record))
+                log.write(self._line_of(logged))
         for logged in league.replays(league.rulings, refuse):
-            self.add(folder + logged.file.name, log_line(logged.record))
+            self.add(folder + logged.file.name, self._line_of(logged))
         bots = LoggedBots(league.log)
         if manifest := bots.manifest:
             name = MANIFEST_NAME if manifest.rounds else bots_file(Path(LOG_NAME)).name
             self._add_manifest(folder + name, manifest, bots)
+
+    def _line_of(self, logged: LoggedMatch) -> bytes:
+        """Release 1.0 logged an aliased offender's own words, and the seal covers them."""
+        record, result = logged.record, logged.record.result
+        if result.detail and result.offender:
+            self._refuse_names_in(result.detail, record.player(result.offender))
+        return log_line(record)
 
     def _add_manifest(self, name: str, manifest: Manifest, bots: LoggedBots) -> None:
         if self.is_public:
@@ -154,15 +161,18 @@ class _Packer:
     def _require_nameless(self, entrants: Iterable[EntrantRecord]) -> None:
         """The seal of a league of release 1.0 covers whole records, so those are not withheld."""
         for entrant in entrants:
-            own = [author for author in self.authors if author.name == entrant.name]
             words = [
                 (bot.bot, bot.command, bot.dir, bot.options, bot.packages, *bot.files_sha256)
                 for bot in entrant.bots
             ]
-            for name in real_names_in(msgspec.json.encode(words).decode(), own, [entrant.name]):
-                problem = f"the record of {entrant.name} has the real name {name!r}"
-                fix = "play the league again, or add --sources"
-                raise InputError(problem, fix, file=self.home.path)
+            self._refuse_names_in(msgspec.json.encode(words).decode(), entrant.name)
+
+    def _refuse_names_in(self, text: str, entrant: str) -> None:
+        own = [author for author in self.authors if author.name == entrant]
+        for name in real_names_in(text, own, [entrant]):
+            problem = f"what is on record of {entrant} has the real name {name!r}"
+            fix = "play the league again, or add --sources"
+            raise InputError(problem, fix, file=self.home.path)
 
 
 def _portable(manifest: Manifest) -> Manifest:

@@ -152,7 +152,9 @@ class Enrolment:
         self._add_leavers(earlier, regulars)
         if self.stored:
             require_known(
-                self.stored.aliases, [*earlier, *self.authors], self.stored.files.register
+                self.stored.aliases_to_explain,
+                [*earlier, *self.authors],
+                self.stored.files.register,
             )
         return entrants
 

@@ -5,6 +5,7 @@ other bot's has its files under `files`, and `kept.json` to say how to start it.
 """
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable
@@ -53,7 +54,7 @@ class KeptBot(Struct, omit_defaults=True):
 def version_of(bot: BotRecord) -> str:
     """The name of its kept folder."""
     if bot.submission:
-        return str(bot.source_sha256)[:32]
+        return re.sub("[^0-9a-f]", "", str(bot.source_sha256))[:32] or "0"  # it may be a stranger's
     return sha256(msgspec.json.encode(bot, order="sorted").decode())[:32]
 
 

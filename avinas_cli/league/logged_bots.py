@@ -1,7 +1,6 @@
 """Finds again the bots that played in a log."""
 
 import hashlib
-import re
 from functools import cached_property
 from pathlib import Path
 
@@ -56,6 +55,10 @@ class LoggedBots:
         folder = self.folder.whole.path if self.folder.files.manifest.exists() else None
         return limits_for(settings, [self.log, bots_file(self.log)], folder)
 
+    @property
+    def aliased(self) -> frozenset[str]:
+        return self.folder.aliased.union(self.manifest.aliased if self.manifest else ())
+
     def has_record_of(self, name: str) -> bool:
         return name in self._records
 
@@ -74,9 +77,7 @@ class LoggedBots:
         return Entrant(name, tuple(seatings)), edits
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
-        if not re.fullmatch("[0-9a-f]+", version := version_of(bot)):
-            return None
-        copy = self._store / version
+        copy = self._store / version_of(bot)
         return copy if copy.is_dir() else None
 
     @cached_property

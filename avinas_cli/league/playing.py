@@ -49,7 +49,8 @@ class Plan(Struct, frozen=True):
     seed: str
     entrants: dict[str, Entrant]
     limits: Limits
-    same_deals: bool = False
+    same_deals: bool
+    aliased: frozenset[str]
 
 
 class PlayedRound(NamedTuple):
@@ -177,7 +178,7 @@ def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
         legs.append(referee_match(host, plan.terms, seed, round_.match_id(leg), entrants))
     return PlayedRound(
         round_,
-        b"".join([log_line(leg.record) for leg in legs]),
+        b"".join([log_line(leg.record.without_words_of(plan.aliased)) for leg in legs]),
         [summarise(leg.record) for leg in legs],
         {leg.record.id: leg.output for leg in legs if leg.output},
         legs[0].thinking + legs[1].thinking,

@@ -35,7 +35,10 @@ def rerun_match(logged: LoggedMatch, isolation: Isolation | None, notify: Notify
             fix = f"`avinas match BOT BOT --seed {record.seed}` plays these deals with any bots"
             raise logged.place.error(error.problem, fix) from None
         played = arena.play_again(record, entrants)
-    return Rerun(first_difference(record, played.record), edits, played.output)
+    again = played.record
+    if record.result.detail is None:  # it may have been withheld
+        again = again.without_words_of(again.players.in_order())
+    return Rerun(first_difference(record, again), edits, played.output)
 
 
 def first_difference(first: MatchRecord, again: MatchRecord) -> str | None:

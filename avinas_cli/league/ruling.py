@@ -156,7 +156,8 @@ def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:
             raise InputError(error.problem, fix, file=logged.file) from None
         if edits:
             raise InputError(f"it cannot be played again, as {edits[0]}", fix, file=logged.file)
-        return arena.play_again(logged.record, entrants)
+        played = arena.play_again(logged.record, entrants)
+    return played._replace(record=played.record.without_words_of(bots.aliased))
 
 
 def _require_news(ruling: Ruling, source: Results) -> None:

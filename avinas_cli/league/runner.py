@@ -147,7 +147,14 @@ class Runner:
     ) -> None:
         folder, schedule = self.folder, journal.schedule
         entrants = {entrant.name: entrant for entrant in self.league.entrants}
-        plan = Plan(manifest.terms, journal.seed, entrants, self.host.limits, manifest.same_deals)
+        plan = Plan(
+            terms=manifest.terms,
+            seed=journal.seed,
+            entrants=entrants,
+            limits=self.host.limits,
+            same_deals=manifest.same_deals,
+            aliased=frozenset(author.name for author in self.league.authors if author.has_alias),
+        )
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
         hindered: set[str] = set()
         # The back end makes its checks now, so that a refusal leaves the folder as it was.

@@ -78,7 +78,7 @@ class Solitary:
     def replay(self, log: Path, matches: int) -> None:
         """`matches` is how many there are to replay, in this log and the others."""
         bots = LoggedBots(log)
-        self.aliases |= _aliases_of(bots)
+        self.aliases |= bots.aliased
         was = bots.manifest.isolation if bots.manifest else Isolation.AUTO
         limits = bots.limits(bots.manifest.seed if bots.manifest else None, Isolation.SANDBOX)
         limits = replace(
@@ -205,12 +205,6 @@ class Solitary:
                     first = replace(first, message=_WITHOUT_DETAILS[kind])
                 often = f" ({case.counts[kind]} of its {case.seats} seats replayed are like this)"
                 yield replace(first, message=first.message + often * (first.seat is not None))
-
-
-def _aliases_of(bots: LoggedBots) -> set[str]:
-    """A league of release 1.0 has them only in its register."""
-    listed = {author.name for author in bots.folder.stored_register or () if author.has_alias}
-    return listed.union(bots.manifest.aliased if bots.manifest else ())
 
 
 def _as_it_played(seating: Seating, was_sandboxed: bool) -> Seating:

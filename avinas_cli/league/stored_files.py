@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,15 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.competition.tables import table_of
 from avinas_cli.errors import InputError, clip
+from avinas_cli.league.kept_bots import version_of
 from avinas_cli.logs.documents import read_json
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.manifest import BotRecord
 from avinas_cli.results.open_results import Results
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.submissions.files import digest_of, read_submission
+
+_RENEW = "`avinas run --resume`, or `avinas season`, writes the standings again"
 
 
 class StoredFiles:
@@ -31,6 +35,24 @@ class StoredFiles:
             if source.counts(logged):
                 pool.add(logged.record)
 
+    def losses(self) -> Iterator[InputError]:
+        """The files that the organiser's folder had. What has gone cannot be checked."""
+        if not _is_the_organiser_s(self.results):
+            return
+        for place in sorted(self.tables):
+            results = self.tables[place][0].results
+            files, manifest = results.files, results.manifest
+            if not manifest:
+                continue
+            if manifest.finished and not files.standings.exists():
+                yield InputError("it has gone", _RENEW, file=files.standings)
+            if (manifest.aliased or manifest.has_submissions) and not files.register.exists():
+                problem = "it has gone, so nothing says who is behind the entrants"
+                yield InputError(problem, "restore it", file=files.register)
+        for copy, (name, _) in _copies(self.results).items():
+            if not copy.is_dir():
+                yield InputError(f"this copy of {name} has gone", "restore it", file=copy)
+
     def findings(self) -> Iterator[Finding]:
         # A bundle that has been unpacked never had these files.
         if self.results.manifest and self.results.manifest.home:
@@ -41,21 +63,22 @@ class StoredFiles:
             yield from _kept_bots(self.results)
 
 
+def _is_the_organiser_s(results: Results) -> bool:
+    """As against a copy for others to audit, which has none of the private files."""
+    layouts = [place.files for place in {results, *results.leagues}]
+    return any(file.exists() for one in layouts for file in (one.timing, one.register, one.kept))
+
+
 def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
     results = source.results
     assert results.manifest
-    file, fix = (
-        results.files.standings,
-        "`avinas run --resume`, or `avinas season`, writes them again",
-    )
+    file = results.files.standings
     try:
-        stored = read_json(file, dict[str, Any], fix)
+        stored = read_json(file, dict[str, Any], _RENEW)
     except InputError as error:
         yield _wrong(file, error.explanation)
         return
     if stored is None:
-        if results.manifest.finished:
-            yield _missing(file, f"the standings have gone; {fix}")
         return
     true = table_of(pool, [source])
     for document in (stored, true):
@@ -66,7 +89,7 @@ def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
     if key := _difference(stored, true, "its content"):
         _as_earlier_releases_wrote_it(true, results.manifest.ram_value, "rank_by" not in stored)
         if _difference(stored, true, key):
-            yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {fix}")
+            yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {_RENEW}")
 
 
 def _as_earlier_releases_wrote_it(
@@ -109,8 +132,6 @@ def _register(results: Results) -> Iterator[Finding]:
         yield _wrong(file, error.explanation)
         return
     if authors is None:
-        if results.manifest.aliased or results.manifest.has_submissions:
-            yield _missing(file, "nothing says who is behind the entrants")
         return
     rows = Counter(author.name for author in authors if not author.left_out)
     for name in sorted(name for name, count in rows.items() if count > 1):
@@ -119,17 +140,21 @@ def _register(results: Results) -> Iterator[Finding]:
         yield _wrong(file, f"it does not say who is behind {name}")
 
 
-def _kept_bots(results: Results) -> Iterator[Finding]:
-    assert results.manifest
-    store = results.whole.files.kept
+def _copies(results: Results) -> dict[Path, tuple[str, BotRecord]]:
+    """Each kept folder that there should be, with its entrant and its bot."""
     versions = results.competition.versions.values() if results.competition else ()
-    records: list[EntrantRecord] = [*results.manifest.entrants, *(r for v in versions for r in v)]
-    owners = {str(b.source_sha256): r.name for r in records for b in r.bots if b.submission}
-    for digest, name in owners.items():
-        copy = store / digest[:32]
-        if not digest.isalnum() or not copy.is_dir():
-            yield _missing(store, f"the copy of {name}'s submission has gone")
-        elif _digest_of(copy) != digest:
+    records = chain(results.manifest.entrants if results.manifest else (), *versions)
+    return {
+        results.whole.files.kept / version_of(bot): (record.name, bot)
+        for record in records
+        for bot in record.bots
+        if bot.submission
+    }
+
+
+def _kept_bots(results: Results) -> Iterator[Finding]:
+    for copy, (name, bot) in _copies(results).items():
+        if copy.is_dir() and _digest_of(copy) != bot.source_sha256:
             yield _wrong(copy, f"this is not what {name} handed in")
 
 
@@ -142,7 +167,3 @@ def _digest_of(copy: Path) -> str | None:
 
 def _wrong(file: Path, message: str) -> Finding:
     return Finding(kind=Kind.WRONG_FILE, file=str(file), message=message)
-
-
-def _missing(file: Path, message: str) -> Finding:
-    return Finding(kind=Kind.MISSING_FILE, file=str(file), message=message)

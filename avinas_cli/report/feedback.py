@@ -85,10 +85,8 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
 
 
 def _as_seen_by(name: str, record: MatchRecord, is_secret: bool) -> MatchRecord:
-    result = record.result
-    if result.offender and record.player(result.offender) != name:
-        result = replace(result, detail=None)  # which may quote what the other bot said
-    return replace(record, result=result, seed=None if is_secret else record.seed)
+    others = set(record.players.in_order()) - {name}
+    return replace(record.without_words_of(others), seed=None if is_secret else record.seed)
 
 
 @dataclass

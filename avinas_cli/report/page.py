@@ -80,9 +80,11 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
     selection = Selection(extras.mistakes, extras.room)
     for source in sources:
         for match, found in auditor.audit([source.results.path]):
-            is_counted = not isinstance(match, LoggedMatch) or (
-                source.counts(match) and pool.add(match.record)
-            )
+            is_counted = True
+            if isinstance(match, LoggedMatch):
+                is_counted = source.counts(match) and pool.add(match.record)
+                # Release 1.0 logged them.
+                match = match._replace(record=match.record.without_words_of(source.results.aliased))
             if is_counted or found:
                 selection.offer(match, found)
     if not auditor.matches:

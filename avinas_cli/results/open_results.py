@@ -146,16 +146,23 @@ class Results:
         """Just what the file says; None if there is none."""
         return read_register(self.files.register) if self.path.is_dir() else None
 
+    @cached_property
+    def aliased(self) -> frozenset[str]:
+        """The names that are aliases. A league of release 1.0 has them only in its registers."""
+        authors = [one for place in {self, *self.leagues} for one in place.stored_register or ()]
+        listed = frozenset(author.name for author in authors if author.has_alias)
+        return listed.union(self.manifest.aliased if self.manifest else ())
+
     @property
-    def aliases(self) -> list[str]:
-        """Those that the register must explain. A bundle, even unpacked, has no register."""
+    def aliases_to_explain(self) -> list[str]:
+        """Those that the register must have. A bundle, even unpacked, has no register."""
         return self.manifest.aliased if self.manifest and self.manifest.home else []
 
     @property
     def register(self) -> list[Author]:
         """Refuses one that has lost an alias, so that nobody is exposed or taken for another."""
         authors = self.stored_register or []
-        require_known(self.aliases, authors, self.files.register)
+        require_known(self.aliases_to_explain, authors, self.files.register)
         return authors
 
     # Its matches

@@ -106,12 +106,11 @@ EDITS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_change_to_every_stored_file_is_noticed(ruled, form):
-    def is_unremarkable():
-        audit = audit_logs(form, on_damage=lambda _: None)
-        return audit.clean and not audit.notes
+    def is_clean():
+        return audit_logs(form, on_damage=lambda _: None).clean
 
     shutil.copytree(ruled / form, form)
-    assert is_unremarkable()
+    assert is_clean()
     files = [file for file in Path(form).rglob("*") if file.is_file()]
     assert {file.name for file in files} - EDITS.keys() <= {".lock", "timing.json"}
     unnoticed = []
@@ -119,7 +118,7 @@ def test_every_change_to_every_stored_file_is_noticed(ruled, form):
         original = file.read_bytes()
         for number, change in enumerate([*TO_ANY_FILE, *EDITS[file.name]]):
             change(file)
-            if (not file.exists() or file.read_bytes() != original) and is_unremarkable():
+            if (not file.exists() or file.read_bytes() != original) and is_clean():
                 unnoticed.append((str(file), number))
             file.write_bytes(original)
     assert unnoticed == []
@@ -133,6 +132,12 @@ def test_losing_the_rulings_lifts_none_of_them(ruled, form):
         assert "rulings.json: it has gone" in refusal("standings", form)
         assert "INCOMPLETE" in avinas("audit", form, code=2).stdout
         Path(form, "standings.json").unlink(missing_ok=True)
+
+
+def test_a_copy_with_none_of_the_private_files_is_clean(ruled):
+    private = shutil.ignore_patterns("timing.json", "register.json", "kept-bots", "standings.json")
+    shutil.copytree(ruled / "season", "copy", ignore=private)
+    assert "clean." in avinas("audit", "copy").stdout
 
 
 def test_a_folder_with_no_league_json_is_not_plainly_clean():

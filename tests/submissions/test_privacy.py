@@ -2,8 +2,10 @@
 
 import csv
 import json
+import re
 import shutil
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,11 +15,13 @@ from helpers import (
     avinas,
     matches,
     needs_sandbox,
+    play,
     refusal,
     working_in,
     write_bot,
     write_files,
     write_league,
+    write_log,
 )
 from submitting import bot_text
 
@@ -93,6 +97,35 @@ def test_nothing_that_is_published_has_a_real_name(course):
     zipfile.ZipFile("all.zip").extractall("unpacked")
     avinas("standings", "unpacked", "--format", "csv")
     assert as_json("audit", "unpacked", "--seal", document["seal"])["notes"] == []
+
+
+@pytest.mark.parametrize(
+    "answer", ["'by McDonald'", "(_ for _ in ()).throw(type('McDonaldError', (Exception,), {}))"]
+)
+@pytest.mark.parametrize("command", ["run", "season"])
+def test_a_forfeit_publishes_none_of_the_bot_s_own_words(answer, command):
+    write_files({"inbox/mcdonald.py": bot_text(answer), "roster.csv": "name,alias\nmcdonald,Aspen"})
+    settings = {"submissions": "inbox", "roster": "roster.csv", "max_deals": 1}
+    avinas(command, write_league(["greedy"], **settings))
+    ruling = as_json("rule", OUT, "--replay", "Aspen~greedy/1/1", "--reason", "Appeal")
+    assert ruling["result"]["offender"] and "detail" not in ruling["result"]
+    assert_nameless("".join(log.read_text() for log in OUT.rglob("*.jsonl")))
+    assert "identical" in avinas("replay", OUT, "--match", "Aspen~greedy/1/2", "--rerun").stdout
+    avinas("audit", OUT, "--solitary")
+    avinas("report", OUT, "--per-entrant", "feedback")
+    assert "McDonald" in Path("feedback/mcdonald/index.html").read_text()
+
+
+def test_an_old_log_s_words_reach_no_bundle_or_report():
+    write_files({"inbox/mcdonald.py": bot_text("0"), "roster.csv": "name,alias\nmcdonald,Aspen"})
+    played = play(["greedy"], submissions="inbox", roster="roster.csv", max_deals=1)
+    plain = avinas("report", OUT) and (OUT / "report.html").read_text()
+    played[0]["result"]["detail"] = "McDonald"  # as release 1.0 logged it
+    write_log(played, OUT / "matches.jsonl")
+    assert "the real name 'McDonald'" in refusal("bundle", OUT, "-o", "all.zip")
+    avinas("report", OUT)
+    without_seal = partial(re.sub, "[0-9a-f]{64}", "")
+    assert without_seal((OUT / "report.html").read_text()) == without_seal(plain)
 
 
 def test_an_examiner_s_bundle_has_the_bots_byte_for_byte(course):
