@@ -10,8 +10,10 @@ import signal
 import time
 from collections import Counter
 
+from avinas_cli.hosting.bot_files import Opened
 from avinas_cli.hosting.clock import Clock, TimeSource
 from avinas_cli.hosting.processes import Usage
+from avinas_cli.league import bot_records
 
 PAUSE = "import os, signal\ndef pause(): os.kill(os.getpid(), signal.SIGSTOP)\n"
 STALL = 1000  # seconds, which is over every limit
@@ -61,4 +63,6 @@ class ActedTime(TimeSource):
 
 
 if __name__ == "prelude":
+    # The pauses are for the matches, so no trial may use them up.
+    bot_records.files_opened = lambda *_: Opened(set(), set())
     Clock.source = ActedTime(json.loads(os.environ["COSTS_OF_PAUSES"]))

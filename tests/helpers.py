@@ -107,6 +107,10 @@ def write_bot(name, play="", top="", methods="", folder=""):
     return f"{file}:{name}"
 
 
+# For a bot's code: false in its trial, before the league in OUT has begun.
+IN_PLAY = f"Path({str(OUT / 'league.json')!r}).exists()"
+
+
 def write_package(package, entry_points, modules, version="1.0"):
     """An installed-looking package of bots; returns the environment in which it is found."""
     info = Path("site", f"{package}-{version}.dist-info")

@@ -9,12 +9,20 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from helpers import DATA, ROOT, as_json, avinas, log_bytes, needs_sandbox, refusal, write_league
+from helpers import (
+    DATA,
+    OUT,
+    ROOT,
+    as_json,
+    avinas,
+    log_bytes,
+    needs_sandbox,
+    refusal,
+    write_league,
+)
 
 from avinas_cli import read_matches
 from avinas_cli.hosting.catalogue import installed_bots
-from avinas_cli.hosting.fingerprint import source_hash
-from avinas_cli.results.released_bots import SAME_MOVES
 
 RESUME = ("run", "old/league.yaml", "--out", "old/out", "--resume", "--workers", 1)
 UNBROKEN = "220be3f4e3166fac7bfce3372252575042d486670d56570a7572138a0d3405a0"  # that release's log
@@ -42,14 +50,17 @@ def test_an_unfinished_folder_still_notices_an_edit():
     assert "'file' has had its source edited" in refusal(*RESUME)
 
 
-def test_a_bundled_bot_s_hash_covers_its_own_modules_alone():
+def test_a_comment_in_a_bundled_bot_stops_no_league_from_resuming():
+    shutil.copytree(DATA / "league-1-unfinished", "old")
     env = own_copy_of_the_bundled_bots()
     run = ("run", write_league(["liar", "random"], max_deals=1), "--workers", 1, "--resume")
     avinas(*run, env=env)
-    Path("site/avinas_bots/greedy.py").write_text("")
+    for module in Path("site/avinas_bots").glob("*.py"):
+        module.write_text(module.read_text() + "# a comment\n")
     avinas(*run, "--rounds", 2, env=env)
-    with Path("site/avinas_bots/stakes.py").open("a") as file:
-        file.write("# an edit")
+    avinas(*RESUME, env=env)
+    manifest = OUT / "league.json"
+    manifest.write_text(manifest.read_text().replace('"moves": 1', '"moves": 2'))
     assert "'liar' has had its source edited" in refusal(*run, "--rounds", 3, env=env)
 
 
@@ -66,13 +77,11 @@ def test_the_bundled_bots_move_as_they_were_released(name):
     assert log_bytes("now").splitlines() == released.splitlines()
 
 
-def test_every_bundled_bot_has_released_moves_and_lets_its_leagues_resume():
-    """Once the test above passes after an edit, add the bot's new hash to SAME_MOVES."""
+def test_every_bundled_bot_has_released_moves():
     entrants = read_matches(DATA / "bundled-moves" / "pagat-rams.jsonl.gz")
     recorded = {name for match in entrants for name in match.players.values()}
     bundled = [bot for bot in installed_bots() if bot.bundled]
     assert {bot.name for bot in bundled} == recorded
-    assert [bot.name for bot in bundled if source_hash(bot) not in SAME_MOVES[bot.name]] == []
 
 
 def test_a_program_gets_the_requests_of_protocol_1():
@@ -153,3 +162,43 @@ def test_an_old_season_s_leavers_keep_their_privacy(release):
     Path("season/register.json").write_text("[]")
     assert "under aliases" in avinas("bundle", "season", "-o", "all.zip").stdout
     assert not any("kept-bots" in name for name in zipfile.ZipFile("all.zip").namelist())
+
+
+@pytest.fixture
+def listed():
+    """Release 1.0's folders of a file bot and a program, each with a helper and data."""
+    shutil.copytree(DATA / "release-1.0-listed", ".", dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize("part", ["ann/helper.py", "ann/place.txt", "bob/other.py", "tables/t.txt"])
+def test_an_old_record_still_notices_an_edit_to_any_part(listed, part):
+    Path(part).write_text(Path(part).read_text() + "\n")
+    assert " has had " in refusal("run", "league.yaml", "--out", "league", "--resume")
+    assert as_json("season", "league.yaml", "--out", "season")["played"] == {"002": 2}
+
+
+def test_an_old_league_of_listed_bots_is_bundled_and_resumed(listed):
+    avinas("bundle", "league", "-o", "new.zip")
+    avinas("run", "league.yaml", "--out", "league", "--resume", "--rounds", 2)
+    avinas("audit", "league")
+    avinas("run", "secret.yaml", "--out", "committed", "--resume", "--public", "7")
+    avinas("audit", "committed")
+    for folder in ("ann", "bob", "tables"):
+        shutil.rmtree(folder)
+    for results in ("new.zip", "old.zip", "season"):
+        rerun = ("--match", "Ann~bob/1/1", "--rerun", "--isolation", "process")
+        assert avinas("replay", results, *rerun).stdout.endswith("is identical.\n")
+
+
+def test_an_old_season_plays_its_kept_copies_unless_they_were_edited(listed):
+    assert as_json("season", "league.yaml", "--out", "season")["played"] == {}
+    Path("league.yaml").write_text(Path("league.yaml").read_text() + "  - random\n")
+    (helper,) = Path("season").rglob("helper.py")
+    original = helper.read_text()
+    helper.write_text(original + "\n")
+    season = ("season", "league.yaml", "--out", "season")
+    assert "its copy has had its source edited" in avinas(*season, code=2).stderr
+    helper.write_text(original)
+    assert as_json(*season)["played"] == {"002": 3}
+    assert not Path("season/stages/002/bot-output").exists()
+    avinas("audit", "season")

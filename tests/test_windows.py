@@ -1,8 +1,9 @@
 """What has gone wrong on Windows. Most of it can be tried anywhere."""
 
 import os
+import shutil
 import sys
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import pytest
 from helpers import (
@@ -16,14 +17,11 @@ from helpers import (
     write_files,
     write_league,
 )
-from msgspec.structs import replace
+from shipping import shipment_of
 
-from avinas_cli.config.tournament_file import read_tournament
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.admission import admit_all, why_unbuilt
-from avinas_cli.league.cluster_bundle import Shipment
-from avinas_cli.league.foreign_paths import ForeignPaths
-from avinas_cli.league.playing import Plan
+from avinas_cli.league.playing import play_round
+from avinas_cli.logs.schedule import Round
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="this is about Windows alone")
 
@@ -59,45 +57,23 @@ def test_a_pattern_of_logs_is_expanded():
     assert as_json("audit", "*.jsonl")["matches"] == 2
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the worker here is not on Windows")
-def test_a_worker_reads_the_paths_of_a_runner_on_windows(tmp_path):
-    def there(path):
-        return str(PureWindowsPath("D:/", path)) if path else ""
-
-    def as_sent(parcel):
-        source = parcel.seating.source
-        paths = {key: there(getattr(source, key)) for key in ("file", "home", "folder")}
-        command = tuple(word.replace("/", "\\") for word in source.command)
-        options = {key: there(value) for key, value in parcel.seating.options.items()}
-        seating = replace(
-            parcel.seating, source=replace(source, **paths, command=command), options=options
-        )
-        files = {there(name): file for name, file in parcel.files.items()}
-        return replace(parcel, seating=seating, files=files, is_windows=True)
-
-    write_files({"bots/p.py": f"PLACE = 0\n{PROGRAM}", "bots/data.txt": "0"})
-    reader = write_bot(
-        "Reader", methods="def __init__(self, data): open(data).close()", folder="bots"
-    )
+def test_a_worker_on_another_system_gets_the_bot_s_paths_in_its_own_form(tmp_path):
+    write_files({"bots/p.py": f"PLACE = 0\n{PROGRAM}", "data/one": "0", "lib/a.jar": ""})
+    opening = "def __init__(self, data): open(data).close()"
+    reader = write_bot("Reader", methods=opening, folder="bots")
+    others = ["--sep=;", "a:b;", "\\d*", "\\", "a\\b*"]  # which name none of its files
+    class_path = os.pathsep.join([str(tmp_path / "data"), str(Path("lib/*"))])
     entrants = [
-        {"bot": reader, "options": {"data": str(tmp_path / "bots/data.txt")}},
-        {"command": "python3 bots/p.py"},
+        {"bot": reader, "options": {"data": str(tmp_path / "data/one")}},
+        {"name": "p", "command": [sys.executable, str(Path("bots/p.py")), class_path, *others]},
     ]
-    settings, entries = read_tournament(file := Path(write_league(entrants)))
-    with Host(settings.limits()) as host:
-        admitted = {entrant.name: entrant for entrant in admit_all(entries, file, host)}
-        shipment = Shipment.of(Plan(settings.terms, "test", admitted, host.limits))
-    shipment.parcels = {name: list(map(as_sent, some)) for name, some in shipment.parcels.items()}
-    Path("bots").rename("gone")
+    shipment = shipment_of(write_league(entrants))
+    (program,) = shipment.parcels["p"]
+    assert program.snapshot.launch.command == ("{python}", "bots/p.py", "data{and}lib/*", *others)
+    for (parcel,) in shipment.parcels.values():
+        parcel.system = "another"
     plan = shipment.unpack(Path("worker"))
-    with Host(settings.limits()) as host:
-        assert why_unbuilt(plan.entrants["Reader"], host) == ""
-    program = plan.entrants["p"].at(0).source
-    assert Path(program.folder, program.command[1]).is_file()
-
-
-def test_a_word_that_is_no_path_of_the_bot_s_is_left_alone():
-    paths = ForeignPaths(True, "D:\\l", ["D:\\l\\p.py", "D:\\l\\lib\\a.jar"])
-    words = ["--sep=;", "a;b;", "\\d*", "\\", "a\\b*"]
-    assert list(map(paths.word, words)) == words
-    assert paths.word(".;lib\\*") == os.pathsep.join([".", str(Path("lib/*"))])
+    for folder in ("bots", "data"):
+        shutil.rmtree(folder)
+    with Host(plan.limits) as host:
+        assert play_round(host, plan, Round(1, "Reader", "p")).outputs == {}

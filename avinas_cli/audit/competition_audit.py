@@ -148,9 +148,11 @@ def _is_as_entered(played: EntrantRecord, entered: EntrantRecord | None) -> bool
 
 
 def _essence(bot: BotRecord) -> BotRecord:
-    """Less what may change between stages: a path's spelling, and data that the bot writes."""
+    """Less what release 1.0 let change between stages: a path's spelling, and a bot's own data."""
+    if bot.launch:
+        return bot
     name = bot.bot and bot.bot.rpartition(":")[2]
     declared = {file: digest for file, digest in bot.files_sha256.items() if file in bot.files}
     if bot.is_released_bot:  # an upgrade changes these
-        bot = replace(bot, source_sha256=None, version=None)
+        bot = replace(bot, source_sha256=None, version=None, moves=bot.moves_version)
     return replace(bot, bot=name, files_sha256=declared)

@@ -20,8 +20,9 @@ from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.admission import Entrant, for_its_author
+from avinas_cli.league.admission import for_its_author
 from avinas_cli.league.arena import Arena, RunOptions
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.league import Notify
 from avinas_cli.league.playing import Played
 from avinas_cli.league.rerun import first_difference

@@ -16,7 +16,7 @@ from avinas_cli.game.records import MatchRecord
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault
-from avinas_cli.league.admission import Entrant
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch

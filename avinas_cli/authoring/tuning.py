@@ -103,6 +103,8 @@ class _Tuner:
             self.entrants[_UNTUNED] = admit(bot, _UNTUNED)
         except InputError:
             stages.arena.notify(f"{bot} does not play without these options, so it is not compared")
+        recorded = stages.arena.put_on_record(self.entrants.values())
+        self.entrants = {entrant.name: entrant for entrant in recorded}
         rounds = self.settings.rounds
         self.total = sum(
             step.candidates * step.rounds for step in steps_for(len(candidates), rounds)

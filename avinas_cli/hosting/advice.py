@@ -39,8 +39,8 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         return "a program must answer each line as it comes, end with a newline, and flush stdout"
     if _NO_FILE.search(text) and source.folder:
         return (
-            f"it runs in {source.folder}, unless the entrant sets `dir`; a cluster is sent only"
-            " the files that the code names, and the entrant's `files`"
+            f"it runs in {source.folder}, unless the entrant sets `dir`; in a season or on a"
+            " cluster it plays from a copy, so list the file under the entrant's `files`"
         )
     if source.command and text.strip().endswith("without answering") and text.count("\n") < 2:
         return "a program must go on reading lines from stdin, and answer each"
@@ -64,10 +64,7 @@ def _about_a_submission(text: str) -> str:
 def _about_the_sandbox(text: str, limits: Limits) -> str:
     if _DENIED.search(text):
         if "multiprocessing" in text and re.search("SemLock|shm_open", text):
-            return (
-                "the sandbox gives shared memory only where the system allows user namespaces, to"
-                f" a bot whose own code names multiprocessing; {_WAY_OUT}"
-            )
+            return f"the sandbox has shared memory only if user namespaces are allowed; {_WAY_OUT}"
         return (
             "the sandbox forbids this: a bot may read its own folder and its `files`, write only in"
             f" TMPDIR, set no file's mode or times, and open no socket; {_WAY_OUT}"

@@ -5,6 +5,7 @@ say that the import is over, so that importing and building each get their own t
 """
 
 import os
+import sys
 from io import FileIO
 
 import msgspec
@@ -14,9 +15,10 @@ from avinas_cli.game.actions import METHODS, OVER, PLAY, IllegalMove, action_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.packing import PACKED_SIZE, unpack_view
 from avinas_cli.game.rules import Terms
-from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
+from avinas_cli.hosting.global_random import IMPORT_SEED, seed_this_process
 from avinas_cli.hosting.loading import build_bot, crash, describe, hears_deal_over, load_class
 from avinas_cli.hosting.neighbours import extend_path
+from avinas_cli.hosting.open_reports import report_opened_files
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
 from avinas_cli.hosting.specs import Source
 
@@ -32,8 +34,15 @@ _LISTENING = _encode(Reply(protocol=PROTOCOL, deal_over=True)) + b"\n"
 def import_bot(source: Source) -> type[Bot]:
     """In a process that is the bot's alone."""
     extend_path(source)
-    GlobalGenerators(IMPORT_SEED).install()
+    seed_this_process(IMPORT_SEED)
+    if hasattr(os, "sched_getaffinity"):  # being kept on one core, for speed, must change no move
+        cores = os.sched_getaffinity(0)
+        vars(os)["sched_getaffinity"] = lambda pid: set(cores)
     return load_class(source)
+
+
+def is_a_refused_pool(error: BaseException) -> bool:
+    return isinstance(error, PermissionError) and "multiprocessing" in sys.modules
 
 
 def serve(source: Source, imported: type[Bot] | None) -> None:
@@ -47,11 +56,13 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
     if first == DESCRIBE:
         replies.write(_encode(describe(lambda: imported or import_bot(source))) + b"\n")
         return
+    if source.is_watched:
+        report_opened_files(replies.fileno())
     try:
         bot_class = imported or import_bot(source)
         replies.write(_DONE)
         terms, start = decode_start(first)
-        GlobalGenerators(start.seed).install()
+        seed_this_process(start.seed)
         bot = build_bot(bot_class, start.options, start.seed)
         replies.write(_LISTENING if hears_deal_over(bot) else _STARTED)
         read, write, cards, size = requests.read, replies.write, REPLIES[PLAY], PACKED_SIZE
@@ -73,7 +84,7 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
     except BaseException as error:
         fault = crash(error)
         FileIO(errors, "w").write(str(fault).encode(errors="backslashreplace"))
-        replies.write(_encode(Reply(error=fault.detail)) + b"\n")
+        replies.write(_encode(Reply(error=fault.detail, in_pool=is_a_refused_pool(error))) + b"\n")
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ from avinas_cli.hosting.launchers import start_helper
 from avinas_cli.hosting.policy import can_sandbox, make_policy
 from avinas_cli.hosting.sandbox import Sandbox
 from avinas_cli.hosting.scratch import raise_if_disk_was_full, remove_folder, scratch_root
-from avinas_cli.hosting.specs import Contents, Limits, Setup, Source
+from avinas_cli.hosting.specs import Limits, Setup, Source
 from avinas_cli.hosting.syscalls import syscall_filter
 from avinas_cli.hosting.warden import Inmate
 
@@ -59,9 +59,8 @@ def build(line: str, folder: Path, setup: Setup, limits: Limits) -> str | None:
 def _policy(line: str, folder: Path, setup: Setup, limits: Limits, scratch: str) -> Policy:
     tools = filter(None, map(shutil.which, re.findall(r"[\w.+-]+", line)))
     roots = (str(folder), *dict(setup.env).values())
-    contents = Contents(granted=roots, programs=tuple(tools))
-    source = Source("", "", home=str(folder), contents=contents, confined=roots)
-    policy = make_policy(source, limits, scratch)
+    source = Source("", "", home=str(folder), granted=roots, confined=roots)
+    policy = make_policy(source, limits, scratch, map(Path, tools))
     policy.writable = [str(folder)]
     policy.memory_limit = MEMORY_LIMIT
     policy.syscall_filter = syscall_filter(for_building=True)

@@ -2,24 +2,25 @@
 
 import importlib
 import os
-import re
 import sys
+from collections import Counter
 from functools import cache
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from packaging.utils import canonicalize_name
 
 from avinas_cli.bot import Bot
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.hosting.installed import Package, folder_of, live_distributions
+from avinas_cli.hosting.neighbours import modules_like_libraries, shadows_beside
 from avinas_cli.hosting.programs import find_program, search_path_of
 from avinas_cli.hosting.specs import BotObject, Setup, Source
 
 GROUP = "avinas.bots"
 NO_SETUP = Setup()
-_LATECOMERS = {("avinas", "expert")}  # a plug-in may have had such a name first, and keeps it
 
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 
@@ -36,15 +37,16 @@ def _plugins() -> _Plugins:
         try:
             if GROUP not in (distribution.read_text("entry_points.txt") or ""):
                 continue
-            package, points = Package.of(distribution), distribution.entry_points
+            package = Package.of(distribution)
+            points = distribution.entry_points.select(group=GROUP)
+            by_name = {point.name: point for point in points if point.module}
         except Exception as error:  # importlib raises many kinds for damaged metadata
             why = clip(str(error) if type(error) is ValueError else "it is damaged")
             place = clip(str(folder_of(distribution)), 300)
             plugins.damaged.append(f"{place} is passed over: {why}; install that package again")
             continue
-        if _canonical(package.name) not in seen:  # else an earlier one of its name is in use
-            seen.add(_canonical(package.name))
-            by_name = {point.name: point for point in points.select(group=GROUP)}
+        if canonicalize_name(package.name) not in seen:  # else an earlier one of its name is in use
+            seen.add(canonicalize_name(package.name))
             plugins.points.extend((package, point) for point in by_name.values())
     return plugins
 
@@ -56,21 +58,17 @@ def damaged_packages() -> list[str]:
 @cache
 def installed_bots() -> list[Source]:
     """A name that several packages claim gets `package:name` as its spec."""
-    versions = {_canonical(package.name): package.version for package, _ in _plugins().points}
-    points = [(_canonical(package.name), point) for package, point in _plugins().points]
-    claims = [(package, point.name) for package, point in points]
+    claims = Counter(point.name for _, point in _plugins().points)
     sources = []
-    for package, point in points:
-        rivals = [claim for claim in claims if claim[1] == point.name and claim not in _LATECOMERS]
-        is_contested = len(rivals) > ((package, point.name) in rivals)
-        module, _, attribute = point.value.partition("[")[0].partition(":")
+    for package, point in _plugins().points:
+        name = canonicalize_name(package.name)
         source = Source(
-            spec=f"{package}:{point.name}" if is_contested else point.name,
+            spec=f"{name}:{point.name}" if claims[point.name] > 1 else point.name,
             name=point.name,
-            module=module.strip(),
-            attribute=attribute.strip(),
-            package=package,
-            version=versions[package],
+            module=point.module,
+            attribute=point.attr or "",
+            package=name,
+            version=package.version,
         )
         sources.append(source)
     return sorted(sources, key=lambda source: (source.name, source.package))
@@ -80,6 +78,7 @@ def look_again() -> None:
     """A caller may have installed or written a bot since its last league."""
     importlib.invalidate_caches()
     _plugins.cache_clear()
+    modules_like_libraries.cache_clear()
     installed_bots.cache_clear()
 
 
@@ -146,9 +145,10 @@ def _find_bot(spec: str, home: Path) -> Source:
         return _file_bot(spec, before, after, home)
     if spec.lower().endswith((".py", ".zip")):
         raise InputError(f"there is no file {clip(str(home / spec), 200)}", "correct the path")
-    pool = [bot for bot in installed_bots() if not before or bot.package == _canonical(before)]
+    pool = [
+        bot for bot in installed_bots() if not before or bot.package == canonicalize_name(before)
+    ]
     pool = [bot for bot in pool if bot.name.casefold() == after.casefold()]
-    pool = [bot for bot in pool if (bot.package, bot.name) not in _LATECOMERS] or pool
     found = [bot for bot in pool if bot.name == after] or pool
     if len(found) > 1:
         choices = " or ".join(f"{bot.package}:{bot.name}" for bot in found)
@@ -177,7 +177,15 @@ def _file_bot(spec: str, file: str, attribute: str, home: Path) -> Source:
         raise InputError(f"there is no file {clip(str(path), 200)}{hint or '; correct the path'}")
     if not attribute.isidentifier():
         raise InputError(f"name the class after the colon, as in {clip(file)}:MyBot")
-    return Source(spec=spec, name=attribute, file=str(path.resolve()), attribute=attribute)
+    path = path.resolve()
+    return Source(
+        spec=spec,
+        name=attribute,
+        file=str(path),
+        attribute=attribute,
+        code=path.read_bytes() if os.access(path, os.R_OK) else None,
+        shadows=shadows_beside(path),
+    )
 
 
 def find_command(command: list[str], home: Path, setup: Setup = NO_SETUP) -> Source:
@@ -193,7 +201,3 @@ def find_command(command: list[str], home: Path, setup: Setup = NO_SETUP) -> Sou
         folder=str(folder),
         setup=setup,
     )
-
-
-def _canonical(package: str) -> str:
-    return re.sub(r"[-_.]+", "-", package).lower()

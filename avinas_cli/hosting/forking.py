@@ -112,10 +112,12 @@ class Supervisor:
 class ForkingLauncher(Launcher):
     """Seats are forked and ended while a match is played, so that the referee need not wait."""
 
-    def __init__(self, source: Source, limits: Limits, supervisor: Supervisor) -> None:
+    def __init__(
+        self, source: Source, limits: Limits, supervisor: Supervisor, preload: bool
+    ) -> None:
         super().__init__(source, limits)
         self.supervisor = supervisor
-        self.preload = not source.command and not (limits.sandboxed and source.contents.uses_pools)
+        self.preload = preload  # whether the server imports the bot, once for all its seats
         self.server: _Control | None = None
         self.scratch = ""
         # A new seat for each FORK, and for each END the name of the scratch folder, if any.
@@ -124,6 +126,11 @@ class ForkingLauncher(Launcher):
         self.spares: deque[PipeChannel] = deque()
         self.seated: list[PipeChannel] = []
         self.streak = 0  # of matches in a row
+
+    @property
+    def withholds_shared_memory(self) -> bool:
+        """A server that has been confined can mount nothing for its seats."""
+        return self.limits.sandboxed and self.preload and self.namespaces
 
     def launch(self) -> Channel:
         try:

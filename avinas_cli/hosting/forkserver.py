@@ -15,7 +15,7 @@ from typing import NoReturn
 import msgspec
 
 from avinas_cli.bot import Bot
-from avinas_cli.hosting.bot_process import import_bot, serve
+from avinas_cli.hosting.bot_process import import_bot, is_a_refused_pool, serve
 from avinas_cli.hosting.forkserver_messages import (
     ANSWER,
     FORK,
@@ -58,9 +58,9 @@ class ForkServer:
             if self.orders.preload:
                 os.environ.update(self.source.setup.env)
                 before = _shared_things(maps.read())
-                self._import()
+                wants_a_pool = self._import()
                 maps.seek(0)
-                shares = not _shared_things(maps.read()) <= before
+                shares = wants_a_pool or not _shared_things(maps.read()) <= before
         gc.freeze()  # so that collections in a seat do not copy the pages that it shares with us
         self.control.sendall(ANSWER.pack(shares))
         return True
@@ -76,13 +76,16 @@ class ForkServer:
             return -(error.errno or 1)
         return self.sandbox is not None and not self.sandbox.namespaces
 
-    def _import(self) -> None:
-        with contextlib.suppress(BaseException):  # each seat tries again, and reports the error
+    def _import(self) -> bool:
+        """Returns whether it may have failed for want of shared memory."""
+        try:
             self.imported = import_bot(self.source)
             if "numpy" in sys.modules:
                 __import__("numpy.random")
-        if not self.imported:
+        except BaseException as error:  # each seat tries again, and reports it
             sys.modules.pop("pdb", None)  # once quit, Python 3.15's ignores every later breakpoint
+            return is_a_refused_pool(error)
+        return False
 
     def serve(self) -> None:
         while True:
@@ -119,7 +122,7 @@ class ForkServer:
             if self.sandbox:
                 # The name comes by the seat's own pipe, so that no later seat inherits it.
                 self.sandbox.take_seat(os.read(0, len(secret_name())).decode())
-                if self.source.contents.uses_pools and not self.source.command:
+                if not self.orders.preload and not self.source.command:
                     start_pools_by_fork()
             if not self.orders.preload:
                 os.environ.update(self.source.setup.env)

@@ -3,49 +3,87 @@
 import importlib.machinery
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from types import ModuleType
 from typing import Any
 
 IMPORT_SEED = "0"  # for whatever a bot draws while it is imported
 
 
+def seed_this_process(seed: str) -> None:
+    """For one that is a single seat's."""
+    random.seed(int(seed, 16))
+    if "numpy.random" in sys.modules:
+        _seed_numpy(sys.modules["numpy.random"], seed)
+    else:
+        seed_numpy_on_import(lambda: seed)
+
+
 class GlobalGenerators:
-    """One seat's state of them. Inline seats take turns with the real ones."""
+    """One inline seat's. NumPy has room for only one state, so the seats take turns with that."""
 
     def __init__(self, seed: str) -> None:
         self.seed = seed
-        self._python: Any = None
         self._numpy: Any = None
 
-    def install(self) -> None:
-        if self._python:
-            random.setstate(self._python)
-        else:
-            random.seed(int(self.seed, 16))
+    @cached_property
+    def python(self) -> random.Random:
+        return random.Random(int(self.seed, 16))
+
+    def install_numpy(self) -> None:
         if self._numpy:
             sys.modules["numpy.random"].set_state(self._numpy)
-        elif "numpy.random" in sys.modules:
-            _seed_numpy(sys.modules["numpy.random"], self.seed)
         else:
-            _LATE_NUMPY.seed = self.seed
-            if _LATE_NUMPY not in sys.meta_path:
-                sys.meta_path.insert(0, _LATE_NUMPY)
+            _seed_numpy(sys.modules["numpy.random"], self.seed)
 
-    def put_away(self) -> None:
-        self._python = random.getstate()
-        if "numpy.random" in sys.modules:
-            self._numpy = sys.modules["numpy.random"].get_state(legacy=False)
+    def put_away_numpy(self) -> None:
+        self._numpy = sys.modules["numpy.random"].get_state(legacy=False)
+
+
+def forwarding_functions(whose: Callable[[], GlobalGenerators]) -> dict[str, Any]:
+    """Stand-ins for those of `random`. Exchanging its state would cost more than a quick move."""
+
+    class Forwarding(random.Random):
+        def __init__(self) -> None:
+            pass
+
+        def random(self) -> float:
+            return whose().python.random()
+
+        def getrandbits(self, k: int, /) -> int:
+            return whose().python.getrandbits(k)
+
+        def gauss(self, mu: float = 0.0, sigma: float = 1.0) -> float:
+            return whose().python.gauss(mu, sigma)  # which keeps a spare number
+
+        def seed(self, a: Any = None, version: int = 2) -> None:
+            whose().python.seed(a, version)
+
+        def getstate(self) -> tuple[Any, ...]:
+            return whose().python.getstate()
+
+        def setstate(self, state: tuple[Any, ...]) -> None:
+            whose().python.setstate(state)
+
+    generator = Forwarding()
+    functions = {name: getattr(generator, name) for name in random.__all__ if name.islower()}
+    return {**functions, "_inst": generator}
 
 
 def _seed_numpy(module: ModuleType, seed: str) -> None:
     module.seed([int(seed[at : at + 8], 16) for at in range(0, len(seed), 8)])
 
 
-class _LateNumpy:
-    """Seeds `numpy.random` if it is first imported in the middle of a match."""
+def seed_numpy_on_import(seed_of: Callable[[], str]) -> None:
+    """In case it is first imported in the middle of a match."""
+    _LATE_NUMPY.seed_of = seed_of
+    if _LATE_NUMPY not in sys.meta_path:
+        sys.meta_path.insert(0, _LATE_NUMPY)
 
-    seed = IMPORT_SEED
+
+class _LateNumpy:
+    seed_of: Callable[[], str]
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
@@ -59,7 +97,7 @@ class _LateNumpy:
 
             def run_and_seed(module: ModuleType) -> None:
                 run(module)
-                _seed_numpy(module, self.seed)
+                _seed_numpy(module, self.seed_of())
 
             loader.exec_module = run_and_seed
         return spec

@@ -42,6 +42,7 @@ class Host:
         self.waiting: Collection[Key] = ()  # bots that will be seated soon, and so do not rest
         self._supervisor: Supervisor | None = None
         self._launchers: dict[Key, Launcher] = {}
+        self._replaced: list[Launcher] = []  # whose seats may still be playing
         self._playing: Collection[Key] = ()
         self._modules: dict[tuple[str, ...], inline.Modules] = {}
         self._imports: dict[Key, tuple[type[Bot], inline.Workspace | None]] = {}
@@ -54,6 +55,8 @@ class Host:
 
     def launchers(self, seated: Collection[Key]) -> dict[Key, Launcher]:
         """For the bots of the next match."""
+        while self._replaced:
+            self._replaced.pop().close()
         playing = [*seated, *(key for key in self.waiting if key in self._launchers)]
         if self._supervisor and self._supervisor.control.hung_up:
             self._close_processes()
@@ -66,14 +69,28 @@ class Host:
             self._launchers.update({key: self._launcher(key[1]) for key in new})
         return {key: self._launchers[key] for key in seated}
 
-    def _launcher(self, source: Source) -> Launcher:
+    def with_shared_memory(self, key: Key, launcher: Launcher) -> Launcher | None:
+        """One to take its place from now on, if that would give the bot's seats any."""
+        if not launcher.withholds_shared_memory:
+            return None
+        if self._launchers[key] is launcher:
+            self._replaced.append(launcher)
+            self._launchers[key] = self._launcher(key[1], preload=False)
+        return self._launchers[key]
+
+    def dismiss(self, key: Key) -> None:
+        if launcher := self._launchers.pop(key, None):
+            launcher.close()
+
+    def _launcher(self, source: Source, preload: bool = True) -> Launcher:
         forks = hasattr(os, "fork") and not os.environ.get("AVINAS_NO_FORK")
         if not forks and not self.limits.sandboxed:
             return Launcher(source, self.limits)
         from avinas_cli.hosting.forking import ForkingLauncher, Supervisor  # not for Windows
 
         self._supervisor = self._supervisor or Supervisor(self.limits)
-        return ForkingLauncher(source, self.limits, self._supervisor)
+        preload &= not source.command and not source.is_watched
+        return ForkingLauncher(source, self.limits, self._supervisor, preload)
 
     def _make_room(self) -> None:
         """A schedule goes round in circles, so keep the dearest imports and not the latest."""
@@ -105,9 +122,11 @@ class Host:
         folder = str(Path(source.file).parent) if source.file else ""
         modules = self._modules.setdefault((folder, *python_path(source)), inline.Modules(folder))
         modules.claim(source.module.partition(".")[0])
-        workspace = inline.Workspace(source.folder or ".", dict(source.setup.env), modules)
-        workspace.may_close_streams = source.contents.may_close_streams
-        return workspace.copy(GlobalGenerators(IMPORT_SEED))
+        generators = GlobalGenerators(IMPORT_SEED)
+        workspace = inline.Workspace(
+            source.folder or ".", dict(source.setup.env), modules, generators
+        )
+        return workspace.copy(generators)
 
     def seat_inline(
         self, entrant: str, seating: Seating, seed: str, callers: inline.Workspace | None
@@ -119,8 +138,7 @@ class Host:
         try:
             bot_class = self.import_inline(entrant, source)
             if workspace := self._imports[entrant, source][1]:
-                draws = source.contents.uses_global_random
-                workspace = workspace.copy(GlobalGenerators(seed) if draws else None)
+                workspace = workspace.copy(GlobalGenerators(seed))
             elif source.given:
                 workspace = callers
             if workspace:
@@ -131,6 +149,8 @@ class Host:
             raise crash(error) from None
 
     def close_fork_servers(self) -> None:
+        while self._replaced:
+            self._replaced.pop().close()
         while self._launchers:
             self._launchers.popitem()[1].close()
 

@@ -7,7 +7,7 @@ cdef class Workspace:
     cdef public str folder
     cdef public dict env, undo
     cdef public object modules, input, output, errors, generators
-    cdef public bint moved, may_close_streams
+    cdef public bint moved
 
     @cython.locals(twin=Workspace)
     cpdef Workspace copy(self, generators)

@@ -8,6 +8,7 @@ import builtins
 import contextlib
 import io
 import os
+import random
 import sys
 import threading
 from functools import cache
@@ -15,9 +16,14 @@ from types import ModuleType
 from typing import Any, TextIO
 
 from avinas_cli.game.seeds import draw_seed
-from avinas_cli.hosting.global_random import GlobalGenerators
+from avinas_cli.hosting.global_random import (
+    GlobalGenerators,
+    forwarding_functions,
+    seed_numpy_on_import,
+)
 
 _SYS = vars(sys)
+_RANDOM = vars(random)
 
 
 class Modules:
@@ -80,10 +86,24 @@ class Modules:
         return not self.folders.isdisjoint(folders)
 
 
-class _Sink(io.FileIO):
+class _Sink(io.RawIOBase):
+    """A standard stream as it was before any bot could close or redirect it."""
+
+    def __init__(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+
+    def fileno(self) -> int:
+        return self.descriptor
+
+    def isatty(self) -> bool:
+        return os.isatty(self.descriptor)
+
+    def writable(self) -> bool:
+        return True
+
     def write(self, data: Any) -> int:
         with contextlib.suppress(OSError):  # no bot is to blame for a full disk or a closed pipe
-            super().write(data)
+            os.write(_NOW.descriptors.get(self.descriptor, self.descriptor), data)
         return len(data)
 
 
@@ -92,28 +112,33 @@ def _usable(stream: Any, descriptor: int) -> TextIO:
         if not stream.closed:
             usable: TextIO = stream
             return usable
-    raw = _Sink(descriptor, "w", closefd=False)
+    raw: Any = _Sink(descriptor)
     return io.TextIOWrapper(raw, "utf-8", "backslashreplace", write_through=True)
 
 
 class Workspace:
     """The parts of the process that one seat, or one bot's import, has to itself."""
 
-    def __init__(self, folder: str, env: dict[str, str | None], modules: Modules | None) -> None:
+    def __init__(
+        self,
+        folder: str,
+        env: dict[str, str | None],
+        modules: Modules | None,
+        generators: GlobalGenerators,
+    ) -> None:
         self.folder, self.env, self.modules = folder, env, modules
         self.input: Any = sys.stdin
         self.output: Any = None
         self.errors: Any = None
-        self.generators: GlobalGenerators | None = None
-        self.moved = self.may_close_streams = False
+        self.generators = generators
+        self.moved = False
         self.undo: dict[str, str | None] = {}  # the variables' values before this seat's
 
-    def copy(self, generators: GlobalGenerators | None) -> "Workspace":
+    def copy(self, generators: GlobalGenerators) -> "Workspace":
         """A seat starts from what the import left, as a forked one does."""
-        twin = Workspace(self.folder, self.env, self.modules)
+        twin = Workspace(self.folder, self.env, self.modules, generators)
         self.output = twin.output = _usable(self.output, 1)
         self.errors = twin.errors = _usable(self.errors, 2)
-        twin.generators, twin.may_close_streams = generators, self.may_close_streams
         return twin
 
     def enter(self) -> None:
@@ -125,15 +150,9 @@ class Workspace:
         old.input, _SYS["stdin"] = _SYS.get("stdin"), self.input
         old.output, _SYS["stdout"] = _SYS.get("stdout"), self.output
         old.errors, _SYS["stderr"] = _SYS.get("stderr"), self.errors
-        if old.may_close_streams:
-            _restore_descriptors()
-        if self.generators is not None and _NOW.referee.generators is None:
-            _NOW.referee.generators = GlobalGenerators(
-                draw_seed()
-            )  # the caller's, to be given back
-            _NOW.referee.generators.put_away()
-        if old.generators is not None:
-            old.generators.put_away()
+        has_numpy = "numpy.random" in _SYS["modules"]
+        if has_numpy:
+            old.generators.put_away_numpy()
         if old.modules is not self.modules:
             if old.modules is not None:
                 old.modules.put_away()
@@ -145,8 +164,8 @@ class Workspace:
             old.env = {name: os.environ.get(name) for name in old.undo}
             _set_variables(old.undo)
             old.undo = {}
-        if self.generators is not None:
-            self.generators.install()
+        if has_numpy:
+            self.generators.install_numpy()
         _NOW.workspace = self
         if self.env:
             _set_variables(self.env)
@@ -167,9 +186,27 @@ def _set_variables(values: dict[str, str | None]) -> None:
             os.environ[name] = value
 
 
+def _callers_generators() -> GlobalGenerators:
+    generators = GlobalGenerators(draw_seed())
+    generators.python = _OWN_FUNCTIONS["_inst"]
+    return generators
+
+
+def _generators_in_use() -> GlobalGenerators:
+    return _NOW.workspace.generators
+
+
+def _seed_in_use() -> str:
+    return _generators_in_use().seed
+
+
+_SEATS_FUNCTIONS = forwarding_functions(_generators_in_use)
+_OWN_FUNCTIONS = {name: _RANDOM[name] for name in _SEATS_FUNCTIONS}
+
+
 class _Now:
     def __init__(self) -> None:
-        self.referee = self.workspace = Workspace("", {}, None)
+        self.referee = self.workspace = Workspace("", {}, None, _callers_generators())
         self.descriptors: dict[int, int] = {}  # a copy of each of the standard ones
 
 
@@ -187,6 +224,8 @@ def _note_change(event: str, arguments: tuple[Any, ...]) -> None:
     elif event == "os.putenv" or event == "os.unsetenv":
         name = os.fsdecode(arguments[0])
         seat.undo.setdefault(name, os.environ.get(name))
+    elif event == "open":  # which would get the number of a stream that a bot has closed
+        _reopen_descriptors()
 
 
 @cache
@@ -199,14 +238,24 @@ def _restore_descriptors() -> None:
         os.dup2(copy, standard)
 
 
+def _reopen_descriptors() -> None:
+    for standard, copy in _NOW.descriptors.items():
+        try:
+            os.fstat(standard)
+        except OSError:
+            os.dup2(copy, standard)
+
+
 def begin() -> Workspace:
     """Returns the caller's own workspace."""
     _watch_for_changes()
     with _LOCK:  # in case the folder is gone
-        referee = Workspace(os.getcwd(), {}, None)  # noqa: PTH109
+        referee = Workspace(os.getcwd(), {}, None, _callers_generators())  # noqa: PTH109
         _LOCK.acquire()
     _OUTER.append((_NOW.referee, _NOW.workspace, _NOW.descriptors))
     _NOW.referee = _NOW.workspace = referee
+    _RANDOM.update(_SEATS_FUNCTIONS)
+    seed_numpy_on_import(_seed_in_use)
     _NOW.descriptors = {}
     with contextlib.suppress(OSError):  # a program with a window may have none
         for standard in range(3):
@@ -227,4 +276,6 @@ def end() -> None:
             os.close(copy)
     finally:
         _NOW.referee, _NOW.workspace, _NOW.descriptors = _OUTER.pop()
+        if not _OUTER:
+            _RANDOM.update(_OWN_FUNCTIONS)
         _LOCK.release()

@@ -1,6 +1,8 @@
 """The packages in an environment, less any whose metadata is damaged or left over."""
 
-from collections.abc import Iterator
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
@@ -47,3 +49,16 @@ def packages(path: list[str] | None = None) -> list[Package]:
             package = Package.of(distribution)
             found.setdefault(package.name, package)
     return list(found.values())
+
+
+def packages_with(modules: set[str]) -> list[Package]:
+    """Those that provide any of these top-level modules."""
+    modules = modules - {*sys.stdlib_module_names, "avinas_cli", "avinas_bots"}
+    return [package for package in packages() if package.top_modules() & modules] if modules else []
+
+
+def modules_of(files: Iterable[Path]) -> set[str]:
+    """The top-level modules of those that are on the import path."""
+    folders = {Path(entry) for entry in sys.path if entry} - {Path(sysconfig.get_path("stdlib"))}
+    tops = (part for file in files for part in (file, *file.parents) if part.parent in folders)
+    return {top.name.partition(".")[0] for top in tops}

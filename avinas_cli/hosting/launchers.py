@@ -32,6 +32,10 @@ class Launcher:
         self.import_seconds = 0.0
         self.namespaces = True  # until a sandbox has had to do without
 
+    @property
+    def withholds_shared_memory(self) -> bool:
+        return False
+
     def launch(self) -> Channel:
         """Raises Fault if no seat can be started."""
         source = self.source

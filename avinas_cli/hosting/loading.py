@@ -3,11 +3,14 @@
 import dis
 import importlib
 import inspect
+import os
 import random
+import sys
 import traceback
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from avinas_cli._build import PACKAGE
@@ -17,6 +20,7 @@ from avinas_cli.game.match import Reason
 from avinas_cli.hosting.neighbours import import_file
 from avinas_cli.hosting.specs import Description, Fault, Source
 
+_NUMPY_GENERATORS = ("Generator", "RandomState")
 _RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
 
 
@@ -67,6 +71,8 @@ def describe(load: Callable[[], type[Bot]]) -> Description:
 
 def _describe(bot_class: type[Bot]) -> Description:
     description = Description(summary=clip((bot_class.__doc__ or "").strip().split("\n")[0], 120))
+    description.uses_solver = "avinas_cli.solver.position" in sys.modules
+    description.shares_generator = _shares_generator(bot_class)
     if bot_class.__init__ is object.__init__:
         return description
     for parameter in list(inspect.signature(bot_class.__init__).parameters.values())[1:]:
@@ -78,6 +84,30 @@ def _describe(bot_class: type[Bot]) -> Description:
             if parameter.default is parameter.empty:
                 description.required.append(parameter.name)
     return description
+
+
+def _shares_generator(bot_class: type[Bot]) -> bool:
+    """Whether a module beside the bot's, or a class in one, holds a generator."""
+    modules = {
+        name: vars(one) for name, one in sys.modules.copy().items() if type(one) is ModuleType
+    }
+    if not (file := modules.get(bot_class.__module__, {}).get("__file__")):
+        return False
+    folder = f"{Path(file).parent}{os.sep}"
+    own = [one for one in modules.values() if str(one.get("__file__")).startswith(folder)]
+    values = [
+        value
+        for one in own
+        if "site-packages" not in one["__file__"][len(folder) :]
+        for value in one.values()
+    ]
+    values += [
+        member for one in values if issubclass(type(one), type) for member in vars(one).values()
+    ]
+    kinds = set(map(type, values))
+    return any(
+        issubclass(kind, random.Random) or kind.__name__ in _NUMPY_GENERATORS for kind in kinds
+    )
 
 
 def _place(error: BaseException) -> str:

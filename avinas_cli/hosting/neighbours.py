@@ -8,7 +8,9 @@ import builtins
 import hashlib
 import importlib.util
 import os
+import re
 import sys
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -36,14 +38,36 @@ def is_library(name: str, folder: Path) -> bool:
     return found is not None and found.loader is not None  # a bare folder loses to any module
 
 
+def shadows_beside(file: Path) -> tuple[str, ...]:
+    return tuple(name for name in modules_like_libraries(file.parent) if name != file.stem)
+
+
+@cache
+def modules_like_libraries(folder: Path) -> list[str]:
+    """A bot called `random.py` is an entrant, and no stand-in for the library."""
+    names = {path.parent.name for path in folder.glob("*/__init__.py")}
+    names.update(path.stem for path in folder.glob("*.py"))
+    names -= {"avinas_cli", "avinas_bots", "__main__"}
+    alike = [name for name in sorted(names) if name.isidentifier() and is_library(name, folder)]
+    return [name for name in alike if not _is_an_entrant(folder / f"{name}.py")]
+
+
+def _is_an_entrant(module: Path) -> bool:
+    """Importing it in order to find out would run a rival's code in this bot's process."""
+    try:
+        return bool(re.search(rb"^class \w+\([\w.]*\bBot\)", module.read_bytes(), re.M))
+    except OSError:
+        return False
+
+
 def import_file(source: Source) -> ModuleType:
     file = Path(source.file)
     # Cached bytecode can hide an edit made within the same second, so none is written.
     sys.dont_write_bytecode = True
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
-    if source.contents.shadows:
-        builtins.__import__ = _Shadowing(file.parent, source.contents.shadows)
+    if source.shadows:
+        builtins.__import__ = _Shadowing(file.parent, source.shadows)
     # Pickles and process pools need its real name, where that is free.
     free = file.suffix == ".py" and "." not in file.stem and not is_library(file.stem, file.parent)
     name = file.stem if free and not (file.with_suffix("") / "__init__.py").exists() else ""
@@ -53,7 +77,8 @@ def import_file(source: Source) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = source.file
         try:
-            exec(compile(file.read_bytes(), source.file, "exec"), vars(module))
+            code = file.read_bytes() if source.code is None else source.code
+            exec(compile(code, source.file, "exec"), vars(module))
         except BaseException:
             sys.modules.pop(name, None)
             raise

@@ -2,17 +2,17 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from avinas_cli._build import PACKAGE
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.fingerprint import package_roots, source_files
 from avinas_cli.hosting.forkserver_messages import Policy
-from avinas_cli.hosting.programs import installation_of
+from avinas_cli.hosting.named_paths import main_files
+from avinas_cli.hosting.programs import installation_of, programs_of
 from avinas_cli.hosting.scratch import scratch_root
-from avinas_cli.hosting.specs import Limits, Source
+from avinas_cli.hosting.specs import Limits, Source, roots_of_package
 from avinas_cli.hosting.syscalls import syscall_filter
 
 _SYSTEM = (
@@ -67,11 +67,11 @@ def sandbox_gaps(namespaces: bool) -> Iterator[str]:
         )
 
 
-def make_policy(source: Source, limits: Limits, scratch: str) -> Policy:
+def make_policy(source: Source, limits: Limits, scratch: str, tools: Iterable[Path] = ()) -> Policy:
     policy = Policy([], [], [], scratch, limits.memory_limit, syscall_filter())
     hidden = [Path(path) for path in limits.hidden]
     hidden.append(scratch_root())
-    for root in dict.fromkeys((*_common_roots(), *own_roots(source))):
+    for root in dict.fromkeys((*_common_roots(), *own_roots(source, tools))):
         _allow(root, hidden, policy)
     # A seat's own folder lies in the scratch root, and no name in there is of any use.
     inside = [str(path) for path in hidden[:-1] if path.is_dir()]
@@ -86,43 +86,36 @@ def _common_roots() -> list[Path]:
         sys.prefix,
         sys.base_prefix,
         str(PACKAGE),
-        *map(str, package_roots("avinas_bots")),
+        *map(str, roots_of_package("avinas_bots")),
     ]
     # Unless Python was run with -P, the first entry is only where the runner started from.
     paths += [entry for entry in sys.path[not sys.flags.safe_path :] if entry]
     return [Path(path).resolve() for path in paths]
 
 
-def own_roots(source: Source) -> list[Path]:
-    """What this bot may read beyond what every bot may."""
-    paths = [Path(path) for path in source.contents.granted]
-    paths += package_roots(source.module) if source.module else []
-    # What the bot imports might link to anywhere, so only the files in its entry count.
-    named = [Path(source.file)] if source.file else source_files(source) if source.command else []
-    paths += [file.parent for file in named]
-    programs = list(map(Path, source.contents.programs))
+def own_roots(source: Source, tools: Iterable[Path] = ()) -> list[Path]:
+    """What this bot may read beyond what every bot may. A build has `tools` besides."""
+    paths, programs = list(map(Path, source.granted)), [*programs_of(source), *tools]
     if source.confined:
         paths = [p for p in paths if any(map(p.resolve().is_relative_to, source.confined))]
         ours = [Path(sys.executable).parent, *map(Path, os.get_exec_path())]
         programs = [program for program in programs if program.parent in ours]
     for program in programs:
         paths += installation_of(program, Path(source.home))
-    return [path.resolve() for path in paths]
+    return [path.resolve() for path in dict.fromkeys(paths)]
 
 
 def exposures(bots: Mapping[str, list[Source]]) -> list[tuple[str, str]]:
     """Pairs of entrants, of which the first may read the second's source. At most one for each."""
     readers: dict[Path, list[str]] = {root: list(bots) for root in _common_roots()}
-    files = {  # an installed bot is a library to all the others, and nothing can be done about that
-        name: {f.resolve() for s in sources if not s.module for f in source_files(s)}
+    # An installed bot has no main file. It is a library to all, which cannot be helped.
+    files = {
+        name: {file.resolve() for source in sources for file in main_files(source)}
         for name, sources in bots.items()
     }
     for name, sources in bots.items():
-        for source in sources:
-            files[name] -= {Path(program).resolve() for program in source.contents.programs}
-            files[name] |= {Path(path) for path in source.contents.found if not source.module}
-            for root in own_roots(source):
-                readers.setdefault(root, []).append(name)
+        for root in (root for source in sources for root in own_roots(source)):
+            readers.setdefault(root, []).append(name)
     pairs = []
     for owner in bots:
         spies = (
@@ -132,7 +125,8 @@ def exposures(bots: Mapping[str, list[Source]]) -> list[tuple[str, str]]:
             for reader in readers.get(place, ())
             if file not in files[reader] and not all(s.bundled for s in bots[reader])
         )
-        pairs += [(spy, owner) for spy in [next(spies, None)] if spy is not None]
+        if spy := next(spies, None):
+            pairs.append((spy, owner))
     return pairs
 
 

@@ -8,11 +8,12 @@ import subprocess
 from pathlib import Path
 
 from avinas_cli.errors import InputError, clip
-from avinas_cli.hosting.specs import Setup
+from avinas_cli.hosting.specs import Setup, Source
 
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 _RUN_BY = {".py": "python3", ".js": "node", ".mjs": "node", ".sh": "sh", ".jar": "java, -jar"}
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}
+_USUAL_INTERPRETERS = ("python3", "python", "pypy3", "node", "java", "ruby", "perl", "lua")
 _MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -115,6 +116,35 @@ def interpreters_of(script: Path, folder: Path, search_path: str | None) -> list
     """The programs that a script's first line names, as far as they exist."""
     names = [name if "/" not in name else str(folder / name) for name in _interpreter_names(script)]
     return [found for name in names if (found := shutil.which(name, path=search_path))]
+
+
+def is_interpreter(path: Path, home: Path) -> bool:
+    """As against a program that is the bot's own."""
+    if path.parent.name not in ("bin", "Scripts") or not _is_file(path):
+        return False
+    is_installed = bool(site_packages(path)) or home not in path.resolve().parents
+    is_a_script = _first_line(path).startswith(b"#!")
+    return (is_installed and not is_a_script) or path.stem.rstrip(
+        "0123456789."
+    ) in _USUAL_INTERPRETERS
+
+
+def programs_of(source: Source) -> list[Path]:
+    """A command's program, and the interpreters that it may start."""
+    if not source.command:
+        return []
+    folder = Path(source.folder)
+    search_path = search_path_of(source.setup, folder)
+    programs = [source.command[0], *interpreters_of(Path(source.command[0]), folder, search_path)]
+    programs += filter(None, (shutil.which(name, path=search_path) for name in _USUAL_INTERPRETERS))
+    named = [folder / word for argument in source.command[1:] for word in argument.split()]
+    named += [
+        settings.parent / "bin" / "python"
+        for place in (folder, *map(Path, source.granted))
+        for settings in place.glob("*/pyvenv.cfg")
+    ]
+    interpreters = [path for path in named if is_interpreter(path, Path(source.home))]
+    return list(dict.fromkeys([*map(Path, programs), *interpreters]))
 
 
 def site_packages(program: Path) -> list[Path]:

@@ -15,7 +15,7 @@ from avinas_cli.game.rules import Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import Seat
 from avinas_cli.hosting.bot_process import decode_start
-from avinas_cli.hosting.global_random import GlobalGenerators
+from avinas_cli.hosting.global_random import seed_this_process
 from avinas_cli.hosting.loading import build_bot
 from avinas_cli.hosting.protocol import PROTOCOL, Start
 
@@ -36,7 +36,7 @@ _REQUESTS = _requests()
 
 def rehearse() -> None:
     terms, start = decode_start(_START)
-    GlobalGenerators(start.seed).install()
+    seed_this_process(start.seed)
     bot = build_bot(Bot, start.options, start.seed)
     for phase, packed in _REQUESTS:
         view = unpack_view(packed, terms)

@@ -30,7 +30,7 @@ from avinas_cli.hosting.protocol import (
     encode_request,
 )
 from avinas_cli.hosting.scratch import raise_if_disk_was_full, scratch_root
-from avinas_cli.hosting.specs import Description, Fault, ended, over_limit
+from avinas_cli.hosting.specs import Description, Fault, PoolRefused, ended, over_limit
 
 MOST_REPLY_BYTES = 64 * 1024
 
@@ -162,7 +162,8 @@ class RemotePlayer(Player):
         except (msgspec.DecodeError, ValueError, RecursionError):
             raise _nonsense(line) from None
         if reply.error is not None:
-            raise Fault(Reason.CRASH, clip(reply.error, 100), f"it raised {clip(reply.error)}")
+            kind = PoolRefused if reply.in_pool is True else Fault
+            raise kind(Reason.CRASH, clip(reply.error, 100), f"it raised {clip(reply.error)}")
         return reply
 
     def _check_memory(self) -> None:

@@ -1,7 +1,10 @@
 """What is to be hosted, on what terms, and how that can fail."""
 
+import glob
+import importlib.util
 import os
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -26,6 +29,7 @@ class Limits(Struct, frozen=True):
     hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
     hash_seed: int = 0
+    copies: str = ""  # a folder for bots that would otherwise play unconfined in the cache
 
 
 class Setup(Struct, frozen=True):
@@ -34,21 +38,6 @@ class Setup(Struct, frozen=True):
     dir: str = ""
     env: tuple[tuple[str, str], ...] = ()
     files: tuple[str, ...] = ()
-
-
-class Contents(Struct, frozen=True):
-    """What reading a bot's code, without running it, has shown. Paths are absolute."""
-
-    found: tuple[str, ...] = ()  # files and folders that it imports or names
-    patterns: tuple[str, ...] = ()  # such as `*.npy`, by which it may come to find more
-    granted: tuple[str, ...] = ()  # those that a sandbox shows it: its entry chose them
-    programs: tuple[str, ...] = ()  # the interpreters that it needs
-    shadows: tuple[str, ...] = ()  # its neighbouring modules that have a library's name
-    uses_pools: bool = False
-    uses_global_random: bool = True
-    may_write: bool = True
-    may_close_streams: bool = False
-    counts_cores: bool = False
 
 
 class BotObject:
@@ -72,16 +61,33 @@ class Source(Struct, frozen=True, cache_hash=True):
     home: str = ""  # the tournament file's folder
     folder: str = ""  # where it runs
     setup: Setup = Setup()
-    contents: Contents = Contents()
+    code: bytes | None = None  # its `file` as it was found, so that no later edit plays
+    shadows: tuple[str, ...] = ()  # the modules beside its `file` that have a library's name
+    granted: tuple[str, ...] = ()  # the paths that a sandbox shows it
+    is_watched: bool = False  # whether it is to report the files that it opens
     given: Any = None  # a BotObject, which never leaves this process
     # For an entry that a stranger wrote: the only folders that it may open up to a sandbox.
     confined: tuple[str, ...] = ()
     submission: str = ""  # the hash of the files that were handed in
+    handed_in: str = ""  # where those are, as no build or bot has touched them
     packages: tuple[tuple[str, str], ...] = ()  # those installed for it, with their versions
 
     @property
     def bundled(self) -> bool:
         return self.package == "avinas"
+
+    @property
+    def package_roots(self) -> list[Path]:
+        """Of an installed bot."""
+        return roots_of_package(self.module) if self.package else []
+
+    def matches_of(self, pattern: str) -> list[Path]:
+        """A pattern starts from the entrant's `dir`, or else the tournament file's folder."""
+        for folder in (self.folder, self.home):
+            expanded = os.path.expanduser(pattern)  # noqa: PTH111
+            if names := glob.glob(expanded, root_dir=folder, recursive=True):  # noqa: PTH207
+                return [Path(os.path.normpath(Path(folder, name))) for name in sorted(names)]
+        return []
 
     def without_paths(self, text: str) -> str:
         """A submission's author knows its files by their own names."""
@@ -95,6 +101,18 @@ class Source(Struct, frozen=True, cache_hash=True):
     def trusted(self) -> bool:
         """Whether it is our code or the caller's, and so needs nothing of its own in a process."""
         return self.bundled or self.given is not None
+
+
+def roots_of_package(module: str) -> list[Path]:
+    """The folder, or single file, of the top-level package that holds `module`."""
+    try:
+        spec = importlib.util.find_spec(module.partition(".")[0])
+    except (ImportError, ValueError):
+        return []
+    if spec is None:
+        return []
+    places = spec.submodule_search_locations or ([spec.origin] if spec.origin else [])
+    return [Path(place) for place in places if Path(place).exists()]
 
 
 class Seating(Struct, frozen=True):
@@ -119,6 +137,8 @@ class Description(Struct):
     options: dict[str, str] = {}  # each with its annotation
     required: list[str] = []
     any_option: bool = False
+    uses_solver: bool = False
+    shares_generator: bool = False  # a seeded one, made when its module is imported
     error: str = ""
     fix: str = ""
 
@@ -130,6 +150,10 @@ class Fault(Exception):
         super().__init__(explanation)
         self.reason = reason
         self.detail = detail
+
+
+class PoolRefused(Fault):
+    """A crash that may be for want of shared memory, which not every sandboxed seat has."""
 
 
 def ended(explanation: str = "its process ended without answering") -> Fault:

@@ -57,7 +57,9 @@ class Table:
 
     def _invite(self, terms: Terms) -> dict[int, Fault]:
         for at, key in self._keys.items():
-            self._remote[at] = IsolatedSeat(self._launchers[key], self._bots[at], terms, self._core)
+            self._remote[at] = IsolatedSeat(
+                self.host, self._launchers[key], self._bots[at], terms, self._core
+            )
             try:
                 self._remote[at].invite()
             except Fault as fault:
@@ -70,7 +72,6 @@ class Table:
         for key, seats in Counter(self._keys.values()).items():
             self._launchers[key].look_ahead(seats)
         quick = not any(self.host.slow.get(bot.entrant, True) for bot in self._bots.values())
-        quick &= not any(source.contents.counts_cores for _, source in self._keys.values())
         # An inline bot's threads would inherit the core unseen, and a person is never quick.
         quick &= not self._shares_process and not self._has_callers_bot
         if quick and len(self._bots) == len(self.guests):

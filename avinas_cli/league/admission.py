@@ -3,24 +3,22 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.errors import InputError, Place, clip, suggest
-from avinas_cli.hosting.catalogue import find_bot, find_command, is_bundled
-from avinas_cli.hosting.contents import surveyed
-from avinas_cli.hosting.fingerprint import file_hashes, source_hash
+from avinas_cli.hosting.catalogue import find_bot, find_command
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.named_paths import with_access
 from avinas_cli.hosting.specs import Description, Seating, Setup, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
-from avinas_cli.results.manifest import BotRecord, EntrantRecord
-from avinas_cli.submissions.files import digest_of, read_submission
+from avinas_cli.league.bot_records import entry_record
+from avinas_cli.league.entrant import Entrant
+from avinas_cli.submissions.files import read_submission
 from avinas_cli.submissions.preparing import is_submission, name_of, prepare
 from avinas_cli.submissions.problems import blaming_the_submission, place_in
 
@@ -35,56 +33,6 @@ _WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
 }
 
 
-class Entrant(Struct, frozen=True):
-    name: str
-    seatings: tuple[Seating, ...]  # the first sits N or E, and the last S or W
-    kept: EntrantRecord | None = None  # if they are a copy's: the record of the original
-
-    def at(self, seat: int) -> Seating:
-        return self.seatings[-(seat >> 1)]
-
-    def record(self) -> EntrantRecord:
-        return self.kept or EntrantRecord(self.name, list(map(record_of, self.seatings)))
-
-
-def record_of(seating: Seating) -> BotRecord:
-    source = seating.source
-    if source.submission:
-        kept = {"source_sha256": source.submission, "packages": dict(source.packages)}
-        return replace(
-            BotRecord(submission=True), **kept, options=seating.options, move_time=seating.move_time
-        )
-    return BotRecord(
-        bot=None if source.command else source.spec,
-        command=(source.spec, *source.command[1:]) if source.command else None,
-        options=seating.options,
-        version=source.version or None,
-        source_sha256=source_hash(source),
-        files_sha256=file_hashes(source),
-        dir=source.setup.dir,
-        env=dict(source.setup.env),
-        files=source.setup.files,
-        move_time=seating.move_time,
-    )
-
-
-def is_bundled_record(bot: BotRecord) -> bool:
-    return bot.bot is not None and is_bundled(bot.bot)
-
-
-def is_outside(entrant: EntrantRecord) -> bool:
-    return not all(map(is_bundled_record, entrant.bots))
-
-
-def seating_from_record(bot: BotRecord, home: Path) -> Seating:
-    setup = Setup(bot.dir, tuple(sorted(bot.env.items())), bot.files)
-    if bot.bot:
-        source = find_bot(bot.bot, home, setup)
-    else:
-        source = find_command(list(bot.command or ()), home, setup)
-    return Seating(surveyed(source, bot.options), bot.options, bot.move_time)
-
-
 def admit_all(
     entries: list[Entry], file: Path | None, host: Host, excuse: Excuse | None = None
 ) -> list[Entrant]:
@@ -95,7 +43,7 @@ def admit_all(
     home, found = file.parent if file else Path(), []
     for entry in entries:  # the quick checks come first
         with _excusing(excuse, _likely_name(entry, home), entry):
-            found.append((entry, *_find(entry, home, host, file)))
+            found.append((entry, *_find(entry, home, host)))
     places: dict[str, Place] = {}
     for entry, name, _ in found:
         place = entry.name.place if entry.name else entry.place
@@ -125,19 +73,6 @@ def _likely_name(entry: Entry, home: Path) -> str:
     return entry.name.text if entry.name else "+".join(names)
 
 
-def fingerprint(entry: Entry, file: Path, host: Host) -> object:
-    """Changes when the entry's bots do. It runs none of them."""
-    try:
-        if entry.handed_in:
-            return str(entry.place), str(
-                entry.refusal or digest_of(read_submission(entry.handed_in))
-            )
-        sources = _find(copy(entry), file.parent, host, file)[1]
-        return [record_of(Seating(source, {}, None)) for source in sources]
-    except InputError as error:
-        return str(entry.place), str(error)
-
-
 def admit_submission(entry: Entry, host: Host) -> Entrant:
     """Raises InputError, as its author should read it, unless it loads and can be built."""
     try:
@@ -150,7 +85,7 @@ def admit_submission(entry: Entry, host: Host) -> Entrant:
             raise entry.place.error(f"it cannot be built: {problem}")
     except InputError as error:
         raise for_its_author(error, entry) from None
-    return entrant
+    return replace(entrant, bots=tuple(map(entry_record, entrant.seatings)))
 
 
 def for_its_author(error: InputError, entry: Entry) -> InputError:
@@ -180,9 +115,7 @@ def options_of(entry: Entry, host: Host) -> dict[str, str]:
     return _describe(entry, name, source, host).options
 
 
-def _find(
-    entry: Entry, home: Path, host: Host, file: Path | None = None
-) -> tuple[str, list[Source]]:
+def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     sources = [entry.given_object] if entry.given_object else []
     place, shown = entry.place, dict(entry.options)
     try:
@@ -200,7 +133,7 @@ def _find(
             else:
                 sources.append(_submitted(entry, home / Path(spec).expanduser(), host))
         options = {option: value for option, (_, value) in entry.options.items()}
-        sources = [surveyed(source, options, file) for source in sources]
+        sources = [with_access(source, options) for source in sources]
     except InputError as error:
         problem = (
             error.problem

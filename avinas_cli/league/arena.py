@@ -1,11 +1,14 @@
 """The one way to play: an `Arena` admits entrants, and plays a match, a league or a re-run."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import tempfile
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Self
+
+from msgspec.structs import replace
 
 from avinas_cli.config.defaults import MOST_WORKERS, RESULTS_FOLDER
 from avinas_cli.config.entries import Entry, Given, entry_from_argument
@@ -16,11 +19,14 @@ from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.catalogue import object_source
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.scratch import remove_folder, secret_name
 from avinas_cli.hosting.specs import Limits
-from avinas_cli.league.admission import Entrant, admit_arguments, why_unbuilt
+from avinas_cli.league.admission import admit_arguments, why_unbuilt
 from avinas_cli.league.backends import Backend, local_backend
+from avinas_cli.league.bot_records import put_on_record
 from avinas_cli.league.cautions import solver_warning
 from avinas_cli.league.confinement import trial_limits
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.folder import Folder, folder_name
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.logged_bots import LoggedBots
@@ -64,10 +70,11 @@ class Arena:
     """
 
     def __init__(self, limits: Limits, options: RunOptions | None = None) -> None:
-        self.limits = limits
+        copies = Path(tempfile.gettempdir(), f"avinas-copies-{secret_name()}").resolve()
+        self.limits = replace(limits, copies=str(copies))
         self.options = options or RunOptions()
         self.notify: Notify = cache(self.options.notify)  # each stage would say the same again
-        self.host = Host(limits, for_caller=True)
+        self.host = Host(self.limits, for_caller=True)
 
     @classmethod
     def for_trial(
@@ -101,6 +108,10 @@ class Arena:
             raise InputError(f"{argument if name else entrant.name} cannot be built: {problem}")
         return entrant
 
+    def put_on_record(self, entrants: Collection[Entrant]) -> list[Entrant]:
+        """For admitted entrants whose matches are to be logged."""
+        return put_on_record(entrants, self.host)
+
     def play_match(
         self,
         terms: Terms,
@@ -117,10 +128,11 @@ class Arena:
         entrants, edits = {}, []
         for name in dict.fromkeys(record.players.in_order()):
             try:
-                entrants[name], more = bots.find(name, self.host)
+                entrants[name], change = bots.find(name, self.host)
             except InputError as error:
                 raise InputError(f"{name!r} cannot be seated ({error})") from None
-            edits += more
+            if change:
+                edits.append(change)
         self._warn_of_slow_solver(entrants.values())
         return [entrants[name] for name in record.players.in_order()], edits
 
@@ -131,8 +143,8 @@ class Arena:
         self, league: League, folder: Folder, progress: Callable[[Collector], None] | None = None
     ) -> Runner:
         """What plays that league into that folder, or commits to its seed."""
-        if warning := league.settings.seed_warning(may_be_secret=True):
-            self.notify(warning)
+        self.warn_of_seed(league.settings)
+        self._warn_of_slow_solver(league.entrants)
         progress = progress or self.options.progress
         return Runner(league, folder, self.host, self._backend, self.notify, progress)
 
@@ -156,12 +168,17 @@ class Arena:
             raise InputError(f"{source.name} is an object, so it can only play inline", fix)
         return Entry(Place(source.name), [], given_object=source)
 
+    def warn_of_seed(self, settings: Settings) -> None:
+        if warning := settings.seed_warning(may_be_secret=True):
+            self.notify(warning)
+
     def _warn_of_slow_solver(self, entrants: Iterable[Entrant]) -> None:
-        if warning := solver_warning(entrants):
+        if warning := solver_warning(entrants, self.host):
             self.notify(warning)
 
     def close(self) -> None:
         self.host.close()
+        remove_folder(self.limits.copies)
 
     def __enter__(self) -> Self:
         return self

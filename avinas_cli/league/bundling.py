@@ -19,7 +19,8 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
 from avinas_cli.league.anonymity import real_names_in
 from avinas_cli.league.atomic_files import replacing, require_creatable
-from avinas_cli.league.kept_bots import files_of, version_of
+from avinas_cli.league.bot_records import is_bundled_record
+from avinas_cli.league.kept_bots import files_to_keep, kept_files, version_of
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.playing import log_line
 from avinas_cli.logs.documents import json_file
@@ -37,7 +38,7 @@ from avinas_cli.results.lookup import as_ruled, find_match
 from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author
-from avinas_cli.submissions.files import BUNDLE, Files, read_files
+from avinas_cli.submissions.files import Files
 
 _PUBLIC_NOTE = (
     "This league was played under aliases, so the bundle holds no bot's files, and no roster."
@@ -100,6 +101,7 @@ class _Packer:
         self.archive, self.home, self.is_public = archive, home, is_public
         self.authors = _authors_in(home) if is_public else []
         self._added: set[str] = set()
+        self._versions: set[tuple[str, ...]] = set()
 
     def add(self, name: str, content: bytes) -> None:
         if name not in self._added:
@@ -155,6 +157,9 @@ class _Packer:
             self._require_nameless(manifest.entrants)
         self.add(name, _portable(manifest).encode())
         for entrant in () if self.is_public else manifest.entrants:
+            if (versions := tuple(map(version_of, entrant.bots))) in self._versions:
+                continue  # an earlier stage had it too
+            self._versions.add(versions)
             for file, content in sorted(_files_of(entrant, bots).items()):
                 self.add(file, content)
 
@@ -189,17 +194,19 @@ def _member(name: str) -> zipfile.ZipInfo:
 def _files_of(entrant: EntrantRecord, bots: LoggedBots) -> Files:
     files: Files = {}
     for at, bot in enumerate(entrant.bots):
-        if kept := bots.kept_folder(bot):
-            own = read_files(kept, BUNDLE)
-        else:
-            try:
-                found, edits = bots.find(entrant.name, Host(bots.limits(None, Isolation.PROCESS)))
-                if edits:
-                    raise InputError(edits[0])
-            except InputError as error:
-                fix = "put it back as it was when it played"
-                raise InputError(f"{entrant.name} cannot be packed ({error})", fix) from None
-            own = {} if found.seatings[at].source.bundled else files_of(found.seatings[at])
+        if is_bundled_record(bot):
+            continue
+        try:
+            if kept := bots.kept_folder(bot):
+                own = kept_files(bot, kept)
+            else:
+                found, change = bots.find(entrant.name, Host(bots.limits(None, Isolation.PROCESS)))
+                if change:
+                    raise InputError(change)
+                own = files_to_keep(found.seatings[at], bot)
+        except InputError as error:
+            fix = "put it back as it was when it played"
+            raise InputError(f"{entrant.name} cannot be packed ({error})", fix) from None
         files.update({f"{KEPT_FOLDER}/{version_of(bot)}/{name}": one for name, one in own.items()})
     return files
 

@@ -1,19 +1,15 @@
 """What an organiser should know before play, though it does not stop the league."""
 
-import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from avinas_cli._build import slow_solver_warning
-from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.policy import exposures, sandbox_gaps
 from avinas_cli.hosting.specs import Source
-from avinas_cli.league.admission import Entrant
+from avinas_cli.hosting.trials import describe_bot
 from avinas_cli.league.backends import Venue
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.league import League
-
-_SOLVER = re.compile(rb"\b(Position|Sampler|avinas_bots\.(search|expert))\b")
 
 
 def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
@@ -21,13 +17,11 @@ def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
     for entrant in league.entrants:
         if not league.duel and (problem := venue.why_unbuilt(entrant.name)):
             yield f"{entrant.name} cannot be built, and will forfeit its matches: {problem}"
-        if any(map(_has_no_files, bots[entrant.name])):
+        if any(bot.launch and not bot.files_sha256 for bot in entrant.bots):
             yield (
                 f"no file of {entrant.name}'s could be hashed, so an edit to it will go unnoticed;"
                 " list them under its `files`"
             )
-    if warning := solver_warning(league.entrants):
-        yield warning.removeprefix("warning: ")
     if league.settings.same_deals and not league.is_private:
         yield (
             "with same_deals, an entrant meets each deal once for every opponent, so a bot with a"
@@ -43,16 +37,15 @@ def cautions(league: League, host: Host, venue: Venue) -> Iterator[str]:
             )
 
 
-def solver_warning(entrants: Iterable[Entrant]) -> str | None:
-    """If this build is the slow one, and the code of any of these bots names the solver."""
-    sources = {seating.source for entrant in entrants for seating in entrant.seatings}
-    code = (f.read_bytes() for one in sources for f in source_files(one) if f.suffix == ".py")
-    warning = slow_solver_warning()
-    return warning if warning and any(map(_SOLVER.search, code)) else None
+def solver_warning(entrants: Iterable[Entrant], host: Host) -> str | None:
+    """If this build is the slow one, and importing any of these bots loads the solver."""
+    if not (warning := slow_solver_warning()):
+        return None
+    bots = [(entrant.name, seating.source) for entrant in entrants for seating in entrant.seatings]
+    return warning if any(_uses_solver(name, source, host) for name, source in bots) else None
 
 
-def _has_no_files(source: Source) -> bool:
-    files = set(source_files(source))
-    if source.command and Path(source.command[0]).parent.name == "bin" and source.command[1:]:
-        files.discard(Path(source.command[0]))  # an interpreter is not the bot
-    return not (files or source.contents.found or source.setup.files)
+def _uses_solver(entrant: str, source: Source, host: Host) -> bool:
+    if source.bundled:  # it shares our process, which may have loaded the solver for itself
+        return source.name in ("search", "expert")
+    return not source.command and describe_bot(host, entrant, source).uses_solver

@@ -21,8 +21,8 @@ from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.host import Host
 from avinas_cli.league.admission import why_unbuilt
 from avinas_cli.league.backends import Backend, Venue, fatal_round
-from avinas_cli.league.cluster_bundle import Shipment, product_version
 from avinas_cli.league.playing import Plan, PlayedRound, play_round
+from avinas_cli.league.shipment import Shipment, product_version
 from avinas_cli.logs.schedule import Round
 
 CONNECT_SECONDS = 4

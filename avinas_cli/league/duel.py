@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
-from avinas_cli.league.admission import Entrant
 from avinas_cli.league.arena import Arena, RunOptions
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.folder import file_name
 from avinas_cli.league.league import League
 from avinas_cli.league.runner import Outcome
@@ -28,11 +28,11 @@ def play_duel(
     folder = options.folder(settings)
     with Arena.for_trial(settings, (new, old), options, folder=folder) as arena:
         entrants = _told_apart(arena.admit_sound(new), arena.admit_sound(old))
-        league = League(settings, entrants, Path(), duel=test)
+        league = League(settings, arena.put_on_record(entrants), Path(), duel=test)
         return arena.runner(league, folder).run(options.resume, options.fresh)
 
 
 def _told_apart(new: Entrant, old: Entrant) -> list[Entrant]:
     if new.name != old.name:
         return [new, old]
-    return [Entrant(f"{new.name}-new", new.seatings), Entrant(f"{old.name}-old", old.seatings)]
+    return [replace(new, name=f"{new.name}-new"), replace(old, name=f"{old.name}-old")]

@@ -15,12 +15,15 @@ from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.catalogue import is_bundled
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Limits
-from avinas_cli.league.admission import Entrant, admit_all, admit_submission, is_outside
+from avinas_cli.league.admission import Excuse, admit_all, admit_submission
+from avinas_cli.league.bot_records import is_outside, put_on_record
 from avinas_cli.league.confinement import has_submissions, league_limits
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.league import Notify
 from avinas_cli.results.manifest import EntrantRecord
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author, clashing, require_known
+from avinas_cli.submissions.files import digest_of, read_submission
 from avinas_cli.submissions.inbox import inbox_entries
 from avinas_cli.submissions.problems import REQUIREMENTS
 from avinas_cli.submissions.roster import fold, read_roster
@@ -115,7 +118,7 @@ class Enrolment:
                 self.lacks_packages |= problem.file == REQUIREMENTS
             return name in regulars
 
-        entrants = admit_all(self.entries, self.file, host, excuse)
+        entrants = self._admit_listed(host, excuse)
         listed = [*excused, *(entrant.name for entrant in entrants)]
         roster, naming = self._read_roster([*listed, *inbox], known)
         if self.settings.roster and not naming.salt:
@@ -127,7 +130,7 @@ class Enrolment:
                 is_old = entrant.name in regulars and row.name == row.submission
                 row.name = entrant.name if is_old else naming.name_for(row, entrant.name)
                 row.submission = entrant.name
-                entrants[at] = Entrant(row.name, entrant.seatings)
+                entrants[at] = replace(entrant, name=row.name)
                 self.authors.append(row)
         taken = {*self.unfit, *(entrant.name for entrant in entrants)}
         for entry in self.handed_in:
@@ -157,6 +160,27 @@ class Enrolment:
                 self.stored.files.register,
             )
         return entrants
+
+    def _admit_listed(self, host: Host, excuse: Excuse) -> list[Entrant]:
+        return put_on_record(admit_all(self.entries, self.file, host, excuse), host, self.private)
+
+    def fingerprint(self, host: Host) -> list[object]:
+        """It changes when any bot does. No submission is built or run for it."""
+        parts: list[object] = []
+
+        def excuse(name: str, problem: InputError) -> bool:
+            parts.append((name, str(problem)))
+            return True
+
+        listed = [entrant.record() for entrant in self._admit_listed(host, excuse)]
+        for entry in self.handed_in:
+            assert entry.handed_in
+            try:
+                state = entry.refusal or digest_of(read_submission(entry.handed_in))
+            except InputError as error:
+                state = error
+            parts.append((str(entry.place), str(state)))
+        return [*listed, *parts]
 
     def _earlier_authors(self) -> list[Author]:
         """A register that has been emptied on purpose is made again from the roster."""

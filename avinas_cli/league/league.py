@@ -10,10 +10,10 @@ from avinas_cli.config.settings import SECRET, Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, is_guessable, normalise, sha256
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.admission import Entrant, is_outside
+from avinas_cli.league.bot_records import change_in, is_outside
 from avinas_cli.league.confinement import leagues_near
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.folder import Folder
-from avinas_cli.league.resume_checks import changes
 from avinas_cli.results.manifest import FORMAT, Manifest, RankBy, SequentialTest
 from avinas_cli.results.register import Author, Row
 
@@ -58,7 +58,7 @@ class League:
             false_bids=settings.false_bids,
             max_deals=settings.max_deals,
             isolation=Isolation.SANDBOX if limits.sandboxed else settings.isolation,
-            confined=limits.sandboxed or not any(map(is_outside, records)),
+            confined=limits.sandboxed or not self._outsiders,
             move_time=settings.move_time,
             start_time=settings.start_time,
             memory_limit=settings.memory_limit,
@@ -68,6 +68,7 @@ class League:
             tournament=self.tournament,
             entrants=records,
             aliased=[record.name for record in records if record.name in aliases],
+            registered=self._has_register,
         )
 
     def settle_seed(self, folder: Folder, old: Manifest | None, new: Manifest) -> str:
@@ -91,7 +92,7 @@ class League:
             was = "no public value" if old.public is None else f"the public value {old.public!r}"
             raise folder.refusal(f"it was begun with {was}, not {self.public!r}")
         if old.seed is not None and (old.seed_sha256 or given is None):
-            _refuse_newcomers(old, new, folder)
+            self._refuse_newcomers(old, folder)
         new.seed, new.seed_sha256, new.secret = old.seed, old.seed_sha256, old.secret
         if not old.seed_sha256:
             self.refuse_a_revealed_seed(folder, new)
@@ -106,11 +107,30 @@ class League:
             return
         for _, old in leagues_near(folder.path):
             if old and old.seed_sha256 and old.seed == new.seed:
-                _refuse_newcomers(old, new, folder)
+                self._refuse_newcomers(old, folder)
+
+    def _refuse_newcomers(self, old: Manifest, folder: Folder) -> None:
+        """A bot that was written after the seed was revealed may know every card."""
+        earlier = {entrant.name: entrant for entrant in old.entrants}
+        for entrant in self._outsiders:
+            if entrant.name not in earlier or change_in(earlier[entrant.name], entrant):
+                problem = f"its seed has been revealed, so {entrant.name!r} could know every deal"
+                fix = (
+                    "play anew with no seed, in a folder of its own; `avinas season` lets bots"
+                    " join late, since each of its stages has a new secret"
+                )
+                raise InputError(problem, fix, file=folder.path)
+
+    @property
+    def _outsiders(self) -> list[Entrant]:
+        return [entrant for entrant in self.entrants if is_outside(entrant.record())]
+
+    @property
+    def _has_register(self) -> bool:
+        return bool(self.authors) or any(b.submission for e in self.entrants for b in e.bots)
 
     def save_register(self, folder: Folder) -> None:
-        has_submissions = any(s.source.submission for e in self.entrants for s in e.seatings)
-        if self.authors or has_submissions or folder.read().stored_register is not None:
+        if self._has_register or folder.read().stored_register is not None:
             folder.save_json(folder.register, list(map(Row.of, self.authors)))
 
     def ranking_after(self, old: Manifest) -> RankBy:
@@ -126,11 +146,10 @@ class League:
             return
         if self.settings.seed is None:
             notify(f"Seed: {seed}")
-        outside = [e.name for e in self.entrants if not all(s.source.bundled for s in e.seatings)]
-        if outside and is_guessable(seed):
+        if is_guessable(seed) and (outside := self._outsiders):
             notify(
-                f"warning: {outside[0]} could guess a seed as short as this from its own hand, and"
-                " so see every card; give no seed for bots that you do not trust"
+                f"warning: {outside[0].name} could guess a seed as short as this from its own"
+                " hand, and so see every card; give no seed for bots that you do not trust"
             )
 
 
@@ -139,16 +158,3 @@ def read_public(text: object) -> str:
     if not (public := " ".join(normalise(str(text)).split())):
         raise InputError("--public is empty", "give the value that was announced")
     return public
-
-
-def _refuse_newcomers(old: Manifest, new: Manifest, folder: Folder) -> None:
-    """A bot that was written after the seed was revealed may know every card."""
-    earlier = {entrant.name: entrant for entrant in old.entrants}
-    for entrant in filter(is_outside, new.entrants):
-        if entrant.name not in earlier or any(changes(earlier[entrant.name], entrant)):
-            problem = f"its seed has been revealed, so {entrant.name!r} could know every deal"
-            fix = (
-                "play anew with no seed, in a folder of its own; `avinas season` lets bots join"
-                " late, since each of its stages has a new secret"
-            )
-            raise InputError(problem, fix, file=folder.path)

@@ -11,18 +11,18 @@ from avinas_cli.config.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits, Seating
-from avinas_cli.league.admission import (
-    Entrant,
-    admit_arguments,
+from avinas_cli.league.admission import admit_arguments
+from avinas_cli.league.bot_records import (
+    change_in,
+    entry_record,
     is_bundled_record,
-    record_of,
     seating_from_record,
 )
 from avinas_cli.league.confinement import limits_for
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.kept_bots import restore, version_of
-from avinas_cli.league.resume_checks import changes
 from avinas_cli.results.layout import KEPT_FOLDER, bots_file
-from avinas_cli.results.manifest import BotRecord, EntrantRecord, read_manifest
+from avinas_cli.results.manifest import BotRecord, read_manifest
 from avinas_cli.results.open_results import open_results
 from avinas_cli.submissions.cache import cached
 from avinas_cli.submissions.files import BUNDLE, read_files, write_files
@@ -62,23 +62,25 @@ class LoggedBots:
     def has_record_of(self, name: str) -> bool:
         return name in self._records
 
-    def find(self, name: str, host: Host) -> tuple[Entrant, list[str]]:
+    def find(self, name: str, host: Host) -> tuple[Entrant, str | None]:
         """The entrant, and how it has changed since. Raises InputError."""
         if name not in self._records:
-            return _installed_bot(name, host), []
+            return _installed_bot(name, host), None
         was = self._records[name]
-        found = [self._seating(name, bot, host.limits) for bot in was.bots]
-        now = EntrantRecord(name, [record for _, record in found])
-        seatings = (replace(one, move_time=self.move_time or one.move_time) for one, _ in found)
-        edits = list(changes(was, now))
-        for bot, (seating, _) in zip(was.bots, found, strict=True):
+        seatings, records = zip(
+            *(self._seating(name, b, host.limits) for b in was.bots), strict=True
+        )
+        change = change_in(was, Entrant(name, seatings, records))
+        for bot, seating in zip(was.bots, seatings, strict=True):
             if bot.submission and bot.source_sha256 != seating.source.submission:
-                edits.append(f"the copy of {name!r} is not as it was handed in")
-        return Entrant(name, tuple(seatings)), edits
+                change = f"the copy of {name!r} is not as it was handed in"
+        seatings = tuple(replace(s, move_time=self.move_time or s.move_time) for s in seatings)
+        return Entrant(name, seatings, tuple(was.bots)), change
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
         copy = self._store / version_of(bot)
-        return copy if copy.is_dir() else None
+        needs_no_files = bot.launch and not bot.files_sha256 and self.folder.bundle
+        return copy if copy.is_dir() or needs_no_files else None
 
     @cached_property
     def _store(self) -> Path:
@@ -102,14 +104,13 @@ class LoggedBots:
         if bot.submission or bot.withheld:
             raise InputError(f"its files are not in {KEPT_FOLDER}")
         if self.folder.bundle:
-            seating = seating_from_record(BotRecord(bot.bot, options=bot.options), Path())
-            return seating, record_of(seating)
+            return seating_from_record(replace(bot, dir="", env={}, files=()), Path()), bot
         failures = []
         # The folder may have moved with the bots, or away from them.
         for home in (*(self.log.parent / home for home in self.manifest.home), Path()):
             try:
                 seating = seating_from_record(bot, home)
-                return seating, record_of(seating)
+                return seating, entry_record(seating)
             except InputError as error:
                 failures.append(error)
         raise failures[0]

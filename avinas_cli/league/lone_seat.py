@@ -13,7 +13,7 @@ from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.seat_replay import Event, Question
 from avinas_cli.hosting.specs import Guest
 from avinas_cli.hosting.table import Table
-from avinas_cli.league.admission import Entrant
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.logs.choices import DealWithChoices
 
 

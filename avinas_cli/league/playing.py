@@ -19,7 +19,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
 from avinas_cli.hosting.table import MOST_TRIES, Table
-from avinas_cli.league.admission import Entrant
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.referee import AfterDeal, Referee
 from avinas_cli.logs.schedule import Round
 from avinas_cli.logs.summary import Summary, summarise

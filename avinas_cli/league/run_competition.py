@@ -75,7 +75,7 @@ def _settle(arena: Arena, league: League, folder: Folder) -> tuple[CompetitionSt
         shape=_shape(league.settings, len(league.entrants)),
         stages=[],
     )
-    old = None if arena.options.fresh else _earlier_competition(folder, new)
+    old = None if arena.options.fresh else _earlier_competition(folder, new, league)
     secret = league.settle_seed(folder, old.league if old else None, new.league)
     has_begun = old is not None and not old.league.awaits_public
     if old:
@@ -83,7 +83,11 @@ def _settle(arena: Arena, league: League, folder: Folder) -> tuple[CompetitionSt
             setattr(old.league, key, getattr(new.league, key))
     else:
         folder.clear(secret if new.league.seed is None else None, arena.notify)
-    entrants = {entrant.name: entrant for entrant in league.entrants}
+    # Each stage has the records that the competition began with.
+    entrants = {
+        entrant.name: replace(entrant, bots=tuple(record.bots))
+        for entrant, record in zip(league.entrants, (old or new).league.entrants, strict=True)
+    }
     stages = CompetitionStages(arena, folder, old or new, league, entrants.__getitem__)
     return stages, secret, has_begun
 
@@ -100,7 +104,7 @@ def _shape(settings: Settings, entrants: int) -> Shape:
     return Shape(settings.groups or 0, advance, settings.extra_rounds)
 
 
-def _earlier_competition(folder: Folder, new: Competition) -> Competition | None:
+def _earlier_competition(folder: Folder, new: Competition, league: League) -> Competition | None:
     if not (old := folder.read().competition):
         if folder.earlier_league():
             raise folder.refusal(f"it holds a plain league, and not a {new.form}")
@@ -110,7 +114,7 @@ def _earlier_competition(folder: Folder, new: Competition) -> Competition | None
     for conflict in (
         *other_terms(old.league, new.league, "rounds"),
         # What was committed to is all compared here, and its hash is a competition's.
-        *conflicts(replace(old.league, terms_sha256=None), new.league),
+        *conflicts(replace(old.league, terms_sha256=None), new.league, league.entrants),
     ):
         raise folder.refusal(conflict)
     if old.league.names != new.league.names:

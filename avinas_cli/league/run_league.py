@@ -112,8 +112,7 @@ def _admitted(enrolment: Enrolment, options: RunOptions) -> Iterator[tuple[Arena
     folder = options.folder(settings)
     limits = enrolment.limits(folder.path, options.notify, kept_field(enrolment))
     with Arena(limits, options) as arena:
-        if warning := settings.seed_warning(may_be_secret=True):
-            arena.notify(warning)
+        arena.warn_of_seed(settings)
         if settings.seeding:
             entrants = seeded_field(enrolment, arena.host, arena.notify)
         else:

@@ -13,13 +13,14 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.league.atomic_files import save
 from avinas_cli.league.backends import Backend, Venue
 from avinas_cli.league.cautions import cautions
+from avinas_cli.league.edit_guard import EditGuard
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.journal import Journal
 from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Plan
 from avinas_cli.league.results import LeagueResult
-from avinas_cli.league.resume_checks import changes, conflicts, forget_own_output
+from avinas_cli.league.resume_checks import as_committed, conflicts
 from avinas_cli.league.totals import Collector, DuelCollector, Timing
 from avinas_cli.logs.reading import read_log
 from avinas_cli.logs.summary import summarise
@@ -79,10 +80,10 @@ class Runner:
         manifest = league.manifest(folder.path, self.host.limits)
         if old:
             manifest.confined &= old.was_confined
-            if old.terms_sha256:  # which covers who is aliased
-                manifest.aliased = old.aliased
-            if conflict := next(conflicts(old, manifest), None):
+            if conflict := next(conflicts(old, manifest, league.entrants), None):
                 raise folder.refusal(conflict)
+            if old.terms_sha256:
+                manifest = as_committed(manifest, old)
         return old, manifest, league.settle_seed(folder, old, manifest)
 
     def _run(self, resume: bool, fresh: bool) -> Outcome:
@@ -170,7 +171,7 @@ class Runner:
             try:
                 self._warn_before_play(venue)
                 self.progress(collector)
-                for played in venue.play(missing):
+                for played in EditGuard(entrants.values()).passing(venue.play(missing)):
                     position = schedule.position(played.round)
                     assert position is not None
                     for match_id, text in played.outputs.items():
@@ -187,7 +188,6 @@ class Runner:
                 journal.close()
                 with suppress(OSError):  # a full disk is being reported already
                     folder.save_json(folder.timing, timing.entrants)
-                    self._note_edits(manifest)
 
     def _warn_before_play(self, venue: Venue) -> None:
         if self.host.limits.sandboxed:
@@ -203,17 +203,3 @@ class Runner:
                 f" {self.folder.output}); it may write only in TMPDIR, or if you trust it, play"
                 " anew with `isolation: process`"
             )
-
-    def _note_edits(self, manifest: Manifest) -> None:
-        for recorded, entrant in zip(manifest.entrants, self.league.entrants, strict=True):
-            now = entrant.record()
-            writes = any(seating.source.contents.may_write for seating in entrant.seatings)
-            writes &= not self.host.limits.sandboxed
-            if writes and (written := forget_own_output(recorded, now)):
-                save(self.folder.manifest, manifest.encode())
-                self.notify(
-                    f"warning: {entrant.name}'s {', '.join(written)} changed during play, and so no"
-                    " longer counts as part of it; if it is, list it under the entrant's `files`"
-                )
-            if any(changes(recorded, now)):
-                self.notify(f"warning: {entrant.name} was edited during play, so may not re-run")

@@ -9,9 +9,9 @@ from pathlib import Path
 import msgspec
 
 from avinas_cli.game.seeds import is_guessable
-from avinas_cli.hosting.fingerprint import source_files
-from avinas_cli.league.admission import Entrant
-from avinas_cli.league.cluster_bundle import own_files
+from avinas_cli.league.bot_records import paths_of
+from avinas_cli.league.entrant import Entrant
+from avinas_cli.results.manifest import BotRecord
 
 _SHORTEST = 4  # a shorter seed is in any program by chance
 _MATCH_SEED = re.compile(rb"(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])", re.I)
@@ -44,12 +44,12 @@ def _spellings(seed: str) -> list[re.Pattern[bytes]]:
 
 
 def _contents(entrant: Entrant) -> Iterator[tuple[str, bytes | mmap.mmap]]:
-    for seating in entrant.seatings:
+    for at, seating in enumerate(entrant.seatings):
         source = seating.source
         if source.bundled:
             continue
         yield "its entry", msgspec.json.encode((seating.options, source.command, source.setup.env))
-        for file in dict.fromkeys((*source_files(source), *own_files(source))):
+        for file in paths_of(entrant.bots[at] if entrant.bots else BotRecord(), seating):
             yield from _mapped(file)
 
 

@@ -7,8 +7,8 @@ from avinas_cli.competition.tables import compute_standings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.admission import Entrant
 from avinas_cli.league.enrolment import Enrolment
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.kept_bots import kept_entrant, version_of
 from avinas_cli.league.league import Notify
 from avinas_cli.results.competition import Competition, Form
@@ -77,7 +77,7 @@ def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) ->
 
 
 def copy_kept_bots(entrants: list[Entrant], earlier: Path | None, folder: Path) -> None:
-    for bot in (bot for entrant in entrants if entrant.kept for bot in entrant.kept.bots):
+    for bot in (bot for entrant in entrants if entrant.is_a_copy for bot in entrant.bots):
         source, copy = (
             place / KEPT_FOLDER / version_of(bot) for place in (earlier or folder, folder)
         )

@@ -15,9 +15,10 @@ from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.catalogue import look_again
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Limits
-from avinas_cli.league.admission import Entrant
 from avinas_cli.league.arena import Arena, RunOptions
 from avinas_cli.league.atomic_files import create, require_creatable, require_new, save
+from avinas_cli.league.edit_guard import EditGuard
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.kept_bots import keep_submissions
 from avinas_cli.league.league import League, Notify
 from avinas_cli.league.playing import Played, log_line
@@ -79,9 +80,12 @@ def play_single(
     distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
     with Arena.for_trial(settings, distinct.values(), RunOptions(notify=notify)) as arena:
         admitted = arena.admit(distinct.values())
+        if log:
+            admitted = arena.put_on_record(admitted)
         by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
         entrants = [by_key[key] for key in seated]
         played = arena.play_match(settings.terms, str(settings.seed), entrants, people, after_deal)
+        EditGuard(admitted).look()
     for seat, (name, thinking) in zip(SEATS, played.thinking, strict=True):
         between_turns = thinking.cpu_seconds_between_turns
         if between_turns >= _NOTABLE_SECONDS:

@@ -15,17 +15,18 @@ from avinas_cli.config.defaults import MOST_MEMORY
 from avinas_cli.errors import InputError
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import is_guessable
-from avinas_cli.hosting.fingerprint import source_files
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.references import references_of
 from avinas_cli.hosting.specs import Isolation, Seating
-from avinas_cli.league.admission import Entrant
+from avinas_cli.hosting.trials import describe_bot
+from avinas_cli.league.bot_records import paths_of
 from avinas_cli.league.cautions import solver_warning
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.league import Notify
 from avinas_cli.league.logged_bots import LoggedBots
 from avinas_cli.league.seed_search import SeedSearch
 from avinas_cli.league.solitary_replay import Replayer, SeatResult, Task
 from avinas_cli.logs.reading import read_log
+from avinas_cli.results.manifest import Manifest
 from avinas_cli.workers import OnProgress, core_count, mapped
 
 _ENOUGH = 8  # seats that differ, after which an entrant is replayed no further
@@ -72,6 +73,7 @@ class Solitary:
     notify: Notify
     cases: defaultdict[str, Case] = field(default_factory=lambda: defaultdict(Case))
     guessed: set[str] = field(default_factory=set)  # taken for the installed bot of their name
+    unseeded: dict[str, str] = field(default_factory=dict)  # why an honest one could differ
     aliases: set[str] = field(default_factory=set)
     done: int = 0
 
@@ -123,30 +125,21 @@ class Solitary:
 
     def _find(self, bots: LoggedBots, name: str, host: Host) -> Entrant | None:
         try:
-            entrant, edits = bots.find(name, host)
+            entrant, change = bots.find(name, host)
         except InputError as error:
             self._excuse(name, Kind.CANNOT_RUN_ALONE, f"it cannot be seated: {error}")
             return None
-        manifest, sources = bots.manifest, [seating.source for seating in entrant.seatings]
-        draws = any(s.contents.uses_global_random and not (s.bundled or s.command) for s in sources)
-        was_inline = manifest is not None and manifest.isolation == Isolation.INLINE
-        files = [file for s in sources if was_inline and not s.command for file in source_files(s)]
         if not bots.has_record_of(name):
             self.guessed.add(name)
-        if edits:
-            self._excuse(name, Kind.EDITED_BOT, f"{edits[0]}, so it cannot be judged")
-        elif any(references_of(file).shares_generator for file in files):
-            why = "it played inline with one generator for all its seats; use `self.rng`"
-            self._excuse(name, Kind.UNREPEATABLE, why)
-        elif draws and was_inline and manifest and manifest.avinas == "0.1.0":
-            why = "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
-            self._excuse(name, Kind.UNREPEATABLE, why)
-        else:
-            if warning := solver_warning([entrant]):
-                self.notify(warning)
-            was_sandboxed = manifest is not None and manifest.isolation == Isolation.SANDBOX
-            return Entrant(name, tuple(_as_it_played(s, was_sandboxed) for s in entrant.seatings))
-        return None
+        if change:
+            self._excuse(name, Kind.EDITED_BOT, f"{change}, so it cannot be judged")
+            return None
+        if warning := solver_warning([entrant], host):
+            self.notify(warning)
+        isolation = bots.manifest.isolation if bots.manifest else Isolation.AUTO
+        if bots.manifest and isolation == Isolation.INLINE:
+            self.unseeded[name] = _unseeded_chance(entrant, bots.manifest, host)
+        return _as_it_played(entrant, was_sandboxed=isolation == Isolation.SANDBOX)
 
     def _search(self, bots: LoggedBots, entrant: Entrant | None) -> dict[str, str]:
         """Note any league's seed in its files, and return whatever may be a match's."""
@@ -178,6 +171,8 @@ class Solitary:
         if kind is Kind.OUTSIDE_INFORMATION and name in self.guessed:
             kind = Kind.CANNOT_RUN_ALONE
             message = "it is not the installed bot of that name; give the whole league folder"
+        elif kind is Kind.OUTSIDE_INFORMATION and self.unseeded.get(name):
+            kind, message = Kind.UNREPEATABLE, self.unseeded[name]
         if self._is_open(name):  # asked again, so that the number of workers changes nothing
             self.cases[name].seats += 1
             self.cases[name].decisions += decisions
@@ -207,10 +202,24 @@ class Solitary:
                 yield replace(first, message=first.message + often * (first.seat is not None))
 
 
-def _as_it_played(seating: Seating, was_sandboxed: bool) -> Seating:
-    """Outside a sandbox it could read the files that its code names, and they are part of it."""
-    contents = seating.source.contents
-    if not was_sandboxed:
-        contents = replace(contents, granted=(*contents.granted, *contents.found))
-    move_time = seating.move_time and seating.move_time * _PATIENCE
-    return Seating(replace(seating.source, contents=contents), seating.options, move_time)
+def _unseeded_chance(entrant: Entrant, manifest: Manifest, host: Host) -> str:
+    """Why a bot that played inline may have drawn other numbers than it does alone."""
+    sources = [s.source for s in entrant.seatings if not s.source.bundled and not s.source.command]
+    if any(describe_bot(host, entrant.name, source).shares_generator for source in sources):
+        return "it played inline with one generator for all its seats; use `self.rng`"
+    if sources and manifest.avinas == "0.1.0":
+        return "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
+    return ""
+
+
+def _as_it_played(entrant: Entrant, was_sandboxed: bool) -> Entrant:
+    """Outside a sandbox it could read all the files that are part of it."""
+    seatings = []
+    for at, seating in enumerate(entrant.seatings):
+        source = seating.source
+        if not was_sandboxed and not source.bundled and not source.confined and entrant.bots:
+            own = map(str, paths_of(entrant.bots[at], seating))
+            source = replace(source, granted=(*source.granted, *own))
+        move_time = seating.move_time and seating.move_time * _PATIENCE
+        seatings.append(Seating(source, seating.options, move_time))
+    return replace(entrant, seatings=tuple(seatings))

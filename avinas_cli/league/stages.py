@@ -11,8 +11,8 @@ from avinas_cli.competition.scores import Fixture, Scores
 from avinas_cli.competition.tables import compute_standings
 from avinas_cli.config.settings import SECRET
 from avinas_cli.game.seeds import stage_seed
-from avinas_cli.league.admission import Entrant
 from avinas_cli.league.arena import Arena
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.league import League
 from avinas_cli.league.runner import Outcome, Runner

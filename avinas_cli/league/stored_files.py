@@ -10,13 +10,14 @@ from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.competition.tables import table_of
 from avinas_cli.errors import InputError, clip
-from avinas_cli.league.kept_bots import version_of
+from avinas_cli.league.bot_records import is_bundled_record
+from avinas_cli.league.kept_bots import kept_files, version_of
 from avinas_cli.logs.documents import read_json
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.manifest import BotRecord
+from avinas_cli.results.older_formats import as_old_standings
 from avinas_cli.results.open_results import Results
 from avinas_cli.stats.pooling import Pool
-from avinas_cli.submissions.files import digest_of, read_submission
 
 _RENEW = "`avinas run --resume`, or `avinas season`, writes the standings again"
 
@@ -46,7 +47,7 @@ class StoredFiles:
                 continue
             if manifest.finished and not files.standings.exists():
                 yield InputError("it has gone", _RENEW, file=files.standings)
-            if (manifest.aliased or manifest.has_submissions) and not files.register.exists():
+            if _had_a_register(results) and not files.register.exists():
                 problem = "it has gone, so nothing says who is behind the entrants"
                 yield InputError(problem, "restore it", file=files.register)
         for copy, (name, _) in _copies(self.results).items():
@@ -69,6 +70,16 @@ def _is_the_organiser_s(results: Results) -> bool:
     return any(file.exists() for one in layouts for file in (one.timing, one.register, one.kept))
 
 
+def _had_a_register(results: Results) -> bool:
+    if results.manifest and (results.manifest.registered or results.manifest.aliased):
+        return True
+    # In release 1.0, a competition and its stages all had one, or none did.
+    return (
+        any(one.files.register.exists() for one in (results.whole, *results.leagues))
+        and not results.is_a_stage
+    )
+
+
 def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
     results = source.results
     assert results.manifest
@@ -87,25 +98,9 @@ def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
         if results.is_a_stage:  # a ruling renews only the stages that it changes
             document.pop("rulings", None)
     if key := _difference(stored, true, "its content"):
-        _as_earlier_releases_wrote_it(true, results.manifest.ram_value, "rank_by" not in stored)
+        as_old_standings(true, results.manifest.ram_value, "rank_by" not in stored)
         if _difference(stored, true, key):
             yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {_RENEW}")
-
-
-def _as_earlier_releases_wrote_it(
-    standings: dict[str, Any], ram_value: float | None, is_the_first: bool
-) -> None:
-    """They left the fines out of money, and the first had no ties or choice of order."""
-    for row in standings["standings"]:
-        if ram_value is not None:
-            row["money"] = float(ram_value * row["net_rams"])
-        if "rams_per_match" not in row:
-            row.pop("fines", None)
-        if is_the_first:
-            del row["place"], row["tied"]
-    if is_the_first:
-        del standings["rank_by"]
-        standings.pop("warning", None)
 
 
 def _difference(stored: Any, true: Any, key: str) -> str | None:
@@ -142,27 +137,24 @@ def _register(results: Results) -> Iterator[Finding]:
 
 def _copies(results: Results) -> dict[Path, tuple[str, BotRecord]]:
     """Each kept folder that there should be, with its entrant and its bot."""
+    season = results.whole.competition
     versions = results.competition.versions.values() if results.competition else ()
     records = chain(results.manifest.entrants if results.manifest else (), *versions)
     return {
         results.whole.files.kept / version_of(bot): (record.name, bot)
         for record in records
         for bot in record.bots
-        if bot.submission
+        if bot.submission or (season and season.versions and not is_bundled_record(bot))
     }
 
 
 def _kept_bots(results: Results) -> Iterator[Finding]:
     for copy, (name, bot) in _copies(results).items():
-        if copy.is_dir() and _digest_of(copy) != bot.source_sha256:
-            yield _wrong(copy, f"this is not what {name} handed in")
-
-
-def _digest_of(copy: Path) -> str | None:
-    try:
-        return digest_of(read_submission(copy))
-    except InputError:
-        return None
+        try:
+            if copy.is_dir():
+                kept_files(bot, copy)
+        except InputError:
+            yield _wrong(copy, f"this is not the bot that {name} entered")
 
 
 def _wrong(file: Path, message: str) -> Finding:

@@ -1,5 +1,6 @@
 """The names of a league's files. A competition's folder and a bundle use the same."""
 
+import os
 from pathlib import Path
 
 MANIFEST_NAME = "league.json"
@@ -9,6 +10,7 @@ RULINGS_NAME = "rulings.json"
 REGISTER_NAME = "register.json"
 STAGES_FOLDER = "stages"
 KEPT_FOLDER = "kept-bots"
+SITE = ".site"  # in a kept bot, the folder of its installed package
 
 
 class Layout:
@@ -31,6 +33,11 @@ class Layout:
         self.kept = path / KEPT_FOLDER
         self.report = path / "report.html"
         self.site = path / "site"
+
+
+def holds_results(folder: Path) -> bool:
+    # Unlike Path.exists, this raises nothing for a folder that may not be opened.
+    return any(os.path.exists(folder / name) for name in (MANIFEST_NAME, COMPETITION_NAME))  # noqa: PTH110
 
 
 def bots_file(log: Path) -> Path:

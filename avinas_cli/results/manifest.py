@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from avinas_cli.game.rules import FalseBids, PlayedFor, Rules, Terms
 from avinas_cli.logs.documents import json_file, read_document
 from avinas_cli.logs.schedule import Pairings, Schedule, pairs_of
-from avinas_cli.results.released_bots import SAME_MOVES
+from avinas_cli.results.older_formats import SAME_MOVES
 
 FORMAT: Final = "avinas-league/1"
 
@@ -27,6 +27,19 @@ class RankBy(StrEnum):
         return PlayedFor.RAMS if self is RankBy.RAMS else PlayedFor.MATCHES
 
 
+class Launch(Struct, frozen=True, omit_defaults=True):
+    """How to start a bot from a copy of its files: a `file`, a `module` or a `command`."""
+
+    folder: str  # where it runs. This and `file` are named as its files are
+    file: str = ""
+    module: str = ""
+    attribute: str = ""
+    command: tuple[str, ...] = ()  # in these three, its own paths start from `folder`
+    options: dict[str, Any] = {}
+    env: dict[str, str] = {}
+    packages: dict[str, str] = {}  # the libraries that it needs, with their versions
+
+
 class BotRecord(Struct, frozen=True, omit_defaults=True):
     """A Python `bot`, as it is written in a tournament file, or else a `command`."""
 
@@ -35,19 +48,27 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     options: dict[str, Any] = {}
     version: str | None = None
     source_sha256: str | None = None
-    files_sha256: dict[str, str] = {}  # for what the bot consists of beyond its source
+    files_sha256: dict[str, str] = {}  # by name; `source_sha256` is of them all
     dir: str = ""
     env: dict[str, str] = {}
     files: tuple[str, ...] = ()
     move_time: float | None = None
     submission: bool = False  # if so, `source_sha256` covers all its files, which say the rest
     packages: dict[str, str] = {}  # the versions that were installed for it
+    moves: int = 0  # for a bundled bot, the version of its moves
+    written: tuple[str, ...] = ()  # the files that it was seen to write, which are no part of it
+    launch: Launch | None = None  # for any other bot. Without one, see `older_formats`
     withheld: str = ""  # in what is published of an aliased entrant: the hash of all the above
 
     @property
+    def moves_version(self) -> int:
+        """0 unless it is a bundled bot."""
+        name = (self.bot or "").rpartition(":")[2].lower()
+        return 1 if self.source_sha256 in SAME_MOVES.get(name, ()) else self.moves
+
+    @property
     def is_released_bot(self) -> bool:
-        """Whether it is a bundled bot, as some release had it."""
-        return self.source_sha256 in SAME_MOVES.get((self.bot or "").rpartition(":")[2].lower(), ())
+        return self.moves_version > 0
 
     def published(self) -> "BotRecord":
         """A path, an option or a package may have its author's name in it."""
@@ -109,6 +130,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     tournament: str | None  # the file's name, in `home`
     entrants: list[EntrantRecord]
     aliased: list[str] = []  # the names that are aliases
+    registered: bool = False  # whether it has a register. Release 1.0 did not say
 
     def published(self) -> "Manifest":
         """With nothing but a hash of each aliased entrant's bots. The seal is of this."""

@@ -14,9 +14,10 @@ from avinas_cli.config.settings import SECRET
 from avinas_cli.config.tournament_file import overridden, read_tournament
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.league.admission import Entrant, fingerprint, is_outside
 from avinas_cli.league.arena import Arena, RunOptions
+from avinas_cli.league.bot_records import is_outside
 from avinas_cli.league.enrolment import Enrolment
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.folder import Folder
 from avinas_cli.league.kept_bots import kept_entrant
 from avinas_cli.league.league import League, read_public
@@ -164,6 +165,7 @@ class _Season:
         league = self._league([versions[name][number - 1] for name, number in field.items()])
         terms = league.manifest(self.folder.path, self.arena.limits)
         terms.seed = self.seed
+        terms.registered |= bool(self.enrolment.authors)
         terms.aliased = [
             a.name for a in self.enrolment.authors if a.has_alias and a.name in versions
         ]
@@ -179,7 +181,7 @@ class _Season:
 
     def _league(self, records: list[EntrantRecord]) -> League:
         """Of versions that are on record, none of which is seated."""
-        entrants = [Entrant(record.name, (), record) for record in records]
+        entrants = list(map(Entrant.kept, records))
         return League(self.settings, entrants, self.enrolment.home, tournament=self.file.name)
 
     def _stages_of(self, season: Competition, authors: list[Author]) -> CompetitionStages:
@@ -206,8 +208,7 @@ class _Season:
 
     def _inputs(self) -> str:
         """A hash of all that the next stage depends on."""
-        entries = (*self.enrolment.entries, *self.enrolment.handed_in)
-        bots = [fingerprint(entry, self.file, self.arena.host) for entry in entries]
+        bots = self.enrolment.fingerprint(self.arena.host)
         papers = [one.read_bytes() for one in (self.file, self.enrolment.roster) if one.is_file()]
         barred = sorted(self.folder.read().rulings.disqualified)
         return sha256(msgspec.json.encode((self.settings, papers, bots, barred)).decode())

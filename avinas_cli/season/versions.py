@@ -5,11 +5,12 @@ from pathlib import Path
 from avinas_cli.authoring.checkup import BRIEF, exercise
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import FalseBids
-from avinas_cli.league.admission import Entrant, why_unbuilt
+from avinas_cli.league.admission import why_unbuilt
 from avinas_cli.league.arena import Arena
+from avinas_cli.league.bot_records import change_in
 from avinas_cli.league.enrolment import Enrolment
+from avinas_cli.league.entrant import Entrant
 from avinas_cli.league.kept_bots import keep
-from avinas_cli.league.resume_checks import changes
 from avinas_cli.results.competition import Competition
 from avinas_cli.results.manifest import EntrantRecord
 from avinas_cli.results.register import Author
@@ -45,7 +46,7 @@ class Intake:
     def _version_of(self, entrant: Entrant) -> int | None:
         record, known = entrant.record(), self.versions.setdefault(entrant.name, [])
         for number, earlier in enumerate(known, 1):
-            if not any(changes(earlier, record)):
+            if not change_in(earlier, entrant):
                 return number
         if entrant.name in self._last and (problem := self._why_unfit(entrant)):
             self.enrolment.unfit[entrant.name] = problem

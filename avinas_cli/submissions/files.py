@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
+from avinas_cli.hosting.ignored_files import is_litter
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
 from avinas_cli.submissions.problems import blaming_the_submission
 
@@ -28,17 +29,11 @@ SUBMISSION = Bounds()
 BUNDLE = Bounds(200_000, 4000)
 MOST_DEPTH = 30
 
-_LITTER = {"__MACOSX", "__pycache__", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea"}
-_LITTER |= {".venv", ".vscode", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".ipynb_checkpoints"}
 _PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 _ENTRY_MARK = b"PK\1\2"
 _OF_THE_MACHINE = (errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ESTALE)
 
 Member = tuple[str, int, Callable[[], bytes]]  # a name, a size, and a way to read it
-
-
-def is_litter(name: str) -> bool:
-    return name in _LITTER or name.startswith("._")
 
 
 @blaming_the_submission()

@@ -1,6 +1,5 @@
 """A folder of submissions, as entries for a league."""
 
-import os
 import re
 from collections import Counter
 from pathlib import Path
@@ -8,11 +7,9 @@ from pathlib import Path
 from avinas_cli.config.defaults import MOST_ENTRANTS, RESULTS_FOLDER
 from avinas_cli.config.entries import MOST_NAME_LENGTH, Entry, Given
 from avinas_cli.errors import InputError, Place, printable
-from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
-from avinas_cli.submissions.files import is_litter
+from avinas_cli.hosting.ignored_files import is_a_paper, is_litter
+from avinas_cli.results.layout import holds_results
 from avinas_cli.submissions.preparing import SUFFIXES, name_of
-
-_PAPERS = (".md", ".txt", ".csv", ".yaml", ".yml", ".json", ".html", ".pdf", ".xlsx")
 
 
 def inbox_entries(folder: Path) -> list[Entry]:
@@ -49,9 +46,8 @@ def _has_the_form(path: Path) -> bool:
 
 
 def _is_passed_over(path: Path) -> bool:
-    # Unlike Path.exists, this raises nothing for a folder that may not be opened.
-    has_results = any(os.path.exists(path / name) for name in (MANIFEST_NAME, COMPETITION_NAME))  # noqa: PTH110
-    if path.is_dir() and (path.name == RESULTS_FOLDER or has_results):
+    if path.name.startswith(".") or is_litter(path.name):
         return True
-    is_paper = not path.is_dir() and (path.suffix.lower() in _PAPERS or path.name == "README")
-    return is_paper or path.name.startswith(".") or is_litter(path.name)
+    if path.is_dir():
+        return path.name == RESULTS_FOLDER or holds_results(path)
+    return is_a_paper(path.name)

@@ -13,7 +13,7 @@ from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise, sha256
 from avinas_cli.hosting.catalogue import find_bot, find_command, installed_bots
 from avinas_cli.hosting.specs import Limits, Setup, Source
-from avinas_cli.submissions.cache import cached
+from avinas_cli.submissions.cache import cached, working_copy
 from avinas_cli.submissions.files import Files, digest_of, mark_programs, write_files
 from avinas_cli.submissions.problems import blaming_the_submission, place_in
 from avinas_cli.submissions.recipe import read_recipe
@@ -39,11 +39,6 @@ def name_of(path: Path) -> str:
     return normalise(Path(os.path.abspath(path)).name if path.is_dir() else path.stem)  # noqa: PTH100
 
 
-def original_of(source: Source) -> Path:
-    """The files as they were handed in, which no build or bot has touched."""
-    return Path(source.home).with_name("original")
-
-
 @blaming_the_submission()
 def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) -> Prepared:
     """Raises InputError. `pins` are the versions that its packages had when it played."""
@@ -57,7 +52,8 @@ def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) ->
         if recipe.build:
             _build(recipe.build, folder / "bot", setup, limits)
 
-    folder = cached("submissions", sha256(f"{name}/{digest}/{packages}"), make) / "bot"
+    in_cache = cached("submissions", sha256(f"{name}/{digest}/{packages}"), make)
+    folder = working_copy(in_cache / "bot", limits)
     try:
         if recipe.command is None:
             source = find_bot(recipe.bot, folder, setup)
@@ -77,6 +73,7 @@ def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) ->
         setup=replace(setup, files=roots),  # so that a cluster is sent all of it
         confined=roots,
         submission=digest,
+        handed_in=str(in_cache / "original"),
         packages=tuple(versions.items()),
     )
     return Prepared(source, recipe.options)

@@ -12,6 +12,7 @@ import pytest
 from helpers import (
     AVINAS,
     DATA,
+    IN_PLAY,
     OUT,
     assert_no_forfeit,
     avinas,
@@ -136,9 +137,9 @@ def test_ctrl_c_while_the_workers_start(delay):
 
 
 def test_an_inline_bot_cannot_swallow_ctrl_c():
-    swallow = """
+    swallow = f"""
         try:
-            Path("asleep").exists() or (Path("asleep").touch(), time.sleep(20))
+            {IN_PLAY} and not Path("asleep").exists() and (Path("asleep").touch(), time.sleep(20))
         except BaseException:
             pass
     """

@@ -1,22 +1,28 @@
 """One name is one version of a bot: whatever it consists of is hashed, and nothing else."""
 
+import os
 import subprocess
 import sys
+import textwrap
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
 from helpers import (
-    AVINAS,
     DATA,
+    LEVELS,
     OUT,
     PROGRAM,
+    as_json,
+    assert_no_forfeit,
     avinas,
+    logged,
+    matches,
+    play,
     program,
     refusal,
-    running,
     unconfined,
-    wait_for,
     write_bot,
     write_files,
     write_league,
@@ -34,15 +40,21 @@ FILES = {
     "pack/helper.py": "",
     "run.sh": f"exec {PYTHON} ann/main.py",
     "notes.txt": "0",
+    "weights.txt": "0",
+    "another_bot.py": "",
+    "loose.py": f"import common; PLACE = 0{PROGRAM}",
     "common.py": "",
     "wrapper.sh": f'D=$(dirname "$0"); exec {PYTHON} "$D/ann/main.py"',
 }
 
 
-def bot_that_reads(path):
-    return lambda: {
-        "bot": write_bot("Mine", top=f"here = Path(__file__).parent; {path}", folder="ann")
-    }
+def bot_that(runs="", later="", folder="ann"):
+    top = f"here = Path(__file__).parent; {runs}"
+    return lambda: {"bot": write_bot("Mine", later, top, folder=folder)}
+
+
+def loose_bot_that(runs="", later=""):
+    return bot_that(runs, later, folder="")
 
 
 def node_bot():
@@ -72,10 +84,21 @@ def editable_install():
 
 def jar():
     source = (DATA / "outsiders/java/Bot.java").read_text()
-    write_files({"Bot.java": source.replace("Helper {", 'Helper { String a = "ann/weights.txt";')})
+    write_files({"Bot.java": source.replace("Helper {", f"Helper {{ {JAVA_READS}")})
     subprocess.run([program("javac"), "-d", "classes", "Bot.java"], check=True)
     subprocess.run([program("jar"), "cfe", "bot.jar", "Bot", "-C", "classes", "."], check=True)
     return {"command": "java -jar bot.jar"}
+
+
+JAVA_READS = """static {
+    try { new java.io.FileReader("ann/weights.txt").close(); } catch (Exception error) {}
+}"""
+
+
+def loose_node_bot():
+    example = Path(__file__).parents[2] / "examples" / "thrifty.js"
+    write_files({"bot.js": f"require('./hel' + 'per');{example.read_text()}", "helper.js": "0"})
+    return {"command": [program("node"), "bot.js"]}
 
 
 def linked_folder():
@@ -85,22 +108,22 @@ def linked_folder():
     return {"bot": write_bot("Mine"), "files": "data"}
 
 
-TRAINS = "(here / 'weights.txt').read_text(); 0 and (here / 'weights.txt').write_text('')"
-IMPORTS_BY_NAME = "import importlib; 0 and importlib.import_module('pack.helper')"
-
-
 @pytest.mark.parametrize(
     ("entrant", "part"),
     [
-        (bot_that_reads("here / 'weights.txt'"), "ann/weights.txt"),
-        (bot_that_reads("'ann/weights.txt'"), "ann/weights.txt"),
-        (bot_that_reads("here / f'level{3}.npy'"), "ann/level3.npy"),
-        (bot_that_reads("0 and open(here / 'tables' / f'w{1}')"), "ann/tables/a/b.bin"),
-        (bot_that_reads(TRAINS), "ann/weights.txt"),
-        (bot_that_reads("(here / 'tables').mkdir(exist_ok=True)"), "ann/tables/a/b.bin"),
-        (bot_that_reads("here.glob('*.npy')"), "ann/level4.npy"),
-        (bot_that_reads("sys.path.append(str(here.parent)); import common"), "common.py"),
-        (lambda: {"bot": write_bot("Mine", top=IMPORTS_BY_NAME)}, "pack/helper.py"),
+        (bot_that(), "ann/tables/a/b.bin"),
+        (bot_that(), "ann/level4.npy"),
+        (bot_that("sys.path.append(str(here.parent)); import common"), "common.py"),
+        (loose_bot_that("open('weights'[:6] + 's.txt').close()"), "weights.txt"),
+        (loose_bot_that(later="(here / 'ann' / f'level{3}.npy').read_text()"), "ann/level3.npy"),
+        (loose_bot_that("[file.read_text() for file in here.glob('ann/*.npy')]"), "ann/level4.npy"),
+        (
+            loose_bot_that(later="__import__('importlib').import_module('pack.helper')"),
+            "pack/helper.py",
+        ),
+        (loose_bot_that("import sqlite3; sqlite3.connect('weights.txt').close()"), "weights.txt"),
+        (lambda: {"command": [PYTHON, "loose.py"]}, "common.py"),
+        (loose_node_bot, "helper.js"),
         (lambda: {"command": "sh wrapper.sh"}, "ann/helper.py"),
         (linked_folder, "ann/tables/a/b.bin"),
         (node_bot, "js/node_modules/two/index.js"),
@@ -128,7 +151,7 @@ def test_an_edit_to_any_part_is_noticed(entrant, part):
     write_files(
         {
             "notes.txt": "1",
-            "ann/another_bot.py": "",
+            "another_bot.py": "# edited",
             "ann/tables/README": "1",
             "league.yaml": Path("league.yaml").read_text() + "\n",
         }
@@ -149,12 +172,17 @@ def test_a_change_to_the_entry_is_noticed(key):
 
 
 @unconfined
-def test_what_a_bot_writes_is_no_part_of_it():
-    writes = "open('diary', 'a').write('.'); open(CACHE, 'a').write('.')"
-    write_league(["random", write_bot("Mine", writes, "CACHE = 'cache'")], max_deals=1)
-    assert "changed during play" not in avinas(*RUN).stderr
-    assert "Mine's cache changed during play" in avinas(*RUN, "--rounds", 2).stderr
-    avinas(*RUN, "--rounds", 3)
+@pytest.mark.parametrize("folder", ["", "ann"])
+def test_what_a_bot_writes_is_no_part_of_it(folder):
+    top = """
+        diary, cache = (Path(__file__).with_name(name) for name in ("diary", "cache"))
+        cache.read_text() if cache.exists() else cache.write_text("worked out once")
+    """
+    writes = "diary.write_text(diary.read_text() + '.' if diary.exists() else '')"
+    write_league(["random", write_bot("Mine", writes, top, folder=folder)], max_deals=1)
+    for rounds in (1, 2, 3):
+        avinas(*RUN, "--rounds", rounds)
+    assert_no_forfeit(matches())
 
 
 @unconfined
@@ -165,16 +193,79 @@ def test_a_log_that_the_command_names_is_no_part_of_it():
     avinas(*RUN, "--rounds", 2)
 
 
+def editing_after_two_rounds(file, text):
+    """A second entrant does it, as an author's editor or training job would."""
+    edit = f"""
+        def __init__(self):
+            log = Path("{OUT}/matches.jsonl")
+            if log.exists() and len(log.read_text().splitlines()) == 4:
+                Path({file!r}).write_text({text!r})
+    """
+    return write_bot("Editor", methods=edit)
+
+
 @unconfined
-def test_weights_replaced_during_play_still_count_if_the_bot_cannot_have_done_it():
-    write_files({"weights": "0", "stall": ""})
-    wait = "while open('weights').read() == '0' and Path('stall').exists(): time.sleep(0.01)"
-    write_league(["random", write_bot("Mine", wait)], max_deals=1)
-    with running(*AVINAS, *RUN) as run:
-        wait_for((OUT / "matches.jsonl").exists)
-        Path("weights").write_text("1")
-        assert run.wait(30) == 0
-    assert "a change to weights" in refusal(*RUN, "--rounds", 2)
+@pytest.mark.parametrize("file", ["weights", "helper.py"])
+def test_no_round_counts_once_a_part_has_changed_during_play(file):
+    write_files({"weights": "0", "helper.py": "0"})
+    moves = "[0].remove(0); return view.legal_cards[int(open('weights').read())]"
+    bots = [write_bot("Mine", moves, "import helper"), editing_after_two_rounds(file, "-1")]
+    write_league(bots, max_deals=1, rounds=5)
+    assert f"{file}: it is part of Mine, and has changed" in avinas(*RUN, code=2).stderr
+    assert logged() == 4 and f"a change to {file}" in refusal(*RUN)
+
+
+@unconfined
+def test_a_bot_s_own_file_plays_as_it_was_entered():
+    top = "import threading; threading.Thread(target=time.sleep, args=[9], daemon=True).start()"
+    bots = [write_bot("Mine", top=top), editing_after_two_rounds("Mine.py", "1 / 0")]
+    assert_no_forfeit(play(bots, max_deals=1, rounds=4))  # though each seat imports it anew
+
+
+@pytest.mark.parametrize("isolation", LEVELS)
+def test_nothing_of_the_organiser_s_is_swept_in(isolation):
+    write_files({"roster.csv": "name,grade\nMine,10", "grades.csv": "", "mark.py": "", "used": ""})
+    snoop = """
+        def trace_name(n): return f"{n}.csv" or "mark.py"
+        for name in ("roster.csv", "league.yaml", "used"):
+            try: open(name).close()
+            except OSError: pass
+    """
+    write_files({"p.py": f"{textwrap.dedent(snoop)}PLACE = 0{PROGRAM}"})
+    entrants = [write_bot("Mine", top=snoop), {"command": [PYTHON, "p.py"]}]
+    play(entrants, roster="roster.csv", isolation=isolation, max_deals=1)
+    avinas("bundle", OUT, "-o", "all.zip")
+    packed = [Path(name).name for name in zipfile.ZipFile("all.zip").namelist() if "kept" in name]
+    assert sorted(packed) == ["Mine.py", "p.py", "used", "used"]
+
+
+def test_bots_that_share_a_folder_are_no_part_of_each_other():
+    bots = [write_bot(name, folder="bots") for name in ("First", "Second", "Third")]
+    avinas("season", write_league(bots, max_deals=1))
+    write_bot("First", "pass", folder="bots")
+    assert as_json("season", "league.yaml")["played"] == {"002": 2}
+
+
+@pytest.mark.parametrize("is_handed_in", [False, True])
+def test_no_run_changes_a_copy_and_a_changed_one_does_not_play(is_handed_in):
+    vandal = """
+        assert Path(__file__).with_name("data").read_text() != "edited"
+        if view.deal_number > 3: Path(__file__).with_name("data").write_text("written")
+    """
+    bot = write_bot("Mine", vandal, folder="ann")
+    write_files({"ann/data": "first"})
+    entrants = ["ann" if is_handed_in else bot, "random"]
+    avinas("season", write_league(entrants, isolation="process", max_deals=4))
+    copies = [*Path(os.environ["AVINAS_CACHE"]).rglob("data"), *OUT.rglob("data")]
+    assert len(copies) > 1 and {copy.read_text() for copy in copies} == {"first"}
+    for copy in copies[:-1]:
+        copy.write_text("edited")
+    avinas("season", write_league([*entrants, "greedy"], isolation="process", max_deals=4))
+    assert_no_forfeit(matches(OUT / "stages/002"))
+    copies[-1].write_text("edited")
+    assert "wrong-file" in avinas("audit", OUT, code=1).stdout
+    write_league([*entrants, "greedy", "heuristic"], isolation="process", max_deals=4)
+    assert "cannot play" in avinas("season", "league.yaml", code=2).stderr
 
 
 def test_run_warns_when_nothing_could_be_hashed():

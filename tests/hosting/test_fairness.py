@@ -11,6 +11,7 @@ import psutil
 import pytest
 from helpers import (
     AVINAS,
+    IN_PLAY,
     as_json,
     assert_no_forfeit,
     avinas,
@@ -78,7 +79,7 @@ def test_a_hog_does_not_starve_its_opponent_and_is_shown_up(level):
 @linux_only
 def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
     die = "Path('died').touch(); os.fork() and os._exit(1); time.sleep(20); os._exit(0)"
-    bot = write_bot("Mine", f"if not Path('died').exists(): {die}")
+    bot = write_bot("Mine", f"if {IN_PLAY} and not Path('died').exists(): {die}")
     with running(*AVINAS, "run", write_league(["random", bot], isolation="inline"), "--workers", 2):
         wait_for(lambda: logged() == 2, 15)
 
@@ -89,7 +90,8 @@ def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
 @pytest.mark.parametrize("number", [9, pytest.param(15, marks=pytest.mark.slow)])
 def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monkeypatch):
     monkeypatch.setenv("AVINAS_NO_FORK", "1" * (victim == "reaper"))
-    wait = "while Path('stall').exists(): Path(f'pid-{os.getpid()}').touch(); time.sleep(0.01)"
+    wait = f"while {IN_PLAY} and Path('stall').exists():"
+    wait += " Path(f'pid-{os.getpid()}').touch(); time.sleep(0.01)"
     file = write_league(["random", write_bot("Mine", wait)], rounds=2, max_deals=2)
     avinas("run", file, "--out", "unbroken", "--isolation", "inline")
     Path("stall").touch()
@@ -118,7 +120,7 @@ def test_a_bot_that_keeps_killing_its_parent_forfeits_after_three_tries():
     kill = "open('tries', 'a').write('.'); os.kill(os.getppid(), 9); time.sleep(99)"
     played = play(["random", write_bot("Patricide", kill)])
     assert [match["players"][match["result"]["offender"]] for match in played] == ["Patricide"] * 2
-    assert Path("tries").read_text() == "." * 6 and "died in each of 3 tries" in outputs()
+    assert Path("tries").read_text() == "." * (3 + 6) and "died in each of 3 tries" in outputs()
 
 
 @unconfined
@@ -126,14 +128,14 @@ def test_a_bot_that_keeps_killing_its_parent_forfeits_after_three_tries():
 def test_a_bot_s_threads_get_every_core_once_it_thinks():
     """It is quick in the first matches, and so shares a core with the referee in the next."""
     look = f"""
-        if Path("matches").stat().st_size > 12 and view.deal_number == 2:
+        if Path("matches").stat().st_size > 13 and view.deal_number == 2:
             def report():
                 time.sleep(0.2)
-                assert len(os.sched_getaffinity(0)) == {len(os.sched_getaffinity(0))}
+                assert len(posix.sched_getaffinity(0)) == {len(os.sched_getaffinity(0))}
             if not hasattr(self, "done"):
                 self.done = ThreadPoolExecutor().submit(report).result()
     """
-    top = "from concurrent.futures import ThreadPoolExecutor"
+    top = "import posix; from concurrent.futures import ThreadPoolExecutor"
     count = "def __init__(self): open('matches', 'a').write('.')"
     assert_no_forfeit(play(["random", write_bot("Mine", look, top, count)], rounds=4, max_deals=9))
 
@@ -157,6 +159,7 @@ def test_many_entrants_keep_few_processes():
 @pytest.mark.parametrize("when", ["top", "play"])
 def test_a_real_pause_of_the_whole_league_costs_nothing(when):
     work = "Path('busy').exists() or (Path('busy').touch(), think(0.05), time.sleep(0.3))"
+    work = f"{IN_PLAY} and ({work})" if when == "play" else work
     bot = write_bot("Mine", **{"top": THINK, when: f"{THINK}    {work}"})
     file = write_league(["random", bot], move_time=0.1, start_time=1, max_deals=1)
     with running(*AVINAS, "run", file, "--workers", 1) as run:
@@ -178,3 +181,11 @@ def test_a_fast_bot_loses_nothing_on_time_with_four_workers_to_a_core():
     file = write_league(["random", bot], rounds=12, max_deals=2, move_time=0.04)
     avinas("run", file, "--workers", 4, preexec_fn=one_core)
     assert_no_forfeit(matches())
+
+
+@linux_only
+def test_a_quick_bot_is_told_of_every_core_though_it_is_kept_on_one():
+    count = (
+        f"assert len(getattr(os, 'sched_get' + 'affinity')(0)) == {len(os.sched_getaffinity(0))}"
+    )
+    assert_no_forfeit(play(["random", write_bot("Mine", count)], rounds=6, max_deals=2))

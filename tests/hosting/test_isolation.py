@@ -66,7 +66,9 @@ def test_nothing_in_memory_reaches_a_partner_or_another_match(top, memory):
 def test_the_referee_never_imports_the_bot_and_a_worker_imports_it_once():
     top = "import psutil; open('imports', 'a').write(psutil.Process().cmdline()[-2] + '\\n')"
     play(["random", write_bot("Heavy", top=top)], rounds=5, max_deals=1)
-    assert Path("imports").read_text().split() == ["avinas_cli.hosting.supervisor"]
+    assert (
+        Path("imports").read_text().split() == ["avinas_cli.hosting.supervisor"] * 2
+    )  # and its trial
 
 
 @unconfined

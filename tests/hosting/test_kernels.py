@@ -156,4 +156,4 @@ def test_shared_memory_is_each_seat_s_own_or_else_the_sandbox_is_named():
     bot = write_bot("Mine", top="import multiprocessing", methods=methods)
     assert_no_forfeit(play(["random", bot], isolation="sandbox", max_deals=1))
     avinas("run", "league.yaml", "--fresh", **kernel(False, 0))
-    assert "the sandbox gives shared memory only where" in outputs()
+    assert "the sandbox has shared memory only if" in outputs()

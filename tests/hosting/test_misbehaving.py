@@ -8,6 +8,7 @@ import psutil
 import pytest
 from helpers import (
     AVINAS,
+    IN_PLAY,
     OUT,
     as_json,
     avinas,
@@ -202,7 +203,10 @@ def alive(pids):
 )
 def test_no_process_outlives_a_killed_runner(workers, when, no_fork, monkeypatch):
     monkeypatch.setenv("AVINAS_NO_FORK", no_fork)
-    bot = write_bot("Clinger", **{when: DAEMON + "    sum(range(10**12))"})
+    code = DAEMON + "    sum(range(10**12))"
+    if when == "play":
+        code = f"    if not {IN_PLAY}: return view.legal_cards[0]\n{code}"
+    bot = write_bot("Clinger", **{when: code})
     file = write_league(["random", bot], move_time=60)
     with running(*AVINAS, "run", file, "--workers", workers) as run:
         wait_for(marked)
@@ -221,4 +225,4 @@ def test_a_daemon_does_not_reach_the_next_match():
     """
     play(["random", write_bot("Stray", DAEMON + "    time.sleep(0.1); 1 / 0", methods=look)])
     assert results() == {"Stray": {("crash", "ZeroDivisionError")}}
-    assert len(marked()) == 2 and not alive(marked())
+    assert len(marked()) == 1 + 2 and not alive(marked())  # one is from its trial

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 from helpers import (
@@ -45,13 +44,14 @@ def test_a_name_that_two_packages_claim():
     assert len(set(match["players"].values())) == 2
 
 
-def test_a_plug_in_keeps_a_name_that_was_bundled_later():
-    env = write_package("early", "expert = good:Greedy", {"good": GOOD})
-    entrants = ["expert", {"name": "ours", "bot": "avinas:expert", "options": {"worlds": 0}}]
-    avinas("run", write_league(entrants, max_deals=1), "--workers", 1, env=env)
-    listed = json.loads((OUT / "league.json").read_text())["entrants"]
-    theirs, ours = (one["bots"][0] for one in listed)
-    assert (theirs["bot"], theirs["version"], ours["bot"]) == ("expert", "1.0", "avinas:expert")
+def test_a_league_opens_though_another_package_has_since_claimed_a_name():
+    env = write_package("early", "good = good:Greedy", {"good": GOOD})
+    avinas("run", write_league(["good", "greedy"], max_deals=1), env=env)
+    write_package("late", "good = good:Greedy\ngreedy = good:Greedy", {}, version="2.0")
+    rerun = avinas("replay", OUT, "--match", "good~greedy/1/1", "--rerun", env=env)
+    assert rerun.stdout == "The re-run of good~greedy/1/1 is identical.\n"
+    write_league(["early:good", "avinas:greedy"], max_deals=1, rounds=2)
+    avinas("run", "league.yaml", "--resume", env=env)
 
 
 def test_a_rerun_names_a_bot_whose_version_has_changed():

@@ -1,6 +1,7 @@
 """A bot finds its modules, data and variables at every level, and cannot disturb another's."""
 
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -79,6 +80,22 @@ def test_a_process_pool(level, method):
     assert_no_forfeit(play(["random", bot], isolation=level, max_deals=1, workers=2))
 
 
+@pytest.mark.parametrize("when", ["import", "a later deal"])
+def test_a_pool_needs_no_word_in_the_code_and_may_begin_at_any_time(when):
+    top = """
+        def pooled():
+            with __import__("multi" + "processing").Pool(1) as pool:
+                pool.map(abs, [1])
+    """
+    if when == "import":
+        bot = write_bot("Mine", top=textwrap.dedent(top) + "pooled()")
+    else:
+        bot = write_bot("Mine", "if view.deal_number == 2 and len(view.hand) > 6: pooled()", top)
+    played = play(["random", bot], max_deals=3, rounds=2)
+    assert_no_forfeit(played)
+    assert played == play(["random", bot], "--fresh", max_deals=3, rounds=2, isolation="process")
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_an_inline_bot_s_changes_to_the_process_stay_its_own(workers):
     write_files({"weights": "here", "vandal/deep/weights": "there"})
@@ -117,6 +134,18 @@ def test_the_global_generators_give_the_same_moves_inline(top):
     inline = ("--isolation", "inline", "--out", "inline", "--workers", 1)
     avinas("run", "league.yaml", *inline, launch=True)  # a fork would have NumPy loaded
     assert log_bytes("inline") == log_bytes()
+
+
+def test_the_global_generator_is_the_seat_s_however_it_is_reached():
+    draws = """
+        chance = sys.modules["ran" + "dom"]
+        at = chance.getrandbits(9) + chance._inst.randrange(8) + int(9 * abs(chance.gauss()))
+        return chance.sample(view.legal_cards, len(view.legal_cards))[at % len(view.legal_cards)]
+    """
+    bots = [write_bot(name, draws) for name in "AB"]
+    played = play(bots, max_deals=3)
+    assert_no_forfeit(played)
+    assert played == play(bots, "--fresh", max_deals=3, isolation="inline")
 
 
 def test_a_relative_path_variable_starts_from_the_bot_s_folder():

@@ -244,6 +244,7 @@ def test_thinking_times_are_by_the_wall_and_the_limit_is_not():
 def test_a_second_chance_does_not_wipe_out_the_time_used_between_turns():
     think = "import threading\ndef think():\n    while time.process_time() < 0.3: pass\n"
     once = """
+        if not Path("results").exists(): return view.legal_cards[0]  # in its trial
         if view.seat == "N" and view.deal_number == 2 and not Path("thought").exists():
             Path("thought").touch()
             threading.Timer(0.05, lambda: (think(), Path("done").touch())).start()

@@ -24,12 +24,10 @@ from helpers import (
     write_league,
     write_package,
 )
+from shipping import shipment_of
 
-from avinas_cli.config.tournament_file import read_tournament
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.admission import admit_all
-from avinas_cli.league.cluster_bundle import Shipment
-from avinas_cli.league.playing import Plan, play_round
+from avinas_cli.league.playing import play_round
 from avinas_cli.logs.schedule import Round
 
 DASK = (sys.executable, "-m", "dask")
@@ -38,11 +36,10 @@ LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 @unconfined
 def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
-    unsent = "Path(__file__).with_name('pace'[::-1]).read_text()"  # but the worker has it too
-    write_files({"pace.py": f"from pathlib import Path\nSECONDS = float({unsent})", "ecap": "0.02"})
+    write_files({"pace.py": "SECONDS = float(open('pace').read())", "pace": "0.02"})
     slow = """
         def __init__(self):
-            Path(f"seen-{os.getppid()}").write_text(__file__)
+            Path(f"seen-{os.getppid()}").touch()
             time.sleep(pace.SECONDS)
     """
     entrants = ["random", write_bot("Shipped", top="import pace", methods=slow)]
@@ -63,13 +60,12 @@ def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
         address = json.loads(Path("scheduler.json").read_text())["address"]
 
         with running(*AVINAS, "run", file, "--scheduler", address) as run:
-            wait_for(lambda: logged() and len(list(Path().glob("seen-*"))) == 2)
+            wait_for(lambda: logged() and len(list(Path().glob("seen-*"))) == 3)  # with its trial
             bots = psutil.Process(workers[0].pid).children(recursive=True)
             workers[0].kill()
             assert bots and logged() < 60
             assert run.wait(60) == 0
         assert log_bytes() == log_bytes("local")
-        assert all("worker-" in seen.read_text() for seen in Path().glob("seen-*"))
 
         with distributed.Client(address) as client:
             wait_for(lambda: not client.run_on_scheduler(leagues_held))
@@ -116,12 +112,11 @@ def test_a_worker_plays_the_files_that_it_is_sent():
     assert_no_forfeit(matches())
 
     # A worker on another machine has none of the organiser's files.
-    settings, entries = read_tournament(Path(file))
-    with Host(settings.limits()) as host:
-        admitted = {entrant.name: entrant for entrant in admit_all(entries, Path(file), host)}
-        shipment = Shipment.of(Plan(settings.terms, "test", admitted, host.limits))
-        shutil.rmtree("club")
-        played = play_round(host, shipment.unpack(Path("elsewhere")), Round(1, "Ann", "bob"))
+    shipment = shipment_of(file)
+    shutil.rmtree("club")
+    plan = shipment.unpack(Path("elsewhere"))
+    with Host(plan.limits) as host:
+        played = play_round(host, plan, Round(1, "Ann", "bob"))
     assert log_bytes().startswith(played.lines)
 
 

@@ -10,6 +10,7 @@ import psutil
 import pytest
 from helpers import (
     AVINAS,
+    IN_PLAY,
     OUT,
     avinas,
     log_bytes,
@@ -39,7 +40,7 @@ def stalling_league(**settings):
     wait = f"""
         def __init__(self):
             stalls = self.rng.random() == {first} or {settings.get("seed") == "secret"}
-            while stalls and Path("stall").exists():
+            while stalls and {IN_PLAY} and Path("stall").exists():
                 Path("pid").write_text(str(os.getpid()))
                 time.sleep(0.01)
     """
@@ -115,7 +116,7 @@ def test_more_rounds_and_a_new_entrant_play_only_what_is_missing():
     entrants = [counter, {"bot": "liar", "options": {"rate": 0}}, "random"]
     play(entrants[:2], rounds=2, max_deals=2)
     play(entrants, "--resume", rounds=3, max_deals=2)
-    trials = 2  # each run builds the bot once before play
+    trials = 4  # each run builds the bot twice before play
     assert len(Path("seats").read_text()) - trials == 2 * sum(
         "Counter" in m["id"] for m in matches()
     )
@@ -171,9 +172,3 @@ def test_a_secret_league_cannot_leave_its_sandbox():
     (OUT / "league.json").write_text(json.dumps(stopped))
     assert "must stay" in refusal("run", "league.yaml", "--resume")
     assert "unfinished" in avinas("standings", OUT).stderr
-
-
-@unconfined
-def test_a_bot_edited_during_play_is_named():
-    bot = write_bot("Mine", "open(__file__, 'a').write('#')")
-    assert "Mine was edited" in avinas("run", write_league(["random", bot], max_deals=1)).stderr

@@ -128,7 +128,7 @@ def test_results_are_never_overwritten():
     assert "not 'other'" in refusal("run", "league.yaml", "--seed", "other")
     assert "--resume" in refusal("run", "league.yaml", "--rounds", 2)
     Path("helper.py").write_text("A = 2")
-    assert "'Mine' has had its source edited" in refusal("run", "league.yaml", "--resume")
+    assert "'Mine' has had a change to helper.py" in refusal("run", "league.yaml", "--resume")
     assert log_bytes() == log
 
     (OUT / "notes.txt").touch()

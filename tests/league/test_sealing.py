@@ -35,7 +35,8 @@ def test_a_seal_holds_through_any_spelling_and_breaks_on_any_change():
     for change in ({"ram_value": 2}, {"move_time": 9}, {"finished": False}):
         changed = Path(shutil.copytree(OUT, next(iter(change))))
         edit_manifest(changed, **change)
-        (changed / "standings.json").unlink()  # which would give the change away too
+        for name in ("standings.json", "timing.json"):  # the first would give the change away too
+            (changed / name).unlink()
         assert kinds(changed, "--seal", seal) == {"wrong-seal"}
 
     rewritten = play_match(["heuristic", "random"], seed=played[0]["seed"]).record()

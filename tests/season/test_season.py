@@ -182,6 +182,9 @@ def test_a_kept_submission_that_has_been_edited_does_not_play():
     (copy,) = SEASON.glob("kept-bots/*/a.py")
     copy.write_text(bot_text("1 / 0"))
     file = write_league(["random", "greedy"], submissions="inbox", **TERMS)
-    assert "is not what a handed in" in avinas("season", file, code=2).stderr
+    assert (
+        "a cannot play: this copy is not what was handed in"
+        in avinas("season", file, code=2).stderr
+    )
     copy.write_text(bot_text())
     assert as_json("season", file)["played"] == {"002": 2}

@@ -1,0 +1,48 @@
+"""The names that are passed over in a folder, written as in a .gitignore."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+# A submission's hash leaves these out, so a change here gives stored ones another hash.
+_LITTER = (
+    *("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea", ".vscode"),
+    *("__pycache__", ".venv", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".ipynb_checkpoints"),
+)
+_PAPERS = (
+    "readme",
+    "*.md",
+    "*.txt",
+    "*.csv",
+    "*.yaml",
+    "*.yml",
+    "*.json",
+    "*.html",
+    "*.pdf",
+    "*.xlsx",
+)
+_ABOUT_A_BOT = (".*", "readme*", "*.md", "*.log")
+
+
+def is_litter(name: str) -> bool:
+    """What a system or a tool leaves behind."""
+    return _matcher(_LITTER).match_file(name)
+
+
+def is_a_paper(name: str) -> bool:
+    """In an inbox, such a file is the organiser's own."""
+    return _matcher(_PAPERS).match_file(name.lower())
+
+
+def changes_no_move(name: str) -> bool:
+    """In a bot's folder, such a file is no part of the bot."""
+    return is_litter(name) or _matcher(_ABOUT_A_BOT).match_file(name.lower())
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec  # slow to import, and a lone file does without it
+
+    return GitIgnoreSpec.from_lines(patterns)

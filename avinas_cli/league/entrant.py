@@ -1,0 +1,24 @@
+"""A name in a league, with its bots found and tried."""
+
+from msgspec import Struct
+
+from avinas_cli.hosting.specs import Seating
+from avinas_cli.results.manifest import BotRecord, EntrantRecord
+
+
+class Entrant(Struct, frozen=True):
+    name: str
+    seatings: tuple[Seating, ...]  # the first sits N or E, and the last S or W
+    bots: tuple[BotRecord, ...] = ()  # what is on record of each; nothing, if no log is kept
+    is_a_copy: bool = False  # whether it plays from a competition's kept bots
+    in_use: dict[str, str] = {}  # the hash of each original file that must not change during play
+
+    @classmethod
+    def kept(cls, record: EntrantRecord, seatings: tuple[Seating, ...] = ()) -> "Entrant":
+        return cls(record.name, seatings, tuple(record.bots), is_a_copy=True)
+
+    def at(self, seat: int) -> Seating:
+        return self.seatings[-(seat >> 1)]
+
+    def record(self) -> EntrantRecord:
+        return EntrantRecord(self.name, list(self.bots))

@@ -1,0 +1,254 @@
+"""What releases 0.1 and 1.0 stored in another way than today's. Nothing new belongs here.
+
+Their hashes of bots covered the files below, in this order, so none of this may change.
+"""
+
+import ast
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any, Protocol
+
+from avinas_cli.errors import InputError
+from avinas_cli.results.layout import MANIFEST_NAME, SITE
+
+# The hashes of each bundled bot's source under which it made its first moves. Once, all shared one.
+_FIRST_RELEASE = (
+    "ff2e8170c09614b58ba8e6f914722072edbf0751b885fb40e2c3c473a7baa3a0",
+    "6558550e7947e1a47bbd464200eb22e0b87a2b938ce957074a252a8a712e02c9",
+)
+SAME_MOVES = {
+    "expert": {"2b5a03793f3bcea250e897bac32a970037ab1cd488d1f30628a003d1ed0d64a1"},
+    "greedy": {*_FIRST_RELEASE, "7ac564f9bcf8082cfef50832107f84a563f7125060f9ea871de58c3ccfa89143"},
+    "heuristic": {
+        *_FIRST_RELEASE,
+        "26a1b613d0424737bac1421553ad3cc506eb9488bb95829d39a79de50a402aff",
+    },
+    "liar": {*_FIRST_RELEASE, "e39b4378ec52d25f03c3a5a159c6745cfeeb7b8122756deb7814a05a8ec8812f"},
+    "random": {*_FIRST_RELEASE, "4c1dbab2e943cc56ec724b666361c75b17dec69f6c887cd9315bcd9fac180d2f"},
+    "search": {
+        *_FIRST_RELEASE,
+        "f5547fa97ed7a2209deb62556200287b0b8ec799fe3ca2f37b1d8d06cf3c5b69",
+        "06215a2d0a71f0c7ae954402e7e0e312591708efc41cb1da2996ec3afc333615",
+    },
+}
+_KEPT_JSON = "kept.json"
+_AS_IN_A_LAUNCH = ("command", "options", "env")
+
+
+class OldRecord(Protocol):
+    """A `BotRecord` that has no `launch`."""
+
+    @property
+    def source_sha256(self) -> str | None: ...
+    @property
+    def files_sha256(self) -> dict[str, str]: ...
+    @property
+    def files(self) -> tuple[str, ...]: ...
+
+
+class FoundBot(Protocol):
+    """Its `Source`, as it is now."""
+
+    @property
+    def spec(self) -> str: ...
+    @property
+    def file(self) -> str: ...
+    @property
+    def command(self) -> tuple[str, ...]: ...
+    @property
+    def folder(self) -> str: ...
+    @property
+    def package_roots(self) -> list[Path]: ...
+    def matches_of(self, pattern: str) -> list[Path]: ...
+
+
+# The hashes of a bot
+
+
+def change_in_files(record: OldRecord, bot: FoundBot) -> str | None:
+    if record.source_sha256 != _source_hash(bot):
+        return "has had its source edited since it played"
+    for name, files in _other_files(record, bot).items():
+        if not files:
+            return f"has had {name} removed since it played"
+        if _hash_of(files) != record.files_sha256[name]:
+            return f"has had a change to {name} since it played"
+    return None
+
+
+def change_in_kept_copy(record: OldRecord, copy: FoundBot) -> str | None:
+    """A copy is hashed as its original was only if it is a file bot. Its `files` have moved."""
+    if not copy.file or not Path(copy.file).is_file():
+        return None
+    if record.source_sha256 != _source_hash(copy):
+        return "has had its source edited"
+    for name, files in _other_files(record, copy).items():
+        if name not in record.files and _hash_of(files) != record.files_sha256[name]:
+            return f"has had a change to {name}"
+    return None
+
+
+def files_of(record: OldRecord, bot: FoundBot) -> list[Path]:
+    others = (file for files in _other_files(record, bot).values() for file in files)
+    return [Path(os.path.normpath(file)) for file in (*_source_files(bot), *others)]
+
+
+def imported_names(files: Iterable[Path]) -> set[str]:
+    """The top-level modules that the Python files among these name."""
+    names = []
+    for file in (file for file in files if file.suffix == ".py"):
+        try:
+            nodes = list(ast.walk(ast.parse(file.read_bytes())))
+        except (SyntaxError, ValueError, RecursionError):
+            continue  # loading the bot will say what is wrong
+        for node in nodes:
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                names.append(node.module)
+    return {name.partition(".")[0] for name in names}
+
+
+def _source_hash(bot: FoundBot) -> str:
+    digest = hashlib.sha256()
+    for file in _source_files(bot):
+        digest.update(hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).digest())
+    return digest.hexdigest()
+
+
+def _source_files(bot: FoundBot) -> list[Path]:
+    if bot.command:
+        is_on_the_path = Path(bot.spec).name == bot.spec
+        words = bot.command[1:] if is_on_the_path else bot.command
+        paths = [Path(bot.folder, word) for word in words if not word.endswith(".log")]
+        return list(filter(os.path.isfile, paths))
+    if not bot.file:
+        return [file for root in bot.package_roots for file in _python_files(root)]
+    files = [Path(bot.file)]
+    for current in files:  # which grows meanwhile
+        for name in sorted(imported_names([current])):
+            for root in (files[0].with_name(name), files[0].with_name(f"{name}.py")):
+                if root.exists():
+                    files += [found for found in _python_files(root) if found not in files]
+    return files
+
+
+def _python_files(root: Path) -> list[Path]:
+    return _in_order(root.rglob("*.py")) if root.is_dir() else [root]
+
+
+def _other_files(record: OldRecord, bot: FoundBot) -> dict[str, list[Path]]:
+    """Under each key of `files_sha256`. One such as `*.npy` adds only names, and is passed over."""
+    anchors = [Path(bot.file).parent if bot.file else Path(bot.folder)]
+    anchors[:0] = [root.parent for root in bot.package_roots[:1]]
+    files = {}
+    for name in record.files_sha256:
+        if name in record.files:
+            found = (file for path in bot.matches_of(name) for file in _files_in(path, True))
+            files[name] = list(dict.fromkeys(found))
+        elif "*" not in name:
+            paths = [anchor / name for anchor in anchors if (anchor / name).exists()]
+            files[name] = _files_in(paths[0], False) if paths else []
+    return files
+
+
+def _files_in(path: Path, follow_links: bool) -> list[Path]:
+    return [path] if path.is_file() else _in_order(_walk(path, follow_links))
+
+
+def _walk(top: Path, follow_links: bool) -> Iterator[Path]:
+    visited = set()
+    for place, folders, names in os.walk(top, followlinks=follow_links):
+        folder = Path(place)
+        if folder.resolve() in visited or MANIFEST_NAME in names or "__pycache__" in folder.parts:
+            folders.clear()
+            continue
+        visited.add(folder.resolve())
+        folders[:] = sorted(name for name in folders if name[0] != ".")
+        for name in map(str, names):
+            is_left_out = name.lower().startswith((".", "readme")) or name.lower().endswith(
+                (".log", ".md")
+            )
+            if not is_left_out and (folder / name).is_file():
+                yield folder / name
+
+
+def _in_order(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: path.parts)  # Windows would ignore their letter case
+
+
+def _hash_of(files: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(os.fsencode(file.name) + b"\0")
+        if os.access(file, os.R_OK):
+            content = file.read_bytes()
+            is_text = len(content) <= 2**20
+            digest.update(
+                hashlib.sha256(content.replace(b"\r\n", b"\n") if is_text else content).digest()
+            )
+    return digest.hexdigest()
+
+
+# A kept folder: the bot under `files`, any package under `site`, and its launch in kept.json
+
+
+def read_kept_folder(
+    files: dict[str, bytes], folder: Path
+) -> tuple[dict[str, bytes], dict[str, Any]]:
+    """A snapshot's files, and its launch as JSON would have it."""
+    try:
+        kept = json.loads(files[_KEPT_JSON])
+        record = kept["record"]
+        target, _, attribute = (kept.get("module") or record.get("bot") or "").rpartition(":")
+        launch = {key: record[key] for key in _AS_IN_A_LAUNCH if key in record}
+        launch |= {"folder": kept["home"], "attribute": attribute}
+        launch["packages"] = kept.get("packages", {})
+        if kept.get("module"):
+            launch["module"] = target
+        elif target:
+            launch["file"] = str(PurePosixPath(kept["home"], target))
+    except (KeyError, ValueError, TypeError, AttributeError, RecursionError):
+        problem = "it has gone, or is damaged"
+        raise InputError(problem, "get a whole copy", file=folder / _KEPT_JSON) from None
+    return {_moved(name, "site", SITE): content for name, content in files.items()}, launch
+
+
+def kept_folder_of(files: dict[str, bytes], launch: dict[str, Any]) -> dict[str, bytes]:
+    """For a bundle of an old league, whose records have no launch."""
+    record = {key: launch[key] for key in _AS_IN_A_LAUNCH if key in launch}
+    home = str(PurePosixPath("files", launch["folder"]))
+    kept = {"home": home, "record": record, "packages": launch.get("packages", {})}
+    if "module" in launch:
+        kept["module"] = f"{launch['module']}:{launch.get('attribute', '')}"
+    elif "file" in launch:
+        file = Path(os.path.relpath(launch["file"], launch["folder"])).as_posix()
+        record["bot"] = f"{file}:{launch['attribute']}"
+    moved = {_moved(f"files/{name}", f"files/{SITE}", "site"): one for name, one in files.items()}
+    return {**moved, _KEPT_JSON: json.dumps(kept).encode()}
+
+
+def _moved(name: str, folder: str, to: str) -> str:
+    return to + name.removeprefix(folder) if name.startswith(f"{folder}/") else name
+
+
+# standings.json
+
+
+def as_old_standings(
+    standings: dict[str, Any], ram_value: float | None, is_the_first: bool
+) -> None:
+    """They left the fines out of money, and the first had no ties or choice of order."""
+    for row in standings["standings"]:
+        if ram_value is not None:
+            row["money"] = float(ram_value * row["net_rams"])
+        if "rams_per_match" not in row:
+            row.pop("fines", None)
+        if is_the_first:
+            del row["place"], row["tied"]
+    if is_the_first:
+        del standings["rank_by"]
+        standings.pop("warning", None)
