@@ -54,7 +54,7 @@ def simulated_league(seed: int) -> tuple[str, list[bool], list[bool]]:
             )
         for seat, name in enumerate(round_.players(1)):
             leads[name].append((2 * chance - 1) * (-1) ** seat * 6 / 25)
-    rows, mean = standings_of(tally)["standings"], statistics.mean(truth.values())
+    rows, mean = standings_of(tally).rows(), statistics.mean(truth.values())
     elo = [row["elo_low"] <= truth[row["name"]] - mean <= row["elo_high"] for row in rows]
     rams = [
         row["rams_per_deal_low"]
@@ -87,7 +87,7 @@ def same_deals_league(seed: int) -> tuple[list[bool], list[bool]]:
                     tally.add(Summary(cards, players, won, 0, False, -1, 1, [], 0))
     mean, tables = (
         statistics.mean(truth.values()),
-        (standings_of(one)["standings"] for one in tallies),
+        (standings_of(one).rows() for one in tallies),
     )
     return tuple(
         [r["elo_low"] <= truth[r["name"]] - mean <= r["elo_high"] for r in rows] for rows in tables

@@ -39,7 +39,7 @@ def simulated(case: tuple[int, str, int]) -> list[int]:
         table.enter(pairs, stage.records if method == "swiss" else {})
         tally.absorb(stage)
     best = set(sorted(names, key=truth.get)[-10:])
-    tables = (standings_of(tally, None, by)["standings"] for by in (RankBy.ELO, RankBy.SCORE))
+    tables = (standings_of(tally, None, by).rows() for by in (RankBy.ELO, RankBy.SCORE))
     return [sum(row["name"] in best for row in rows[:10]) for rows in tables]
 
 

@@ -70,18 +70,6 @@ class Count:
         }
         return counted
 
-    @property
-    def holdings(self) -> dict[Seat, dict[Suit, Holding]]:
-        counted = {suit: self._count(suit) for suit in Suit}
-        return {
-            seat: {suit: held[seat][0] for suit, held in counted.items() if held[seat][0]}
-            for seat in (self.left, self.partner, self.right)
-        }
-
-    def lacks(self, seat: Seat, suit: Suit, above: int = 0) -> float:
-        """The chance that `seat` has no card of `suit` stronger than `above`."""
-        return _none_above(self._count(suit)[seat][0], above)
-
     def expected(self, seat: Seat, suit: Suit) -> float:
         total = 0.0
         for _, chance in (self._suits.get(suit) or self._count(suit))[seat][0]:

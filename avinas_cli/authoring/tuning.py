@@ -23,7 +23,7 @@ from avinas_cli.logs.summary import summarise
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.halving import halve, steps_for
-from avinas_cli.stats.intervals import mean_with_interval
+from avinas_cli.stats.intervals import Estimate, mean_with_interval
 from avinas_cli.stats.tally import Record, Tally
 
 FORMAT: Final = "avinas-tuning/1"
@@ -42,6 +42,35 @@ class Tuning(Struct):
     finished: bool = False
 
 
+class Confirmation(Struct, frozen=True, omit_defaults=True):
+    matches: int
+    best: Estimate
+    untuned: Estimate | None = None
+    gain: Estimate | None = None
+
+
+class CandidateRow(Struct, frozen=True):
+    name: str
+    options: dict[str, Any]
+    matches: int
+    score: float
+    rams_per_match: float
+    forfeits: int
+
+
+class TuningResult(Struct, frozen=True, kw_only=True):
+    """What `--format json` prints."""
+
+    best: str
+    against: str
+    measure: str
+    confirmation: Confirmation
+    candidates: list[CandidateRow]
+    matches: int
+    seed: str
+    folder: str
+
+
 def tune(
     settings: Settings,
     bot: str,
@@ -50,8 +79,8 @@ def tune(
     most: int,
     options: RunOptions,
     progress: Callable[[int, int], None],
-) -> dict[str, Any]:
-    """What `--format json` prints. `progress` gets the rounds played, and those in all."""
+) -> TuningResult:
+    """`progress` gets the rounds played, and those in all."""
     if settings.seed == SECRET:
         raise InputError("--seed: a tuning's seed is never secret", "give another, or none")
     settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
@@ -114,7 +143,7 @@ class _Tuner:
     def _argument(self, name: str) -> str:
         return ",".join([self.bot, *(f"{key}={text}" for key, text in self.options[name].items())])
 
-    def run(self, tuning: Tuning) -> dict[str, Any]:
+    def run(self, tuning: Tuning) -> TuningResult:
         self.seed, folder = tuning.seed, self.stages.folder
         for_rams = self.settings.ranking is RankBy.RAMS
         records = halve(list(self.options), tuning.rounds, for_rams, self._step)
@@ -124,33 +153,34 @@ class _Tuner:
         folder.save_json(folder.tuning, replace(tuning, finished=True))
         bounds, gain_bounds = (None, None) if for_rams else ((0.0, 1.0), (-1.0, 1.0))
         scored = mean_with_interval(results[best], bounds)
-        confirmation = {"matches": 2 * tuning.rounds, "best": scored}
+        confirmation = Confirmation(2 * tuning.rounds, scored)
         if untuned := results.get(_UNTUNED):
             gains = [ours - theirs for ours, theirs in zip(results[best], untuned, strict=True)]
-            confirmation |= {
-                "untuned": mean_with_interval(untuned, bounds),
-                "gain": mean_with_interval(gains, gain_bounds),
-            }
-        return {
-            "best": self._argument(best),
-            "against": tuning.against,
-            "measure": "rams_per_match" if for_rams else "score",
-            "confirmation": confirmation,
-            "candidates": [self._row(name, record) for name, record in records.items()],
-            "matches": sum(record.matches for record in records.values()),
-            "seed": self.seed,
-            "folder": str(folder.path),
-        }
+            confirmation = replace(
+                confirmation,
+                untuned=mean_with_interval(untuned, bounds),
+                gain=mean_with_interval(gains, gain_bounds),
+            )
+        return TuningResult(
+            best=self._argument(best),
+            against=tuning.against,
+            measure="rams_per_match" if for_rams else "score",
+            confirmation=confirmation,
+            candidates=[self._row(name, record) for name, record in records.items()],
+            matches=sum(record.matches for record in records.values()),
+            seed=self.seed,
+            folder=str(folder.path),
+        )
 
-    def _row(self, name: str, record: Record) -> dict[str, Any]:
-        return {
-            "name": name,
-            "options": self.entrants[name].seatings[0].options,
-            "matches": record.matches,
-            "score": round(float(record.score), 6),
-            "rams_per_match": round(float(record.rams_per_match), 4),
-            "forfeits": record.forfeits,
-        }
+    def _row(self, name: str, record: Record) -> CandidateRow:
+        return CandidateRow(
+            name=name,
+            options=self.entrants[name].seatings[0].options,
+            matches=record.matches,
+            score=round(float(record.score), 6),
+            rams_per_match=round(float(record.rams_per_match), 4),
+            forfeits=record.forfeits,
+        )
 
     def _step(self, number: int, names: list[str], rounds: int) -> dict[str, Record]:
         tally = Tally()

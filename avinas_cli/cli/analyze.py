@@ -3,15 +3,23 @@ from typing import Any
 
 import click
 
+from avinas_cli.analysis.review import review
+from avinas_cli.authoring.second_opinion import second_opinion
 from avinas_cli.cli import options
 from avinas_cli.cli.output import (
     claim_stdout,
+    emit,
     lines_to_stderr,
-    lines_to_stdout,
     to_stderr,
     warn_of_slow_solver,
 )
+from avinas_cli.cli.progress import Progress
 from avinas_cli.config import defaults
+from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import overridden
+from avinas_cli.display.analysis import AnalysisPrintout
+from avinas_cli.display.opinions import OpinionsPrintout
+from avinas_cli.results.lookup import Selector, deal_numbers
 
 
 @click.command("analyze", epilog=options.BOT_HELP)
@@ -56,7 +64,6 @@ def command(
     **which: Any,
 ) -> None:
     """Grade the cards of a match or a league, or ask another bot for its choices."""
-    from avinas_cli.results.lookup import Selector, deal_numbers
 
     wanted = Selector(**which)
     if trick is not None and not debug:
@@ -64,22 +71,13 @@ def command(
     if debug and (bot is None or wanted.deal is None):
         raise click.UsageError("--pdb needs --bot and --deal")
     if bot is None:
-        from avinas_cli.analysis.review import review
-        from avinas_cli.cli.progress import Progress
-        from avinas_cli.display.analysis import analysis_lines
-
         if seat:
             raise click.UsageError("--seat goes with --bot; --entrant grades one player's cards")
         warn_of_slow_solver()
         with Progress("deals") as progress:
             graded = review(path, wanted, worlds, workers, progress)
-        lines_to_stdout(analysis_lines(graded, wanted.entrant, style))
+        emit(AnalysisPrintout(graded, wanted.entrant), style)
         return
-
-    from avinas_cli.authoring.second_opinion import second_opinion
-    from avinas_cli.config.settings import Settings
-    from avinas_cli.config.tournament_file import overridden
-    from avinas_cli.display.opinions import opinion_lines
 
     claim_stdout()
     logged = wanted.find(path)
@@ -87,6 +85,6 @@ def command(
     settings = overridden(Settings(), isolation=isolation, move_time=move_time)
     stop = (1 if trick is None else trick) if debug else None
     opinions = second_opinion(logged, bot, deals, seats, settings, to_stderr, stop)
-    lines_to_stdout(opinion_lines(logged.record.id, opinions, style))
+    emit(OpinionsPrintout(logged.record.id, opinions), style)
     lines_to_stderr("\n".join(opinions.failures))
     raise SystemExit(int(bool(opinions.failures)))

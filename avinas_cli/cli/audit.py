@@ -7,9 +7,12 @@ from avinas_cli.cli import options
 from avinas_cli.cli.output import (
     Errors,
     claim_stdout,
-    lines_to_stdout,
+    emit,
     to_stderr_once,
 )
+from avinas_cli.cli.progress import Progress
+from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, AuditPrintout
+from avinas_cli.league.auditing import audit_logs
 
 
 @click.command("audit")
@@ -30,9 +33,6 @@ def command(
     A PATH is a log, a league folder, a table record (.yaml), or - for stdin. The exit code is 0 if
     all is clean, 1 for a finding, and 2 if anything could not be read.
     """
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, audit_lines
-    from avinas_cli.league.auditing import audit_logs
 
     errors = Errors()
     with Progress("matches") as progress:
@@ -45,6 +45,6 @@ def command(
             on_progress=progress,
         )
     shown = SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None
-    lines_to_stdout(audit_lines(audit, style, shown))
+    emit(AuditPrintout(audit, shown), style)
     understated = any(conduct.understated_bids for conduct in audit.entrants.values())
     errors.finish(int(bool(audit.findings) or (strict and understated)))

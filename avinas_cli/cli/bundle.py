@@ -5,6 +5,7 @@ import click
 from avinas_cli.cli import options
 from avinas_cli.cli.output import lines_to_stdout
 from avinas_cli.errors import printable
+from avinas_cli.league.bundling import write_bundle
 
 
 @click.command("bundle")
@@ -18,7 +19,6 @@ from avinas_cli.errors import printable
 )
 def command(path: Path, match_id: str | None, out: Path, sources: bool) -> None:
     """Pack a league or a season with its bots, to be re-run elsewhere."""
-    from avinas_cli.league.bundling import write_bundle
 
     note = write_bundle(path, match_id, out, sources)
     lines_to_stdout([printable(f"Bundle: {out}"), *([note] if note else [])])

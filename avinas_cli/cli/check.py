@@ -4,8 +4,14 @@ from typing import Any
 
 import click
 
+from avinas_cli.authoring.checkup import check_bot
+from avinas_cli.authoring.inbox_check import check_inbox
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.cli.output import emit, to_stderr
+from avinas_cli.cli.progress import Progress
+from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import overridden
+from avinas_cli.display.checkup import CheckupPrintout, InboxPrintout
 
 
 @click.command("check", epilog=options.BOT_HELP)
@@ -32,12 +38,6 @@ def command(
 
     The exit code is 1 for illegal answers, false bids, slowness or irreproducibility.
     """
-    from avinas_cli.authoring.checkup import check_bot
-    from avinas_cli.authoring.inbox_check import check_inbox
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.config.settings import Settings
-    from avinas_cli.config.tournament_file import overridden
-    from avinas_cli.display.checkup import checkup_lines, inbox_lines
 
     if (bot is None) == (submissions is None):
         raise click.UsageError("give either a BOT or --submissions DIR")
@@ -48,10 +48,9 @@ def command(
         else:
             checkup = check_bot(str(bot), settings, matches or 8, to_stderr)
     if submissions:
-        lines_to_stdout(inbox_lines(results, style))
+        emit(InboxPrintout(results), style)
         sys.exit(any(result.problems for result in results))
-    if style == "json" or not checkup.error:
-        lines_to_stdout(checkup_lines(checkup, style))
+    emit(CheckupPrintout(checkup), style)
     if checkup.error:
         raise checkup.error
     sys.exit(bool(checkup.problems))

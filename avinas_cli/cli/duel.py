@@ -2,9 +2,17 @@ from typing import Any
 
 import click
 from click.core import ParameterSource
+from msgspec.structs import replace
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.cli.output import emit, to_stderr
+from avinas_cli.cli.progress import Progress
+from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import overridden
+from avinas_cli.display.duel import DuelPrintout, round_text
+from avinas_cli.league.arena import RunOptions
+from avinas_cli.league.duel import play_duel
+from avinas_cli.results.manifest import SequentialTest
 
 _ELO = options.Number(-1000, 1000)
 _RISK = options.Number(0, 0.5, min_open=True, max_open=True)
@@ -43,14 +51,6 @@ def command(
     **flags: Any,
 ) -> None:
     """Play until a test says whether NEW is stronger than OLD."""
-    from avinas_cli.cli.league_output import show_league
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.config.settings import Settings
-    from avinas_cli.config.tournament_file import overridden
-    from avinas_cli.display.duel import duel_result, progress_text, round_text
-    from avinas_cli.league.arena import RunOptions
-    from avinas_cli.league.duel import play_duel
-    from avinas_cli.results.manifest import SequentialTest
 
     given = {key: flags.pop(key) for key in (*_SETTINGS, "played_for", "match_stake")}
     settings, is_for_rams = overridden(Settings(), **given), given["played_for"] == "rams"
@@ -58,7 +58,9 @@ def command(
         if click.get_current_context().get_parameter_source(key) is not ParameterSource.DEFAULT:
             aim = "matches" if is_for_rams else "rams"
             raise click.UsageError(f"--{key} goes with --played-for {aim}")
-    test = SequentialTest(elo0, elo1, alpha, beta, *(rams0, rams1) * is_for_rams)
+    test = SequentialTest(elo0, elo1, alpha, beta)
+    if is_for_rams:
+        test = replace(test, rams0=rams0, rams1=rams1)
     with Progress("rounds") as progress:
         how = RunOptions(
             **flags,
@@ -67,14 +69,7 @@ def command(
         )
         outcome = play_duel(settings, new, old, test, how)
     assert outcome.sprt is not None
-    result = duel_result(outcome.sprt, *(entrant.name for entrant in outcome.manifest.entrants))
-    for row in outcome.standings["standings"]:
-        if row["forfeits"]:
-            to_stderr(
-                f"warning: {row['name']} forfeited {row['forfeits']} of {row['matches']} matches"
-            )
-    show_league(outcome.result([]), style, duel=result)
-    if style == "table":
-        lines_to_stdout([progress_text(outcome.sprt), "", result["sentence"]])
-    else:
-        to_stderr(result["sentence"])
+    for row in outcome.standings.standings:
+        if row.forfeits:
+            to_stderr(f"warning: {row.name} forfeited {row.forfeits} of {row.matches} matches")
+    emit(DuelPrintout(outcome.result([]), outcome.sprt, *outcome.manifest.names), style)

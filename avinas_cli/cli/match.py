@@ -6,11 +6,17 @@ import click
 from avinas_cli.cli import options
 from avinas_cli.cli.output import (
     claim_stdout,
+    emit,
     lines_to_stderr,
-    lines_to_stdout,
     to_stderr,
     to_stdout,
 )
+from avinas_cli.config.entries import HUMAN
+from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import overridden
+from avinas_cli.display.human import Terminal
+from avinas_cli.display.replay import MatchPrintout, NarratedMatchPrintout
+from avinas_cli.league.single_match import play_single
 
 
 @click.command("match", epilog=f"{options.BOT_HELP} `human` gives you the seat.")
@@ -22,12 +28,6 @@ from avinas_cli.cli.output import (
 @options.style
 def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -> None:
     """Play one match: NS against EW, or N, E, S and W."""
-    from avinas_cli.config.entries import HUMAN
-    from avinas_cli.config.settings import Settings
-    from avinas_cli.config.tournament_file import overridden
-    from avinas_cli.display.human import Terminal
-    from avinas_cli.display.replay import match_lines, result_text
-    from avinas_cli.league.single_match import play_single
 
     claim_stdout()
     terminal = Terminal(to_stdout)
@@ -37,9 +37,6 @@ def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -
         to_stderr(warning)
     played = play_single(bots, settings, log, terminal, narrator, to_stderr)
     lines_to_stderr(played.output)
-    if narrator and style == "table":
-        lines_to_stdout(["", result_text(played.record), f"Seed: {played.record.seed}"])
-    else:
-        lines_to_stdout(match_lines(played.record, style))
+    emit((NarratedMatchPrintout if narrator else MatchPrintout)(played.record), style)
     if log:
         to_stderr(f"Log: {log}")

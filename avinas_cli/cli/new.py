@@ -2,9 +2,11 @@ from pathlib import Path
 
 import click
 
+from avinas_cli.authoring.scaffold import install_command, new_bot, new_league, new_record
 from avinas_cli.cli import options
 from avinas_cli.cli.output import lines_to_stdout
 from avinas_cli.errors import printable
+from avinas_cli.hosting.programs import join_command
 
 
 @click.group("new")
@@ -16,8 +18,6 @@ def command() -> None:
 @click.argument("file", type=options.PATH)
 def league(file: Path) -> None:
     """Write a commented tournament file."""
-    from avinas_cli.authoring.scaffold import new_league
-    from avinas_cli.hosting.programs import join_command
 
     new_league(file)
     lines_to_stdout([printable(f"Wrote {file}. Play it with: avinas run {join_command(file)}")])
@@ -27,8 +27,6 @@ def league(file: Path) -> None:
 @click.argument("file", type=options.PATH)
 def record(file: Path) -> None:
     """Write a commented record of a game at a real table."""
-    from avinas_cli.authoring.scaffold import new_record
-    from avinas_cli.hosting.programs import join_command
 
     new_record(file)
     check = f"avinas audit {join_command(file)}"
@@ -39,7 +37,6 @@ def record(file: Path) -> None:
 @click.argument("folder", type=options.PATH, metavar="NAME")
 def bot(folder: Path) -> None:
     """Write an installable bot package, with a test, in a new folder NAME."""
-    from avinas_cli.authoring.scaffold import install_command, new_bot
 
     name = new_bot(folder)
     steps = [f"Wrote {folder}. Next:", f"  {install_command(folder)}", f"  avinas check {name}"]

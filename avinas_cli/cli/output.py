@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, TextIO
 
 from avinas_cli._build import slow_solver_warning
+from avinas_cli.display.printout import Printout, Style, asides_of, lines_of
 from avinas_cli.errors import printable
 
 
@@ -55,6 +56,13 @@ def claim_stdout() -> TextIO:
     stream = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
     os.dup2(2, 1)
     return stream
+
+
+def emit(printout: Printout, style: str) -> None:
+    """Print a command's result in the format that was asked for."""
+    lines_to_stdout(lines_of(printout, Style(style)))
+    for aside in asides_of(printout, Style(style)):
+        to_stderr(aside)
 
 
 def lines_to_stdout(lines: Iterable[str]) -> None:

@@ -1,10 +1,11 @@
-"""Gathers the commands. Each command imports its work when it runs, so that help is instant."""
+"""The `avinas` group. It loads a command only when that is called, so that help is instant."""
 
 import gc
 import importlib
 import os
 import sys
 import threading
+from functools import cache
 from typing import NoReturn
 
 import click
@@ -12,19 +13,22 @@ import click
 from avinas_cli._build import VERSION, build_description
 from avinas_cli.cli.interruption import interruptible, spare_forked_children
 from avinas_cli.cli.output import discard, prepare_streams, to_stderr
-from avinas_cli.cli.tasks import TASKS
+from avinas_cli.cli.tasks import COMMANDS, TASKS
 from avinas_cli.errors import InputError, as_input_errors
 
 _CLOSED_PIPE = 141  # as after `| head`; click would say 1, which means a finding
 
 
 class Commands(click.Group):
+    """Its `commands` are placeholders, from which click lists and suggests the names."""
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return _load(name) if name in COMMANDS else None
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for task, names in TASKS.items():
+        for task, commands in TASKS.items():
             with formatter.section(task):
-                formatter.write_dl(
-                    [(f"{n:<9}", self.commands[n].get_short_help_str(80)) for n in names]
-                )
+                formatter.write_dl([(f"{n:<9}", about.summary) for n, about in commands.items()])
 
     def invoke(self, ctx: click.Context) -> None:
         try:
@@ -33,10 +37,18 @@ class Commands(click.Group):
         except InputError as error:
             _fail(f"error: {error}", 2)
         except KeyboardInterrupt:
-            resumable = ctx.invoked_subcommand in ("run", "duel", "tune")
-            _fail("Interrupted." + " The same command with --resume continues." * resumable, 130)
+            if ctx.invoked_subcommand in ("run", "duel", "tune"):
+                _fail("Interrupted. The same command with --resume continues.", 130)
+            _fail("Interrupted.", 130)
         except BrokenPipeError:
             os._exit(_CLOSED_PIPE)
+
+
+@cache
+def _load(name: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"avinas_cli.cli.{name}").command
+    command.epilog = f"\b\nExample:\n  avinas {COMMANDS[name].example}\n\n{command.epilog or ''}"
+    return command
 
 
 def _fail(message: str, code: int) -> NoReturn:
@@ -46,6 +58,7 @@ def _fail(message: str, code: int) -> NoReturn:
 
 @click.group(
     cls=Commands,
+    commands=[click.Command(name) for name in COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(VERSION, message=f"avinas %(version)s ({build_description()})")
@@ -55,17 +68,6 @@ def avinas() -> None:
     To begin, write a league with `avinas new league first.yaml`, and play it with
     `avinas run first.yaml`. Each command has its own --help, with an example.
     """
-
-
-def _add(name: str, example: str) -> None:
-    command = importlib.import_module(f"avinas_cli.cli.{name}").command
-    command.epilog = f"\b\nExample:\n  avinas {example}\n\n{command.epilog or ''}"
-    avinas.add_command(command)
-
-
-for examples in TASKS.values():
-    for name, example in examples.items():
-        _add(name, example)
 
 
 def run() -> None:

@@ -5,7 +5,11 @@ import click
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr_once, warn_of_slow_solver
+from avinas_cli.cli.progress import Progress
 from avinas_cli.errors import printable
+from avinas_cli.report.feedback import write_feedback
+from avinas_cli.report.page import Extras, write_report
+from avinas_cli.report.site import is_season, write_site
 
 
 @click.command("report")
@@ -32,10 +36,6 @@ def command(
 
     A season gets a small site, with a page for each stage.
     """
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.report.feedback import write_feedback
-    from avinas_cli.report.page import Extras, write_report
-    from avinas_cli.report.site import is_season, write_site
 
     errors = Errors()
     if per_entrant and (len(paths) > 1 or out or flags["peeking"] or flags["solitary"]):

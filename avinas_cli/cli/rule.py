@@ -3,7 +3,10 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import claim_stdout, lines_to_stderr, lines_to_stdout, to_stderr
+from avinas_cli.cli.output import claim_stdout, emit, lines_to_stderr, to_stderr
+from avinas_cli.display.competition import RulingPrintout
+from avinas_cli.league.ruling import rule
+from avinas_cli.results.rulings import Action
 
 
 @click.command("rule")
@@ -17,9 +20,6 @@ from avinas_cli.cli.output import claim_stdout, lines_to_stderr, lines_to_stdout
 @options.style
 def command(path: Path, reason: str, move_time: float | None, style: str, **asked: object) -> None:
     """Void or replay a match, or disqualify an entrant."""
-    from avinas_cli.display.competition import ruled_lines
-    from avinas_cli.league.ruling import rule
-    from avinas_cli.results.rulings import Action
 
     given = [(Action(action), str(what)) for action, what in asked.items() if what is not None]
     if len(given) != 1:
@@ -31,4 +31,4 @@ def command(path: Path, reason: str, move_time: float | None, style: str, **aske
     record = ruled.replayed.record if ruled.replayed else None
     if ruled.replayed and ruled.replayed.record.result.offender:
         lines_to_stderr(ruled.replayed.output)
-    lines_to_stdout(ruled_lines(ruled.ruling, record, ruled.seal, style))
+    emit(RulingPrintout(ruled.ruling, record, ruled.seal), style)

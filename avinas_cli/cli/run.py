@@ -4,7 +4,12 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import to_stderr
+from avinas_cli.cli.commitment import require_one_step, show_commitment
+from avinas_cli.cli.output import emit, to_stderr
+from avinas_cli.cli.progress import Progress
+from avinas_cli.display.league import LeaguePrintout
+from avinas_cli.league.arena import RunOptions
+from avinas_cli.league.run_league import commit_league, run_league
 
 
 @click.command("run")
@@ -19,13 +24,8 @@ def command(file: Path, commit: bool, public: str | None, style: str, **flags: A
 
     Flags override the file. A tournament file names code, which this command runs.
     """
-    from avinas_cli.cli.league_output import show_commitment, show_league
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.league.arena import RunOptions
-    from avinas_cli.league.run_league import commit_league, run_league
 
-    if commit and public is not None:
-        raise click.UsageError("--public comes later, when the hash from --commit is published")
+    require_one_step(commit, public)
     with Progress("rounds", quiet_in_a_pipe=True) as progress:
         if commit:
             where = RunOptions(out=flags["out"], fresh=flags["fresh"], notify=to_stderr)
@@ -33,4 +33,4 @@ def command(file: Path, commit: bool, public: str | None, style: str, **flags: A
             show_commitment(commit_league(file, where, **terms), style, "--resume --public TEXT")
             return
         result = run_league(file, **flags, public=public, on_notice=to_stderr, on_progress=progress)
-    show_league(result, style)
+    emit(LeaguePrintout(result), style)

@@ -2,6 +2,8 @@ import click
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import lines_to_stdout
+from avinas_cli.display.schemas import TYPES, schema_of
+from avinas_cli.display.tables import json_text
 
 
 @click.command("schema")
@@ -11,8 +13,6 @@ def command(kind: str | None) -> None:
 
     With neither, print both, under those two keys.
     """
-    from avinas_cli.display.schemas import TYPES, schema_of
-    from avinas_cli.display.tables import json_text
 
     lines_to_stdout(
         [json_text(schema_of(kind) if kind else {name: schema_of(name) for name in TYPES})]

@@ -4,8 +4,13 @@ from typing import Any
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.cli.commitment import require_one_step, show_commitment
+from avinas_cli.cli.output import emit, to_stderr
+from avinas_cli.cli.progress import Progress
 from avinas_cli.config.defaults import RESULTS_FOLDER
+from avinas_cli.display.league import SeasonPrintout
+from avinas_cli.league.arena import RunOptions
+from avinas_cli.season.next_stage import commit_season, update_season
 
 
 @click.command("season")
@@ -35,15 +40,8 @@ def command(
 
     Call it as often as you like. A tournament file names code, which this command runs.
     """
-    from avinas_cli.cli.league_output import show_commitment
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.display.competition import update_lines
-    from avinas_cli.display.standings import standings_lines
-    from avinas_cli.league.arena import RunOptions
-    from avinas_cli.season.next_stage import commit_season, update_season
 
-    if commit and public is not None:
-        raise click.UsageError("--public comes later, when the hash from --commit is published")
+    require_one_step(commit, public)
     if commit:
         manifest = commit_season(file, RunOptions(out=out, notify=to_stderr), **flags)
         show_commitment(manifest, style, "--public TEXT")
@@ -57,12 +55,4 @@ def command(
             progress=lambda seen: bar(seen.counted, seen.scheduled),
         )
         update = update_season(file, how, public, **flags)
-    document = {**update.standings, "played": update.played, "seal": update.seal}
-    if update.played or style != "table":
-        lines_to_stdout(standings_lines(document, style, [update.folder]))
-    closing = update_lines(document, update.folder)
-    if style == "table":
-        lines_to_stdout([""] * bool(update.played) + closing)
-    else:
-        for line in closing:
-            to_stderr(line)
+    emit(SeasonPrintout(update.standings, [update.folder], update.played, update.seal), style)

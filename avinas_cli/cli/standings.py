@@ -3,7 +3,10 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr
+from avinas_cli.cli.output import Errors, emit, to_stderr
+from avinas_cli.competition.tables import compute_standings
+from avinas_cli.display.standings import StandingsPrintout
+from avinas_cli.stats.results import table_in
 
 
 @click.command("standings")
@@ -20,8 +23,6 @@ def command(
     paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, rank_by: str | None, style: str
 ) -> None:
     """Compute the table, with ratings, from one or more logs."""
-    from avinas_cli.competition.tables import compute_standings
-    from avinas_cli.display.standings import remarks, standings_lines
 
     errors = Errors()
     standings = compute_standings(
@@ -33,9 +34,6 @@ def command(
         to_stderr("Every match had an excluded entrant in it.")
     for path in standings.unfinished:
         to_stderr(f"The league in {path} is unfinished.")
-    document = standings.to_dict()
-    for remark in remarks(document) if style == "csv" else ():
-        to_stderr(remark)
     if standings.matches or not errors.count:
-        lines_to_stdout(standings_lines(document, style, paths))
+        emit(StandingsPrintout(table_in(standings), paths), style)
     errors.finish()

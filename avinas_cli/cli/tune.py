@@ -2,9 +2,15 @@ from typing import Any
 
 import click
 
+from avinas_cli.authoring.tuning import tune
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout, to_stderr
+from avinas_cli.cli.output import emit, to_stderr
+from avinas_cli.cli.progress import Progress
 from avinas_cli.config import defaults
+from avinas_cli.config.settings import Settings
+from avinas_cli.config.tournament_file import overridden
+from avinas_cli.display.tuning import TuningPrintout
+from avinas_cli.league.arena import RunOptions
 
 _RUNNING = ("out", "workers", "scheduler", "resume", "fresh")
 
@@ -39,17 +45,9 @@ def command(
 
     Give each option's values as a list, such as lead=1,2,3, or as a range, such as power=0.5..8.
     """
-    from avinas_cli.authoring.tuning import tune
-    from avinas_cli.cli.progress import Progress
-    from avinas_cli.config.settings import Settings
-    from avinas_cli.config.tournament_file import overridden
-    from avinas_cli.display.tuning import conclusion, tuning_lines
-    from avinas_cli.league.arena import RunOptions
 
     running = {key: flags.pop(key) for key in _RUNNING}
     how = RunOptions(**running, notify=to_stderr)
     with Progress("rounds") as progress:
         result = tune(overridden(Settings(), **flags), bot, axes, against, most, how, progress)
-    lines_to_stdout(tuning_lines(result, style))
-    for line in conclusion(result) if style == "csv" else ():
-        to_stderr(line)
+    emit(TuningPrintout(result), style)

@@ -1,27 +1,13 @@
 """A knockout's groups and bracket, as they follow from the seeding, the results and the rulings."""
 
-from dataclasses import dataclass, field
 from itertools import combinations
 
 from avinas_cli.competition.scores import Fixture, Played, Scores, total
 from avinas_cli.game.seeds import lot
+from avinas_cli.stats.table import BracketRound, Group, GroupRow, Tie
 from avinas_cli.stats.tally import Record
 
 _ROUND_NAMES = {2: "final", 4: "semi-final", 8: "quarter-final"}
-
-
-@dataclass
-class Tie:
-    """An entrant is None for a bye, and while it is not yet known."""
-
-    entrants: list[str | None]
-    seeds: list[int | None]
-    stage: str | None = None
-    rounds: int = 0
-    score: list[float] = field(default_factory=list)
-    rams: list[int] = field(default_factory=list)
-    winner: str | None = None
-    decided_by: str | None = None  # score, rams, lot, bye or disqualification
 
 
 class Knockout:
@@ -30,8 +16,8 @@ class Knockout:
         self._shape, self._barred = scores.competition.shape, scores.rulings.disqualified
         self._seeds = {name: seed for seed, name in enumerate(self._league.names, 1)}
         self.fixtures: list[Fixture] = []
-        self.groups: list[dict[str, object]] = []
-        self.bracket: list[tuple[str, list[Tie]]] = []
+        self.groups: list[Group] = []
+        self.bracket: list[BracketRound] = []
         self.reached: dict[str, int] = dict.fromkeys(self._seeds, 0)
         self.champion: str | None = None
         slots = self._qualify() if self._shape.groups else _placed(self._league.names)
@@ -47,7 +33,7 @@ class Knockout:
             self._group(f"group-{at + 1}", [name for name in self._seeds if group_of[name] == at])
             for at in range(count)
         ]
-        if not all(group["finished"] for group in self.groups):
+        if not all(group.finished for group in self.groups):
             return []
         places = {name: at for table in tables for at, name in enumerate(table[:advance])}
         slots = _placed(sorted(places, key=places.__getitem__))
@@ -74,16 +60,16 @@ class Knockout:
             order.sort(key=lambda name: lot(played.seed, self._seeds[name]))
             order.sort(key=lambda name: records[name].merit(self._scores.is_for_rams), reverse=True)
         rows = [
-            {
-                "name": name,
-                "seed": self._seeds[name],
-                "score": round(float(records[name].score), 6),
-                "rams": self._rams(records[name]),
-                "advances": bool(played) and at < self._shape.advance,
-            }
+            GroupRow(
+                name=name,
+                seed=self._seeds[name],
+                score=round(float(records[name].score), 6),
+                rams=self._rams(records[name]),
+                advances=bool(played) and at < self._shape.advance,
+            )
             for at, name in enumerate(order)
         ]
-        self.groups.append({"stage": stage, "finished": bool(played), "table": rows})
+        self.groups.append(Group(stage, finished=bool(played), table=rows))
         return order
 
     def _play_out(self, slots: list[tuple[str | None, bool]]) -> None:
@@ -95,7 +81,7 @@ class Knockout:
                 self._tie(title, [a, b], is_known and is_known_too)
                 for (a, is_known), (b, is_known_too) in zip(slots[::2], slots[1::2], strict=True)
             ]
-            self.bracket.append((title, ties))
+            self.bracket.append(BracketRound(title, ties))
             slots = [(tie.winner, tie.decided_by is not None) for tie in ties]
         if champion := slots[0][0]:
             self.champion, self.reached[champion] = champion, len(self.bracket) + 1

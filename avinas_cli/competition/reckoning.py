@@ -1,9 +1,10 @@
 """Which matches of a log, a league or a competition count, and what else its table should say."""
 
+import dataclasses
 from collections.abc import Callable, Collection
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+
+from msgspec.structs import replace
 
 from avinas_cli.competition.knockout import Knockout
 from avinas_cli.competition.scores import Fixture, Scores
@@ -12,6 +13,8 @@ from avinas_cli.competition.swiss import swiss_fixtures
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.competition import Competition, Form
 from avinas_cli.results.open_results import Results
+from avinas_cli.stats.table import LeagueTable, StageSummary
+from avinas_cli.workers import silent
 
 
 def fixtures(scores: Scores) -> list[Fixture]:
@@ -46,7 +49,7 @@ class Reckoning:
     def _follow(self, competition: Competition) -> None:
         results = self.results
         # Damage is reported when the matches themselves are read.
-        self._scores = Scores(results.path, competition, results.rulings, lambda _: None)
+        self._scores = Scores(results.path, competition, results.rulings, silent)
         self.is_finished = not next_fixture(self._scores)
         if competition.form is Form.KNOCKOUT:
             self.knockout = Knockout(self._scores)
@@ -69,34 +72,39 @@ class Reckoning:
             return False
         return not rulings.setting_aside(logged)
 
-    def describe(self, standings: dict[str, Any]) -> None:
-        """Add to its own standings what only a competition has."""
+    def completed(self, table: LeagueTable) -> LeagueTable:
+        """Its own table, with what only a competition has."""
         if not (competition := self.results.competition):
-            return
-        rows = standings["standings"]
-        stages: list[dict[str, Any]] = [
-            {"name": stage.name, "finished": stage.is_done, "rounds": stage.rounds}
-            for stage in competition.stages
-        ]
-        standings |= {"form": competition.form.value, "stages": stages}
+            return table
+        stages = [StageSummary(one.name, one.is_done, one.rounds) for one in competition.stages]
+        table = replace(table, form=competition.form, stages=stages)
         if self.knockout:
-            standings["groups"] = self.knockout.groups
-            standings["bracket"] = [
-                {"round": title, "ties": list(map(asdict, ties))}
-                for title, ties in self.knockout.bracket
-            ]
-            standings["champion"] = self.knockout.champion
-        elif competition.form is Form.SWISS:
-            has_winner = self.is_finished and rows and not rows[0]["tied"]
-            standings["champion"] = rows[0]["name"] if has_winner else None
-            for stage, shown in zip(competition.stages, stages, strict=True):
-                if played := self._scores.of(stage.name):
-                    idle = set(competition.league.names).difference(*played.pairs)
-                    shown["pairings"] = list(map(list, played.pairs))
-                    shown["byes"] = sorted(idle - self.results.rulings.disqualified.keys())
-        else:
-            standings["unfit"] = competition.unfit
-            for shown, items in zip(stages, news(competition), strict=True):
-                shown["news"] = items
-            for row in rows:
-                row["version"] = competition.field.get(row["name"])
+            return replace(
+                table,
+                groups=self.knockout.groups,
+                bracket=self.knockout.bracket,
+                champion=self.knockout.champion,
+                decides_a_champion=True,
+            )
+        if competition.form is Form.SWISS:
+            table = replace(table, stages=[self._with_pairings(one, competition) for one in stages])
+            if table.rank_by is not competition.league.rank_by:
+                return table  # this is not the order that decides it
+            has_winner = self.is_finished and table.standings and not table.standings[0].tied
+            champion = table.standings[0].name if has_winner else None
+            return replace(table, champion=champion, decides_a_champion=True)
+        versions = competition.field
+        return replace(
+            table,
+            standings=[
+                dataclasses.replace(r, version=versions.get(r.name)) for r in table.standings
+            ],
+            stages=[replace(s, news=new) for s, new in zip(stages, news(competition), strict=True)],
+            unfit=competition.unfit,
+        )
+
+    def _with_pairings(self, stage: StageSummary, swiss: Competition) -> StageSummary:
+        if not (played := self._scores.of(stage.name)):
+            return stage
+        idle = set(swiss.league.names).difference(*played.pairs, self.results.rulings.disqualified)
+        return replace(stage, pairings=list(map(list, played.pairs)), byes=sorted(idle))

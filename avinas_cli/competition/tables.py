@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.errors import InputError, StrPath, as_input_errors
 from avinas_cli.game.rules import read_word
@@ -11,6 +13,7 @@ from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.results import Standings
+from avinas_cli.stats.table import LeagueTable
 
 
 @as_input_errors()
@@ -41,19 +44,16 @@ def compute_standings(
     return Standings(table_of(pool, sources, order), pool.repeats, tuple(unfinished))
 
 
-def table_of(pool: Pool, sources: list[Reckoning], rank_by: RankBy | None = None) -> dict[str, Any]:
+def table_of(pool: Pool, sources: list[Reckoning], rank_by: RankBy | None = None) -> LeagueTable:
     """The pool has the matches that count in those sources."""
     only = sources[0] if len(sources) == 1 else None
     reached = only.knockout.reached if only and only.knockout and not rank_by else None
     order = rank_by or agreed(sources, "rank_by") or RankBy.SCORE
-    standings = pool.standings(agreed(sources, "ram_value"), order, reached)
+    table = pool.standings(agreed(sources, "ram_value"), order, reached)
     if only:
-        only.describe(standings)
-        if not only.knockout and order != agreed(sources, "rank_by"):
-            standings.pop("champion", None)  # this is not the order that decides it
-    if rulings := [row for source in sources for row in source.results.rulings.rows()]:
-        standings["rulings"] = rulings
-    return standings
+        table = only.completed(table)
+    rulings = [row for source in sources for row in source.results.rulings.rows()]
+    return replace(table, rulings=rulings or None)
 
 
 def agreed(sources: list[Reckoning], key: str) -> Any:

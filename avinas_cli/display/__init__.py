@@ -1,1 +1,1 @@
-"""Tables, the score sheet, the terminal seat and the HTML report."""
+"""The terminal: each command's result as a `Printout`, and the seat that a person takes."""

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from avinas_cli.analysis.mistakes import Grade
 from avinas_cli.analysis.review import Review
-from avinas_cli.display.tables import Column, Row, counted, csv_lines, json_text, table
+from avinas_cli.display.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.tables import Column, Row, counted
 from avinas_cli.game.seats import SEATS
 
 WORST_SHOWN = 20
@@ -38,31 +39,36 @@ def _open_loss(row: Row) -> str:
     return ", ".join(filter(None, (points, "the deal" * row["lost_deal"])))
 
 
-def analysis_lines(review: Review, entrant: str | None, style: str) -> Iterator[str]:
-    grades = [grade._asdict() for grade in review.grades]
-    losses = [row for row in grades if row["better"] or row["verdict"]]
-    totals = _totals(review, entrant)
-    if style == "json":
-        head = {"match": review.match.id} if review.match else {"matches": review.matches}
-        open_losses = [row for row in grades if row["better"]]
-        yield json_text({**head, "mistakes": open_losses, "players": totals, "grades": grades})
-        return
-    if style == "csv":
-        yield from csv_lines(losses, Grade._fields)
-        return
-    markdown = style == "markdown"
-    if not losses:
-        yield "Every card was a best one."
-    elif review.match:
-        yield table(losses, (*_CARD, *_GRADES), markdown)
-    else:
-        columns = (Column("Match", "match", left=True), *_CARD, *_GRADES)
-        yield table(losses[:WORST_SHOWN], columns, markdown)
-        if len(losses) > WORST_SHOWN:
-            yield f"\n... and {len(losses) - WORST_SHOWN:,} more; --format csv gives them all."
-    seat = [Column("Seat", "seat", left=True)] if review.match else []
-    yield f"\n{table(totals, (*seat, *_TOTALS), markdown)}"
-    yield _KEY
+class AnalysisPrintout(Printout):
+    def __init__(self, review: Review, entrant: str | None) -> None:
+        self.review = review
+        self.grades = [grade._asdict() for grade in review.grades]
+        self.losses = [row for row in self.grades if row["better"] or row["verdict"]]
+        self.totals = _totals(review, entrant)
+
+    def document(self) -> object:
+        match = self.review.match
+        head = {"match": match.id} if match else {"matches": self.review.matches}
+        open_losses = [row for row in self.grades if row["better"]]
+        return {**head, "mistakes": open_losses, "players": self.totals, "grades": self.grades}
+
+    def rows(self) -> Rows:
+        return Rows(Grade._fields, self.losses)
+
+    def blocks(self) -> Iterator[Block]:
+        if not self.losses:
+            yield "Every card was a best one."
+        elif self.review.match:
+            yield Grid(self.losses, (*_CARD, *_GRADES))
+        else:
+            yield Grid(
+                self.losses[:WORST_SHOWN], (Column("Match", "match", left=True), *_CARD, *_GRADES)
+            )
+            if (more := len(self.losses) - WORST_SHOWN) > 0:
+                yield from ("", f"... and {more:,} more; --format csv gives them all.")
+        seat = [Column("Seat", "seat", left=True)] if self.review.match else []
+        yield from ("", Grid(self.totals, (*seat, *_TOTALS)))
+        yield from _KEY.splitlines()
 
 
 def _totals(review: Review, entrant: str | None) -> list[Row]:

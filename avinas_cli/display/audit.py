@@ -1,6 +1,7 @@
 """An audit's report. Findings are streamed, since there can be millions."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 
 import msgspec
@@ -8,15 +9,11 @@ import msgspec
 from avinas_cli.audit.findings import NOTES, Evidence, Finding
 from avinas_cli.audit.results import Audit, entrant_rows, summary_of
 from avinas_cli.display.competition import ruling_text
+from avinas_cli.display.printout import Block, Either, Grid, Printout, Rows, Streamed
 from avinas_cli.display.tables import (
     Column,
     Row,
     counted,
-    csv_lines,
-    json_text,
-    markdown_lines,
-    markdown_text,
-    table,
 )
 from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
@@ -59,35 +56,37 @@ A small p-value is suspicion, not proof. It allows for inference, and for the nu
 """
 
 
-def audit_lines(audit: Audit, style: str, most: int | None) -> Iterator[str]:
-    """`most` cuts each list short in the table format."""
-    if style == "json":
-        yield from _json_lines(audit)
-        return
-    everything = (_flat(finding) for finding in chain(audit.findings, audit.notes))
-    if style == "csv":
-        yield from csv_lines(everything, _CSV_KEYS)
-        return
-    markdown = style == "markdown"
-    if not markdown:
-        yield from _listing(audit.findings, "finding", most)
-        yield from _listing(audit.notes, "note", most)
-    elif audit.findings or audit.notes:
-        yield from markdown_lines(everything, [Column(key, key) for key in _MARKDOWN_KEYS])
-        yield ""
-    if audit.entrants:
-        yield table(entrant_rows(audit), _ENTRANT_COLUMNS, markdown) + "\n"
-    if audit.peeking:
-        yield table(audit.peeking, _PEEKING_COLUMNS, markdown)
-        yield _PEEKING_KEY
-    if audit.solitary:
-        yield table(audit.solitary, _SOLITARY_COLUMNS, markdown) + "\n"
-    yield from map(markdown_text if markdown else str, map(ruling_text, audit.rulings))
-    for league in audit.leagues:
-        yield from map(
-            markdown_text if markdown else str, published_lines(league, len(audit.leagues))
-        )
-    yield markdown_text(verdict(audit)) if markdown else verdict(audit)
+@dataclass
+class AuditPrintout(Printout):
+    audit: Audit
+    most: int | None  # of each list, in the table format
+
+    def document(self) -> object:
+        lists = {"findings": Streamed(self.audit.findings), "notes": Streamed(self.audit.notes)}
+        return summary_of(self.audit) | lists
+
+    def rows(self) -> Rows:
+        return Rows(_CSV_KEYS, map(_flat, chain(self.audit.findings, self.audit.notes)))
+
+    def blocks(self) -> Iterator[Block]:
+        audit = self.audit
+        if audit.findings or audit.notes:
+            findings = _listing(audit.findings, "finding", self.most)
+            notes = _listing(audit.notes, "note", self.most)
+            columns = [Column(key, key) for key in _MARKDOWN_KEYS]
+            grid = Grid(self.rows().rows, columns, is_endless=True)
+            yield Either(chain(findings, notes), markdown=[grid, ""])
+        if audit.entrants:
+            yield from (Grid(entrant_rows(audit), _ENTRANT_COLUMNS), "")
+        if audit.peeking:
+            yield Grid(audit.peeking, _PEEKING_COLUMNS)
+            yield from _PEEKING_KEY.split("\n")
+        if audit.solitary:
+            yield from (Grid(audit.solitary, _SOLITARY_COLUMNS), "")
+        yield from map(ruling_text, audit.rulings)
+        for league in audit.leagues:
+            yield from published_lines(league, len(audit.leagues))
+        yield verdict(audit)
 
 
 def published_lines(league: Row, leagues: int = 1) -> Iterator[str]:
@@ -95,7 +94,7 @@ def published_lines(league: Row, leagues: int = 1) -> Iterator[str]:
     titles |= {"public": "Public value", "seal": "Seal"}
     for key in filter(league.get, titles):
         whose = f" of {league['folder']}" if leagues > 1 else ""
-        yield printable(f"{titles[key]}{whose}: {league[key]}")
+        yield f"{titles[key]}{whose}: {league[key]}"
 
 
 def verdict(audit: Audit) -> str:
@@ -117,16 +116,6 @@ def verdict(audit: Audit) -> str:
     return printable(f"Audited {checked}: {found}{notes}.{gaps}{unfinished}")
 
 
-def _json_lines(audit: Audit) -> Iterator[str]:
-    yield json_text(summary_of(audit)).removesuffix("\n}") + ","
-    for key, findings, close in (("findings", audit.findings, "],"), ("notes", audit.notes, "]")):
-        yield f'  "{key}": ['
-        for number, finding in enumerate(findings, 1):
-            yield f"    {json_text(finding, indent=0)}{',' * (number < len(findings))}"
-        yield f"  {close}"
-    yield "}"
-
-
 def _flat(finding: Finding) -> Row:
     row = msgspec.to_builtins(finding)
     if finding.evidence:
@@ -137,9 +126,9 @@ def _flat(finding: Finding) -> Row:
 
 def _listing(findings: Sequence[Finding], noun: str, most: int | None) -> Iterator[str]:
     for finding in islice(findings, most):
-        yield printable(headline(finding))
+        yield headline(finding)
         if finding.evidence:
-            yield from (f"    {printable(line)}" for line in evidence_lines(finding.evidence))
+            yield from (f"    {line}" for line in evidence_lines(finding.evidence))
     if most is not None and len(findings) > most:
         rest = counted(len(findings) - most, f"more {noun}")
         yield f"... and {rest}; --format json or csv, or a pipe, gives them all"

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from avinas_cli.display.tables import Column, Row, csv_lines, json_text, table
+from avinas_cli.display.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.tables import Column, Row
 from avinas_cli.hosting.specs import Description, Source
 
 _KEYS = ("name", "package", "version", "options", "description", "error")
@@ -21,21 +22,25 @@ _COLUMNS = (
 )
 
 
-def bots_lines(described: dict[Source, Description], style: str) -> Iterable[str]:
-    values = (
-        (
-            bot.spec,
-            bot.package,
-            bot.version,
-            list(about.options),
-            about.summary,
-            "; ".join(filter(None, (about.error, about.fix))) or None,
-        )
-        for bot, about in described.items()
-    )
-    rows = [dict(zip(_KEYS, row, strict=True)) for row in values]
-    if style == "json":
-        return [json_text({"bots": rows})]
-    if style == "csv":
-        return csv_lines(rows, _KEYS)
-    return [table(rows, _COLUMNS, style == "markdown")]
+class BotsPrintout(Printout):
+    def __init__(self, described: dict[Source, Description]) -> None:
+        self.bots = [
+            {
+                "name": bot.spec,
+                "package": bot.package,
+                "version": bot.version,
+                "options": list(about.options),
+                "description": about.summary,
+                "error": "; ".join(filter(None, (about.error, about.fix))) or None,
+            }
+            for bot, about in described.items()
+        ]
+
+    def document(self) -> object:
+        return {"bots": self.bots}
+
+    def rows(self) -> Rows:
+        return Rows(_KEYS, self.bots)
+
+    def blocks(self) -> Iterable[Block]:
+        return [Grid(self.bots, _COLUMNS)]

@@ -1,72 +1,90 @@
 """What `avinas check` found."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
+from dataclasses import dataclass
 
 from avinas_cli.authoring.checkup import DECISIONS, Checkup, Problem
 from avinas_cli.authoring.inbox_check import Checked
-from avinas_cli.display.tables import Column, counted, csv_lines, json_text, markdown_text, table
+from avinas_cli.display.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.tables import Column, counted
 from avinas_cli.errors import printable
 
 
-def checkup_lines(checkup: Checkup, style: str) -> Iterator[str]:
-    problems = [asdict(problem) for problem in checkup.problems.values()]
-    decisions = {kind: checkup.decisions[kind] for kind in DECISIONS}
-    time = next(iter(checkup.timing.rows()), {})
-    if style == "json":
-        head = {"name": checkup.name, "matches": checkup.matches, "decisions": decisions}
-        yield json_text({**head, "thinking": time, "problems": problems})
-        return
-    if style == "csv":
-        yield from csv_lines(problems, ("kind", "seed", "matches", "message", "command"))
-        return
-    rows = [{"kind": kind, "asked": asked or "never"} for kind, asked in decisions.items()]
-    columns = [Column("Decision", "kind", left=True), Column("Answered", "asked")]
-    yield table(rows, columns, style == "markdown")
-    text = [f"\nThinking time: mean {time['mean_ms']:.3f} ms, longest {time['longest_ms']:.3f} ms"]
-    text.append(f"CPU time between its turns: {time['cpu_seconds_between_turns']:.2f} s")
-    for problem in checkup.problems.values():
-        often = counted(problem.matches, "match", "matches")
-        text.append(
-            f"\n{problem.kind} in {often}, first with seed {problem.seed}: {problem.message}"
-        )
-        text += [f"    {printable(line)}" for line in problem.output.splitlines()[-12:]]
-        text.append(f"    To see it again: {printable(str(problem.command))}")
-    found = counted(len(problems), "problem") if problems else "no problems"
-    text.append(f"\n{checkup.name}: {found} in {counted(checkup.matches, 'match', 'matches')}.")
-    yield from map(markdown_text, text) if style == "markdown" else text
+class CheckupPrintout(Printout):
+    """A bot that cannot be loaded has only a document. The other formats leave it to the error."""
 
+    def __init__(self, checkup: Checkup) -> None:
+        self.checkup = checkup
+        self.problems = list(checkup.problems.values())
+        self.decisions = {kind: checkup.decisions[kind] for kind in DECISIONS}
+        self.time = next(iter(checkup.timing.rows()), {})
 
-def inbox_lines(results: list[Checked], style: str) -> Iterator[str]:
-    rows: list[dict[str, Any]] = [
-        {
-            "name": one.name,
-            "fit": not one.problems,
-            "problems": one.problems,
-            "plays_like": one.plays_like,
+    def document(self) -> object:
+        return {
+            "name": self.checkup.name,
+            "matches": self.checkup.matches,
+            "decisions": self.decisions,
+            "thinking": self.time,
+            "problems": self.problems,
         }
-        for one in results
-    ]
-    if style == "json":
-        yield json_text({"submissions": rows})
-        return
-    if style == "csv":
-        texts = [
-            {**row, "problems": " | ".join(map(_problem_text, row["problems"]))} for row in rows
+
+    def rows(self) -> Rows | None:
+        keys = ("kind", "seed", "matches", "message", "command")
+        return None if self.checkup.error else Rows(keys, self.problems)
+
+    def blocks(self) -> Iterator[Block]:
+        if self.checkup.error:
+            return
+        rows = [{"kind": kind, "asked": asked or "never"} for kind, asked in self.decisions.items()]
+        yield Grid(rows, [Column("Decision", "kind", left=True), Column("Answered", "asked")])
+        time = self.time
+        yield ""
+        yield f"Thinking time: mean {time['mean_ms']:.3f} ms, longest {time['longest_ms']:.3f} ms"
+        yield f"CPU time between its turns: {time['cpu_seconds_between_turns']:.2f} s"
+        for problem in self.problems:
+            often = counted(problem.matches, "match", "matches")
+            yield ""
+            yield f"{problem.kind} in {often}, first with seed {problem.seed}: {problem.message}"
+            yield from (f"    {line}" for line in problem.output.splitlines()[-12:])
+            yield f"    To see it again: {problem.command}"
+        found = counted(len(self.problems), "problem") if self.problems else "no problems"
+        matches = counted(self.checkup.matches, "match", "matches")
+        yield from ("", f"{self.checkup.name}: {found} in {matches}.")
+
+
+@dataclass
+class InboxPrintout(Printout):
+    results: list[Checked]
+
+    def document(self) -> object:
+        return {"submissions": [_row(one, one.problems) for one in self.results]}
+
+    def rows(self) -> Rows:
+        rows = [_row(one, " | ".join(map(_problem_text, one.problems))) for one in self.results]
+        return Rows(list(rows[0]), rows)
+
+    def blocks(self) -> Iterator[Block]:
+        columns = [
+            Column("Submission", "name", left=True),
+            Column("Fit", lambda one: "NO" if one.problems else "yes", left=True),
+            Column("Plays like", lambda one: _first_few(one.plays_like), left=True),
         ]
-        yield from csv_lines(texts, list(rows[0]))
-        return
-    columns = [
-        Column("Submission", "name", left=True),
-        Column("Fit", lambda row: "yes" if row["fit"] else "NO", left=True),
-        Column("Plays like", lambda row: _first_few(row["plays_like"]), left=True),
-    ]
-    yield table(rows, columns, style == "markdown")
-    text = [f"\n{printable(one.name)}: {_problem_text(p)}" for one in results for p in one.problems]
-    fit = sum(row["fit"] for row in rows)
-    text.append(f"\n{fit} of {counted(len(rows), 'submission')} {'is' if fit == 1 else 'are'} fit.")
-    yield from map(markdown_text, text) if style == "markdown" else text
+        yield Grid(self.results, columns)
+        for one in self.results:
+            for problem in one.problems:
+                yield from ("", f"{one.name}: {_problem_text(problem)}")
+        fit = sum(not one.problems for one in self.results)
+        submissions = counted(len(self.results), "submission")
+        yield from ("", f"{fit} of {submissions} {'is' if fit == 1 else 'are'} fit.")
+
+
+def _row(one: Checked, problems: object) -> dict[str, object]:
+    return {
+        "name": one.name,
+        "fit": not one.problems,
+        "problems": problems,
+        "plays_like": one.plays_like,
+    }
 
 
 def _problem_text(problem: Problem) -> str:

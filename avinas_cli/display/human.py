@@ -4,7 +4,8 @@ import sys
 from collections.abc import Callable
 
 from avinas_cli.display.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
-from avinas_cli.display.sheet import penalties_of, sheet_table
+from avinas_cli.display.sheet import penalties_of, sheet_grid
+from avinas_cli.display.tables import aligned_table
 from avinas_cli.errors import Interrupted, clip
 from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
 from avinas_cli.game.cards import SUITS, SYMBOLS_TO_LETTERS, Card
@@ -51,7 +52,8 @@ class Terminal(Player):
         if deal.stopped_by >= 0:
             self.say(f"{SEATS[deal.stopped_by]} stops.")
         self.deals.append(record)
-        self.say(f"{outcome(record)}\n\n{sheet_table(penalties_of(self.deals))}")
+        sheet = sheet_grid(penalties_of(self.deals))
+        self.say(f"{outcome(record)}\n\n{aligned_table(sheet.rows, sheet.columns)}")
         self.told.clear()
 
     def _narrate(self, deal: Deal, view: View | None) -> None:

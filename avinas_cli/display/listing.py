@@ -1,37 +1,57 @@
-"""The matches of a log, one to a line."""
+"""A log as rows: its matches, one to a line, or an export."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
+from avinas_cli.display.printout import Block, Either, Grid, Printout, Rows, Streamed
 from avinas_cli.display.replay import side_name
-from avinas_cli.display.tables import Column, counted, csv_lines, json_lines, markdown_lines
-from avinas_cli.errors import printable
+from avinas_cli.display.tables import Column, counted
 from avinas_cli.game.seats import SIDES
 from avinas_cli.logs.reading import LoggedMatch
 
 _KEYS = ("line", "id", "NS", "EW", "winner", "reason", "deals")
 
 
-def listing_lines(matches: Iterable[LoggedMatch], style: str, has_stages: bool) -> Iterator[str]:
-    """Streamed, so the table is aligned only as far as its lines so far allow."""
-    rows = (_listing_row(logged, has_stages) for logged in matches)
-    keys = ("stage", *_KEYS) if has_stages else _KEYS
-    if style == "csv":
-        yield from csv_lines(rows, keys)
-    elif style == "markdown":
-        yield from markdown_lines(rows, [Column(key, key) for key in keys])
-    elif style == "json":
-        yield '{"matches":'
-        yield from json_lines(rows)
-        yield "}"
-    else:
+class ListingPrintout(Printout):
+    """Streamed, so a terminal's lines are aligned only as far as those so far allow."""
+
+    def __init__(self, matches: Iterable[LoggedMatch], has_stages: bool) -> None:
+        self.matches = (_listing_row(logged, has_stages) for logged in matches)
+        self.keys = ("stage", *_KEYS) if has_stages else _KEYS
+
+    def document(self) -> object:
+        return {"matches": Streamed(self.matches)}
+
+    def rows(self) -> Rows:
+        return Rows(self.keys, self.matches)
+
+    def blocks(self) -> Iterable[Block]:
+        grid = Grid(self.matches, [Column(key, key) for key in self.keys], is_endless=True)
+        return [Either(self._lines(), markdown=[grid])]
+
+    def _lines(self) -> Iterator[str]:
         width = 0
-        for row in rows:
+        for row in self.matches:
             width = max(width, min(len(row["id"]), 60))
             winner = f"{row[row['winner']]} ({row['winner']})" if row["winner"] else "nobody"
             ending = f"won by {winner}: {row['reason']}, {counted(row['deals'], 'deal')}"
-            stage = f"{row['stage']}  " if has_stages else ""
-            yield printable(f"{stage}{row['id']:<{width}}  {ending}")
+            stage = f"{row['stage']}  " if "stage" in row else ""
+            yield f"{stage}{row['id']:<{width}}  {ending}"
+
+
+@dataclass
+class ExportPrintout(Printout):
+    exported: Rows
+
+    def document(self) -> object:
+        return Streamed(self.exported.rows)
+
+    def rows(self) -> Rows:
+        return self.exported
+
+    def blocks(self) -> Iterable[Block]:
+        return [Grid(self.exported.rows, [Column(key, key) for key in self.exported.keys])]
 
 
 def _listing_row(logged: LoggedMatch, has_stages: bool) -> dict[str, Any]:

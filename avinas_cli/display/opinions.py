@@ -1,27 +1,40 @@
 """A bot's choices beside the logged ones."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from avinas_cli.authoring.second_opinion import Opinion, Opinions
-from avinas_cli.display.tables import Column, counted, csv_lines, json_text, table
-from avinas_cli.errors import printable
+from avinas_cli.display.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.tables import Column, counted
 
 
-def opinion_lines(match_id: str, opinions: Opinions, style: str) -> Iterator[str]:
-    rows = [opinion._asdict() for opinion in opinions.decisions]
-    if style == "json":
-        head = {"match": match_id, "bot": opinions.bot}
-        yield json_text({**head, "decisions": rows, "failures": opinions.failures})
-    elif style == "csv":
-        yield from csv_lines(rows, Opinion._fields)
-    elif rows:
+@dataclass
+class OpinionsPrintout(Printout):
+    match_id: str
+    opinions: Opinions
+
+    def document(self) -> object:
+        return {
+            "match": self.match_id,
+            "bot": self.opinions.bot,
+            "decisions": [opinion._asdict() for opinion in self.opinions.decisions],
+            "failures": self.opinions.failures,
+        }
+
+    def rows(self) -> Rows:
+        return Rows(Opinion._fields, self.opinions.decisions)
+
+    def blocks(self) -> Iterator[Block]:
+        if not (rows := self.opinions.decisions):
+            return
         columns = (
-            *(Column("Deal", "deal"), Column("Trick", lambda row: row["trick"] or row["phase"])),
+            Column("Deal", "deal"),
+            Column("Trick", lambda row: row.trick or row.phase),
             *(Column(key.title(), key, left=True) for key in ("seat", "player", "hand", "table")),
             Column("Logged", "logged"),
-            Column(opinions.bot, lambda row: row["bot"] or "failed"),
-            Column("", lambda row: "differs" * (not row["same"]), left=True),
+            Column(self.opinions.bot, lambda row: row.bot or "failed"),
+            Column("", lambda row: "" if row.same else "differs", left=True),
         )
-        yield table(rows, columns, style == "markdown")
-        agreed = f"{sum(row['same'] for row in rows)} of {counted(len(rows), 'decision')}"
-        yield f"\n{printable(opinions.bot)} would have done the same in {agreed}."
+        agreed = f"{sum(row.same for row in rows)} of {counted(len(rows), 'decision')}"
+        yield Grid(rows, columns)
+        yield from ("", f"{self.opinions.bot} would have done the same in {agreed}.")

@@ -1,11 +1,11 @@
 """A match, deal by deal, for people to read."""
 
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
 
-import msgspec
-
-from avinas_cli.display.sheet import penalties_of, sheet_table
-from avinas_cli.display.tables import counted, csv_lines, json_text, markdown_text
+from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
+from avinas_cli.display.sheet import penalties_of, penalty_rows, sheet_grid
+from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, strength_of
@@ -69,42 +69,78 @@ def result_text(record: MatchRecord) -> str:
     return printable(f"{winners} win {after}: {how}{payment}.")
 
 
-def heading(record: MatchRecord) -> str:
+def heading(record: MatchRecord) -> list[str]:
     sides = " against ".join(f"{side_name(record, side)} ({side})" for side in SIDES)
     seed = f", seed {record.seed}" if record.seed else ""
-    return printable(f"{record.id}: {sides}") + "\n" + printable(f"Rules {record.rules}{seed}")
+    return [f"{record.id}: {sides}", f"Rules {record.rules}{seed}"]
 
 
-def match_lines(record: MatchRecord, style: str) -> Iterator[str]:
+@dataclass
+class MatchPrintout(Printout):
     """The score sheet and the result; in JSON, the whole record."""
-    if style == "json":
-        yield json_text(record)
-    elif style == "csv":
-        penalties = [(number, deal.penalty) for number, deal in enumerate(record.deals, 1)]
-        rows = [{"deal": n, **msgspec.structs.asdict(taken)} for n, taken in penalties if taken]
-        yield from csv_lines(rows, ("deal", "side", "pips", "rams"))
-    else:
-        markdown = style == "markdown"
-        escape = markdown_text if markdown else str
-        yield f"{escape(heading(record))}\n"
-        yield sheet_table(penalties_of(record.deals), markdown)
-        yield f"\n{escape(result_text(record))}"
+
+    record: MatchRecord
+
+    def document(self) -> MatchRecord:
+        return self.record
+
+    def rows(self) -> Rows:
+        return penalty_rows(enumerate(penalties_of(self.record.deals), 1))
+
+    def blocks(self) -> Iterable[Block]:
+        sheet = sheet_grid(penalties_of(self.record.deals))
+        return [*heading(self.record), "", sheet, "", result_text(self.record)]
 
 
-def replay_lines(record: MatchRecord, deals: Container[int]) -> Iterator[str]:
-    yield heading(record)
-    last = 0
-    for (number, deal, problem), recorded in zip(replay_match(record), record.deals, strict=True):
-        if number in deals:
-            last = number
-            yield f"\nDeal {number}, dealt by {recorded.dealer}"
-            yield from (f"  {line}" for line in (_deal_lines(deal, record) if deal else ()))
-            yield (
-                f"  Cannot be replayed further: {problem}" if problem else f"  {outcome(recorded)}"
-            )
-    yield f"\n{sheet_table(penalties_of(record.deals[:last]))}"
-    if last == len(record.deals):
-        yield f"\n{result_text(record)}"
+class NarratedMatchPrintout(MatchPrintout):
+    """A person has seen each deal at the terminal already."""
+
+    def blocks(self) -> Iterable[Block]:
+        ending = ["", result_text(self.record), f"Seed: {self.record.seed}"]
+        return [Either(ending, markdown=super().blocks())]
+
+
+@dataclass
+class ReplayPrintout(MatchPrintout):
+    """A terminal gets each card of these deals."""
+
+    deals: Container[int]
+
+    def blocks(self) -> Iterable[Block]:
+        return [Either(self._deal_by_deal(), markdown=super().blocks())]
+
+    def _deal_by_deal(self) -> Iterator[Block]:
+        record, last = self.record, 0
+        yield from heading(record)
+        for (number, deal, problem), recorded in zip(
+            replay_match(record), record.deals, strict=True
+        ):
+            if number in self.deals:
+                last = number
+                yield from ("", f"Deal {number}, dealt by {recorded.dealer}")
+                yield from (f"  {line}" for line in (_deal_lines(deal, record) if deal else ()))
+                yield (
+                    f"  Cannot be replayed further: {problem}"
+                    if problem
+                    else f"  {outcome(recorded)}"
+                )
+        yield from ("", sheet_grid(penalties_of(record.deals[:last])))
+        if last == len(record.deals):
+            yield from ("", result_text(record))
+
+
+@dataclass
+class RerunPrintout(Printout):
+    match_id: str
+    difference: str | None
+    changed_bots: list[str]
+
+    def document(self) -> object:
+        return {"difference": self.difference, "changed_bots": self.changed_bots}
+
+    def blocks(self) -> Iterable[Block]:
+        verdict = f"differs at {self.difference}" if self.difference else "is identical"
+        return [Paragraphs([*self.changed_bots, f"The re-run of {self.match_id} {verdict}."])]
 
 
 def _deal_lines(deal: Deal, record: MatchRecord) -> Iterator[str]:

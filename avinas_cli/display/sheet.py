@@ -1,9 +1,12 @@
 """The traditional score sheet: pips as numbers, rams as circles, cancelled rams struck out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from avinas_cli.display.tables import Column, counted, table
+from msgspec.structs import asdict
+
+from avinas_cli.display.printout import Grid, Rows
+from avinas_cli.display.tables import Column, counted
 from avinas_cli.game.records import DealRecord, Penalty
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SIDES, Side
@@ -41,12 +44,18 @@ def sheet_rows(penalties: Sequence[Penalty | None]) -> list[dict[str, Any]]:
     return rows
 
 
-def sheet_table(penalties: Sequence[Penalty | None], markdown: bool = False) -> str:
+def sheet_grid(penalties: Sequence[Penalty | None]) -> Grid:
     rows = sheet_rows(penalties)
     cells = [{"deal": row["deal"], row["side"]: _cell(row)} for row in rows]
     totals = {side: _total(rows, side) for side in SIDES}
     columns = [Column("Deal", "deal"), *(Column(side, side, left=True) for side in SIDES)]
-    return table([*cells, {"deal": "Total", **totals}], columns, markdown)
+    return Grid([*cells, {"deal": "Total", **totals}], columns)
+
+
+def penalty_rows(penalties: Iterable[tuple[int, Penalty | None]]) -> Rows:
+    """Each comes with the number of its deal."""
+    rows = [{"deal": number, **asdict(taken)} for number, taken in penalties if taken]
+    return Rows(("deal", "side", "pips", "rams"), rows)
 
 
 def _cell(row: dict[str, Any]) -> str:

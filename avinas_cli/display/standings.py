@@ -1,16 +1,19 @@
 """The standings, the head-to-head table, and what goes with them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from avinas_cli.display.competition import knockout_lines, ruling_text, swiss_lines
-from avinas_cli.display.tables import Column, Row, csv_lines, json_text, markdown_text, table
-from avinas_cli.errors import printable
+from avinas_cli.display.competition import knockout_blocks, ruling_text, swiss_lines
+from avinas_cli.display.printout import Block, Grid, Paragraphs, Printout, Rows
+from avinas_cli.display.tables import Column
+from avinas_cli.results.competition import Form
 from avinas_cli.results.gradebook import with_roster
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.detail import CONTESTS
+from avinas_cli.stats.table import LeagueTable, Standing
 
 MOST_HEAD_TO_HEAD = 20  # entrants; beyond that it is too wide to read, and is left to the JSON
 
@@ -25,113 +28,119 @@ TIMING_COLUMNS = (
 )
 
 
-def elo_text(row: Row) -> str:
-    return f"{round(row['elo']):+d} ±{(row['elo_high'] - row['elo_low']) / 2:.0f}"
+def elo_text(row: Standing) -> str:
+    return f"{round(row.elo):+d} ±{(row.elo_high - row.elo_low) / 2:.0f}"
 
 
-def rams_per_deal_text(row: Row) -> str:
-    low, high = row["rams_per_deal_low"], row["rams_per_deal_high"]
-    return f"{row['rams_per_deal']:+.2f}" + ("" if low is None else f" ±{(high - low) / 2:.2f}")
+def rams_per_deal_text(row: Standing) -> str:
+    low, high = row.rams_per_deal_low, row.rams_per_deal_high
+    return f"{row.rams_per_deal:+.2f}" + (
+        "" if low is None or high is None else f" ±{(high - low) / 2:.2f}"
+    )
 
 
-def _place_text(row: Row) -> str:
-    if row["tied"]:
-        return f"{row['place']}="
-    return f"{row['rank']}{'≈' * (row['separated_from_next'] is False)}"
+def _place_text(row: Standing) -> str:
+    if row.tied:
+        return f"{row.place}="
+    return f"{row.rank}{'≈' * (row.separated_from_next is False)}"
 
 
-def _columns(rows: list[Row]) -> list[Column]:
+def _columns(rows: list[Standing]) -> list[Column]:
     columns = [
         Column("#", _place_text, left=True),
         _NAME,
-        Column("Score", lambda row: f"{row['score']:.1%}"),
-        Column("W-D-L", lambda row: f"{row['wins']}-{row['draws']}-{row['losses']}"),
+        Column("Score", lambda row: f"{row.score:.1%}"),
+        Column("W-D-L", lambda row: f"{row.wins}-{row.draws}-{row.losses}"),
         Column("Elo", elo_text),
-        Column("Net rams", lambda row: f"{row['net_rams']:+d}"),
+        Column("Net rams", lambda row: f"{row.net_rams:+d}"),
         Column("Rams/deal", rams_per_deal_text),
         Column("Cats", "cats"),
         Column("Forfeits", "forfeits"),
         Column("False bids", "false_bids"),
     ]
-    if any(row["group"] > 1 for row in rows):
+    if any(row.group > 1 for row in rows):
         columns.insert(5, Column("Group", "group"))
-    if rows and "rams_per_match" in rows[0]:
-        columns.insert(2, Column("Rams/match", lambda row: f"{row['rams_per_match']:+.2f}"))
-    if rows and "fines" in rows[0]:
+    if rows and rows[0].rams_per_match is not None:
+        columns.insert(2, Column("Rams/match", lambda row: f"{row.rams_per_match:+.2f}"))
+    if rows and rows[0].fines is not None:
         columns.append(Column("Fines", "fines"))
-    if rows and "version" in rows[0]:
+    if rows and rows[0].version is not None:
         columns.insert(2, Column("Version", "version"))
-    if rows and "money" in rows[0]:
-        columns.append(Column("Money", lambda row: f"{row['money']:+.2f}"))
+    if rows and rows[0].money is not None:
+        columns.append(Column("Money", lambda row: f"{row.money:+.2f}"))
     return columns
 
 
-def standings_lines(document: dict[str, Any], style: str, folders: Iterable[Path]) -> Iterator[str]:
-    """The CSV is joined to any roster that the league folders have."""
-    rows, markdown = document["standings"], style == "markdown"
-    if style == "json":
-        yield json_text(document)
-        return
-    if style == "csv":
-        rows = with_roster(rows, map(open_results, folders))
-        yield from csv_lines(rows, list(rows[0]) if rows else ["name"])
-        return
-    yield table(rows, _columns(rows), markdown)
-    yield f"\n{legend(rows)}"
-    if "bracket" in document:
-        yield from knockout_lines(document, markdown)
-    elif 1 < len(rows) <= MOST_HEAD_TO_HEAD:
-        yield "\nHead to head: the row's score against the column\n"
-        yield _head_to_head(document, markdown)
-        if document.get("form") == "swiss":
-            yield _paragraph(swiss_lines(document), markdown)
-    if rows and "knocks" in rows[0]:
-        yield "\nDeals won of those played, by role\n"
-        yield _detail(rows, markdown)
-    if document.get("thinking"):
-        yield "\nThinking time\n"
-        yield table(document["thinking"], TIMING_COLUMNS, markdown)
-    if lines := remarks(document):
-        yield _paragraph(lines, markdown)
+@dataclass
+class StandingsPrintout(Printout):
+    table: LeagueTable
+    folders: Sequence[Path]  # the CSV is joined to any roster that these have
+
+    def document(self) -> dict[str, Any]:
+        return self.table.to_dict()
+
+    def rows(self) -> Rows:
+        rows = with_roster(self.table.rows(), map(open_results, self.folders))
+        return Rows(list(rows[0]) if rows else ["name"], rows)
+
+    def blocks(self) -> Iterator[Block]:
+        table, rows = self.table, self.table.standings
+        yield from (Grid(rows, _columns(rows)), "", legend(rows))
+        if table.form is Form.KNOCKOUT:
+            yield from knockout_blocks(table)
+        elif 1 < len(rows) <= MOST_HEAD_TO_HEAD:
+            yield from _titled(
+                "Head to head: the row's score against the column", _head_to_head(table)
+            )
+            if table.form is Form.SWISS:
+                yield from ("", Paragraphs(swiss_lines(table.stages or ())))
+        if rows and rows[0].detail:
+            yield from _titled("Deals won of those played, by role", _detail(rows))
+        if thinking := self.thinking():
+            yield from _titled("Thinking time", Grid(thinking, TIMING_COLUMNS))
+        if remarks := self.remarks():
+            yield from ("", Paragraphs(remarks))
+
+    def thinking(self) -> list[dict[str, Any]]:
+        return []
+
+    def remarks(self) -> list[str]:
+        lines = [self.table.warning, *map(ruling_text, self.table.rulings or ())]
+        if self.table.champion:
+            lines.append(f"Champion: {self.table.champion}")
+        return [line for line in lines if line]
 
 
-def _paragraph(lines: Iterable[str], markdown: bool) -> str:
-    return "\n" + ("\n\n".join(map(markdown_text, lines)) if markdown else "\n".join(lines))
+def _titled(title: str, grid: Grid) -> list[Block]:
+    return ["", title, "", grid]
 
 
-def remarks(document: dict[str, Any]) -> list[str]:
-    """What a reader of the table must also know."""
-    lines = [document.get("warning"), *map(ruling_text, document.get("rulings", ()))]
-    lines.append(document.get("champion") and f"Champion: {document['champion']}")
-    return [printable(line) for line in lines if line]
-
-
-def legend(rows: list[Row]) -> str:
+def legend(rows: list[Standing]) -> str:
     text = "± is a 95% interval."
-    if any(row["tied"] for row in rows):
+    if any(row.tied for row in rows):
         text += " = marks an exact tie."
-    if any(row["separated_from_next"] is False and not row["tied"] for row in rows):
+    if any(row.separated_from_next is False and not row.tied for row in rows):
         text += " ≈ marks an entrant that these matches cannot separate from the next."
-    if any(row["group"] > 1 for row in rows):
+    if any(row.group > 1 for row in rows):
         text += " These matches can compare ratings only within a group."
     return text
 
 
-def _head_to_head(document: dict[str, Any], markdown: bool) -> str:
-    rows = document["standings"]
+def _head_to_head(table: LeagueTable) -> Grid:
+    rows = table.standings
 
-    def score(rival: str, row: Row) -> str:
-        met = document["head_to_head"].get(row["name"], {}).get(rival)
-        return f"{met['score']:.1%}" if met else "·"
+    def score(rival: str, row: Standing) -> str:
+        met = table.head_to_head.get(row.name, {}).get(rival)
+        return f"{met.score:.1%}" if met else "·"
 
-    named = sum(max(len(row["name"]), 6) + 4 for row in rows) <= 80
-    rivals = [Column(str(r["name" if named else "rank"]), partial(score, r["name"])) for r in rows]
-    return table(rows, [Column("#", "rank", left=True), _NAME, *rivals], markdown)
+    names_fit = sum(max(len(row.name), 6) + 4 for row in rows) <= 80
+    rivals = [Column(r.name if names_fit else str(r.rank), partial(score, r.name)) for r in rows]
+    return Grid(rows, [Column("#", "rank", left=True), _NAME, *rivals])
 
 
-def _detail(rows: list[Row], markdown: bool) -> str:
-    def success(key: str, row: Row) -> str:
-        won, played = row[f"{key}_won"], row[key]
+def _detail(rows: list[Standing]) -> Grid:
+    def success(key: str, row: Standing) -> str:
+        won, played = row.detail[f"{key}_won"], row.detail[key]
         return f"{won / played:.0%} of {played}" if played else "·"
 
     titles = (
@@ -139,5 +148,9 @@ def _detail(rows: list[Row], markdown: bool) -> str:
         *("Knocks", "Counter-knocks"),
     )
     roles = [Column(t, partial(success, key)) for t, key in zip(titles, CONTESTS, strict=True)]
-    totals = [Column("Bids", "bids"), Column("Cats given", "cats_given"), Column("taken", "cats")]
-    return table(rows, [_NAME, *roles, *totals], markdown)
+    totals = [
+        Column("Bids", lambda row: row.detail["bids"]),
+        Column("Cats given", lambda row: row.detail["cats_given"]),
+        Column("taken", "cats"),
+    ]
+    return Grid(rows, [_NAME, *roles, *totals])

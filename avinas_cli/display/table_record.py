@@ -3,10 +3,9 @@
 from collections.abc import Container, Iterator
 from typing import Any
 
+from avinas_cli.display.printout import Block, Either, Printout, Rows
 from avinas_cli.display.replay import game_text, hand_text, penalty_text, trick_lines
-from avinas_cli.display.sheet import sheet_table
-from avinas_cli.display.tables import csv_lines, json_text, markdown_text
-from avinas_cli.errors import printable
+from avinas_cli.display.sheet import penalty_rows, sheet_grid
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, count
 from avinas_cli.game.cards import SUITS
@@ -16,31 +15,38 @@ from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.logs.table_record import NotedDeal, Scored, TableRecord
 
 
-def table_record_lines(record: TableRecord, deals: Container[int], style: str) -> Iterator[str]:
-    scored = list(record.scored())
-    shown = [one for one in scored if one.deal.number in deals]
-    if style == "json":
-        players = dict(zip(SEATS, record.players, strict=True))
-        head = {"id": record.id, "rules": record.rules, "players": players}
-        yield json_text({**head, "deals": [_data(one) for one in shown]})
-        return
-    if style == "csv":
-        penalties = [(one.deal.number, one.penalty) for one in shown if one.penalty]
-        rows = [{"deal": n, "side": p.side, "pips": p.pips, "rams": p.rams} for n, p in penalties]
-        yield from csv_lines(rows, ("deal", "side", "pips", "rams"))
-        return
-    heading = printable(f"{record.id}: a table record, under the {record.rules} rules")
-    yield markdown_text(heading) if style == "markdown" else heading
-    for one in shown if style == "table" else ():
-        dealer = f", dealt by {SEATS[one.deal.dealer]}" * (one.deal.dealer >= 0)
-        yield f"\nDeal {one.deal.number}{dealer}"
-        yield from (f"  {printable(line)}" for line in _deal_lines(record, one))
-    so_far = scored[: shown[-1].deal.number]
-    start = max((one.deal.number for one in so_far[:-1] if one.after.is_final), default=0)
-    penalties_so_far = [None] * start + [one.penalty for one in so_far[start:]]
-    yield f"\n{sheet_table(penalties_so_far, style == 'markdown')}"
-    if not so_far[-1].is_whole:
-        yield "\nSome deals are missing or have no score, so this sheet is not the whole match's."
+class TableRecordPrintout(Printout):
+    def __init__(self, record: TableRecord, deals: Container[int]) -> None:
+        self.record = record
+        self.scored = list(record.scored())
+        self.shown = [one for one in self.scored if one.deal.number in deals]
+
+    def document(self) -> object:
+        return {
+            "id": self.record.id,
+            "rules": self.record.rules,
+            "players": dict(zip(SEATS, self.record.players, strict=True)),
+            "deals": [_data(one) for one in self.shown],
+        }
+
+    def rows(self) -> Rows:
+        return penalty_rows((one.deal.number, one.penalty) for one in self.shown)
+
+    def blocks(self) -> Iterator[Block]:
+        yield f"{self.record.id}: a table record, under the {self.record.rules} rules"
+        yield Either(self._deal_by_deal())
+        so_far = self.scored[: self.shown[-1].deal.number]
+        start = max((one.deal.number for one in so_far[:-1] if one.after.is_final), default=0)
+        yield from ("", sheet_grid([None] * start + [one.penalty for one in so_far[start:]]))
+        if not so_far[-1].is_whole:
+            yield ""
+            yield "Some deals are missing or have no score, so this sheet is not the whole match's."
+
+    def _deal_by_deal(self) -> Iterator[str]:
+        for one in self.shown:
+            dealer = f", dealt by {SEATS[one.deal.dealer]}" if one.deal.dealer >= 0 else ""
+            yield from ("", f"Deal {one.deal.number}{dealer}")
+            yield from (f"  {line}" for line in _deal_lines(self.record, one))
 
 
 def _deal_lines(record: TableRecord, scored: Scored) -> Iterator[str]:

@@ -1,14 +1,15 @@
 """Rows of data as a table, CSV, Markdown or JSON. Text from users stays text in each."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
 
 from avinas_cli.errors import printable
 
-Row = Mapping[str, Any]
+Row = Any  # a mapping, or an object with attributes
 
 _PLAIN = re.compile(r"[\w?][\w ?~/.:-]*", re.ASCII)
 
@@ -19,11 +20,15 @@ class Column(NamedTuple):
     left: bool = False
 
     def text(self, row: Row) -> str:
-        value = row.get(self.cell) if isinstance(self.cell, str) else self.cell(row)
+        value = _value(row, self.cell) if isinstance(self.cell, str) else self.cell(row)
         return "" if value is None else printable(str(value))
 
 
-def table(rows: Iterable[Row], columns: Sequence[Column], markdown: bool = False) -> str:
+def _value(row: Row, key: str) -> object:
+    return row.get(key) if isinstance(row, dict) else getattr(row, key)
+
+
+def aligned_table(rows: Iterable[Row], columns: Sequence[Column], markdown: bool = False) -> str:
     from tabulate import tabulate  # slow to import, and the other formats do without it
 
     escape = markdown_text if markdown else str
@@ -52,7 +57,8 @@ def markdown_lines(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[s
 def csv_lines(rows: Iterable[Row], keys: Sequence[str]) -> Iterator[str]:
     yield _csv_line(keys)
     for row in rows:
-        yield _csv_line([row.get(key) for key in keys])
+        cell = row.get if isinstance(row, dict) else partial(getattr, row)
+        yield _csv_line(list(map(cell, keys)))
 
 
 def _csv_line(cells: Sequence[object]) -> str:
@@ -77,11 +83,14 @@ def json_text(document: object, indent: int = 2) -> str:
     return re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def json_lines(rows: Iterable[object]) -> Iterator[str]:
+def json_lines(rows: Iterable[object], start: str = "[", end: str = "]") -> Iterator[str]:
     """An array of any length, with a row to each line."""
-    yield "["
-    yield from (f"{', ' if at else '  '}{json_text(row, 0)}" for at, row in enumerate(rows))
-    yield "]"
+    line, comma = start, ""
+    for row in rows:
+        yield line + comma
+        line, comma = f"  {json_text(row, 0)}", ","
+    yield line
+    yield end
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

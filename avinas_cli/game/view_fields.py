@@ -56,7 +56,7 @@ class ViewFields:
         self._phase, self._hand, self._checked, self._bids, self._knocks = values[5:10]
         self._declarer, self._trump, self._played, self._signal, self._ns_points = values[10:15]
         self._ew_points, self._legal, self._can_stop, self._can_lead_face_down = values[15:19]
-        self._turn = values[19] if len(values) > 19 else self._seat  # older pickles lack it
+        self._turn = values[19]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ViewFields) and self._values() == other._values()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 
@@ -26,16 +25,17 @@ from avinas_cli.logs.reading import read_log
 from avinas_cli.logs.summary import summarise
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.seal import ruled_seal, seal_of, seal_of_new_log, terms_hash
-from avinas_cli.stats.results import Standings
+from avinas_cli.stats.results import Standings, table_in
 from avinas_cli.stats.sprt import Sprt
 from avinas_cli.stats.standings import standings_of
+from avinas_cli.stats.table import LeagueTable
 
 
 @dataclass
 class Outcome:
     folder: Folder
     manifest: Manifest
-    standings: dict[str, Any]
+    standings: LeagueTable
     timing: Timing
     sprt: Sprt | None
     seal: str  # of the league as played, without its rulings
@@ -116,7 +116,7 @@ class Runner:
 
         journal.finish(collector.counted)
         standings = self._standings(collector, manifest)
-        folder.save_json(folder.standings, standings)
+        folder.save_json(folder.standings, standings.to_dict())
         manifest.reveal(seed, secret)
         manifest.rounds = collector.counted // len(journal.schedule.pairs)  # a duel may end early
         save(folder.manifest, manifest.encode())
@@ -127,9 +127,9 @@ class Runner:
             seal = seal_of_new_log(folder.log, manifest)
         return Outcome(folder, manifest, standings, timing, collector.sprt, seal)
 
-    def _standings(self, collector: Collector, manifest: Manifest) -> dict[str, Any]:
+    def _standings(self, collector: Collector, manifest: Manifest) -> LeagueTable:
         if self.folder.read().rulings.made:
-            return compute_standings(self.folder.path, rank_by=manifest.rank_by).to_dict()
+            return table_in(compute_standings(self.folder.path, rank_by=manifest.rank_by))
         return standings_of(collector.tally, manifest.ram_value, manifest.rank_by)
 
     def _collector(self, scheduled: int) -> Collector:

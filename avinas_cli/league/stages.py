@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -22,6 +21,8 @@ from avinas_cli.logs.schedule import Pairings
 from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.seal import competition_seal
+from avinas_cli.stats.results import table_in
+from avinas_cli.stats.table import LeagueTable
 
 
 class Stages:
@@ -136,7 +137,7 @@ class CompetitionStages(Stages):
         return Outcome(self.folder, self.competition.league, standings, timing, None, seal)
 
 
-def renew_standings(folder: Folder) -> dict[str, Any]:
-    standings = compute_standings(folder.path).to_dict()
-    folder.save_json(folder.standings, standings)
+def renew_standings(folder: Folder) -> LeagueTable:
+    standings = table_in(compute_standings(folder.path))
+    folder.save_json(folder.standings, standings.to_dict())
     return standings

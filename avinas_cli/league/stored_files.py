@@ -91,7 +91,7 @@ def _standings(source: Reckoning, pool: Pool) -> Iterator[Finding]:
         return
     if stored is None:
         return
-    true = table_of(pool, [source])
+    true = table_of(pool, [source]).to_dict()
     for document in (stored, true):
         if isinstance(warning := document.get("warning"), str):  # its advice has been reworded
             document["warning"] = warning.rpartition(";")[0] or warning

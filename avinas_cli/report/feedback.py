@@ -124,7 +124,7 @@ class _Writer:
             "left_out": author.left_out,
             "refused": author.refused,
             "row": next(
-                (r for r in self.context["standings"] if r["name"] == author.name and kept), None
+                (r for r in self.context["standings"] if r.name == author.name and kept), None
             ),
             "thinking": next((row for row in timing.rows() if row["name"] == author.name), None),
             "forfeits": [

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import asdict
+
 from avinas_cli.analysis.mistakes import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.results import entrant_rows
@@ -104,11 +106,12 @@ def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, 
     stake, leagues = agreed(sources, "ram_value"), [one.manifest for one in stored if one.manifest]
     standings, audit = table_of(pool, sources), auditor.result()
     names = (one.manifest.name if one.manifest else one.path.name for one in stored)
-    rows, title = standings["standings"], ", ".join(dict.fromkeys(names))
-    is_season = standings.get("form") == Form.SEASON  # which is never over
+    rows, title = standings.standings, ", ".join(dict.fromkeys(names))
+    is_season = standings.form is Form.SEASON  # which is never over
     is_stage = len(sources) == 1 and stored[0].is_a_stage
     return {
-        **standings,
+        **asdict(standings),
+        "rows": standings.rows(),
         "is_stage": is_stage,
         "confined": all(manifest.was_confined for manifest in leagues),
         "title": title,
@@ -122,7 +125,7 @@ def gather(sources: list[Reckoning], auditor: Auditor, pool: Pool) -> dict[str, 
         "pairs": story.pairs(pool.tally),
         "line_ups": story.line_ups(leagues),
         "repeats": pool.repeats,
-        "reach": max((max(-row["elo_low"], row["elo_high"], 1) for row in rows), default=1),
+        "reach": max((max(-row.elo_low, row.elo_high, 1) for row in rows), default=1),
         "rivals": rows[:_MOST_IN_HEAT_MAP],
         "audit": {
             **{key: len(getattr(audit, key)) for key in ("findings", "notes")},
@@ -145,7 +148,7 @@ def fill(context: dict[str, Any], selection: Selection, marks: list[Any] | None)
         "cards": dict(zip(LETTERS, NAMES, strict=True)),
         "orders": card_orders(),
         "shared": selection.writer.shared,
-        "standings": [{**row, "name": printable(row["name"])} for row in context["standings"]],
+        "standings": [{**row, "name": printable(row["name"])} for row in context["rows"]],
         "scores": scores,
         "lineUps": {printable(k): printable(v) for k, v in context["line_ups"].items()},
         "loose": context["loose"],

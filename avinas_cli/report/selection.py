@@ -51,10 +51,7 @@ def finding_row(finding: Finding) -> tuple[Any, ...]:
 
 
 class Selection:
-    """The matches with findings, then the forfeits, then the rest, each in log order.
-
-    Links from earlier releases give a match by its place in that order, so it must stay.
-    """
+    """The matches with findings, then the forfeits, then the rest, each in log order."""
 
     def __init__(self, keeps_records: bool = False, room: int = MOST_RAW_BYTES) -> None:
         self.writer, self.offered = DealWriter(), 0

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import asdict
+
 from avinas_cli.audit.competition_audit import CompetitionAudit
 from avinas_cli.competition.reckoning import Reckoning
 from avinas_cli.competition.season import still_counts
@@ -23,6 +25,7 @@ from avinas_cli.results.open_results import open_results
 from avinas_cli.results.seal import competition_seal, ruled_seal
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.standings import standings_of
+from avinas_cli.stats.table import Standing
 from avinas_cli.stats.tally import Tally
 from avinas_cli.workers import core_count, mapped, silent
 
@@ -35,6 +38,14 @@ class Reported(NamedTuple):
     findings: int
     seal: str | None
     damage: list[InputError]
+
+
+class Point(NamedTuple):
+    """An entrant after a stage."""
+
+    at: int
+    version: int
+    row: Standing
 
 
 def is_season(path: Path) -> bool:
@@ -115,21 +126,26 @@ def _context(
     done = [stage for stage in season.stages if stage.is_done]
     for number, stage in enumerate(done):
         pool.tally = _tally_at(season, stage.field, stage, reported)
-        for row in standings_of(pool.tally, None, RankBy.ELO)["standings"]:
-            point = {"at": number, "stage": stage.name, "version": stage.field[row["name"]]}
-            history[row["name"]].append({**row, **point})
+        for row in standings_of(pool.tally, None, RankBy.ELO).standings:
+            history[row.name].append(Point(number, stage.field[row.name], row))
     standings = table_of(pool, [source])
-    rows = standings["standings"]
-    for stage, shown in zip(season.stages, standings["stages"], strict=True):
-        if result := reported.get(stage.name):
-            matches = sum(part.matches for part in result.by_pairing.values())
-            shown |= {"page": _page_name(stage), "findings": result.findings, "matches": matches}
+    rows = standings.standings
+    pages = {
+        stage.name: {
+            "page": _page_name(stage),
+            "findings": result.findings,
+            "matches": sum(part.matches for part in result.by_pairing.values()),
+        }
+        for stage in season.stages
+        if (result := reported.get(stage.name))
+    }
     return {
-        **standings,
+        **asdict(standings),
+        "pages": pages,
         "title": season.league.name,
         "confined": season.league.was_confined,
         "headline": story.headline(standings, is_finished=False) if rows else None,
-        "history": {name: history[name] for name in (*(row["name"] for row in rows), *history)},
+        "history": {name: history[name] for name in (*(row.name for row in rows), *history)},
         "steps": len(done),
         "scales": {name: _scale(points) for name, points in history.items()},
         "seal": ruled_seal(competition_seal(season), source.results.rulings.made),
@@ -138,7 +154,7 @@ def _context(
     }
 
 
-def _scale(points: list[dict[str, Any]]) -> tuple[int, int]:
+def _scale(points: list[Point]) -> tuple[int, int]:
     """Round figures that take in 0 and every interval."""
-    low, high = min(p["elo_low"] for p in points), max(p["elo_high"] for p in points)
+    low, high = min(p.row.elo_low for p in points), max(p.row.elo_high for p in points)
     return min(50 * math.floor(low / 50), 0), max(50 * math.ceil(high / 50), 50)

@@ -6,49 +6,50 @@ from typing import Any
 from avinas_cli.display.competition import tie_text
 from avinas_cli.display.tables import counted
 from avinas_cli.results.manifest import BotRecord, Manifest
+from avinas_cli.stats.table import LeagueTable, Standing
 from avinas_cli.stats.tally import Tally
 
 Row = dict[str, Any]
 
 
-def headline(standings: Row, is_finished: bool) -> tuple[str, str]:
+def headline(table: LeagueTable, is_finished: bool) -> tuple[str, str]:
     """Who won, and whether the lead is real."""
-    if "bracket" in standings:
-        return _final(standings)
-    rows, rank_by = standings["standings"], standings["rank_by"]
+    if table.bracket is not None:
+        return _final(table)
+    rows, rank_by = table.standings, table.rank_by
     first, verb = rows[0], "won" if is_finished else "leads so far"
-    record = f"{first['score']:.0%} in {counted(first['matches'], 'match', 'matches')}"
+    record = f"{first.score:.0%} in {counted(first.matches, 'match', 'matches')}"
     if len(rows) == 1:
-        return f"{first['name']} played alone.", "There is nobody to compare it with."
+        return f"{first.name} played alone.", "There is nobody to compare it with."
     second = rows[1]
-    if first["tied"]:
+    if first.tied:
         why = f"Each scored {record}, with the same rams, so their order below means nothing."
-        return f"{first['name']} and {second['name']} are tied for first place.", why
+        return f"{first.name} and {second.name} are tied for first place.", why
     if rank_by == "rams":
-        why = f"This league is ranked by rams, and {second['name']} is next with"
-        gain = f"{first['rams_per_match']:+.2f} rams a match"
-        return f"{first['name']} {verb}, with {gain}.", f"{why} {second['rams_per_match']:+.2f}."
-    gap = f"on {second['score']:.0%}"
+        why = f"This league is ranked by rams, and {second.name} is next with"
+        gain = f"{first.rams_per_match:+.2f} rams a match"
+        return f"{first.name} {verb}, with {gain}.", f"{why} {second.rams_per_match:+.2f}."
+    gap = f"on {second.score:.0%}"
     if rank_by == "elo":
-        gap = f"by {first['elo'] - second['elo']:.0f} Elo"
-    lead = f"Its lead over {second['name']}, {gap},"
-    if rank_by == "score" and first["score"] == second["score"]:
-        why = f"{second['name']} has the same score, but did less well in rams."
-    elif first["group"] != second["group"]:
+        gap = f"by {first.elo - second.elo:.0f} Elo"
+    lead = f"Its lead over {second.name}, {gap},"
+    if rank_by == "score" and first.score == second.score:
+        why = f"{second.name} has the same score, but did less well in rams."
+    elif first.group != second.group:
         why = f"{lead} says little, since no chain of matches connects the two."
-    elif first["separated_from_next"]:
+    elif first.separated_from_next:
         why = f"{lead} is real: it is too large to put down to luck, at 95% confidence."
     else:
         why = f"{lead} could be luck: these matches are too few to separate the two."
-    return f"{first['name']} {verb}, scoring {record}.", why
+    return f"{first.name} {verb}, scoring {record}.", why
 
 
-def _final(standings: Row) -> tuple[str, str]:
-    if not (champion := standings["champion"]):
+def _final(table: LeagueTable) -> tuple[str, str]:
+    if not (champion := table.champion) or not table.bracket:
         return "There is no champion yet.", "The bracket below shows what is left to play."
-    (final,) = standings["bracket"][-1]["ties"]
-    rival = next((name for name in final["entrants"] if name not in (champion, None)), "nobody")
-    how = tie_text(final, standings["rank_by"] == "rams")
+    (final,) = table.bracket[-1].ties
+    rival = next((name for name in final.entrants if name not in (champion, None)), "nobody")
+    how = tie_text(final, table.rank_by == "rams")
     return f"{champion} is the champion.", f"It met {rival} in the final, and won: {how}."
 
 
@@ -62,19 +63,19 @@ def payments(tally: Tally) -> list[Row]:
     return sorted(owed, key=lambda row: -row["rams"])
 
 
-def money_notes(rows: list[Row]) -> list[str]:
+def money_notes(rows: list[Standing]) -> list[str]:
     """For those whose money does not follow from their results at a glance."""
     notes = []
     for row in rows:
-        if row.get("money", 0) > 0 and row["score"] < 0.5:
+        if (row.money or 0) > 0 and row.score < 0.5:
             text = (
-                f"{row['name']} gains money though it lost most of its matches: it was paid for"
-                f" {counted(row['rams_won'], 'ram')}, and paid for only {row['rams_lost']:,}."
+                f"{row.name} gains money though it lost most of its matches: it was paid for"
+                f" {counted(row.rams_won, 'ram')}, and paid for only {row.rams_lost:,}."
             )
             notes.append(text)
-        if row.get("money") is not None and row["fines"]:
+        if row.money is not None and row.fines:
             notes.append(
-                f"{row['name']} is also fined {counted(row['fines'], 'ram')}, so that no forfeit"
+                f"{row.name} is also fined {counted(row.fines, 'ram')}, so that no forfeit"
                 " pays. Nobody receives a fine."
             )
     return notes

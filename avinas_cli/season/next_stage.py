@@ -28,13 +28,14 @@ from avinas_cli.results.competition import FORMAT, Competition, Form, Stage
 from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.register import Author
 from avinas_cli.season.versions import Intake
+from avinas_cli.stats.table import LeagueTable
 
 _FRESH = "put that back, or begin a new season with another --out"
 
 
 class Update(NamedTuple):
     folder: Path
-    standings: dict[str, Any]
+    standings: LeagueTable
     played: dict[str, int]  # the stages that this call added or finished, and their pairings
     seal: str
 
@@ -49,7 +50,7 @@ def update_season(file: Path, options: RunOptions, public: str | None, **flags: 
                 f"warning: {author.submission}'s new version is unfit, so version"
                 f" {stored.competition.field.get(author.name)} plays on: {author.refused}"
             )
-    standings = msgspec.json.decode(stored.files.standings.read_bytes())
+    standings = LeagueTable.from_dict(msgspec.json.decode(stored.files.standings.read_bytes()))
     return Update(stored.path, standings, played, str(stored.seal))
 
 

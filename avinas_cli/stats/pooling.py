@@ -1,9 +1,9 @@
 """Gathers matches from any number of logs for one table."""
 
+import dataclasses
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import msgspec
 
@@ -14,6 +14,7 @@ from avinas_cli.logs.summary import summarise
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.detail import Detail
 from avinas_cli.stats.standings import standings_of
+from avinas_cli.stats.table import LeagueTable
 from avinas_cli.stats.tally import Tally
 
 _canonical = msgspec.json.Encoder(order="deterministic").encode
@@ -51,11 +52,11 @@ class Pool:
 
     def standings(
         self, ram_value: float | None, rank_by: RankBy, reached: Mapping[str, int] | None
-    ) -> dict[str, Any]:
+    ) -> LeagueTable:
         for name in sorted(self._exclude - self._names):
             raise InputError(f"--exclude: {clip(name)!r} never played", suggest(name, self._names))
-        standings = standings_of(self.tally, ram_value, rank_by, reached)
-        if self._detail:
-            for row in standings["standings"]:
-                row.update(self._detail.of(row["name"]))
-        return standings
+        table = standings_of(self.tally, ram_value, rank_by, reached)
+        if not self._detail:
+            return table
+        rows = [dataclasses.replace(r, detail=self._detail.of(r.name)) for r in table.standings]
+        return msgspec.structs.replace(table, standings=rows)

@@ -1,16 +1,21 @@
-"""The standings that a tally gives, as plain data."""
+"""The standings that a tally gives, as typed values."""
 
 import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import NamedTuple
 
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.intervals import student_95
+from avinas_cli.stats.table import HeadToHead, LeagueTable, Standing
 from avinas_cli.stats.tally import Meetings, Pair, Tally
 
-Row = dict[str, Any]
+
+class _RamsPerDeal(NamedTuple):
+    rate: float
+    low: float | None
+    high: float | None
 
 
 def standings_of(
@@ -18,8 +23,8 @@ def standings_of(
     ram_value: float | None = None,
     rank_by: RankBy = RankBy.SCORE,
     reached: Mapping[str, int] | None = None,
-) -> dict[str, Any]:
-    """What standings.json holds. How far an entrant `reached` in a knockout comes before all."""
+) -> LeagueTable:
+    """How far an entrant `reached` in a knockout comes before all."""
     from avinas_cli.stats.ratings import Ratings  # NumPy is slow to import
 
     meetings, names = tally.meetings(), sorted(tally.records)
@@ -32,60 +37,70 @@ def standings_of(
     names = sorted(names, key=merit, reverse=True)
     merits = [merit(name) for name in names]
     rams_per_deal = _rams_per_deal(names, meetings)
-    rows: list[Row] = []
+    rows: list[Standing] = []
     heads: list[str] = []  # the first entrant of each group that can be compared
-    for place, name in enumerate(names):
+    for at, name in enumerate(names):
         assert ratings is not None
         record = tally.records[name]
         rating, margin = ratings.rating(name), ratings.margin(name)
         head = next((head for head in heads if ratings.comparable(head, name)), name)
-        heads += [name] if head == name else []
-        following = names[place + 1 : place + 2]
-        row = {
-            "rank": place + 1,
-            "name": name,
-            "score": round(float(record.score), 6),
+        if head == name:
+            heads.append(name)
+        is_last = at + 1 == len(names)
+        place = merits.index(merits[at]) + 1
+        money = (
+            None if ram_value is None else _tidy(ram_value * (record.net_rams - record.fines), 4)
+        )
+        is_for_rams = rank_by is RankBy.RAMS
+        row = Standing(
+            rank=at + 1,
+            name=name,
+            score=round(float(record.score), 6),
             **{key: count for key, count in asdict(record).items() if key != "fines"},
-            "net_rams": record.net_rams,
-            "elo": _tidy(rating, 1),
-            "elo_low": _tidy(rating - margin, 1),
-            "elo_high": _tidy(rating + margin, 1),
-            "group": heads.index(head) + 1,
-            "separated_from_next": ratings.is_above(name, *following) if following else None,
-            **rams_per_deal[name],
-        }
-        if ram_value is not None:
-            row["money"] = _tidy(ram_value * (record.net_rams - record.fines), 4)
-            row["fines"] = record.fines
-        row["place"] = merits.index(merits[place]) + 1
-        row["tied"] = row["place"] <= place or merits[place + 1 : place + 2] == [merits[place]]
-        if rank_by is RankBy.RAMS:
-            row |= {"fines": record.fines, "rams_per_match": _tidy(float(record.rams_per_match), 4)}
+            net_rams=record.net_rams,
+            elo=_tidy(rating, 1),
+            elo_low=_tidy(rating - margin, 1),
+            elo_high=_tidy(rating + margin, 1),
+            group=heads.index(head) + 1,
+            separated_from_next=None if is_last else ratings.is_above(name, names[at + 1]),
+            rams_per_deal=rams_per_deal[name].rate,
+            rams_per_deal_low=rams_per_deal[name].low,
+            rams_per_deal_high=rams_per_deal[name].high,
+            money=money,
+            place=place,
+            tied=place <= at or (not is_last and merits[at + 1] == merits[at]),
+            fines=record.fines if is_for_rams or money is not None else None,
+            rams_per_match=_tidy(float(record.rams_per_match), 4) if is_for_rams else None,
+        )
         rows.append(row)
-    document = {"matches": tally.matches, "standings": rows}
-    document |= {"head_to_head": _head_to_head(meetings), "rank_by": rank_by.value}
-    if rank_by is not RankBy.ELO and not reached and (warning := _unequal(rows, meetings, rank_by)):
-        document["warning"] = warning
-    return document
+    return LeagueTable(
+        matches=tally.matches,
+        standings=rows,
+        head_to_head=_head_to_head(meetings),
+        rank_by=rank_by,
+        warning=None if rank_by is RankBy.ELO or reached else _unequal(rows, meetings, rank_by),
+    )
 
 
-def _unequal(rows: list[Row], meetings: dict[tuple[Pair, Pair], Meetings], rank_by: RankBy) -> str:
+def _unequal(
+    rows: list[Standing], meetings: dict[tuple[Pair, Pair], Meetings], rank_by: RankBy
+) -> str | None:
     """Says so if who met whom has put the stronger of two entrants lower."""
     counts = {met.matches for met in meetings.values()}
     if len(counts) == 1 and len(meetings) >= len(rows) * (len(rows) - 1) // 2:
-        return ""
-    weakest: dict[int, Row] = {}  # so far, in each group
-    gap, text = 1.0, ""
+        return None
+    weakest: dict[int, Standing] = {}  # so far, in each group
+    gap, text = 1.0, None
     for row in rows:
-        above = weakest.setdefault(row["group"], row)
-        if row["elo"] - above["elo"] > gap:
-            gap = row["elo"] - above["elo"]
+        above = weakest.setdefault(row.group, row)
+        if row.elo - above.elo > gap:
+            gap = row.elo - above.elo
             text = (
-                f"The entrants met unequal opponents, so ranking by {rank_by} puts {row['name']}"
-                f" ({row['elo']:+.0f} Elo) below {above['name']} ({above['elo']:+.0f});"
+                f"The entrants met unequal opponents, so ranking by {rank_by} puts {row.name}"
+                f" ({row.elo:+.0f} Elo) below {above.name} ({above.elo:+.0f});"
                 " `avinas standings --rank-by elo` allows for that."
             )
-        weakest[row["group"]] = min(above, row, key=lambda one: one["elo"])
+        weakest[row.group] = min(above, row, key=lambda one: one.elo)
     return text
 
 
@@ -93,7 +108,7 @@ def _tidy(value: float, digits: int) -> float:
     return round(value, digits) + 0.0  # adding zero turns -0.0 into 0.0
 
 
-def _head_to_head(meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, dict[str, Row]]:
+def _head_to_head(meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, dict[str, HeadToHead]]:
     totals: defaultdict[tuple[str, str], list[float]] = defaultdict(lambda: [0, 0])
     for (a, b), met in meetings.items():
         matches, score = met.matches, met.score
@@ -101,13 +116,15 @@ def _head_to_head(meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, dict
             for pair in {(name, rival) for name in ours for rival in theirs if name != rival}:
                 totals[pair][0] += matches
                 totals[pair][1] += won
-    table: dict[str, dict[str, Row]] = {}
+    table: dict[str, dict[str, HeadToHead]] = {}
     for (name, rival), (played, won) in sorted(totals.items()):
-        table.setdefault(name, {})[rival] = {"matches": played, "score": round(won / played, 6)}
+        table.setdefault(name, {})[rival] = HeadToHead(int(played), round(won / played, 6))
     return table
 
 
-def _rams_per_deal(names: list[str], meetings: dict[tuple[Pair, Pair], Meetings]) -> dict[str, Row]:
+def _rams_per_deal(
+    names: list[str], meetings: dict[tuple[Pair, Pair], Meetings]
+) -> dict[str, _RamsPerDeal]:
     """A ratio of sums over rounds, with the delta method's interval."""
     sums = {name: [0] * 6 for name in names}
     shared: defaultdict[tuple[str, object], list[tuple[int, int]]] = defaultdict(list)
@@ -132,9 +149,5 @@ def _rams_per_deal(names: list[str], meetings: dict[tuple[Pair, Pair], Meetings]
             residue = max(rams_rams - 2 * rate * rams_deals + rate * rate * deals_deals, 0)
             margin = student_95(rounds - 1) * math.sqrt(residue * rounds / (rounds - 1)) / deals
             low, high = _tidy(rate - margin, 4), _tidy(rate + margin, 4)
-        rows[name] = {
-            "rams_per_deal": _tidy(rate, 4),
-            "rams_per_deal_low": low,
-            "rams_per_deal_high": high,
-        }
+        rows[name] = _RamsPerDeal(_tidy(rate, 4), low, high)
     return rows

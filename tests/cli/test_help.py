@@ -10,7 +10,10 @@ def test_the_help_groups_the_commands_and_every_example_works():
     assert "Write a bot:" in overview and "..." not in overview.partition("Play:")[2]
     avinas("new", "league", "first.yaml")
     for command in re.findall(r"^  ([a-z]+)  ", overview, re.M):
-        (example,) = re.findall(r"^ +avinas (.*)", avinas(command, "--help").stdout, re.M)
+        own_help = avinas(command, "--help").stdout
+        summary = own_help.split("\n\n")[1]
+        assert " ".join(summary.split()) in " ".join(overview.split())
+        (example,) = re.findall(r"^ +avinas (.*)", own_help, re.M)
         assert example.startswith(command)
         avinas(*shlex.split(example))
 

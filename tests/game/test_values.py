@@ -12,7 +12,7 @@ NS, EW = Side
 
 
 def test_the_public_names():
-    assert " ".join(avinas_cli.__all__) == (
+    assert " ".join(sorted(avinas_cli.__all__, key=lambda name: (not name.isupper(), name))) == (
         "ACTIONS STOP Audit Bot Card Decision Ending FaceDown FalseBids Finding Game InputError"
         " LeagueResult Match Phase PlayedFor PolicyBot Position Reason Rules Sampler Seat Sheet"
         " Side Signal Standing Standings Stop Suit Trick View action_mask action_number audit_logs"

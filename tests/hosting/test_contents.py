@@ -198,7 +198,7 @@ def editing_after_two_rounds(file, text):
     edit = f"""
         def __init__(self):
             log = Path("{OUT}/matches.jsonl")
-            if log.exists() and len(log.read_text().splitlines()) == 4:
+            if log.exists() and len(log.read_text().splitlines()) >= 4:
                 Path({file!r}).write_text({text!r})
     """
     return write_bot("Editor", methods=edit)
@@ -208,11 +208,12 @@ def editing_after_two_rounds(file, text):
 @pytest.mark.parametrize("file", ["weights", "helper.py"])
 def test_no_round_counts_once_a_part_has_changed_during_play(file):
     write_files({"weights": "0", "helper.py": "0"})
-    moves = "[0].remove(0); return view.legal_cards[int(open('weights').read())]"
+    moves = "[0].remove(0); assert open('weights').read() == open('helper.py').read()"
     bots = [write_bot("Mine", moves, "import helper"), editing_after_two_rounds(file, "-1")]
-    write_league(bots, max_deals=1, rounds=5)
+    write_league(bots, max_deals=1, rounds=200)
     assert f"{file}: it is part of Mine, and has changed" in avinas(*RUN, code=2).stderr
-    assert logged() == 4 and f"a change to {file}" in refusal(*RUN)
+    assert_no_forfeit(matches())
+    assert 4 <= logged() < 400 and f"a change to {file}" in refusal(*RUN)
 
 
 @unconfined

@@ -8,7 +8,8 @@ from helpers import DATA, matches
 
 from avinas_cli.analysis.mistakes import open_loss, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
-from avinas_cli.display.replay import replay_lines
+from avinas_cli.display.printout import Style, lines_of
+from avinas_cli.display.replay import ReplayPrintout
 from avinas_cli.errors import InputError
 from avinas_cli.report.selection import Selection
 from avinas_cli.results.manifest import RankBy
@@ -64,7 +65,7 @@ def audit(content):
     auditor, pool = Auditor(lambda damage: None), Pool(detail=True)
     for entry, found in auditor.audit([Path("log")]):
         pool.add(entry.record)
-        list(replay_lines(entry.record, range(99)))
+        list(lines_of(ReplayPrintout(entry.record, range(99)), Style.TABLE))
         Selection().offer(entry, found)
         try:
             for plays in plays_by_deal(entry, [1] if len(content) % 20 == 0 else []):

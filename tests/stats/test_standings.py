@@ -20,7 +20,7 @@ def table(*pairings):
         for at, score in enumerate(scores):
             players, ns = ((a, b) * 2, score) if at % 2 == 0 else ((b, a) * 2, 1 - score)
             tally.add(Summary(at // 2, players, ns, 3 if ns == 1 else -3, False, -1, 10, [], 0))
-    document = standings_of(tally)
+    document = standings_of(tally).to_dict()
     json.dumps(document, allow_nan=False)
     return {row["name"]: row for row in document["standings"]}
 

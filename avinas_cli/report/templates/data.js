@@ -6,19 +6,19 @@ async function unpack(text) {
 
 const SEATS = [..."NESW"];
 const data = await unpack(byId("index").textContent);
-const matches = data.matches.map((match, at) => ({ ...match, number: at + 1 }));
+const matches = data.matches.map((match, at) => ({ ...match, at }));
 const blocks = new Map();
 
 const idCounts = new Map();
 for (const { id } of matches) idCounts.set(id, (idCounts.get(id) ?? 0) + 1);
 
-// A match is known by its id where that is enough, and always by its number, as older links have it.
-const keyOf = (match) => (idCounts.get(match.id) > 1 || !/\D/.test(match.id) ? String(match.number) : match.id);
-const findMatch = (key) => (/^\d+$/.test(key) ? matches[key - 1] : matches.find((match) => match.id === key));
+// A match is known by its id where that is enough, and always by its place in the log.
+const keyOf = (match) => (idCounts.get(match.id) > 1 || !/\D/.test(match.id) ? String(match.order) : match.id);
+const findMatch = (key) => matches.find((match) => (/^\d+$/.test(key) ? match.order === Number(key) : match.id === key));
 const sideOf = (match, side) => [...new Set([match.players[side], match.players[side + 2]])];
 
 async function contentOf(match) {
-  const at = match.number - 1;
+  const { at } = match;
   const block = Math.floor(at / data.block);
   if (!blocks.has(block)) blocks.set(block, unpack(byId("blocks").textContent.split(" ")[block]));
   return (await blocks.get(block))[at % data.block];

@@ -21,10 +21,10 @@ async function drawViewer(state) {
 
   const deal = readDeal(content.deals[number - 1]);
   const viewer = SEATS.indexOf(state.seat?.toUpperCase());
-  const marks = (data.marks?.[match.number - 1] ?? []).filter(([at]) => at === number);
+  const marks = (data.marks?.[match.at] ?? []).filter(([at]) => at === number);
   const moment = momentOf(deal, stepNumber(deal, state.step), viewer, marks);
   if (showing?.match !== match) {
-    const flagged = new Set(data.findings[match.number - 1].map(([kind, at]) => `${at} (${kind.replaceAll("-", " ")})`));
+    const flagged = new Set(data.findings[match.at].map(([kind, at]) => `${at} (${kind.replaceAll("-", " ")})`));
     const label = (at) => [...flagged].find((text) => text.startsWith(`${at} `)) ?? at;
     byId("deal").replaceChildren(...content.deals.map((_, at) => new Option(label(at + 1), at + 1)));
     byId("match-title").replaceChildren(nameOf(match.id));

@@ -1,0 +1,83 @@
+"""What `run` and `season` print: the standings, and what was played."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from avinas_cli.display.audit import published_lines
+from avinas_cli.display.printout import Block, Either, Printout
+from avinas_cli.display.standings import StandingsPrintout
+from avinas_cli.display.tables import counted
+from avinas_cli.league.results import LeagueResult
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.open_results import open_results
+from avinas_cli.stats.results import table_in
+
+
+class LeaguePrintout(StandingsPrintout):
+    def __init__(self, result: LeagueResult) -> None:
+        super().__init__(table_in(result.standings), [result.folder])
+        self.result = result
+        stored = open_results(result.folder)
+        self.output = stored.files.output
+        self.left_out = {
+            author.name: author.public_excuse
+            for author in stored.register
+            if author.left_out and author.name
+        }
+
+    def document(self) -> dict[str, Any]:
+        result, document = self.result, super().document()
+        document |= {"thinking": result.thinking, "seed": result.seed}
+        document |= {"log": str(result.log), "seal": result.seal}
+        if self.left_out:
+            document["left_out"] = [{"name": n, "reason": why} for n, why in self.left_out.items()]
+        return document
+
+    def thinking(self) -> list[dict[str, Any]]:
+        return self.result.thinking
+
+    def closing(self) -> list[str]:
+        result = self.result
+        lines = [f"Seed: {result.seed}", f"Seal: {result.seal}", f"Log: {result.log}"]
+        if self.left_out:
+            lines.append(f"Did not play: {', '.join(self.left_out)}")
+        if self.output.exists():
+            lines.append(f"Bots' output and tracebacks: {self.output}")
+        return lines
+
+
+@dataclass
+class SeasonPrintout(StandingsPrintout):
+    played: dict[str, int]  # the stages of this call, and their pairings
+    seal: str
+
+    def document(self) -> dict[str, Any]:
+        return {**super().document(), "played": self.played, "seal": self.seal}
+
+    def blocks(self) -> Iterator[Block]:
+        standings = super().blocks()
+        yield Either(standings if self.played else (), markdown=standings)
+
+    def closing(self) -> list[str]:
+        news = {stage.name: "; ".join(stage.news or ()) for stage in self.table.stages or ()}
+        lines = [
+            f"Stage {name}: {news[name]}. {counted(pairings, 'pairing')} played."
+            for name, pairings in self.played.items()
+        ]
+        lines = lines or [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
+        return [*lines, f"Seal: {self.seal}", f"Season: {self.folders[0]}"]
+
+
+@dataclass
+class CommitmentPrintout(Printout):
+    manifest: Manifest
+
+    def document(self) -> dict[str, str | None]:
+        return {
+            "seed_sha256": self.manifest.seed_sha256,
+            "terms_sha256": self.manifest.terms_sha256,
+        }
+
+    def blocks(self) -> Iterable[Block]:
+        return published_lines(self.document())

@@ -1,0 +1,161 @@
+"""The one way to print: a result is a `Printout`, and `lines_of` gives it in any format."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from avinas_cli.display.tables import (
+    Column,
+    Row,
+    aligned_table,
+    csv_lines,
+    json_lines,
+    json_text,
+    markdown_lines,
+    markdown_text,
+)
+from avinas_cli.errors import printable
+
+
+class Style(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+class Grid(NamedTuple):
+    """A table. One that `is_endless` is never held whole, and so is not aligned."""
+
+    rows: Iterable[Row]
+    columns: Sequence[Column]
+    is_endless: bool = False
+
+
+class Paragraphs(NamedTuple):
+    """Lines that Markdown must not run together."""
+
+    lines: Iterable[str]
+
+
+class Drawing(NamedTuple):
+    """Lines that must keep their spacing."""
+
+    lines: Iterable[str]
+
+
+class Either(NamedTuple):
+    """Where a terminal and a document each call for their own."""
+
+    terminal: Iterable["Block"]
+    markdown: Iterable["Block"] = ()
+
+
+Block = str | Grid | Paragraphs | Drawing | Either  # a `str` is one line of text
+
+
+class Rows(NamedTuple):
+    keys: Sequence[str]
+    rows: Iterable[Row]
+
+
+class Streamed(NamedTuple):
+    """A list of any length: a whole JSON document, or a value at the top of one."""
+
+    items: Iterable[object]
+
+
+class Printout(ABC):
+    """Only the method for the chosen format is called."""
+
+    @abstractmethod
+    def document(self) -> object:
+        """For JSON."""
+
+    def rows(self) -> Rows | None:
+        """For CSV. With none, that gets the text."""
+        return None
+
+    @abstractmethod
+    def blocks(self) -> Iterable[Block]:
+        """For a terminal, and for Markdown."""
+
+    def remarks(self) -> Iterable[str]:
+        """What the blocks say that a reader of the CSV must know too."""
+        return ()
+
+    def closing(self) -> Sequence[str]:
+        """What the command did. It follows a table, and in other formats goes to stderr."""
+        return ()
+
+
+def lines_of(printout: Printout, style: Style) -> Iterator[str]:
+    """For stdout."""
+    if style is Style.JSON:
+        yield from _json_lines(printout.document())
+    elif style is Style.CSV and (rows := printout.rows()):
+        yield from csv_lines(rows.rows, rows.keys)
+    elif style is Style.MARKDOWN:
+        yield from _markdown_lines(printout.blocks())
+    else:
+        is_empty = True
+        for line in _terminal_lines(printout.blocks()):
+            is_empty = False
+            yield line
+        if style is Style.TABLE and (closing := printout.closing()):
+            yield from map(printable, closing if is_empty else ["", *closing])
+
+
+def asides_of(printout: Printout, style: Style) -> Iterator[str]:
+    """For stderr: what the format has no room for."""
+    if style is Style.CSV:
+        yield from printout.remarks()
+    if style is not Style.TABLE:
+        yield from filter(None, printout.closing())
+
+
+def _terminal_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, str):
+            yield printable(block)
+        elif isinstance(block, Grid):
+            yield aligned_table(block.rows, block.columns)
+        elif isinstance(block, Either):
+            yield from _terminal_lines(block.terminal)
+        else:
+            yield from map(printable, block.lines)
+
+
+def _markdown_lines(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, str):
+            yield markdown_text(printable(block))
+        elif isinstance(block, Grid) and block.is_endless:
+            yield from markdown_lines(block.rows, block.columns)
+        elif isinstance(block, Grid):
+            yield aligned_table(block.rows, block.columns, markdown=True)
+        elif isinstance(block, Either):
+            yield from _markdown_lines(block.markdown)
+        elif isinstance(block, Drawing):
+            yield from (f"    {printable(line)}" for line in block.lines)
+        elif paragraphs := list(_markdown_lines(block.lines)):
+            yield "\n\n".join(paragraphs)
+
+
+def _json_lines(document: object) -> Iterator[str]:
+    if isinstance(document, Streamed):
+        yield from json_lines(document.items)
+    elif isinstance(document, dict) and any(isinstance(v, Streamed) for v in document.values()):
+        yield "{"
+        for number, (key, value) in enumerate(document.items(), 1):
+            comma = "," if number < len(document) else ""
+            if isinstance(value, Streamed):
+                lines = json_lines(value.items, start=f"{json_text(key)}: [", end=f"]{comma}")
+                yield from (f"  {line}" for line in lines)
+            else:
+                yield re.sub("(?m)^", "  ", f"{json_text(key)}: {json_text(value)}{comma}")
+        yield "}"
+    else:
+        yield json_text(document)
