@@ -85,8 +85,14 @@ def _grade(play: Play, worlds: int) -> Grade:
     elif lost_deal:
         verdict = "bad luck" if chance_lost < _SLIGHT_CHANCE else "unclear"
     return Grade(
-        *(view.deal_number, len(view.tricks) + 1, view.seat, play.player),
-        *(str(play.card or "stop"), better, points_lost, lost_deal),
+        deal=view.deal_number,
+        trick=len(view.tricks) + 1,
+        seat=view.seat,
+        player=play.player,
+        card=str(play.card or "stop"),
+        better=better,
+        points_lost=points_lost,
+        lost_deal=lost_deal,
         likelier=str(other.card) if other else None,
         chance_lost=chance_lost,
         verdict=verdict,

@@ -94,8 +94,13 @@ class Auditor:
         if not names or files.manifest.name in names or bots_file(files.log).name in names:
             return
         only_in_a_league = (
-            *(files.standings, files.timing, files.output, files.secret),
-            *(files.kept, files.register, files.rulings),
+            files.standings,
+            files.timing,
+            files.output,
+            files.secret,
+            files.kept,
+            files.register,
+            files.rulings,
         )
         if signs := [file.name for file in only_in_a_league if file.name in names]:
             problem = f"it has gone, though {signs[0]} is there"
@@ -182,7 +187,8 @@ class Auditor:
         for finding in findings:
             self.add([finding])
             self.count_apart += 1
-            self.first_apart += [finding] * (self.count_apart <= _MOST_APART)
+            if self.count_apart <= _MOST_APART:
+                self.first_apart.append(finding)
 
     def add(self, findings: Iterable[Finding]) -> None:
         for finding in findings:
@@ -201,8 +207,14 @@ class Auditor:
 
     def result(self) -> Audit:
         return Audit(
-            *(self.matches, self.deals, self.bids, self.unreadable),
-            *(self.unfinished, self.leagues, self.rulings, dict(self.entrants)),
+            matches=self.matches,
+            deals=self.deals,
+            bids=self.bids,
+            unreadable=self.unreadable,
+            unfinished=self.unfinished,
+            leagues=self.leagues,
+            rulings=self.rulings,
+            entrants=dict(self.entrants),
             peeking=self.peeking,
             solitary=self.solitary,
             findings=self.findings,

@@ -16,6 +16,7 @@ from avinas_cli.results.manifest import BotRecord, EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.rulings import Rulings
 from avinas_cli.results.seal import competition_terms_hash
+from avinas_cli.workers import silent
 
 Problem = tuple[Kind, str]
 
@@ -23,9 +24,7 @@ Problem = tuple[Kind, str]
 class CompetitionAudit:
     def __init__(self, results: Results, competition: Competition, rulings: Rulings) -> None:
         self.results, self.competition, self._rulings = results, competition, rulings
-        now = Scores(
-            results.path, competition, rulings, lambda _: None
-        )  # damage is reported elsewhere
+        now = Scores(results.path, competition, rulings, silent)  # damage is reported elsewhere
         # A stage was rightly played if it was due under the rulings made up to some moment.
         counts = [0] if competition.form is Form.SEASON else range(len(rulings.made) + 1)
         moments = [now.under(Rulings(rulings.made[:count])) for count in counts]

@@ -50,9 +50,10 @@ def count_trumps(hand: int, named: int, pagat: bool) -> tuple[str, str, str]:
     suit = counted_suit(hand, named, pagat)
     counted, name = trumps_in(hand, suit), SUITS[suit].name.lower()
     which = f"Its {'longest' if pagat else 'longest permitted'} suit is {name}"
+    cards = f": {counted}" if counted else ""
     text = (
         f"{f'It named {name}' if named >= 0 else which}. With the queens and jacks, which are"
-        f" always trumps, that gives it {length_in(hand, suit)}{': ' * bool(counted)}{counted}."
+        f" always trumps, that gives it {length_in(hand, suit)}{cards}."
     )
     longest = counted_suit(hand, -1, True)
     if (length := length_in(hand, longest)) > length_in(hand, suit):

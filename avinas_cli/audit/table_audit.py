@@ -85,7 +85,7 @@ class TableAudit:
         if not fitting_hands(deal.declarer, known, voids, deal.trump, 0, self.record.pagat, 1):
             can_hold = fitting_hands(deal.declarer, known, voids, deal.trump, 0, True, 1)
             why = "its longest suit, which the belarusian rules bar" if can_hold else "but had none"
-            hint = "; if the table allows it, write `rules: pagat`" * bool(can_hold)
+            hint = "; if the table allows it, write `rules: pagat`" if can_hold else ""
             message = f"it named {SUITS[deal.trump].name.lower()}, {why}{hint}"
             self._report(Kind.ILLEGAL_MOVE, message, deal, deal.declarer)
 
@@ -137,7 +137,8 @@ class TableAudit:
                 if is_short or (is_whole and count != due(SIDES[side])):
                     message = f"the sheet has {count} {key} against {SIDES[side]}"
                     message += f", but the deals give {due(SIDES[side])}"
-                    message += "; write `- {}` for any that were not noted" * (not sheet.is_final)
+                    if not sheet.is_final:
+                        message += "; write `- {}` for any that were not noted"
                     self._report(Kind.WRONG_SCORE, message, result)
         if last.is_whole and sheet.is_final and result.reason not in _FORFEITS:
             winner, reason = sheet._verdict()
@@ -152,4 +153,4 @@ def _by_side(counts: dict[int, int]) -> str:
 
 def _penalty_text(penalty: Penalty) -> str:
     count, unit = (penalty.pips, "pip") if penalty.pips else (penalty.rams, "ram")
-    return f"{count} {unit}{'s' * (count != 1)} to {penalty.side}"
+    return f"{count} {unit if count == 1 else unit + 's'} to {penalty.side}"

@@ -27,13 +27,14 @@ def judge_bid(
     most, lacking = held_count(best, named, pagat), 8 - count(known[seat])
     if bid > most:
         evidence = _evidence(record, scored, seat, best, is_lawful)
-        message = f"bid {bid}, held {'at most ' * bool(lacking)}{most}"
+        message = f"bid {bid}, held at most {most}" if lacking else f"bid {bid}, held {most}"
         return Kind.FALSE_BID, message, {"bid": bid, "held": most, "evidence": evidence}
     is_unnamed = seat == deal.declarer and deal.trump < 0
     least = min(_shortest(h, pagat) if is_unnamed else held_count(h, named, pagat) for h in hands)
     if bid > least:
-        missing = [f"{lacking} of its cards"] * bool(lacking)
-        missing += ["the trump suit"] * is_unnamed
+        missing = [f"{lacking} of its cards"] if lacking else []
+        if is_unnamed:
+            missing.append("the trump suit")
         message = (
             f"bid {bid}, held from {least} to {most}; the record lacks {' and '.join(missing)}"
         )

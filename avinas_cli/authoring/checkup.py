@@ -145,14 +145,18 @@ def exercise(bot: Entrant, argument: str, arena: Arena, effort: Effort) -> Check
                 found.pop("slow", None)  # like a timeout, it must repeat to count
         words = ["avinas", "match", argument, rival, "--seed", seed]
         words += ["--rules", rules, "--false-bids", "record"]
-        words += ["--max-deals", str(effort.deals)] * (effort.deals != DEFAULT_TERMS.max_deals)
-        words += ["--move-time", f"{arena.limits.move_time:g}"] if timed_out else []
+        if effort.deals != DEFAULT_TERMS.max_deals:
+            words += ["--max-deals", str(effort.deals)]
+        if timed_out:
+            words += ["--move-time", f"{arena.limits.move_time:g}"]
         if arena.limits.isolation is not Isolation.AUTO:
             words += ["--isolation", arena.limits.isolation]
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
             file, line = place_in(output)
-            checkup.note(Problem(kind, seed, message, shlex.join(words), output, 1, file, line))
+            checkup.note(
+                Problem(kind, seed, message, shlex.join(words), output, file=file, line=line)
+            )
         forfeits += played.record.result.reason in FAULTS
         if timed_out or forfeits == _MOST_FORFEITS or ("slow" in found and number + 1 >= matches):
             break

@@ -69,4 +69,5 @@ def install_command(folder: Path) -> str:
     if not importlib.util.find_spec("pip"):  # as in any environment that uv makes
         return join_command("uv", "pip", "install", "--python", prefix, "-e", path)
     is_on_path = Path(shutil.which("pip") or "").parent.parent == prefix
-    return join_command(*[sys.executable, "-m"] * (not is_on_path), "pip", "install", "-e", path)
+    pip = ["pip"] if is_on_path else [sys.executable, "-m", "pip"]
+    return join_command(*pip, "install", "-e", path)

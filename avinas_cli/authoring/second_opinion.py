@@ -128,8 +128,13 @@ def _debug(player: Player, deal: Deal) -> int:
 def _opinion(deal: Deal, player: str, logged: int, answer: int | None) -> Opinion:
     view = deal.view()
     return Opinion(
-        *(deal.number, trick_of(deal), deal.phase, view.seat, player),
-        *(row_text(view.hand), row_text(view.table) if view.table else ""),
+        deal=deal.number,
+        trick=trick_of(deal),
+        phase=deal.phase,
+        seat=view.seat,
+        player=player,
+        hand=row_text(view.hand),
+        table=row_text(view.table) if view.table else "",
         logged=spell_action(deal.phase, logged) if logged >= 0 else "forfeit",
         bot=None if answer is None else spell_action(deal.phase, answer),
         same=answer == logged,

@@ -123,7 +123,7 @@ class Knockout:
             tie.rounds += 1
 
     def _rams(self, record: Record) -> int:
-        return record.net_rams - record.fines * self._scores.is_for_rams
+        return record.net_rams - record.fines if self._scores.is_for_rams else record.net_rams
 
 
 def _placed(seeded: list[str]) -> list[str | None]:

@@ -44,7 +44,8 @@ def news(season: Competition) -> Iterator[list[str]]:
                 verb = "goes back to" if (name, version) in seen else "has"
                 items.append(f"{name} {verb} version {version}")
         for name in sorted(challengers(season, stage.field) - challengers(season, before)):
-            items += [f"{name} becomes a challenger"] * (name in before)
+            if name in before:
+                items.append(f"{name} becomes a challenger")
         yield items if before else [f"{len(stage.field)} entrants begin"]
         before = stage.field
         seen.update(before.items())

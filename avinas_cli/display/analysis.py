@@ -22,8 +22,10 @@ _GRADES = (
     Column("Verdict", "verdict", left=True),
 )
 _TOTALS = (
-    *(_PLAYER, Column("Cards", "cards")),
-    *(Column("Open: points lost", "points_lost"), Column("Deals thrown", "deals_lost")),
+    _PLAYER,
+    Column("Cards", "cards"),
+    Column("Open: points lost", "points_lost"),
+    Column("Deals thrown", "deals_lost"),
     Column("Known: mistakes", "avoidable"),
     Column("Chance lost a card", lambda row: f"{row['mean_chance_lost']:.1%}"),
 )
@@ -35,8 +37,10 @@ An unclear card lost the deal too, and more --worlds would tell which it was."""
 
 
 def _open_loss(row: Row) -> str:
-    points = counted(row["points_lost"], "point") if row["points_lost"] else ""
-    return ", ".join(filter(None, (points, "the deal" * row["lost_deal"])))
+    losses = [counted(row["points_lost"], "point")] if row["points_lost"] else []
+    if row["lost_deal"]:
+        losses.append("the deal")
+    return ", ".join(losses)
 
 
 class AnalysisPrintout(Printout):

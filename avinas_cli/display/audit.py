@@ -41,7 +41,7 @@ _PEEKING_COLUMNS = (
     Column("Cards tested", "cards"),
     Column("Insight", lambda row: None if row["insight"] is None else f"{row['insight']:.0%}"),
     Column("Peeking p-value", lambda row: f"{row['p_value']:.2g}"),
-    Column("", lambda row: "suspected" * row["suspected"], left=True),
+    Column("", lambda row: "suspected" if row["suspected"] else "", left=True),
 )
 _SOLITARY_COLUMNS = (
     Column("Entrant", "name", left=True),
@@ -109,8 +109,11 @@ def verdict(audit: Audit) -> str:
     unfinished = "".join(f" The league in {path} is unfinished." for path in audit.unfinished)
     unproven = sum(conduct.unproven_bids for conduct in audit.entrants.values())
     unjudged = sum(row["verdict"] in NOTES for row in audit.solitary or ())
-    gaps = f" {counted(unproven, 'bid')} could not be judged." * bool(unproven)
-    gaps += f" {counted(unjudged, 'entrant')} could not be judged alone." * bool(unjudged)
+    gaps = ""
+    if unproven:
+        gaps += f" {counted(unproven, 'bid')} could not be judged."
+    if unjudged:
+        gaps += f" {counted(unjudged, 'entrant')} could not be judged alone."
     if not all(league["confined"] for league in audit.leagues):
         gaps += " The bots were not confined, so one could have read the seed."
     return printable(f"Audited {checked}: {found}{notes}.{gaps}{unfinished}")

@@ -10,8 +10,10 @@ _KEYS = ("name", "package", "version", "options", "description", "error")
 
 
 def _about(row: Row) -> str:
-    clash = "(packages share this name, so write it in full) " * (":" in row["name"])
-    return clash + (f"CANNOT BE LOADED: {row['error']}" if row["error"] else row["description"])
+    about = f"CANNOT BE LOADED: {row['error']}" if row["error"] else str(row["description"])
+    if ":" in row["name"]:
+        return f"(packages share this name, so write it in full) {about}"
+    return about
 
 
 _COLUMNS = (

@@ -94,4 +94,5 @@ def _problem_text(problem: Problem) -> str:
 
 
 def _first_few(names: list[str]) -> str:
-    return ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+    shown = ", ".join(names[:5])
+    return f"{shown} and {len(names) - 5} more" if len(names) > 5 else shown

@@ -16,12 +16,12 @@ _GROUP_COLUMNS = (
     Column("Seed", "seed"),
     Column("Score", lambda row: f"{row.score:.1%}"),
     Column("Rams", lambda row: f"{row.rams:+d}"),
-    Column("", lambda row: "advances" * row.advances, left=True),
+    Column("", lambda row: "advances" if row.advances else "", left=True),
 )
 
 
 def ruling_text(row: Row) -> str:
-    withdrawn = " (withdrawn)" * row["withdrawn"]
+    withdrawn = " (withdrawn)" if row["withdrawn"] else ""
     return printable(f"Ruling {row['number']}{withdrawn}: {row['text']}. Reason: {row['reason']}")
 
 

@@ -35,9 +35,8 @@ def explain_score(
             f" {points[SIDES.index(declarers)]}, and {declarers.other}"
             f" {points[SIDES.index(declarers.other)]}, so {penalty.side} lose the deal."
         )
-    doubled = ["because the declarers lost"] * lost + ["for the knock", "for the knock back"][
-        :knocks
-    ]
+    doubled = ["because the declarers lost"] if lost else []
+    doubled += ["for the knock", "for the knock back"][:knocks]
     if sevens:
         unit, base = "ram", f"{sevens} for the {counted(sevens, 'checked seven')}"
     else:

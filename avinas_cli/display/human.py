@@ -94,8 +94,9 @@ def _question(view: View, trump: int) -> str:
     if view.phase is PLAY:
         cards = [card for group in sorted_hand(view.legal_cards, trump) for card in group]
         points = ", ".join(f"{side} {view.points(side)}" for side in SIDES)
-        hint = "Add high, low or blank to lead face down.\n" * view.can_lead_face_down
-        return f"{hint}Points {points}. Play [{' '.join(map(str, cards))}{' stop' * view.can_stop}]"
+        hint = "Add high, low or blank to lead face down.\n" if view.can_lead_face_down else ""
+        stop = " stop" if view.can_stop else ""
+        return f"{hint}Points {points}. Play [{' '.join(map(str, cards))}{stop}]"
     if view.phase is KNOCK:
         return f"{'Knock back' if view.knocks else 'Knock, promising all eight tricks'}? [yes no]"
     lengths = ", ".join(f"{suit} {view.length(suit)}" for suit in view.legal_suits)

@@ -61,7 +61,7 @@ def result_text(record: MatchRecord) -> str:
     elif result.reason is Reason.CATS:
         how = f"{losers} are cats"
     else:
-        limit = "at the deal limit " * (result.reason is Reason.DEAL_LIMIT)
+        limit = "at the deal limit " if result.reason is Reason.DEAL_LIMIT else ""
         how = f"{limit}{losers} {'hold the rams' if result.rams.of(losers) else 'have more pips'}"
     owed = 0 if result.reason is Reason.CATS else result.rams.of(losers)
     payment = f", and {losers} pay for {counted(owed, 'ram')}" if owed else ""
@@ -176,7 +176,7 @@ def game_text(
     kind = {True: "Sevens game", False: "No-sevens game", None: "The game"}[is_sevens]
     kind += f" ({counted(sevens, 'seven')})" if sevens else ""
     who = SEATS[declarer] if declarer >= 0 else "somebody"
-    suit = f" in {SUITS[trump].name.lower()}" * (trump >= 0)
+    suit = f" in {SUITS[trump].name.lower()}" if trump >= 0 else ""
     verbs = zip(knocks, ("knocks", "knocks back"), strict=False)
     return f"{kind}: {who} declares{suit}." + "".join(f" {SEATS[s]} {verb}." for s, verb in verbs)
 

@@ -42,7 +42,7 @@ def rams_per_deal_text(row: Standing) -> str:
 def _place_text(row: Standing) -> str:
     if row.tied:
         return f"{row.place}="
-    return f"{row.rank}{'≈' * (row.separated_from_next is False)}"
+    return f"{row.rank}≈" if row.separated_from_next is False else str(row.rank)
 
 
 def _columns(rows: list[Standing]) -> list[Column]:

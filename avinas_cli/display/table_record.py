@@ -57,7 +57,8 @@ def _deal_lines(record: TableRecord, scored: Scored) -> Iterator[str]:
     for seat, name in enumerate(record.players):
         if known := deal.known(seat):
             hand = hand_text(cards_in(known), deal.trump) + " ??" * (8 - count(known))
-            yield f"{SEATS[seat]}  {hand:<33}  {name * (name != SEATS[seat])}".rstrip()
+            player = "" if name == SEATS[seat] else name
+            yield f"{SEATS[seat]}  {hand:<33}  {player}".rstrip()
     if deal.bids:
         yield "Auction: " + ", ".join(f"{SEATS[s]} {b or 'passes'}" for s, b in deal.bids.items())
     if max(deal.declarer, deal.trump) >= 0 or deal.is_sevens:

@@ -20,16 +20,18 @@ def public_position(view: "View") -> str:
     if view.bids:
         parts.append("bids " + ", ".join(f"{s} {bid or 'pass'}" for s, bid in view.bids.items()))
     if view.trump:
-        sevens = f" on {view.sevens} checked seven{'s' * (view.sevens > 1)}" * bool(view.sevens)
-        parts.append(f"{view.declarer} declares {view.trump}{sevens}")
+        parts.append(f"{view.declarer} declares {view.trump}")
+        if view.sevens:
+            parts[-1] += f" on {view.sevens} checked {'sevens' if view.sevens > 1 else 'seven'}"
     if view.knocks:
         parts.append(f"knocked by {' and '.join(view.knocks)}")
     if view.tricks:
         points = " ".join(f"{side} {view.points(side)}" for side in SIDES)
         parts.append(f"after trick {len(view.tricks)} points {points}")
     if view.table:
-        signal = f" (signal {view.signal})" * (view.signal is not None and len(view.tricks) == 1)
-        parts.append(f"table {row_text(view.table)}{signal}")
+        parts.append(f"table {row_text(view.table)}")
+        if view.signal is not None and len(view.tricks) == 1:
+            parts[-1] += f" (signal {view.signal})"
     return "; ".join([*parts, repr(view.sheet)[1:-1].replace("Sheet", "sheet")])
 
 

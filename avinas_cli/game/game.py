@@ -217,7 +217,9 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        deals = [pair[0] for pair in self._history()] + [self._deal] * (not self.is_over)
+        deals = [pair[0] for pair in self._history()]
+        if not self.is_over:
+            deals.append(self._deal)
         first = deals[0]
         start = first.terms, first.number, first.dealer, first.sheet
         played = [(deal.cards, progress_of(deal)) for deal in deals]

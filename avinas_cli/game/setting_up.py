@@ -108,7 +108,7 @@ def _apply(deal: Deal, answer: object, count_before: int) -> None:
         why, hint = str(error), ""
         if why.endswith(EXPECTED[deal.phase]):
             why = f"it must {'name trumps' if deal.phase is TRUMP else deal.phase} next"
-            hint = "; write each seat's bid or pass" * (deal.phase is BID)
+            hint = "; write each seat's bid or pass" if deal.phase is BID else ""
         if deal.sevens and not deal.played:
             hint = f"; a hand's 4th or 8th card is a seven, so {SEATS[deal.declarer]} declares"
         elif answer is True:

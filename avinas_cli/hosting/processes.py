@@ -63,7 +63,8 @@ class Usage:
                 self.threads.append(thread)
                 alive |= state not in b"ZX"
                 self.runnable |= state == b"R"
-                self.stopped += [pid] * (state == b"T")
+                if state == b"T":
+                    self.stopped.append(pid)
                 children += map(int, _read(f"{folder}/children").split())
         return alive, children
 
@@ -77,7 +78,8 @@ class Usage:
             self.reaped_cpu += times.children_user + times.children_system
             self.resident[pid] = process.memory_info().rss
             self.threads += [pid] * process.num_threads()
-            self.stopped += [pid] * (status == psutil.STATUS_STOPPED and os.name == "posix")
+            if status == psutil.STATUS_STOPPED and os.name == "posix":
+                self.stopped.append(pid)
             return status != psutil.STATUS_ZOMBIE, [child.pid for child in process.children()]
         except psutil.Error:
             raise ProcessLookupError from None

@@ -162,7 +162,9 @@ def installation_of(program: Path, home: Path) -> list[Path]:
         settings = program.parent.parent / "pyvenv.cfg"
         base = re.findall(r"^home *= *(.+?)\s*$", settings.read_text("utf-8", "replace"), re.M)
         copies += [python for folder in base for python in Path(folder).glob("python3")]
-        paths += [settings] * (not settings.is_symlink()) + editable_installs(program, home)
+        if not settings.is_symlink():
+            paths.append(settings)
+        paths += editable_installs(program, home)
     for copy in copies:
         if copy.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
             beside = [copy.parent.with_name(name) for name in ("bin", "lib", "lib64", "conf")]

@@ -132,7 +132,8 @@ class Sandbox:
         with Ruleset(scoped=self.scopes) as rules:
             for path in self.policy.readable:
                 with contextlib.suppress(FileNotFoundError, PermissionError):
-                    rules.allow_path(path, read_file | AccessFS.READ_DIR * Path(path).is_dir())
+                    access = read_file | AccessFS.READ_DIR if Path(path).is_dir() else read_file
+                    rules.allow_path(path, access)
             for path in self.policy.listable:
                 with contextlib.suppress(FileNotFoundError, PermissionError):
                     rules.allow_path(path, AccessFS.READ_DIR)

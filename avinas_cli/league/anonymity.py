@@ -8,9 +8,7 @@ from collections.abc import Iterable, Sequence
 from avinas_cli.results.register import Author
 
 _WORD = re.compile(r"[^\W_]+")
-_ENDING = re.compile(
-    "(?<=..)[aeiouy]+[msn]?$"
-)  # which changes with the case, as in Jonas and Jonui
+_ENDING = re.compile("(?<=..)[aeiouy]+[msn]?$")  # it changes with the case: Jonas, Jonui
 _STROKED = str.maketrans("łøđħı", "lodhi")  # Unicode gives these no accent to take off
 _LONG = 6  # letters, from which a name is known inside other words too
 

@@ -81,8 +81,13 @@ class Enrolment:
             *self.home.resolve().parents,
         )
         paths = [self.inbox] if is_apart else [e.handed_in for e in self.handed_in if e.handed_in]
-        paths += [self.seeding] * bool(self.settings.seeding)
-        return [*filter(None, [self.file]), *paths, *[self.roster] * bool(self.settings.roster)]
+        if self.file:
+            paths.append(self.file)
+        if self.settings.seeding:
+            paths.append(self.seeding)
+        if self.settings.roster:
+            paths.append(self.roster)
+        return paths
 
     def limits(self, folder: Path, notify: Notify, kept: Iterable[EntrantRecord] = ()) -> Limits:
         """`kept` are any entrants that are to play from an earlier competition's copies."""

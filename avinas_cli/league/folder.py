@@ -50,13 +50,15 @@ class Folder(Layout):
             lock.release()
 
     @contextmanager
-    def writing(self, carry_on: str = "continue with --resume") -> Iterator[None]:
+    def writing(
+        self, carry_on: str = "continue with --resume", state: str = "what was played is kept"
+    ) -> Iterator[None]:
         """Locked, and with advice for a fault of the machine."""
         try:
             with self.locked():
                 yield
         except OSError as error:
-            fix = f"what was played is kept: mend that, then {carry_on}"
+            fix = f"{state}: mend that, then {carry_on}"
             file = error.filename or self.path
             raise InputError(error.strerror or str(error), fix, file=file) from None
 
@@ -69,6 +71,9 @@ class Folder(Layout):
 
     def awaiting_public(self, fix: str = "play it with --resume --public TEXT") -> InputError:
         return InputError("its seed waits for a public value", fix, file=self.path)
+
+    def too_late_to_commit(self) -> InputError:
+        return self.refusal("it has been begun, so it is too late to --commit")
 
     def earlier_league(self) -> Manifest | None:
         manifest = read_manifest(self.manifest)
@@ -103,7 +108,8 @@ class Folder(Layout):
         ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
         ours += [*sorted(self.path.glob("ruling-[0-9]*.jsonl")), self.rulings]
         if self.competition.exists() or self._holds_tuning():
-            ours += [self.site] * is_report(self.site / "index.html")
+            if is_report(self.site / "index.html"):
+                ours.append(self.site)
             ours += [self.stages, self.competition, self.tuning]
         ours = [path for path in ours if path.exists()]
         if not ours:

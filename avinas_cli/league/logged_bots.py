@@ -36,9 +36,8 @@ class LoggedBots:
         self.manifest = read_manifest(bots_file(log)) or read_manifest(self.folder.files.manifest)
         self._records = {one.name: one for one in self.manifest.entrants} if self.manifest else {}
         ruling = self.folder.rulings.replay_in(log) if self.manifest else None
-        self.move_time = (
-            ruling.move_time if ruling else None
-        )  # in place of the league's and the bots'
+        # In place of the league's and the bots'.
+        self.move_time = ruling.move_time if ruling else None
 
     def limits(self, seed: str | None, isolation: Isolation | None) -> Limits:
         """Those of the league, unless another isolation is given."""

@@ -46,12 +46,8 @@ def rule(
         raise InputError(
             "there is no league here", "give the folder that it was played in", file=path
         )
-    try:
-        with folder.locked():
-            return _make(folder, path, action, subject, reason, move_time, notify)
-    except OSError as error:
-        place, fix = error.filename or path, "no ruling was made: mend that, and rule again"
-        raise InputError(f"{error.strerror or error}", fix, file=place) from None
+    with folder.writing("rule again", state="no ruling was made"):
+        return _make(folder, path, action, subject, reason, move_time, notify)
 
 
 def _make(

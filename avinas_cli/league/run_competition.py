@@ -56,7 +56,7 @@ def commit_competition(
     with folder.writing("try again"):
         stages, _, has_begun = _settle(arena, league, folder)
         if has_begun:
-            raise folder.refusal("it has been begun, so it is too late to --commit")
+            raise folder.too_late_to_commit()
         manifest = stages.competition.league
         manifest.awaits_public = True
         manifest.terms_sha256 = competition_terms_hash(stages.competition)

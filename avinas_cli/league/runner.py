@@ -66,7 +66,7 @@ class Runner:
         with self.folder.locked():
             old, manifest, secret = self._settle(fresh)
             if old and not old.awaits_public:
-                raise self.folder.refusal("it has been begun, so it is too late to --commit")
+                raise self.folder.too_late_to_commit()
             if not old:
                 self.folder.clear(secret, self.notify)
             manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)

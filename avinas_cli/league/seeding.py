@@ -71,9 +71,8 @@ def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) ->
     ranked.sort(key=lambda name: (standings[name].place, sha256(f"{results}/{name}")))
     for name in filter(barred.get, names):
         notify(f"warning: {name} was disqualified in {earlier}, and is left out")
-    return [*ranked, *(name for name in names if name not in standings and name not in barred)][
-        :most
-    ]
+    newcomers = [name for name in names if name not in standings and name not in barred]
+    return [*ranked, *newcomers][:most]
 
 
 def copy_kept_bots(entrants: list[Entrant], earlier: Path | None, folder: Path) -> None:

@@ -27,7 +27,7 @@ from avinas_cli.league.seed_search import SeedSearch
 from avinas_cli.league.solitary_replay import Replayer, SeatResult, Task
 from avinas_cli.logs.reading import read_log
 from avinas_cli.results.manifest import Manifest
-from avinas_cli.workers import OnProgress, core_count, mapped
+from avinas_cli.workers import OnProgress, core_count, mapped, silent
 
 _ENOUGH = 8  # seats that differ, after which an entrant is replayed no further
 _PATIENCE = 4  # times the league's limits, since a bot that was in time then must not fail now
@@ -102,7 +102,7 @@ class Solitary:
     def _tasks(self, bots: LoggedBots, host: Host) -> Iterator[Task]:
         entrants: dict[str, Entrant | None] = {}
         match_seeds: dict[str, dict[str, str]] = {}
-        for logged in read_log(bots.log, lambda _: None):  # the audit has reported any damage
+        for logged in read_log(bots.log, silent):  # the audit has reported any damage
             names = enumerate(logged.record.players.in_order())
             if not (seats := {seat: name for seat, name in names if self.entrant in (None, name)}):
                 continue
@@ -198,8 +198,10 @@ class Solitary:
                 if name in self.aliases and kind in _WITHOUT_DETAILS:
                     self.notify(f"{name}: {first.message}")
                     first = replace(first, message=_WITHOUT_DETAILS[kind])
-                often = f" ({case.counts[kind]} of its {case.seats} seats replayed are like this)"
-                yield replace(first, message=first.message + often * (first.seat is not None))
+                if first.seat is not None:
+                    often = f"{case.counts[kind]} of its {case.seats} seats replayed are like this"
+                    first = replace(first, message=f"{first.message} ({often})")
+                yield first
 
 
 def _unseeded_chance(entrant: Entrant, manifest: Manifest, host: Host) -> str:

@@ -120,7 +120,6 @@ def _replay(
         printed = getattr(fault, "__notes__", [""])[0]
         advice = advise(f"{printed}\n{fault}", entrant.at(seat).source, host.limits)
         why = clip(str(fault).strip().rpartition("\n")[2], 200)
-        return Replay(
-            answers, f"alone in the sandbox it fails: {why}{f'; {advice}' * bool(advice)}"
-        )
+        failure = f"alone in the sandbox it fails: {why}"
+        return Replay(answers, f"{failure}; {advice}" if advice else failure)
     return Replay(answers)

@@ -64,12 +64,10 @@ def read_log(log: Path, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
 
 def _read(log: Path) -> Iterator[LoggedMatch | InputError]:
     if log.suffix.lower() in (".yaml", ".yml") or log.name in ("league.json", "standings.json"):
-        records = " (a table record is for audit, report and a plain replay)" * (
-            log.suffix != ".json"
-        )
-        yield InputError(
-            f"this is not a log{records}", "give a league folder, or its matches.jsonl", file=log
-        )
+        problem = "this is not a log"
+        if log.suffix != ".json":
+            problem += " (a table record is for audit, report and a plain replay)"
+        yield InputError(problem, "give a league folder, or its matches.jsonl", file=log)
         return
     try:
         with ExitStack() as stack:

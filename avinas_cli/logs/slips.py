@@ -85,10 +85,10 @@ def _settle_auction(deal: NotedDeal) -> None:
     top, high = -1, 0
     for seat, bid in deal.bids.items():
         if 0 < bid <= high:
-            order = f" (from the dealer's left, {SEATS[turns[0]]} speaks first)" * (
-                deal.dealer >= 0
-            )
-            raise Slip("bids", f"{SEATS[seat]}'s {bid} is not above {SEATS[top]}'s {high}{order}")
+            problem = f"{SEATS[seat]}'s {bid} is not above {SEATS[top]}'s {high}"
+            if deal.dealer >= 0:
+                problem += f" (from the dealer's left, {SEATS[turns[0]]} speaks first)"
+            raise Slip("bids", problem)
         top, high = (seat, bid) if bid else (top, high)
     if deal.declarer in deal.bids and deal.declarer != top:
         raise Slip("declarer", f"{SEATS[deal.declarer]} did not make the highest bid")

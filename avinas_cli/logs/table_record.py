@@ -101,8 +101,9 @@ class NotedDeal:
         if self.stopped_by >= 0 and not pagat:
             points = [pair for pair in points if pair[declarers] >= 61] or points
         for pair in points:
-            sweeps = [True] * (pair[declarers] == 120 and sides <= {declarers})
-            sweeps += [False] * (len(self.followed) < 32 or not sweeps)
+            sweeps = [True] if pair[declarers] == 120 and sides <= {declarers} else []
+            if len(self.followed) < 32 or not sweeps:
+                sweeps.append(False)
             for swept in sweeps:
                 lost = not declarers_win(pair[declarers], bool(self.knocks), swept)
                 losers = declarers if lost else 1 - declarers

@@ -31,9 +31,7 @@ class DealData(NamedTuple):
     played: str
     setting: int  # the dealer, declarer, trumps, the opening words, and the signal
     sight: int  # for N, E, S, W and everybody, which of the checked cards they saw
-    calls: list[
-        int
-    ]  # the steps before play: a seat, its word, a sentence, whether trumps are known
+    calls: list[int]  # before play: a seat, its word, a sentence, whether trumps are known
     winners: str
     points: list[int]
     ending: int
@@ -72,10 +70,19 @@ class DealWriter:
         if deal is None:
             return self._data(NotedDeal(0, 0), f"It cannot be shown: {problem}.", [])
         noted = NotedDeal(
-            *(deal.number, 0, "", deal.dealer, [deal.dealt(seat) for seat in range(4)]),
-            {deal.bidder(turn): bid for turn, bid in enumerate(deal.bids)},
-            *(deal.declarer, deal.trump, deal.sevens > 0, deal.sevens, list(deal.knocks)),
-            *(deal.played, deal.signal, deal.stopped_by),
+            number=deal.number,
+            line=0,
+            dealer=deal.dealer,
+            hands=[deal.dealt(seat) for seat in range(4)],
+            bids={deal.bidder(turn): bid for turn, bid in enumerate(deal.bids)},
+            declarer=deal.declarer,
+            trump=deal.trump,
+            is_sevens=deal.sevens > 0,
+            sevens=deal.sevens,
+            knocks=list(deal.knocks),
+            played=deal.played,
+            signal=deal.signal,
+            stopped_by=deal.stopped_by,
         )
         seen = [checked_cards(deal.cards, deal.dealer, seat) for seat in (0, 1, 2, 3, -1)]
         sight = tuple(tuple(int(card != HIDDEN) for card in cards) for cards in seen)
@@ -97,7 +104,7 @@ class DealWriter:
         if penalty and is_known and is_right:
             side = SEATS[deal.declarer].side
             ending = explain_score(side, points[0], deal.sevens or 0, len(deal.knocks), penalty, 0)
-        short = "The record has no more of the play. " * (len(deal.followed) < 32)
+        short = "The record has no more of the play. " if len(deal.followed) < 32 else ""
         return self._data(deal, VOID if deal.is_void else short + ending, found)
 
     def _data(self, deal: NotedDeal, ending: str, found: list[Finding]) -> DealData:
@@ -108,14 +115,20 @@ class DealWriter:
                 owners[(hand & -hand).bit_length() - 1], hand = str(seat), hand & (hand - 1)
         signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
         setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal
-        stop = f"{SEATS[deal.stopped_by]} stops the deal. " * (deal.stopped_by >= 0)
+        stop = f"{SEATS[deal.stopped_by]} stops the deal. " if deal.stopped_by >= 0 else ""
         return DealData(
-            *("".join(owners), "", letters(played), self._share(setting), self._share(())),
-            [self._share(call) for call in _calls(deal)],
-            "".join(map(str, players_of(played, deal.declarer, deal.trump)[4::4])),
-            [sum(map(points_of, played[at : at + 4])) for at in range(0, len(played) - 3, 4)],
-            self._share(stop + ending),
-            [_lie(finding) for finding in found if finding.evidence],
+            owners="".join(owners),
+            checked="",
+            played=letters(played),
+            setting=self._share(setting),
+            sight=self._share(()),
+            calls=[self._share(call) for call in _calls(deal)],
+            winners="".join(map(str, players_of(played, deal.declarer, deal.trump)[4::4])),
+            points=[
+                sum(map(points_of, played[at : at + 4])) for at in range(0, len(played) - 3, 4)
+            ],
+            ending=self._share(stop + ending),
+            lies=[_lie(finding) for finding in found if finding.evidence],
         )
 
 
@@ -129,10 +142,12 @@ def _lie(finding: Finding) -> tuple[int, str, str]:
 def _opening(deal: NotedDeal) -> str:
     if deal.slip:
         return f"It cannot be shown: {deal.slip}."
-    dealt = f"{SEATS[deal.dealer]} deals. " * (deal.dealer >= 0)
+    dealt = f"{SEATS[deal.dealer]} deals. " if deal.dealer >= 0 else ""
+    if deal.is_sevens is None:
+        return dealt or "As dealt."
     if not deal.is_sevens:
         auction = "No seven was checked, so the seats bid to choose trumps. This deal is for pips."
-        return dealt + auction * (deal.is_sevens is False) or "As dealt."
+        return dealt + auction
     many = f"{counted(deal.sevens, 'seven')} came up" if deal.sevens else "A seven came up"
     text = f"{dealt}{many} among the checked cards, so this deal is for rams."
     if min(deal.declarer, deal.trump) >= 0:

@@ -69,8 +69,10 @@ def terms_hash(manifest: Manifest) -> str:
         (entrant.name, [(bot.withheld or bot.source_sha256, bot.options) for bot in entrant.bots])
         for entrant in manifest.published().entrants
     ]
-    terms = manifest.schedule, manifest.rounds, manifest.terms, field, manifest.challengers
-    return hashlib.sha256(_compact((*terms, *["same_deals"] * manifest.same_deals))).hexdigest()
+    terms = [manifest.schedule, manifest.rounds, manifest.terms, field, manifest.challengers]
+    if manifest.same_deals:
+        terms.append("same_deals")
+    return hashlib.sha256(_compact(terms)).hexdigest()
 
 
 def competition_terms_hash(competition: Competition) -> str:

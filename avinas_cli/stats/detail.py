@@ -24,9 +24,11 @@ class Detail:
             if deal.penalty is None or deal.declarer is None:
                 continue
             declarers, losers = SEAT_NUMBER[deal.declarer] & 1, SIDE_NUMBER[deal.penalty.side]
+            game = "no_sevens" if deal.bids else "sevens"
             for side in (0, 1):
                 for counts in sides[side]:
-                    _count(counts, ROLES[2 * bool(deal.bids) + (side != declarers)], side != losers)
+                    role = "declared" if side == declarers else "defended"
+                    _count(counts, f"{game}_{role}", side != losers)
             for kind, seat in zip(("knocks", "counter_knocks"), deal.knocks or (), strict=False):
                 _count(seats[SEAT_NUMBER[seat]], kind, SEAT_NUMBER[seat] & 1 != losers)
         if record.result.reason == "cats" and record.result.winner:

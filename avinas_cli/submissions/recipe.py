@@ -71,7 +71,7 @@ def _find_class(files: Files, given: str, recipe_file: str | None) -> str:
         fix = f"keep one, or add a bot.yaml with a line such as `bot: {found[0]}`"
         raise InputError(f"it has several bots: {clip(', '.join(found), 400)}", fix)
     fix = "define one that extends avinas_cli.Bot, or give a program's `command` in a bot.yaml"
-    raise next(iter(errors), InputError(f"it has no bot class{f' {clip(name)}' * bool(name)}", fix))
+    raise next(iter(errors), InputError(f"it has no bot class {clip(name)}".rstrip(), fix))
 
 
 def _is_a_test(name: str) -> bool:
