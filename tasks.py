@@ -34,7 +34,7 @@ def run(*command: object) -> None:
 
 def install_avinas() -> None:
     """Installing compiles the hot modules, so it is done again when one of them changes."""
-    types = sorted(ROOT.glob("avinas_cli/*/*.pxd"))
+    types = sorted(ROOT.glob("avinas_cli/**/*.pxd"))
     sources = [file.with_suffix(".py") for file in types]
     files = [ROOT / "pyproject.toml", ROOT / "setup.py", *types, *sources]
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()

@@ -20,8 +20,8 @@ STAMP_MODULE = "avinas_cli._stamp"
 
 @cache
 def hot_modules() -> dict[str, Path]:
-    sources = sorted(types.with_suffix(".py") for types in PACKAGE.glob("*/*.pxd"))
-    return {f"avinas_cli.{source.parent.name}.{source.stem}": source for source in sources}
+    sources = sorted(types.with_suffix(".py") for types in PACKAGE.rglob("*.pxd"))
+    return {".".join(one.relative_to(PACKAGE.parent).with_suffix("").parts): one for one in sources}
 
 
 def source_digest() -> str:

@@ -19,7 +19,7 @@ if sys.argv[1] == "mypyc":
 from avinas_cli import Bot, Card, Position, Seat
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.player import InlinePlayer
-from avinas_cli.league import referee
+from avinas_cli.play import referee
 assert referee.__file__.endswith(".py") == (sys.argv[1] == "Python")
 
 class RandomCard(Bot):

@@ -9,9 +9,9 @@ import statistics
 from itertools import combinations
 from multiprocessing import Pool
 
-from avinas_cli.competition.swiss import Table
 from avinas_cli.logs.summary import Summary
 from avinas_cli.results.manifest import RankBy
+from avinas_cli.stats.pairings.swiss import Table
 from avinas_cli.stats.sprt import expected_score
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally

@@ -13,7 +13,7 @@ from common import avinas, judge, league_file
 
 from avinas_cli import read_matches
 from avinas_cli.authoring.search_space import candidates_of
-from avinas_cli.config.defaults import CANDIDATES, TUNING_ROUNDS
+from avinas_cli.entrants.defaults import CANDIDATES, TUNING_ROUNDS
 from avinas_cli.stats.halving import halve
 from avinas_cli.stats.tally import Record
 

@@ -10,10 +10,10 @@ import signal
 import time
 from collections import Counter
 
-from avinas_cli.hosting.bot_files import Opened
+from avinas_cli.entrants.snapshots import bot_records
+from avinas_cli.entrants.snapshots.bot_files import Opened
 from avinas_cli.hosting.clock import Clock, TimeSource
-from avinas_cli.hosting.processes import Usage
-from avinas_cli.league import bot_records
+from avinas_cli.hosting.process.processes import Usage
 
 PAUSE = "import os, signal\ndef pause(): os.kill(os.getpid(), signal.SIGSTOP)\n"
 STALL = 1000  # seconds, which is over every limit

@@ -17,7 +17,7 @@ import traceback
 from pathlib import Path
 
 MOST_SECONDS = 600  # after which a command is taken to hang, even on a very busy machine
-NEED_AN_EXTRA = ("avinas_cli.rl", "avinas_cli.league.cluster")
+NEED_AN_EXTRA = ("avinas_cli.rl", "avinas_cli.play.backends.cluster")
 
 
 def read_at_start_up(environment):
@@ -69,8 +69,8 @@ def serve():
 
 def warm_up():
     """What commands do only when they need it, and most of them do."""
-    from avinas_cli.hosting.policy import can_sandbox
-    from avinas_cli.report.rendering import _environment
+    from avinas_cli.hosting.sandbox.policy import can_sandbox
+    from avinas_cli.web.rendering import _environment
 
     for library in ("tabulate", "psutil", "difflib", "numpy.random"):
         importlib.import_module(library)

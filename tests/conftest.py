@@ -11,15 +11,26 @@ settings.load_profile("seeded")
 
 # The others need fork, signals, the sandbox, a shell, or the compiled solver.
 ON_WINDOWS = (
-    *("audit/test_audit", "audit/test_evidence", "audit/test_table_records", "competition/"),
-    *("config/", "display/test_replay", "game/", "league/test_rulings"),
-    *("league/test_running", "league/test_same_deals", "league/test_sealing", "logs/", "stats/"),
-    *("test_released", "test_windows"),
+    "audit/test_audit",
+    "audit/test_evidence",
+    "audit/test_table_records",
+    "display/test_replay",
+    "entrants/test_tournament_file",
+    "game/",
+    "logs/",
+    "organising/test_competitions",
+    "organising/test_rulings",
+    "play/test_running",
+    "play/test_same_deals",
+    "results/",
+    "stats/",
+    "test_released",
+    "test_windows",
 )
 
 
 # Their tests are all slow, and they import packages that `make test` does not install.
-SLOW_FILES = ("league/test_cluster.py", "report/test_report.py", "report/test_viewer.py")
+SLOW_FILES = ("play/test_cluster.py", "web/test_report.py", "web/test_viewer.py")
 
 
 def pytest_addoption(parser):

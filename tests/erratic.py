@@ -11,7 +11,7 @@ from avinas_cli.game.recording import record_result
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.hosting.player import Player
-from avinas_cli.league.referee import Referee
+from avinas_cli.play.referee import Referee
 
 
 def any_action(deal, rng):

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from command_server import MOST_SECONDS, CommandServer
 
-from avinas_cli.hosting.policy import can_sandbox
+from avinas_cli.hosting.sandbox.policy import can_sandbox
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from avinas_cli.config.tournament_file import read_tournament
+from avinas_cli.entrants.admission import admit_all
+from avinas_cli.entrants.snapshots.bot_records import put_on_record
+from avinas_cli.entrants.tournament_file import read_tournament
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.admission import admit_all
-from avinas_cli.league.bot_records import put_on_record
-from avinas_cli.league.playing import Plan
-from avinas_cli.league.shipment import Shipment
+from avinas_cli.play.backends.shipment import Shipment
+from avinas_cli.play.round import Plan
 
 
 def shipment_of(file):

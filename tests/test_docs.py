@@ -14,9 +14,9 @@ from helpers import ROOT, avinas, program
 
 import avinas_cli
 from avinas_cli.cli import program as command_line
-from avinas_cli.config.settings import EntrantEntry, Tournament
-from avinas_cli.hosting.policy import can_sandbox
+from avinas_cli.entrants.settings import EntrantEntry, Tournament
 from avinas_cli.hosting.protocol import Request, Start
+from avinas_cli.hosting.sandbox.policy import can_sandbox
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 

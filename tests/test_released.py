@@ -22,7 +22,7 @@ from helpers import (
 )
 
 from avinas_cli import read_matches
-from avinas_cli.hosting.catalogue import installed_bots
+from avinas_cli.entrants.catalogue import installed_bots
 
 RESUME = ("run", "old/league.yaml", "--out", "old/out", "--resume", "--workers", 1)
 UNBROKEN = "220be3f4e3166fac7bfce3372252575042d486670d56570a7572138a0d3405a0"  # that release's log

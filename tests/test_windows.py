@@ -20,8 +20,8 @@ from helpers import (
 from shipping import shipment_of
 
 from avinas_cli.hosting.host import Host
-from avinas_cli.league.playing import play_round
 from avinas_cli.logs.schedule import Round
+from avinas_cli.play.round import play_round
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="this is about Windows alone")
 

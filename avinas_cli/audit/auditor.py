@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from avinas_cli.audit.audit_result import Audit, Conduct, Spool
 from avinas_cli.audit.competition_audit import CompetitionAudit
 from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.audit.league_audit import LeagueAudit
 from avinas_cli.audit.match_audit import MatchAudit
-from avinas_cli.audit.results import Audit, Conduct, Spool
 from avinas_cli.audit.table_audit import TableAudit
 from avinas_cli.errors import InputError
 from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
-from avinas_cli.logs.table_record import TableRecord, is_table_record
+from avinas_cli.logs.table_records.record import TableRecord, is_table_record
 from avinas_cli.results.competition import Competition
 from avinas_cli.results.layout import (
     COMPETITION_NAME,
@@ -67,7 +67,9 @@ class Auditor:
                 yield from self._audit_results(open_results(path))
 
     def _audit_table(self, file: Path) -> Iterator[tuple[TableRecord, list[Finding]]]:
-        from avinas_cli.logs.table_reading import read_table_record  # YAML is slow to import
+        from avinas_cli.logs.table_records.reading import (
+            read_table_record,  # YAML is slow to import
+        )
 
         if record := read_table_record(file, self.damaged):
             audit = TableAudit(record)

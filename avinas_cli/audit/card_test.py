@@ -10,11 +10,11 @@ from collections import defaultdict
 from itertools import islice
 from typing import NamedTuple
 
-from avinas_cli.analysis.chances import sampled_deals, wins
 from avinas_cli.game.actions import PLAY, STOP_ACTION, card_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.view import View
+from avinas_cli.solver.grading import sampled_deals, wins
 from avinas_cli.solver.position import Position, open_position
 
 HONEST_INSIGHT = 0.15  # more than inference and conventions have been seen to give

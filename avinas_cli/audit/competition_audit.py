@@ -7,8 +7,6 @@ from msgspec.structs import replace
 
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.audit.league_audit import broken_commitments, idle_ruling, repeated_entrants
-from avinas_cli.competition.reckoning import fixtures, next_fixture
-from avinas_cli.competition.scores import Fixture, Scores
 from avinas_cli.game.seeds import stage_seed
 from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.layout import COMPETITION_NAME
@@ -16,6 +14,8 @@ from avinas_cli.results.manifest import BotRecord, EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.rulings import Rulings
 from avinas_cli.results.seal import competition_terms_hash
+from avinas_cli.stats.counted_matches import fixtures, next_fixture
+from avinas_cli.stats.pairings.scores import Fixture, Scores
 from avinas_cli.workers import silent
 
 Problem = tuple[Kind, str]

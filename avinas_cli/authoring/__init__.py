@@ -1,1 +1,1 @@
-"""Help for a bot's author: checks and starter files."""
+"""Help for a bot's author: checks, duels, tuning, reviews and starter files."""

@@ -11,8 +11,11 @@ from typing import NamedTuple
 from avinas_cli.audit.findings import Kind
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring import sparring
-from avinas_cli.config.entries import entry_from_argument
-from avinas_cli.config.settings import Settings
+from avinas_cli.entrants.admission import for_its_author
+from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.entrants.entries import entry_from_argument
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.submissions.problems import place_in
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.actions import BID, KNOCK, TRUMP
 from avinas_cli.game.deal import Deal
@@ -20,16 +23,13 @@ from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.league.admission import for_its_author
-from avinas_cli.league.arena import Arena, RunOptions
-from avinas_cli.league.entrant import Entrant
-from avinas_cli.league.league import Notify
-from avinas_cli.league.playing import Played
-from avinas_cli.league.rerun import first_difference
-from avinas_cli.league.totals import Timing
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
-from avinas_cli.submissions.problems import place_in
+from avinas_cli.play.arena import Arena, RunOptions
+from avinas_cli.play.league import Notify
+from avinas_cli.play.rerun import first_difference
+from avinas_cli.play.round import Played
+from avinas_cli.play.totals import Timing
 
 DECISIONS = (
     *("knock", "counter-knock", "bid", "name trumps", "lead", "follow"),

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 
 from avinas_cli._build import slow_solver_warning
 from avinas_cli.authoring.checkup import BRIEF, Effort, Problem, exercise
-from avinas_cli.authoring.likeness import answers_of, are_alike
-from avinas_cli.config.entries import Entry, entry_from_argument
-from avinas_cli.config.settings import Settings
+from avinas_cli.authoring.similarity import answers_of, are_alike
+from avinas_cli.entrants.admission import admit_submission
+from avinas_cli.entrants.catalogue import installed_bots
+from avinas_cli.entrants.entries import Entry, entry_from_argument
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.submissions.inbox import inbox_entries
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.league.admission import admit_submission
-from avinas_cli.league.arena import Arena
-from avinas_cli.league.confinement import league_limits
-from avinas_cli.league.league import Notify
-from avinas_cli.submissions.inbox import inbox_entries
+from avinas_cli.play.arena import Arena
+from avinas_cli.play.confinement import league_limits
+from avinas_cli.play.league import Notify
 from avinas_cli.workers import OnProgress, core_count, mapped
 
 

@@ -8,11 +8,11 @@ import sys
 from pathlib import Path
 from string import Template
 
+from avinas_cli.entrants.catalogue import installed_bots
 from avinas_cli.errors import InputError, clip
-from avinas_cli.hosting.catalogue import installed_bots
 from avinas_cli.hosting.programs import join_command
-from avinas_cli.league.atomic_files import create, require_new
-from avinas_cli.logs.table_record import is_table_record
+from avinas_cli.logs.table_records.record import is_table_record
+from avinas_cli.results.atomic_files import create, require_new
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

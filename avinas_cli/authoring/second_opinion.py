@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from avinas_cli.config.settings import Settings
+from avinas_cli.entrants.settings import Settings
 from avinas_cli.errors import InputError, Interrupted
 from avinas_cli.game.actions import OVER, PLAY, Phase, spell_action
 from avinas_cli.game.deal import Deal
@@ -15,12 +15,12 @@ from avinas_cli.game.seats import SEATS, Seat
 from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.seat_replay import ask, questions
 from avinas_cli.hosting.specs import Fault, Isolation
-from avinas_cli.league.arena import Arena, RunOptions
-from avinas_cli.league.league import Notify
-from avinas_cli.league.lone_seat import history_of, seated_alone
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import trick_of
+from avinas_cli.play.arena import Arena, RunOptions
+from avinas_cli.play.league import Notify
+from avinas_cli.play.seat_alone import history_of, seated_alone
 
 
 class Opinion(NamedTuple):

@@ -8,18 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.authoring.search_space import Candidate, candidates_of
-from avinas_cli.config.entries import MOST_NAME_LENGTH, entry_from_argument
-from avinas_cli.config.settings import SECRET, Settings
+from avinas_cli.entrants.admission import options_of
+from avinas_cli.entrants.entries import MOST_NAME_LENGTH, entry_from_argument
+from avinas_cli.entrants.settings import SECRET, Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, stage_seed
-from avinas_cli.league.admission import options_of
-from avinas_cli.league.arena import Arena, RunOptions
-from avinas_cli.league.folder import Folder, file_name
-from avinas_cli.league.league import League
-from avinas_cli.league.stages import Stages
 from avinas_cli.logs.documents import read_document
 from avinas_cli.logs.schedule import Pairings
 from avinas_cli.logs.summary import summarise
+from avinas_cli.play.arena import Arena, RunOptions
+from avinas_cli.play.league import League
+from avinas_cli.play.stages import Stages
+from avinas_cli.results.folder import Folder, file_name
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.halving import halve, steps_for

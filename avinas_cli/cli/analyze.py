@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from avinas_cli.analysis.review import review
+from avinas_cli.authoring.review import review
 from avinas_cli.authoring.second_opinion import second_opinion
 from avinas_cli.cli import options
 from avinas_cli.cli.output import (
@@ -14,11 +14,11 @@ from avinas_cli.cli.output import (
     warn_of_slow_solver,
 )
 from avinas_cli.cli.progress import Progress
-from avinas_cli.config import defaults
-from avinas_cli.config.settings import Settings
-from avinas_cli.config.tournament_file import overridden
 from avinas_cli.display.analysis import AnalysisPrintout
 from avinas_cli.display.opinions import OpinionsPrintout
+from avinas_cli.entrants import defaults
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.results.lookup import Selector, deal_numbers
 
 

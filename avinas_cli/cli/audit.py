@@ -12,7 +12,7 @@ from avinas_cli.cli.output import (
 )
 from avinas_cli.cli.progress import Progress
 from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, AuditPrintout
-from avinas_cli.league.auditing import audit_logs
+from avinas_cli.organising.whole_audit.audit_logs import audit_logs
 
 
 @click.command("audit")

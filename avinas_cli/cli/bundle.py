@@ -5,7 +5,7 @@ import click
 from avinas_cli.cli import options
 from avinas_cli.cli.output import lines_to_stdout
 from avinas_cli.errors import printable
-from avinas_cli.league.bundling import write_bundle
+from avinas_cli.organising.bundling import write_bundle
 
 
 @click.command("bundle")

@@ -9,9 +9,9 @@ from avinas_cli.authoring.inbox_check import check_inbox
 from avinas_cli.cli import options
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.config.settings import Settings
-from avinas_cli.config.tournament_file import overridden
 from avinas_cli.display.checkup import CheckupPrintout, InboxPrintout
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.tournament_file import overridden
 
 
 @click.command("check", epilog=options.BOT_HELP)

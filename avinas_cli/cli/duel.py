@@ -4,14 +4,14 @@ import click
 from click.core import ParameterSource
 from msgspec.structs import replace
 
+from avinas_cli.authoring.duel import play_duel
 from avinas_cli.cli import options
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.config.settings import Settings
-from avinas_cli.config.tournament_file import overridden
 from avinas_cli.display.duel import DuelPrintout, round_text
-from avinas_cli.league.arena import RunOptions
-from avinas_cli.league.duel import play_duel
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.tournament_file import overridden
+from avinas_cli.play.arena import RunOptions
 from avinas_cli.results.manifest import SequentialTest
 
 _ELO = options.Number(-1000, 1000)

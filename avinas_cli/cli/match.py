@@ -11,12 +11,12 @@ from avinas_cli.cli.output import (
     to_stderr,
     to_stdout,
 )
-from avinas_cli.config.entries import HUMAN
-from avinas_cli.config.settings import Settings
-from avinas_cli.config.tournament_file import overridden
 from avinas_cli.display.human import Terminal
 from avinas_cli.display.replay import MatchPrintout, NarratedMatchPrintout
-from avinas_cli.league.single_match import play_single
+from avinas_cli.entrants.entries import HUMAN
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.tournament_file import overridden
+from avinas_cli.play.single_match import play_single
 
 
 @click.command("match", epilog=f"{options.BOT_HELP} `human` gives you the seat.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from avinas_cli.config import defaults
+from avinas_cli.entrants import defaults
 from avinas_cli.game.rules import DEFAULT_TERMS, MOST_DEALS, MOST_STAKE, FalseBids, PlayedFor, Rules
 from avinas_cli.game.seeds import normalise
 
@@ -40,7 +40,7 @@ class _Bot(click.types.StringParamType):
     ) -> list["CompletionItem"]:
         from click.shell_completion import CompletionItem
 
-        from avinas_cli.hosting.catalogue import installed_bots
+        from avinas_cli.entrants.catalogue import installed_bots
 
         names = [bot.spec for bot in installed_bots() if bot.spec.startswith(incomplete)]
         return list(map(CompletionItem, names)) or [CompletionItem(incomplete, type="file")]

@@ -14,8 +14,8 @@ from avinas_cli.cli.output import (
 from avinas_cli.display.listing import ListingPrintout
 from avinas_cli.display.replay import ReplayPrintout, RerunPrintout
 from avinas_cli.display.table_record import TableRecordPrintout
-from avinas_cli.logs.table_reading import read_table_record
-from avinas_cli.logs.table_record import is_table_record
+from avinas_cli.logs.table_records.reading import read_table_record
+from avinas_cli.logs.table_records.record import is_table_record
 from avinas_cli.results.lookup import as_ruled, deal_numbers, find_match
 from avinas_cli.results.open_results import open_results
 
@@ -62,7 +62,7 @@ def command(
 
     # Hosting is slow to import, and showing a match does without it.
     from avinas_cli.hosting.specs import Isolation
-    from avinas_cli.league.rerun import rerun_match
+    from avinas_cli.play.rerun import rerun_match
 
     claim_stdout()
     again = rerun_match(logged, Isolation(isolation) if isolation else None, to_stderr)

@@ -7,9 +7,9 @@ from avinas_cli.cli import options
 from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr_once, warn_of_slow_solver
 from avinas_cli.cli.progress import Progress
 from avinas_cli.errors import printable
-from avinas_cli.report.feedback import write_feedback
-from avinas_cli.report.page import Extras, write_report
-from avinas_cli.report.site import is_season, write_site
+from avinas_cli.web.report.feedback import write_feedback
+from avinas_cli.web.report.page import Extras, write_report
+from avinas_cli.web.report.site import is_season, write_site
 
 
 @click.command("report")

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from avinas_cli.analysis.mistakes import Grade
-from avinas_cli.analysis.review import Review
+from avinas_cli.authoring.review import Review
 from avinas_cli.display.printout import Block, Grid, Printout, Rows
 from avinas_cli.display.tables import Column, Row, counted
 from avinas_cli.game.seats import SEATS
+from avinas_cli.solver.grading import Grade
 
 WORST_SHOWN = 20
 

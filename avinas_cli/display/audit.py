@@ -6,8 +6,8 @@ from itertools import chain, islice
 
 import msgspec
 
+from avinas_cli.audit.audit_result import Audit, entrant_rows, summary_of
 from avinas_cli.audit.findings import NOTES, Evidence, Finding
-from avinas_cli.audit.results import Audit, entrant_rows, summary_of
 from avinas_cli.display.competition import ruling_text
 from avinas_cli.display.printout import Block, Either, Grid, Printout, Rows, Streamed
 from avinas_cli.display.tables import (

@@ -4,7 +4,7 @@ from typing import Any
 
 from avinas_cli.display.league import LeaguePrintout
 from avinas_cli.display.tables import counted
-from avinas_cli.league.results import LeagueResult
+from avinas_cli.play.league_result import LeagueResult
 from avinas_cli.stats.sprt import Sprt, Verdict
 
 

@@ -8,10 +8,10 @@ from avinas_cli.display.audit import published_lines
 from avinas_cli.display.printout import Block, Either, Printout
 from avinas_cli.display.standings import StandingsPrintout
 from avinas_cli.display.tables import counted
-from avinas_cli.league.results import LeagueResult
+from avinas_cli.play.league_result import LeagueResult
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import open_results
-from avinas_cli.stats.results import table_in
+from avinas_cli.stats.standings_result import table_in
 
 
 class LeaguePrintout(StandingsPrintout):

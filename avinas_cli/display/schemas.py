@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from avinas_cli.config.settings import Tournament
+from avinas_cli.entrants.settings import Tournament
 from avinas_cli.game.records import MatchRecord
 
 TYPES = {"log": MatchRecord, "tournament": Tournament}

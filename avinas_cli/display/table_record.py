@@ -12,7 +12,7 @@ from avinas_cli.game.cards import SUITS
 from avinas_cli.game.describing import row_text
 from avinas_cli.game.notation import write_cards
 from avinas_cli.game.seats import SEATS, SIDES
-from avinas_cli.logs.table_record import NotedDeal, Scored, TableRecord
+from avinas_cli.logs.table_records.record import NotedDeal, Scored, TableRecord
 
 
 class TableRecordPrintout(Printout):

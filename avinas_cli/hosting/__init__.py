@@ -1,1 +1,1 @@
-"""Finding bots, and seating them: inline, in a process of their own, or in a sandbox."""
+"""Seats a bot: inline, in a process of its own, or in a sandbox."""

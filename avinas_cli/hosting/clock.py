@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from avinas_cli.game.match import Reason
-from avinas_cli.hosting.processes import TICK, Usage, data_size, send_signal
+from avinas_cli.hosting.process.processes import TICK, Usage, data_size, send_signal
 from avinas_cli.hosting.specs import Fault, ended
 
 FIRST_LOOK = 0.002  # a look costs more than most decisions do, so quicker ones get none

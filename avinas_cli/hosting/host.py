@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Self
 from avinas_cli.bot import Bot
 from avinas_cli.hosting import inline
 from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
-from avinas_cli.hosting.launchers import Launcher
 from avinas_cli.hosting.loading import build_bot, crash, load_class
 from avinas_cli.hosting.neighbours import extend_path, python_path
 from avinas_cli.hosting.player import InlinePlayer, InstancePlayer
-from avinas_cli.hosting.policy import require_sandbox
+from avinas_cli.hosting.process.launchers import Launcher
+from avinas_cli.hosting.sandbox.policy import require_sandbox
 from avinas_cli.hosting.specs import Isolation, Limits, Seating, Source
 
 if TYPE_CHECKING:
-    from avinas_cli.hosting.forking import Supervisor
+    from avinas_cli.hosting.process.forking import Supervisor
 
 # By entrant too, so that a bot that wrecks its fork server cannot hurt its opponent.
 Key = tuple[str, Source]
@@ -86,7 +86,10 @@ class Host:
         forks = hasattr(os, "fork") and not os.environ.get("AVINAS_NO_FORK")
         if not forks and not self.limits.sandboxed:
             return Launcher(source, self.limits)
-        from avinas_cli.hosting.forking import ForkingLauncher, Supervisor  # not for Windows
+        from avinas_cli.hosting.process.forking import (  # not for Windows
+            ForkingLauncher,
+            Supervisor,
+        )
 
         self._supervisor = self._supervisor or Supervisor(self.limits)
         preload &= not source.command and not source.is_watched

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting import inline
-from avinas_cli.hosting.affinity import QUICK_SECONDS, SharedCore
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.second_chance import IsolatedSeat
+from avinas_cli.hosting.process.affinity import QUICK_SECONDS, SharedCore
 from avinas_cli.hosting.specs import Fault, Guest
+from avinas_cli.hosting.timeouts import IsolatedSeat
 
 MOST_TRIES = 3  # at a match in which one of avinas's own processes dies
 

@@ -9,11 +9,11 @@ from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
 from avinas_cli.hosting import inline
 from avinas_cli.hosting.advice import advise
-from avinas_cli.hosting.affinity import SharedCore
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.loading import describe
-from avinas_cli.hosting.remote import RemotePlayer
-from avinas_cli.hosting.scratch import raise_if_disk_was_full, scratch_root
+from avinas_cli.hosting.process.affinity import SharedCore
+from avinas_cli.hosting.process.remote import RemotePlayer
+from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full, scratch_root
 from avinas_cli.hosting.specs import Description, Fault, Guest, Seating, Source
 from avinas_cli.hosting.table import MOST_TRIES, Table
 

@@ -8,7 +8,7 @@ from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import LoggedMatch, read_log
-from avinas_cli.logs.table_record import TableRecord
+from avinas_cli.logs.table_records.record import TableRecord
 from avinas_cli.results.open_results import open_results
 from avinas_cli.results.rulings import Ruling
 

@@ -1,4 +1,4 @@
-"""rulings.json: what the organiser has decided about matches that were played."""
+"""rulings.json: what the organiser has decided. A ruling takes effect in `setting_aside`."""
 
 from enum import StrEnum
 from functools import cached_property

@@ -7,9 +7,9 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv
 
-from avinas_cli.encoding.arrays import ACTIONS, action_mask, allowed_action, observe
-from avinas_cli.encoding.observation import OBSERVATION_SIZE
+from avinas_cli.game.arrays import ACTIONS, action_mask, allowed_action, observe
 from avinas_cli.game.game import Game
+from avinas_cli.game.observation import OBSERVATION_SIZE
 from avinas_cli.game.seats import SEATS
 from avinas_cli.rl.episodes import Episodes
 from avinas_cli.rl.rendering import RENDER_MODES, checked_mode, rendered

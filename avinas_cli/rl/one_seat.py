@@ -9,20 +9,20 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from avinas_cli.bot import Bot
-from avinas_cli.config.settings import Settings
-from avinas_cli.encoding.arrays import ACTIONS, action_mask, allowed_action, observe, whole_number
-from avinas_cli.encoding.observation import OBSERVATION_SIZE
+from avinas_cli.entrants.settings import Settings
 from avinas_cli.errors import as_input_errors
 from avinas_cli.game.actions import OVER, IllegalMove, action_of
+from avinas_cli.game.arrays import ACTIONS, action_mask, allowed_action, observe, whole_number
 from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.match import Reason, Scorekeeper
+from avinas_cli.game.observation import OBSERVATION_SIZE
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, read_seat
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.game.view import View
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Guest
 from avinas_cli.hosting.table import Table
-from avinas_cli.league.arena import Arena
+from avinas_cli.play.arena import Arena
 from avinas_cli.rl.episodes import Episodes
 from avinas_cli.rl.rendering import RENDER_MODES, checked_mode, rendered
 

@@ -3,15 +3,15 @@
 
 from typing import Any
 
-from avinas_cli.encoding.observation import (
+from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.game import Game
+from avinas_cli.game.match import Scorekeeper
+from avinas_cli.game.observation import (
     FIRST_ACTION,
     OBSERVATION_SIZE,
     write_mask,
     write_observation,
 )
-from avinas_cli.game.dealing import deal_cards
-from avinas_cli.game.game import Game
-from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.rules import Terms
 from avinas_cli.rl.episodes import Episodes
 

@@ -1,1 +1,1 @@
-"""Exact play with open cards, and the hidden hands that fit what a seat has seen."""
+"""Exact play with open cards, the hidden hands that fit a view, and grading cards by both."""

@@ -24,8 +24,8 @@ from helpers import (
 from submitting import bot_text
 
 from avinas_cli import run_league
-from avinas_cli.hosting import processes
-from avinas_cli.hosting.warden import MOST_PROCESSES
+from avinas_cli.hosting.process import processes
+from avinas_cli.hosting.sandbox.warden import MOST_PROCESSES
 
 PEEK = """
 import contextlib, pathlib
@@ -37,7 +37,7 @@ def peek():
     print("looked")
 """
 NO_SANDBOX = """
-from avinas_cli.hosting import policy
+from avinas_cli.hosting.sandbox import policy
 policy._landlock_abi = lambda: 0
 """
 

@@ -67,7 +67,7 @@ def test_the_referee_never_imports_the_bot_and_a_worker_imports_it_once():
     top = "import psutil; open('imports', 'a').write(psutil.Process().cmdline()[-2] + '\\n')"
     play(["random", write_bot("Heavy", top=top)], rounds=5, max_deals=1)
     assert (
-        Path("imports").read_text().split() == ["avinas_cli.hosting.supervisor"] * 2
+        Path("imports").read_text().split() == ["avinas_cli.hosting.process.supervisor"] * 2
     )  # and its trial
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import pytest
 from helpers import DATA, matches
 
-from avinas_cli.analysis.mistakes import open_loss, plays_by_deal
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.printout import Style, lines_of
 from avinas_cli.display.replay import ReplayPrintout
 from avinas_cli.errors import InputError
-from avinas_cli.report.selection import Selection
 from avinas_cli.results.manifest import RankBy
+from avinas_cli.solver.grading import open_loss, plays_by_deal
 from avinas_cli.stats.pooling import Pool
+from avinas_cli.web.report.selection import Selection
 
 RECORDS = [record for record in matches(DATA / "honest.jsonl") if len(record["deals"]) < 12]
 VALUES = [None, True, -1, 0, 1, 3, 9, 10**30, 1.5, "", "N", "E", "NS", "EW", "H", "QC", "cats"]

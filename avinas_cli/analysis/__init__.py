@@ -1,1 +1,0 @@
-"""Grades the cards that were played."""

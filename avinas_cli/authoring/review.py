@@ -1,0 +1,54 @@
+"""Grades the cards of the deal, the match or the whole league that a user asks about."""
+
+import itertools
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from avinas_cli.game.records import MatchRecord
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.results.lookup import Selector, deal_numbers, with_entrant
+from avinas_cli.results.open_results import open_results
+from avinas_cli.solver.grading import Grade, grade_deals, plays_by_deal, worst_first
+from avinas_cli.workers import OnProgress, core_count
+
+
+class Review(NamedTuple):
+    match: MatchRecord | None  # None for several
+    matches: int
+    grades: list[Grade]  # in the order played for one match, and the worst first for several
+
+
+def review(
+    path: Path,
+    wanted: Selector,
+    worlds: int,
+    workers: int | None,
+    progress: OnProgress,
+) -> Review:
+    matches, deals = _select(path, wanted)
+    total = len(deals) if deals else sum(len(logged.record.deals) for logged in matches)
+    plays = (p for logged in matches for p in plays_by_deal(logged, deals, wanted.entrant))
+    grades: list[Grade] = []
+    for done, graded in enumerate(grade_deals(plays, worlds, min(workers or core_count(), total))):
+        grades += graded
+        progress(done + 1, total)
+    if len(matches) == 1:
+        return Review(matches[0].record, 1, grades)
+    return Review(None, len(matches), worst_first(grades))
+
+
+def _select(path: Path, wanted: Selector) -> tuple[list[LoggedMatch], range | None]:
+    if wanted.names_a_match or wanted.deal is not None:
+        logged = wanted.find(path)
+        return [logged], deal_numbers(logged, wanted.deal)
+    matches = with_entrant(open_results(path).matches(), wanted.entrant, path)
+    return list(itertools.islice(_once_each(matches), wanted.most)), None
+
+
+def _once_each(matches: Iterable[LoggedMatch]) -> Iterable[LoggedMatch]:
+    seen: dict[str, MatchRecord] = {}
+    for logged in matches:
+        if seen.get(logged.record.id) != logged.record:
+            seen[logged.record.id] = logged.record
+            yield logged

@@ -1,1 +1,0 @@
-"""Views and actions as numbers, for bots that learn."""

@@ -1,0 +1,210 @@
+"""Finds each entry's bots and makes sure, before any play, that they can take a seat."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from avinas_cli.entrants.catalogue import find_bot, find_command
+from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.entrants.entries import MOST_NAME_LENGTH, Entry, Given, check_name
+from avinas_cli.entrants.snapshots.bot_records import entry_record
+from avinas_cli.entrants.submissions.files import read_submission
+from avinas_cli.entrants.submissions.preparing import is_submission, name_of, prepare
+from avinas_cli.entrants.submissions.problems import blaming_the_submission, place_in
+from avinas_cli.errors import InputError, Place, clip, suggest
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.named_paths import with_access
+from avinas_cli.hosting.specs import Description, Seating, Setup, Source
+from avinas_cli.hosting.trials import describe_bot, try_seat
+
+MOST_OPTION_BYTES = 16 * 1024
+
+Excuse = Callable[[str, InputError], bool]  # is given an entrant's name, and what is wrong with it
+
+_WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
+    "int": ("a whole number", (int,)),
+    "float": ("a number", (int, float)),
+    "bool": ("true or false", (bool,)),
+}
+
+
+def admit_all(
+    entries: list[Entry], file: Path | None, host: Host, excuse: Excuse | None = None
+) -> list[Entrant]:
+    """The entries of a league, and the tournament file if they come from one.
+
+    One that cannot be admitted is an error, unless `excuse` takes note of it and returns True.
+    """
+    home, found = file.parent if file else Path(), []
+    for entry in entries:  # the quick checks come first
+        with _excusing(excuse, _likely_name(entry, home), entry):
+            found.append((entry, *_find(entry, home, host)))
+    places: dict[str, Place] = {}
+    for entry, name, _ in found:
+        place = entry.name.place if entry.name else entry.place
+        if name in places:
+            first = f"on line {places[name].line}" if file else "another entrant's"
+            raise place.error(f"the name {name!r} is {first} too", "give a new `name`")
+        places[name] = place
+    entrants = []
+    for entry, name, sources in found:
+        with _excusing(excuse, name, entry):
+            entrants.append(_vet(entry, name, sources, host))
+    return entrants
+
+
+@contextmanager
+def _excusing(excuse: Excuse | None, name: str, entry: Entry) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not excuse or not excuse(name, for_its_author(error, entry)):
+            raise
+
+
+def _likely_name(entry: Entry, home: Path) -> str:
+    specs = [given.text for given in entry.bots]
+    names = (name_of(Path(s)) if is_submission(s, home) else s.rpartition(":")[2] for s in specs)
+    return entry.name.text if entry.name else "+".join(names)
+
+
+def admit_submission(entry: Entry, host: Host) -> Entrant:
+    """Raises InputError, as its author should read it, unless it loads and can be built."""
+    try:
+        if entry.refusal:
+            raise entry.refusal
+        with blaming_the_submission():
+            entrant = _vet(entry, *_find(entry, Path(), host), host)
+            problem = why_unbuilt(entrant, host)
+        if problem:
+            raise entry.place.error(f"it cannot be built: {problem}")
+    except InputError as error:
+        raise for_its_author(error, entry) from None
+    return replace(entrant, bots=tuple(map(entry_record, entrant.seatings)))
+
+
+def for_its_author(error: InputError, entry: Entry) -> InputError:
+    """The author has never seen the entry, so the place is one in the bot's own files."""
+    if isinstance(error.__cause__, InputError):
+        error = error.__cause__
+    if error.file is None or Place(error.file, error.line) == entry.place:
+        return error.at(*place_in(error.problem))
+    return error
+
+
+def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
+    """Bots from the command line. Different ones that come with one name are numbered."""
+    admitted: dict[str, Entrant] = {}
+    entrants: list[Entrant] = []
+    for entry in entries:
+        entrant = _vet(entry, *_find(entry, Path(), host), host)
+        if admitted.setdefault(entrant.name, entrant) != entrant:
+            entrant = Entrant(f"{entrant.name}#{len(entrants) + 1}", entrant.seatings)
+        entrants.append(entrant)
+    return entrants
+
+
+def options_of(entry: Entry, host: Host) -> dict[str, str]:
+    """The annotation of each option that its bot takes."""
+    name, (source,) = _find(entry, Path(), host)
+    return _describe(entry, name, source, host).options
+
+
+def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
+    sources = [entry.given_object] if entry.given_object else []
+    place, shown = entry.place, dict(entry.options)
+    try:
+        if entry.handed_in:
+            sources.append(_submitted(entry, entry.handed_in, host))
+        if entry.command is not None:
+            sources.append(find_command(entry.command, home, entry.setup))
+        for spec, place in entry.bots:  # noqa: B007 - the error names the place
+            if not is_submission(spec, home):
+                sources.append(find_bot(spec, home, entry.setup))
+            elif entry.setup != Setup():
+                raise InputError(
+                    "a submission has its own folder", "remove `dir`, `env` and `files`"
+                )
+            else:
+                sources.append(_submitted(entry, home / Path(spec).expanduser(), host))
+        options = {option: value for option, (_, value) in entry.options.items()}
+        sources = [with_access(source, options) for source in sources]
+    except InputError as error:
+        problem = (
+            error.problem
+            if error.file is None
+            else f"{Place(error.file, error.line)}: {error.problem}"
+        )
+        raise place.error(problem, error.fix) from error
+    name = "+".join(source.name for source in sources)
+    if entry.name_shows_options:
+        name += "".join(f",{key}={given.text}" for key, (given, _) in shown.items())
+        name = re.sub("[~/&]", "_", name)[: MOST_NAME_LENGTH - 10]
+    return check_name(entry.name or Given(name, entry.place)), sources
+
+
+def _submitted(entry: Entry, path: Path, host: Host) -> Source:
+    """Its own options become the entry's, unless the entry has them already."""
+    name = entry.name.text if entry.handed_in and entry.name else name_of(path)
+    source, options = prepare(name, read_submission(path), host.limits, {})
+    entry.options = {**options, **entry.options}
+    return source
+
+
+def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:
+    descriptions = [_describe(entry, name, source, host) for source in sources]
+    known = {option for description in descriptions for option in description.options}
+    for option, (given, _) in entry.options.items():
+        if option not in known and not any(d.any_option for d in descriptions):
+            bots = " or ".join(source.name for source in sources)
+            raise given.error(f"{bots} has no option {clip(option)!r}", suggest(option, known))
+    seatings = []
+    for source, description in zip(sources, descriptions, strict=True):
+        seating = Seating(source, _options_for(entry, source, description), entry.move_time)
+        # Any other bot that cannot be built forfeits, and the league goes on.
+        if (source.command or source.bundled) and (problem := try_seat(host, name, seating)):
+            raise entry.place.error(f"{name} cannot start: {problem}")
+        seatings.append(seating)
+    return Entrant(name, tuple(seatings))
+
+
+def _describe(entry: Entry, name: str, source: Source, host: Host) -> Description:
+    if source.command:
+        return Description(any_option=True)
+    description = describe_bot(host, name, source)
+    if description.error:
+        problem = f"{source.name} cannot be loaded: {clip(description.error, 600)}"
+        is_listed = not (entry.handed_in or entry.name_shows_options)
+        usual_fix = "mend the bot, or leave it out" if is_listed else "mend the bot"
+        raise entry.place.error(problem, description.fix or usual_fix)
+    return description
+
+
+def _options_for(entry: Entry, source: Source, description: Description) -> dict[str, Any]:
+    """Of a partnership's options, each bot gets those that it takes."""
+    options = {}
+    for option, (given, value) in entry.options.items():
+        kind = description.options.get(option, "")
+        if kind in _WANTED and type(value) not in _WANTED[kind][1]:
+            wanted = _WANTED[kind][0]
+            raise given.error(f"the option {option} must be {wanted}, not {clip(repr(value))}")
+        if kind or description.any_option:
+            options[option] = given.text if kind == "str" and given.text else value
+    for option in description.required:
+        if option not in options:
+            raise entry.place.error(f"{source.name} needs the option {option!r}", "add it")
+    if len(msgspec.json.encode(options)) > MOST_OPTION_BYTES:
+        limit = f"{MOST_OPTION_BYTES >> 10} KB"
+        raise entry.place.error(f"options may take {limit}", "let the bot read a file")
+    return options
+
+
+def why_unbuilt(entrant: Entrant, host: Host) -> str:
+    """Why an admitted entrant's Python bots cannot be built; empty if they can."""
+    untried = [s for s in entrant.seatings if not s.source.command and not s.source.bundled]
+    return next(filter(None, (try_seat(host, entrant.name, seating) for seating in untried)), "")

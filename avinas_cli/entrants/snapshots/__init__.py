@@ -1,0 +1,1 @@
+"""What a bot consists of: choosing its files, hashing them and keeping copies."""

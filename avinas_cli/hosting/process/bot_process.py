@@ -1,0 +1,94 @@
+"""A Python bot in a process of its own.
+
+It replies as any program does, but its requests are private and packed. It first sends one line to
+say that the import is over, so that importing and building each get their own time.
+"""
+
+import os
+import sys
+from io import FileIO
+
+import msgspec
+
+from avinas_cli.bot import Bot
+from avinas_cli.game.actions import METHODS, OVER, PLAY, IllegalMove, action_of
+from avinas_cli.game.cards import Card
+from avinas_cli.game.packing import PACKED_SIZE, unpack_view
+from avinas_cli.game.rules import Terms
+from avinas_cli.hosting.global_random import IMPORT_SEED, seed_this_process
+from avinas_cli.hosting.loading import build_bot, crash, describe, hears_deal_over, load_class
+from avinas_cli.hosting.neighbours import extend_path
+from avinas_cli.hosting.process.open_reports import report_opened_files
+from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
+from avinas_cli.hosting.specs import Source
+
+DESCRIBE = b"null\n"  # in place of the terms and the start message
+
+_encode = msgspec.json.encode
+decode_start = msgspec.json.Decoder(tuple[Terms, Start]).decode
+_DONE = b"{}\n"
+_STARTED = _encode(Reply(protocol=PROTOCOL)) + b"\n"
+_LISTENING = _encode(Reply(protocol=PROTOCOL, deal_over=True)) + b"\n"
+
+
+def import_bot(source: Source) -> type[Bot]:
+    """In a process that is the bot's alone."""
+    extend_path(source)
+    seed_this_process(IMPORT_SEED)
+    if hasattr(os, "sched_getaffinity"):  # being kept on one core, for speed, must change no move
+        cores = os.sched_getaffinity(0)
+        vars(os)["sched_getaffinity"] = lambda pid: set(cores)
+    return load_class(source)
+
+
+def is_a_refused_pool(error: BaseException) -> bool:
+    return isinstance(error, PermissionError) and "multiprocessing" in sys.modules
+
+
+def serve(source: Source, imported: type[Bot] | None) -> None:
+    """Answer on stdin and stdout, which are first moved out of reach of `input` and `print`."""
+    requests, replies, errors = FileIO(os.dup(0), "r"), FileIO(os.dup(1), "w"), os.dup(2)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    first = b""
+    while not first.endswith(b"\n"):
+        first += requests.read(1 << 16) or DESCRIBE
+    if first == DESCRIBE:
+        replies.write(_encode(describe(lambda: imported or import_bot(source))) + b"\n")
+        return
+    if source.is_watched:
+        report_opened_files(replies.fileno())
+    try:
+        bot_class = imported or import_bot(source)
+        replies.write(_DONE)
+        terms, start = decode_start(first)
+        seed_this_process(start.seed)
+        bot = build_bot(bot_class, start.options, start.seed)
+        replies.write(_LISTENING if hears_deal_over(bot) else _STARTED)
+        read, write, cards, size = requests.read, replies.write, REPLIES[PLAY], PACKED_SIZE
+        while request := read(size):
+            view = unpack_view(request, terms)
+            phase = view.phase
+            if phase is OVER:
+                bot.deal_over(view)
+                write(_DONE)
+                continue
+            answer = getattr(bot, METHODS[phase])(view)
+            if phase is PLAY and type(answer) is Card:
+                write(cards[answer.index])
+                continue
+            try:
+                write(REPLIES[phase][action_of(phase, answer)])
+            except IllegalMove as error:
+                write(_encode(Reply(illegal=error.move)) + b"\n")
+    except BaseException as error:
+        fault = crash(error)
+        FileIO(errors, "w").write(str(fault).encode(errors="backslashreplace"))
+        replies.write(_encode(Reply(error=fault.detail, in_pool=is_a_refused_pool(error))) + b"\n")
+
+
+def main() -> None:
+    """For a seat that is started afresh. Its first line is the source."""
+    source = msgspec.json.decode(FileIO(0, closefd=False).readline(), type=Source)
+    os.environ.update(source.setup.env)
+    serve(source, None)

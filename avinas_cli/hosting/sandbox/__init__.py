@@ -1,0 +1,1 @@
+"""What a confined bot may do, and how that is enforced."""

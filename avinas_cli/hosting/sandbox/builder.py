@@ -1,0 +1,115 @@
+"""Runs a submission's build line in the sandbox, with its own folder as the place to write.
+
+Usage: python -m avinas_cli.hosting.sandbox.builder, with its `Orders` on stdin.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from avinas_cli.hosting.process.channels import Output, dismiss
+from avinas_cli.hosting.process.forkserver_messages import Policy
+from avinas_cli.hosting.process.launchers import start_helper
+from avinas_cli.hosting.sandbox.confine import Sandbox
+from avinas_cli.hosting.sandbox.policy import can_sandbox, make_policy
+from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full, remove_folder, scratch_root
+from avinas_cli.hosting.sandbox.syscalls import syscall_filter
+from avinas_cli.hosting.sandbox.warden import Inmate
+from avinas_cli.hosting.specs import Limits, Setup, Source
+
+MOST_SECONDS = 300
+MEMORY_LIMIT = 4096  # MB
+_SUCCESS = "\n[built]\n"
+_SCRATCH = "build"
+
+
+class Orders(Struct):
+    line: str
+    variables: dict[str, str]
+    policy: Policy | None
+
+
+def build(line: str, folder: Path, setup: Setup, limits: Limits) -> str | None:
+    """None if it went well, and otherwise what it printed. Raises OSError if a disk is full."""
+    limits = replace(limits, sandboxed=can_sandbox())
+    with ExitStack() as stack:
+        policy = None
+        if limits.sandboxed:
+            scratch = tempfile.mkdtemp(dir=scratch_root())
+            stack.callback(remove_folder, scratch)
+            policy = _policy(line, folder, setup, limits, scratch)
+        printed = _run(Orders(line, dict(setup.env), policy), folder, limits)
+    if printed.endswith(_SUCCESS):
+        return None
+    for place in (folder, Path(tempfile.gettempdir())):
+        raise_if_disk_was_full(printed, place, MEMORY_LIMIT)
+    return printed
+
+
+def _policy(line: str, folder: Path, setup: Setup, limits: Limits, scratch: str) -> Policy:
+    tools = filter(None, map(shutil.which, re.findall(r"[\w.+-]+", line)))
+    roots = (str(folder), *dict(setup.env).values())
+    source = Source("", "", home=str(folder), granted=roots, confined=roots)
+    policy = make_policy(source, limits, scratch, map(Path, tools))
+    policy.writable = [str(folder)]
+    policy.memory_limit = MEMORY_LIMIT
+    policy.syscall_filter = syscall_filter(for_building=True)
+    return policy
+
+
+def _run(orders: Orders, folder: Path, limits: Limits) -> str:
+    command = (str(os.getpid()), "{}", sys.executable, "-P", "-m", __spec__.name)
+    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+        given.write(msgspec.msgpack.encode(orders))
+        given.seek(0)
+        streams = {"stdin": given, "stdout": printed, "stderr": printed, "cwd": folder}
+        reaper = start_helper("reaper", command, limits, **streams)
+        try:
+            if problem := _await(reaper, orders.policy):
+                return problem
+        finally:
+            dismiss(reaper)
+        output = Output()
+        printed.seek(0)
+        while chunk := printed.read(1 << 16):
+            output.add(chunk)
+    return str(output)
+
+
+def _await(reaper: "subprocess.Popen[bytes]", policy: Policy | None) -> str:
+    """The limit that the build went over, if any."""
+    deadline = time.monotonic() + MOST_SECONDS
+    folders = (f"{policy.scratch}/{_SCRATCH}", *policy.writable) if policy else ()
+    inmate = Inmate(reaper.pid, folders, MEMORY_LIMIT)
+    while time.monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            reaper.wait(0.1)
+        if (policy and inmate.inspect()) or reaper.returncode is not None:
+            return inmate.breach
+    return f"it took over {MOST_SECONDS} s"
+
+
+def main() -> None:
+    orders = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Orders)
+    if orders.policy:
+        sandbox = Sandbox(orders.policy, preload=False)
+        sandbox.enter()
+        sandbox.take_seat(_SCRATCH)
+    # Only now: a Python that starts with its packages on PYTHONPATH runs their sitecustomize.
+    os.environ.update(orders.variables)
+    code = subprocess.call(orders.line, shell=True)
+    os.write(1, (f"[exit code {code}]" if code else _SUCCESS).encode())
+
+
+if __name__ == "__main__":
+    main()

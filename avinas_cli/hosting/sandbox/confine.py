@@ -1,0 +1,177 @@
+"""Confines a fork server and its seats with Landlock, seccomp and namespaces. Linux only."""
+
+import contextlib
+import ctypes
+import importlib.util
+import os
+import sys
+from functools import cache
+from importlib.machinery import ModuleSpec, all_suffixes
+from pathlib import Path
+from typing import Any
+
+from avinas_cli.hosting.process.forkserver_messages import Policy
+
+_NEW_USER, _NEW_NETWORK, _NEW_MOUNTS = 0x10000000, 0x40000000, 0x00020000
+_BIND = 0x1000
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
+_CAPABILITY_VERSION = 0x20080522
+_MOST_TASKS = 4096  # for all of a fork server's seats, in the moment before the warden sees them
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+@cache
+def _libc() -> Any:
+    return ctypes.CDLL(None, use_errno=True)
+
+
+def _require(result: int) -> None:
+    if result:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def prepare() -> None:
+    """Do once, in the supervisor, what would slow the start of every fork server."""
+    import landlockpy
+
+    landlockpy.abi_version()
+
+
+def start_pools_by_fork() -> None:
+    """The default of Python 3.14, `forkserver`, needs a socket."""
+    from multiprocessing import context, get_context
+
+    # `set_start_method` would make the bot's own call of it fail.
+    context._default_context._default_context = get_context("fork")  # type: ignore[attr-defined]
+
+
+class Sandbox:
+    """A fork server that imports its bot is confined before that. Otherwise each seat is.
+
+    Only the second way can give a seat its own /dev/shm, since Landlock forbids mounting.
+    """
+
+    def __init__(self, policy: Policy, preload: bool) -> None:
+        self.policy, self.preload = policy, preload
+        self.namespaces = False
+
+    def scratch(self, name: str) -> str:
+        return f"{self.policy.scratch}/{name}"
+
+    def enter(self) -> None:
+        """For the fork server."""
+        self.namespaces = self._enter_namespaces()
+        self._limit_resources()
+        _require(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        code = self.policy.syscall_filter
+        program = _FilterProgram(len(code) // 8, code)
+        _require(_libc().prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
+        if self.preload:
+            if not self.namespaces:
+                self._forbid_listing()
+            self._confine(self.policy.scratch)
+            self._use_scratch("import")
+
+    def take_seat(self, name: str) -> None:
+        """For a seat: leave a new folder of this name as the only place to write."""
+        scratch = self._use_scratch(name)
+        if self.preload:
+            self._narrow(scratch)
+            return
+        if self.namespaces and not _libc().unshare(_NEW_MOUNTS):
+            _bind(scratch, "/dev/shm")  # where process pools keep their locks
+        self._confine(scratch)
+
+    def _enter_namespaces(self) -> bool:
+        """Where the system allows it, lose the network, and cover up the hidden folders."""
+        if _libc().unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS):
+            return False
+        cover = self.scratch("cover")
+        Path(cover).mkdir(0)
+        return all(_bind(cover, folder) for folder in (cover, *self.policy.covered))
+
+    def _limit_resources(self) -> None:
+        import resource  # Windows has none
+
+        size = self.policy.memory_limit << 20
+        for limit in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+            ceiling = resource.getrlimit(limit)[1]
+            resource.setrlimit(limit, (size if ceiling < 0 else min(size, ceiling),) * 2)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if self.namespaces:  # or the user's other processes would count
+            ceiling = resource.getrlimit(resource.RLIMIT_NPROC)[1]
+            most = _MOST_TASKS if ceiling < 0 else min(_MOST_TASKS, ceiling)
+            resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
+
+    def _forbid_listing(self) -> None:
+        """The right to list a folder extends to the hidden folders in it."""
+        for folder in list(self.policy.listable):
+            if any(Path(hidden).is_relative_to(folder) for hidden in self.policy.covered):
+                self.policy.listable.remove(folder)
+                sys.path_importer_cache[folder] = _BlindFinder(Path(folder))
+
+    def _use_scratch(self, name: str) -> str:
+        scratch = self.scratch(name)
+        os.mkdir(scratch, 0o700)  # noqa: PTH102 - this is the hot path
+        os.environ["TMPDIR"] = os.environ["HOME"] = scratch
+        os.environ.setdefault("USER", "bot")  # the sandbox hides the list of users
+        if "tempfile" in sys.modules:
+            vars(sys.modules["tempfile"])["tempdir"] = scratch
+        return scratch
+
+    def _confine(self, scratch: str) -> None:
+        from landlockpy import AccessFS, Ruleset, Scope
+
+        header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+        _require(_libc().capset(header, none))  # root's powers, or those of a namespace's owner
+        read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
+        self.scopes = Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET
+        with Ruleset(scoped=self.scopes) as rules:
+            for path in self.policy.readable:
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    access = read_file | AccessFS.READ_DIR if Path(path).is_dir() else read_file
+                    rules.allow_path(path, access)
+            for path in self.policy.listable:
+                with contextlib.suppress(FileNotFoundError, PermissionError):
+                    rules.allow_path(path, AccessFS.READ_DIR)
+            rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+            devices = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK
+            for folder in (scratch, *self.policy.writable):
+                rules.allow_path(folder, rules.handled_fs & ~devices)
+            self.writing = rules.handled_fs & ~(read_file | AccessFS.READ_DIR)
+            rules.restrict()
+
+    def _narrow(self, scratch: str) -> None:
+        """A second set of rules can only take rights away, so this one need not list the reads."""
+        from landlockpy import AccessFS, Ruleset
+
+        with Ruleset(handled_fs=self.writing, scoped=self.scopes) as rules:
+            rules.allow_path(os.devnull, AccessFS.WRITE_FILE)
+            rules.allow_path(scratch, self.writing)
+            rules.restrict()
+
+
+def _bind(folder: str, over: str) -> bool:
+    return not _libc().mount(os.fsencode(folder), os.fsencode(over), None, _BIND, None)
+
+
+class _BlindFinder:
+    """Finds modules in a folder that may not be listed, as Python's own finder would list it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def find_spec(self, fullname: str, target: object = None) -> ModuleSpec | None:
+        name = fullname.rpartition(".")[2]
+        files = [f"{name}/__init__.py", *(name + suffix for suffix in all_suffixes())]
+        for file in files:
+            if (self.folder / file).is_file():
+                return importlib.util.spec_from_file_location(fullname, self.folder / file)
+        if not (self.folder / name).is_dir():
+            return None
+        namespace = ModuleSpec(fullname, None)
+        namespace.submodule_search_locations = [str(self.folder / name)]
+        return namespace

@@ -1,0 +1,1 @@
+"""What an organiser does: runs a competition, makes rulings, audits and bundles it."""

@@ -1,0 +1,224 @@
+"""Packs a league, or one match, with all that is needed to play it again elsewhere."""
+
+import platform
+import zipfile
+from collections.abc import Iterable
+from importlib.metadata import requires
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from avinas_cli._build import VERSION
+from avinas_cli.entrants import installed
+from avinas_cli.entrants.snapshots.bot_records import is_bundled_record
+from avinas_cli.entrants.snapshots.kept_bots import files_to_keep, kept_files, version_of
+from avinas_cli.entrants.submissions.files import Files
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.specs import Isolation
+from avinas_cli.logs.documents import json_file
+from avinas_cli.logs.reading import LoggedMatch, refuse
+from avinas_cli.organising.anonymity import real_names_in
+from avinas_cli.play.logged_bots import LoggedBots
+from avinas_cli.play.round import log_line
+from avinas_cli.results.atomic_files import replacing, require_creatable
+from avinas_cli.results.layout import (
+    COMPETITION_NAME,
+    KEPT_FOLDER,
+    LOG_NAME,
+    MANIFEST_NAME,
+    RULINGS_NAME,
+    STAGES_FOLDER,
+    bots_file,
+)
+from avinas_cli.results.lookup import as_ruled, find_match
+from avinas_cli.results.manifest import EntrantRecord, Manifest
+from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.register import Author
+
+_PUBLIC_NOTE = (
+    "This league was played under aliases, so the bundle holds no bot's files, and no roster."
+    " It can be audited, ranked, reported and watched, but not re-run."
+)
+_PRIVATE_NOTE = (
+    "PRIVATE: the bundle holds every bot's files as they were handed in, with any names in them."
+    " Give it to an examiner, and do not publish it."
+)
+
+
+def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) -> str | None:
+    """Returns what the bundle says of itself, if anything. Under aliases, bots need `sources`."""
+    if file.suffix.lower() != ".zip":
+        raise InputError("a bundle's name must end in .zip", "choose another", file=file)
+    require_creatable(file)
+    results, match = open_results(path), None
+    if match_id:
+        match, _ = as_ruled(find_match(results.records(), match_id, None), path)
+    home = results
+    if match or results.is_a_log:
+        log = match.file if match else path
+        folder = open_results(log.parent)
+        home = folder if MANIFEST_NAME in folder.names else open_results(log)
+    is_public = not sources and _is_aliased(home)
+    note = _PUBLIC_NOTE if is_public else _PRIVATE_NOTE if sources else None
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(file) as stream, zipfile.ZipFile(stream, "w") as archive:
+        packer = _Packer(archive, home, is_public)
+        if note:
+            packer.add("README.txt" if is_public else "PRIVATE.txt", f"{note}\n".encode())
+        if match:
+            packer.add_match(match)
+        else:
+            packer.add_results(results)
+        packer.add("versions.json", json_file(_versions()))
+    return note
+
+
+def _is_aliased(results: Results) -> bool:
+    manifest = results.manifest
+    if results.aliased:
+        return True
+    # A league of release 1.0 does not itself record its aliases.
+    if manifest and manifest.home and manifest.has_submissions and results.stored_register is None:
+        problem = "it has gone, so nothing says whether the submissions played under aliases"
+        raise InputError(problem, "restore it, or add --sources", file=results.files.register)
+    return False
+
+
+def _authors_in(results: Results) -> list[Author]:
+    """A season of release 1.0 knows a leaver only from the stages in which it played."""
+    return [author for place in {results, *results.leagues} for author in place.register]
+
+
+class _Packer:
+    """Lays a bundle out as the folder is. A public one gets no bot's files."""
+
+    def __init__(self, archive: zipfile.ZipFile, home: Results, is_public: bool) -> None:
+        self.archive, self.home, self.is_public = archive, home, is_public
+        self.authors = _authors_in(home) if is_public else []
+        self._added: set[str] = set()
+        self._versions: set[tuple[str, ...]] = set()
+
+    def add(self, name: str, content: bytes) -> None:
+        if name not in self._added:
+            self._added.add(name)
+            self.archive.writestr(_member(name), content)
+
+    def add_match(self, logged: LoggedMatch) -> None:
+        self.add(LOG_NAME, self._line_of(logged))
+        bots, names = LoggedBots(logged.file), logged.record.players.in_order()
+        if bots.manifest:
+            entrants = [one for one in bots.manifest.entrants if one.name in names]
+            move_time = bots.move_time or bots.manifest.move_time
+            manifest = replace(bots.manifest, entrants=entrants, move_time=move_time)
+            self._add_manifest(bots_file(Path(LOG_NAME)).name, manifest, bots)
+
+    def add_results(self, results: Results) -> None:
+        if results.rulings.made:
+            self.add(RULINGS_NAME, results.rulings.encode())
+        if not (competition := results.competition):
+            self._add_league(results, "")
+            return
+        competition = replace(competition, league=_portable(competition.league), inputs="")
+        if self.is_public:
+            competition = competition.published()
+            self._require_nameless(
+                chain(competition.league.entrants, *competition.versions.values())
+            )
+        self.add(COMPETITION_NAME, json_file(competition))
+        for stage in results.leagues:
+            self._add_league(stage, f"{STAGES_FOLDER}/{stage.path.name}/")
+
+    def _add_league(self, league: Results, folder: str) -> None:
+        with self.archive.open(_member(folder + LOG_NAME), "w", force_zip64=True) as log:
+            for logged in league.whole_log(refuse):
+                log.write(self._line_of(logged))
+        for logged in league.replays(league.rulings, refuse):
+            self.add(folder + logged.file.name, self._line_of(logged))
+        bots = LoggedBots(league.log)
+        if manifest := bots.manifest:
+            name = MANIFEST_NAME if manifest.rounds else bots_file(Path(LOG_NAME)).name
+            self._add_manifest(folder + name, manifest, bots)
+
+    def _line_of(self, logged: LoggedMatch) -> bytes:
+        """Release 1.0 logged an aliased offender's own words, and the seal covers them."""
+        record, result = logged.record, logged.record.result
+        if result.detail and result.offender:
+            self._refuse_names_in(result.detail, record.player(result.offender))
+        return log_line(record)
+
+    def _add_manifest(self, name: str, manifest: Manifest, bots: LoggedBots) -> None:
+        if self.is_public:
+            manifest = manifest.published()
+            self._require_nameless(manifest.entrants)
+        self.add(name, _portable(manifest).encode())
+        for entrant in () if self.is_public else manifest.entrants:
+            if (versions := tuple(map(version_of, entrant.bots))) in self._versions:
+                continue  # an earlier stage had it too
+            self._versions.add(versions)
+            for file, content in sorted(_files_of(entrant, bots).items()):
+                self.add(file, content)
+
+    def _require_nameless(self, entrants: Iterable[EntrantRecord]) -> None:
+        """The seal of a league of release 1.0 covers whole records, so those are not withheld."""
+        for entrant in entrants:
+            words = [
+                (bot.bot, bot.command, bot.dir, bot.options, bot.packages, *bot.files_sha256)
+                for bot in entrant.bots
+            ]
+            self._refuse_names_in(msgspec.json.encode(words).decode(), entrant.name)
+
+    def _refuse_names_in(self, text: str, entrant: str) -> None:
+        own = [author for author in self.authors if author.name == entrant]
+        for name in real_names_in(text, own, [entrant]):
+            problem = f"what is on record of {entrant} has the real name {name!r}"
+            fix = "play the league again, or add --sources"
+            raise InputError(problem, fix, file=self.home.path)
+
+
+def _portable(manifest: Manifest) -> Manifest:
+    return replace(manifest, home=[], tournament=None)
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    """With no date, so that one league always gives the same bundle."""
+    member = zipfile.ZipInfo(name)
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+    return member
+
+
+def _files_of(entrant: EntrantRecord, bots: LoggedBots) -> Files:
+    files: Files = {}
+    for at, bot in enumerate(entrant.bots):
+        if is_bundled_record(bot):
+            continue
+        try:
+            if kept := bots.kept_folder(bot):
+                own = kept_files(bot, kept)
+            else:
+                found, change = bots.find(entrant.name, Host(bots.limits(None, Isolation.PROCESS)))
+                if change:
+                    raise InputError(change)
+                own = files_to_keep(found.seatings[at], bot)
+        except InputError as error:
+            fix = "put it back as it was when it played"
+            raise InputError(f"{entrant.name} cannot be packed ({error})", fix) from None
+        files.update({f"{KEPT_FOLDER}/{version_of(bot)}/{name}": one for name, one in own.items()})
+    return files
+
+
+def _versions() -> dict[str, object]:
+    """Each bot's own packages are with its record."""
+    needs = [Requirement(line) for line in requires("avinas") or ()]
+    names = [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+    versions = {canonicalize_name(one.name): one.version for one in installed.packages()}
+    return {
+        "python": f"{platform.python_implementation()} {platform.python_version()}",
+        "system": f"{platform.system()} {platform.machine()}",
+        "avinas": VERSION,
+        "packages": {name: versions.get(canonicalize_name(name)) for name in names},
+    }

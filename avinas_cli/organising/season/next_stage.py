@@ -1,0 +1,257 @@
+"""`avinas season`: finishes any stage that was cut short, and plays the next if one is due."""
+
+import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.entrants.settings import SECRET
+from avinas_cli.entrants.snapshots.bot_records import is_outside
+from avinas_cli.entrants.snapshots.kept_bots import kept_entrant
+from avinas_cli.entrants.tournament_file import overridden, read_tournament
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import sha256
+from avinas_cli.logs.schedule import Pairings
+from avinas_cli.organising.season.versions import Intake
+from avinas_cli.play.arena import Arena, RunOptions
+from avinas_cli.play.field import Enrolment
+from avinas_cli.play.league import League, read_public
+from avinas_cli.play.resume_checks import other_terms
+from avinas_cli.play.stages import CompetitionStages, renew_standings
+from avinas_cli.results.competition import FORMAT, Competition, Form, Stage
+from avinas_cli.results.folder import Folder
+from avinas_cli.results.manifest import EntrantRecord, Manifest
+from avinas_cli.results.register import Author
+from avinas_cli.stats.pairings.season import Field, challengers, season_fixtures
+from avinas_cli.stats.table import LeagueTable
+
+_FRESH = "put that back, or begin a new season with another --out"
+
+
+class Update(NamedTuple):
+    folder: Path
+    standings: LeagueTable
+    played: dict[str, int]  # the stages that this call added or finished, and their pairings
+    seal: str
+
+
+def update_season(file: Path, options: RunOptions, public: str | None, **flags: Any) -> Update:
+    with _opened(file, options, flags) as season:
+        played = season.update() if public is None else season.play_committed(read_public(public))
+        stored = season.folder.read()
+    for author in stored.register:
+        if author.refused and stored.competition:
+            options.notify(
+                f"warning: {author.submission}'s new version is unfit, so version"
+                f" {stored.competition.field.get(author.name)} plays on: {author.refused}"
+            )
+    standings = LeagueTable.from_dict(msgspec.json.decode(stored.files.standings.read_bytes()))
+    return Update(stored.path, standings, played, str(stored.seal))
+
+
+def commit_season(file: Path, options: RunOptions, **flags: Any) -> Manifest:
+    """Draw the secret seed of the next stage, and fix who plays in it."""
+    with _opened(file, options, flags) as season:
+        return season.commit()
+
+
+@contextmanager
+def _opened(file: Path, options: RunOptions, flags: dict[str, Any]) -> Iterator["_Season"]:
+    settings, entries = read_tournament(file)
+    settings = overridden(settings, **flags)
+    if settings.schedule not in (Pairings.ROUND_ROBIN, Pairings.GAUNTLET):
+        fix = f"play a {settings.schedule} with `avinas run`"
+        raise InputError("a season is a round-robin or a gauntlet", fix, file=file)
+    if settings.seed is None:  # one drawn seed would be published with the first stage
+        settings.seed = SECRET
+    folder = options.folder(settings)
+    enrolment = Enrolment(settings, entries, file, folder.path)
+    limits = enrolment.limits(folder.path, options.notify)
+    with Arena(limits, options) as arena, folder.writing("call this again"):
+        yield _Season(arena, folder, enrolment, file)
+
+
+class _Season:
+    def __init__(self, arena: Arena, folder: Folder, enrolment: Enrolment, file: Path) -> None:
+        self.arena = arena
+        self.folder = folder
+        self.enrolment = enrolment
+        self.file = file
+        self.settings = enrolment.settings
+        self.seed = None if self.settings.seed == SECRET else str(self.settings.seed)
+        self.earlier = _earlier_season(folder)
+        if self.earlier:
+            self._require_same_terms(self.earlier.league)
+
+    def update(self) -> dict[str, int]:
+        if self._awaits_public():
+            raise self.folder.awaiting_public("play it with --public TEXT")
+        inputs = self._inputs()
+        if self.earlier and self.earlier.inputs == self._stamp(inputs):
+            for author in self.folder.read().register:
+                if author.file and author.left_out:
+                    self.arena.notify(
+                        f"warning: {author.submission} is left out: {author.left_out}"
+                    )
+            return {}
+        stages, field = self._take_in()
+        played = stages.play_due(self.seed)
+        if stage := self._add_stage(stages.competition, field):
+            played |= stages.play_due(self.seed) or {stage.name: 0}
+        self._finish(stages)
+        if not self.enrolment.lacks_packages:  # or the next call must try again
+            stages.competition.inputs = self._stamp(inputs)
+            stages.save()
+        return played
+
+    def commit(self) -> Manifest:
+        if self.seed is not None:
+            fix = "begin a season that gives no seed"
+            raise InputError("--commit draws a secret seed", fix, file=self.file)
+        if self.earlier and not self.earlier.stages[-1].is_done:
+            if not self._awaits_public():
+                problem = "its last stage has been begun, so it is too late to --commit"
+                raise InputError(problem, "finish it without that flag", file=self.folder.path)
+            stages = self._stages_of(self.earlier, self.folder.read().register)
+        else:
+            stages, field = self._take_in()
+            self._add_stage(stages.competition, field)
+        if not (fixture := stages.due):
+            problem = "no pairing is due, so there is nothing to commit to"
+            raise InputError(problem, "leave out --commit", file=self.folder.path)
+        return stages.commit(fixture)
+
+    def play_committed(self, public: str) -> dict[str, int]:
+        """Whatever has been handed in since the commitment waits for the stage after it."""
+        last = self._last_stage()
+        if not self.earlier or self.earlier.stages[-1].is_done or not (last and last.terms_sha256):
+            raise InputError("no seed is committed to", "first use --commit", file=self.folder.path)
+        stages = self._stages_of(self.earlier, self.folder.read().register)
+        played = stages.play_due(None, public)
+        self._finish(stages)
+        return played
+
+    def _last_stage(self) -> Manifest | None:
+        stages = self.earlier.stages if self.earlier else []
+        return self.folder.read().stage(stages[-1].name).manifest if stages else None
+
+    def _awaits_public(self) -> bool:
+        last = self._last_stage()
+        return last is not None and last.awaits_public
+
+    def _take_in(self) -> tuple[CompetitionStages, Field]:
+        """Admit the latest uploads. The field is each entrant's version that is to play."""
+        intake = Intake(self.enrolment, self.earlier, self.folder.kept, self.arena)
+        intake.take()
+        barred = self.folder.read().rulings.disqualified
+        field = {name: number for name, number in intake.field.items() if name not in barred}
+        self.enrolment.require_size(len(field))
+        terms = self._terms_for(field, intake.versions)
+        season = self.earlier or Competition(
+            format=FORMAT, form=Form.SEASON, league=terms, stages=[], versions=intake.versions
+        )
+        season.league = terms
+        season.unfit = sorted(self.enrolment.unfit)
+        season.inputs = ""
+        stages = self._stages_of(season, self.enrolment.authors)
+        stages.whole.save_register(self.folder)
+        return stages, field
+
+    def _terms_for(self, field: Field, versions: dict[str, list[EntrantRecord]]) -> Manifest:
+        league = self._league([versions[name][number - 1] for name, number in field.items()])
+        terms = league.manifest(self.folder.path, self.arena.limits)
+        terms.seed = self.seed
+        terms.registered |= bool(self.enrolment.authors)
+        terms.aliased = [
+            a.name for a in self.enrolment.authors if a.has_alias and a.name in versions
+        ]
+        league.refuse_a_revealed_seed(self.folder, terms)
+        if not self.earlier:
+            return terms
+        old = self.earlier.league
+        if old.finished and not _is_new(field, self.earlier):
+            # Nothing will be played, so the record of how it was played stands, with its seal.
+            return replace(old, ram_value=terms.ram_value, rank_by=league.ranking_after(old))
+        terms.confined &= old.was_confined
+        return terms
+
+    def _league(self, records: list[EntrantRecord]) -> League:
+        """Of versions that are on record, none of which is seated."""
+        entrants = list(map(Entrant.kept, records))
+        return League(self.settings, entrants, self.enrolment.home, tournament=self.file.name)
+
+    def _stages_of(self, season: Competition, authors: list[Author]) -> CompetitionStages:
+        def seat(name: str) -> Entrant:
+            record = season.versions[name][season.stages[-1].field[name] - 1]
+            return kept_entrant(record, self.folder.kept, self.arena.limits)
+
+        whole = dataclasses.replace(self._league(season.league.entrants), authors=authors)
+        return CompetitionStages(self.arena, self.folder, season, whole, seat)
+
+    def _add_stage(self, season: Competition, field: Field) -> Stage | None:
+        if not _is_new(field, season):
+            return None
+        self._warn_of_known_seed(field, season)
+        stage = Stage(f"{len(season.stages) + 1:03}", 0, field=field)
+        season.stages.append(stage)
+        stage.rounds = list(season_fixtures(season))[-1].rounds
+        return stage
+
+    def _finish(self, stages: CompetitionStages) -> None:
+        stages.competition.league.finished = True
+        stages.save()
+        renew_standings(self.folder)
+
+    def _inputs(self) -> str:
+        """A hash of all that the next stage depends on."""
+        bots = self.enrolment.fingerprint(self.arena.host)
+        papers = [one.read_bytes() for one in (self.file, self.enrolment.roster) if one.is_file()]
+        barred = sorted(self.folder.read().rulings.disqualified)
+        return sha256(msgspec.json.encode((self.settings, papers, bots, barred)).decode())
+
+    def _stamp(self, inputs: str) -> str:
+        """While this stays the same, a call has nothing to do."""
+        folder = self.folder
+        files = [file.read_bytes() for file in (folder.standings, folder.register) if file.exists()]
+        stages = [stage.path.name for stage in folder.read().stage_folders]
+        return sha256(msgspec.json.encode((inputs, files, stages)).decode())
+
+    def _warn_of_known_seed(self, field: Field, season: Competition) -> None:
+        for name, number in field.items() if self.seed and season.stages else ():
+            is_old = any(stage.field.get(name) == number for stage in season.stages)
+            if not is_old and is_outside(season.versions[name][number - 1]):
+                self.arena.notify(
+                    f"warning: the earlier stages show this season's seed, so {name} may know every"
+                    " deal; give no seed for bots that you do not trust"
+                )
+                return
+
+    def _require_same_terms(self, old: Manifest) -> None:
+        new = self._league(old.entrants).manifest(self.folder.path, self.arena.limits)
+        for conflict in other_terms(old, new, "rounds", "challengers"):
+            raise InputError(conflict, _FRESH, file=self.folder.path)
+        if self.seed != old.seed:
+            was = f"the seed {old.seed!r}" if old.seed else "secret seeds"
+            raise InputError(f"it was played with {was}", _FRESH, file=self.folder.path)
+
+
+def _earlier_season(folder: Folder) -> Competition | None:
+    season = folder.read().competition
+    if season and season.form is Form.SEASON and season.stages:
+        return season
+    # Or other files of the names that a season would write, or obey.
+    files = (folder.manifest, folder.log, folder.stages, folder.standings, folder.rulings)
+    if season or any(map(Path.exists, files)):
+        raise InputError(
+            "it holds results, but no season", "choose another --out", file=folder.path
+        )
+    return None
+
+
+def _is_new(field: Field, season: Competition) -> bool:
+    return field != season.field or challengers(season, field) != challengers(season, season.field)

@@ -1,0 +1,77 @@
+"""Decides which version of each entrant plays in a season's next stage."""
+
+from pathlib import Path
+
+from avinas_cli.authoring.checkup import BRIEF, exercise
+from avinas_cli.entrants.admission import why_unbuilt
+from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.entrants.snapshots.bot_records import change_in
+from avinas_cli.entrants.snapshots.kept_bots import keep
+from avinas_cli.game.match import Reason
+from avinas_cli.game.rules import FalseBids
+from avinas_cli.play.arena import Arena
+from avinas_cli.play.field import Enrolment
+from avinas_cli.results.competition import Competition
+from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.register import Author
+
+
+class Intake:
+    """`field` has each entrant's version. New ones are kept in `store`, and put in `versions`."""
+
+    def __init__(
+        self, enrolment: Enrolment, season: Competition | None, store: Path, arena: Arena
+    ) -> None:
+        self.enrolment, self.store, self.arena = enrolment, store, arena
+        self.versions: dict[str, list[EntrantRecord]] = season.versions if season else {}
+        stages = season.stages if season else []
+        self._last = {name: number for stage in stages for name, number in stage.field.items()}
+        self.field: dict[str, int] = {}
+
+    def take(self) -> None:
+        unfit = self.enrolment.unfit
+        admitted = self.enrolment.admit(self.arena.host, self.arena.notify, self._last)
+        self.enrolment.require_distinct(admitted)
+        order = {name: at for at, name in enumerate(self._last)}
+        for entrant in admitted:
+            unfit.pop(entrant.name, None)
+            if number := self._version_of(entrant):
+                self.field[entrant.name] = number
+        names = list(self.field)
+        for name in sorted(unfit, key=order.__getitem__):
+            names.insert(order[name], name)  # a gauntlet's challengers must stay in front
+            self._note(name, unfit[name])
+        self.field = {name: self.field.get(name) or self._last[name] for name in names}
+
+    def _version_of(self, entrant: Entrant) -> int | None:
+        record, known = entrant.record(), self.versions.setdefault(entrant.name, [])
+        for number, earlier in enumerate(known, 1):
+            if not change_in(earlier, entrant):
+                return number
+        if entrant.name in self._last and (problem := self._why_unfit(entrant)):
+            self.enrolment.unfit[entrant.name] = problem
+            return None
+        for seating, bot in zip(entrant.seatings, record.bots, strict=True):
+            keep(seating, bot, self.store)
+        known.append(record)
+        return len(known)
+
+    def _why_unfit(self, entrant: Entrant) -> str:
+        """By the test of `avinas check`, less what would cost it nothing in this season."""
+        if all(seating.source.bundled for seating in entrant.seatings):
+            return ""
+        if problem := why_unbuilt(entrant, self.arena.host):
+            return f"it cannot be built: {problem}"
+        problems = exercise(entrant, entrant.name, self.arena, BRIEF).problems
+        problems.pop("slow", None)
+        if self.enrolment.settings.false_bids is FalseBids.RECORD:
+            problems.pop(Reason.FALSE_BID, None)
+        return next(
+            (f"{one.kind} in a trial match, {one.message}" for one in problems.values()), ""
+        )
+
+    def _note(self, name: str, problem: str) -> None:
+        authors = self.enrolment.authors
+        if not (author := next((one for one in authors if one.name == name), None)):
+            authors.append(author := Author(name, name))
+        author.left_out, author.refused = "", problem

@@ -1,0 +1,105 @@
+"""The whole audit: of the logs, and of the bots too if they are at hand."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from avinas_cli._build import slow_solver_warning
+from avinas_cli.audit.audit_result import Audit
+from avinas_cli.audit.auditor import Auditor
+from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
+from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.reading import STDIN, LoggedMatch, as_paths, passing_on
+from avinas_cli.logs.table_records.record import is_table_record
+from avinas_cli.results.layout import MANIFEST_NAME
+from avinas_cli.results.open_results import open_results
+from avinas_cli.workers import OnProgress, silent
+
+
+@as_input_errors()
+def audit_logs(
+    *paths: StrPath,
+    peeking: bool = False,
+    solitary: bool = False,
+    entrant: str | None = None,
+    matches: int | None = None,
+    seal: str | None = None,
+    workers: int | None = None,
+    on_damage: Callable[[str], None] | None = None,
+    on_notice: Callable[[str], None] | None = None,
+    on_progress: OnProgress | None = None,
+) -> Audit:
+    """Check logs, league folders or table records, as `avinas audit` does, with its flags.
+
+    Only `solitary` runs the bots' code. Whatever cannot be read raises InputError or, if there is
+    an `on_damage`, is reported to that. `on_notice` gets each warning.
+    """
+    places, entrant = as_paths(paths), entrant and normalise(entrant)
+    if (matches is not None and not solitary) or (entrant and not (solitary or peeking)):
+        raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
+    if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
+        raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits", "copy all of it")
+    if seal and (len(places) > 1 or not open_results(places[0]).manifest):
+        raise InputError(f"a seal covers a log and its {MANIFEST_NAME}", "give one league folder")
+    for place in places:
+        if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
+            flag = "--solitary" if solitary else "--peeking"
+            raise InputError(f"{flag} needs whole logs of bots", "give a league folder", file=place)
+
+    notify = on_notice or silent
+    if peeking and (warning := slow_solver_warning()):
+        notify(warning)
+    auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or silent
+    for place in places:
+        _audit_place(auditor, place)
+    if entrant and entrant not in auditor.entrants:
+        raise InputError(f"{clip(entrant)!r} did not play", suggest(entrant, auditor.entrants))
+    if seal:
+        auditor.check_seal(seal)
+    auditor.test_for_peeking(entrant, workers, progress)
+    if solitary:
+        replay_alone(auditor, places, entrant, matches, workers, progress, notify)
+    return auditor.result()
+
+
+def _audit_place(auditor: Auditor, place: Path) -> None:
+    """Its log, and then, unless that is flawed, the files that should follow from the log."""
+    flaws, files = auditor.flaws, None
+    if place.is_dir():
+        from avinas_cli.organising.whole_audit.stored_files import (
+            StoredFiles,  # NumPy is slow to import
+        )
+
+        with suppress(InputError):  # the auditor reads the same files, and says what is wrong
+            files = StoredFiles(open_results(place))
+    for logged, _ in auditor.audit([place]):
+        if files and isinstance(logged, LoggedMatch) and auditor.flaws == flaws:
+            files.add(logged)
+    if files and auditor.flaws == flaws:
+        auditor.add_apart(files.findings())
+        for loss in files.losses():
+            auditor.damaged(loss)
+
+
+def replay_alone(
+    auditor: Auditor,
+    paths: Sequence[Path],
+    entrant: str | None,
+    matches: int | None,
+    workers: int | None,
+    progress: OnProgress,
+    notify: Callable[[str], None],
+) -> None:
+    """Add the solitary verdicts to an auditor that has been through these logs."""
+    from avinas_cli.organising.whole_audit.solitary_audit import (
+        Solitary,  # hosting is slow to import
+    )
+
+    trial = Solitary(entrant, matches, workers, progress, notify)
+    for league in (league for path in paths for league in open_results(path).leagues):
+        replays = [league.path / one.log_name for one in league.rulings.made if one.sha256]
+        for log in (league.log, *replays):
+            trial.replay(log, auditor.entrants[entrant].matches if entrant else auditor.matches)
+    auditor.solitary = trial.rows()
+    auditor.add_apart(trial.findings())

@@ -1,0 +1,1 @@
+"""Plays matches, leagues and stages. Every command goes through the `Arena`."""

@@ -1,0 +1,1 @@
+"""Where a league's rounds are played: on this machine, or on a cluster."""

@@ -1,0 +1,99 @@
+"""Decides whether bots are sandboxed, and what a sandbox must hide from them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from avinas_cli.entrants.defaults import RESULTS_FOLDER
+from avinas_cli.entrants.entries import Entry
+from avinas_cli.entrants.settings import Settings
+from avinas_cli.entrants.submissions.preparing import is_submission
+from avinas_cli.errors import InputError
+from avinas_cli.hosting.sandbox.policy import can_sandbox, require_sandbox
+from avinas_cli.hosting.specs import Isolation, Limits
+from avinas_cli.results.folder import Folder
+from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
+from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.open_results import open_results
+
+_NO_SANDBOX = (
+    "warning: this system has no sandbox, so the bots are not confined: they have all your rights,"
+    " and can read each other's files and the seed"
+)
+
+
+def has_submissions(entries: Iterable[Entry], home: Path) -> bool:
+    return any(is_submission(given.text, home) for entry in entries for given in entry.bots)
+
+
+def league_limits(
+    settings: Settings,
+    notify: Callable[[str], None],
+    *,
+    outside_bots: bool,
+    submissions: bool,
+    private: Iterable[Path],
+    folder: Path | None = None,
+) -> Limits:
+    """In a league, `auto` means the sandbox for every outside bot."""
+    if submissions and settings.isolation is Isolation.AUTO:
+        require_sandbox()  # strangers' code runs unconfined only if the organiser says so
+    return limits_for(settings, private, folder, outside_bots and _may_confine(settings, notify))
+
+
+def trial_limits(
+    settings: Settings,
+    entries: Iterable[Entry],
+    notify: Callable[[str], None],
+    private: Iterable[Path],
+    folder: Path | None,
+) -> Limits:
+    """In an author's own trial, `auto` means the sandbox only with a submission."""
+    confine = has_submissions(entries, Path()) and _may_confine(settings, notify)
+    return limits_for(settings, private, folder, confine)
+
+
+def _may_confine(settings: Settings, notify: Callable[[str], None]) -> bool:
+    if settings.isolation is not Isolation.AUTO:
+        return False
+    if can_sandbox():
+        return True
+    notify(_NO_SANDBOX)
+    return False
+
+
+def limits_for(
+    settings: Settings, private: Iterable[Path], folder: Path | None, confine: bool = False
+) -> Limits:
+    """A sandbox must hide the seeds in these files and this folder, and in the leagues nearby."""
+    limits = settings.limits()
+    if confine or limits.sandboxed:
+        return replace(limits, sandboxed=True, hidden=_hidden_paths(private, folder))
+    return limits
+
+
+def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]:
+    """The files, the folder, the leagues near it, and their tournament files."""
+    paths = list(files)
+    if folder:
+        paths += [folder, Folder(folder).aside()]
+    for league, manifest in leagues_near(folder):
+        paths.append(league)
+        if manifest and manifest.tournament:
+            paths += [league / home / manifest.tournament for home in manifest.home]
+    return tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))
+
+
+def leagues_near(folder: Path | None) -> Iterator[tuple[Path, Manifest | None]]:
+    """Those beside this folder or in `results`, each with its terms if they can be read."""
+    places = {Path(RESULTS_FOLDER).resolve()}
+    if folder:
+        places.add(folder.resolve().parent)
+    for place in sorted(places):
+        for file in (*place.glob(f"*/{COMPETITION_NAME}"), *place.glob(f"*/{MANIFEST_NAME}")):
+            manifest = None
+            with suppress(InputError, OSError):
+                manifest = open_results(file.parent).manifest
+            yield file.parent, manifest

@@ -1,0 +1,186 @@
+"""Seats entrants for a match or a round, and gathers what came of it."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.errors import printable_lines
+from avinas_cli.game.recording import record_match
+from avinas_cli.game.records import MatchRecord
+from avinas_cli.game.rules import Terms
+from avinas_cli.game.seats import SEATS
+from avinas_cli.game.seeds import bot_seed
+from avinas_cli.hosting.advice import advise, blames_the_sandbox
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
+from avinas_cli.hosting.table import MOST_TRIES, Table
+from avinas_cli.logs.schedule import Round
+from avinas_cli.logs.summary import Summary, summarise
+from avinas_cli.play.referee import AfterDeal, Referee
+
+
+class Thinking(Struct, gc=False):
+    """An entrant's time, in one seat of a match or in a whole league."""
+
+    decisions: int = 0
+    seconds: float = 0.0
+    longest_seconds: float = 0.0
+    cpu_seconds_between_turns: float = 0.0
+    second_chances: int = 0
+
+
+class Played(NamedTuple):
+    record: MatchRecord
+    output: str  # what the bots printed, and why one forfeited
+    thinking: list[tuple[str, Thinking]]  # by seat, with its entrant
+    hindered: str = ""  # the entrant that forfeited, if the sandbox was in its way
+
+
+class Plan(Struct, frozen=True):
+    """All that a worker needs in order to play any round of a league."""
+
+    terms: Terms
+    seed: str
+    entrants: dict[str, Entrant]
+    limits: Limits
+    same_deals: bool
+    aliased: frozenset[str]
+
+
+class PlayedRound(NamedTuple):
+    round: Round
+    lines: bytes
+    summaries: list[Summary]
+    outputs: dict[str, str]  # by match id
+    thinking: list[tuple[str, Thinking]]
+    hindered: set[str]
+
+
+def referee_match(
+    host: Host,
+    terms: Terms,
+    seed: str,
+    match_id: str,
+    entrants: Sequence[Entrant],
+    people: Mapping[int, Player] | None = None,
+    after_deal: AfterDeal | None = None,
+) -> Played:
+    """`entrants` sit N, E, S and W, except in the seats that `people` take."""
+    guests = [
+        people[number]
+        if people and number in people
+        else Guest(entrant.name, entrant.at(number), seat, bot_seed(seed, seat))
+        for number, (seat, entrant) in enumerate(zip(SEATS, entrants, strict=True))
+    ]
+    referee, table = _referee(host, terms, seed, guests, after_deal)
+    if table.lost:
+        referee, table = _play_again(table, terms, seed, after_deal)
+    names = [entrant.name for entrant in entrants]
+    record = record_match(match_id, seed, names, referee.deals, referee.keeper)
+    thinking = map(
+        Thinking,
+        referee.decisions,
+        referee.seconds,
+        referee.longest,
+        table.cpu_between_turns,
+        table.second_chances,
+    )
+    advice = _advice(referee, table)
+    return Played(
+        record,
+        _output(referee, table, names, advice),
+        list(zip(names, thinking, strict=True)),
+        hindered=names[referee.faulty_seat] if blames_the_sandbox(advice) else "",
+    )
+
+
+def _referee(
+    host: Host,
+    terms: Terms,
+    seed: str,
+    guests: Sequence[Guest | Player],
+    after_deal: AfterDeal | None,
+) -> tuple[Referee, Table]:
+    referee, table = Referee(terms, seed), Table(host, guests)
+    try:
+        table.fill(terms)
+    except Fault as fault:
+        referee.forfeit(None, len(table.players), fault)
+    else:
+        table.begin()
+        referee.play(table.players, after_deal)
+    finally:
+        table.clear(referee.decisions, referee.seconds, referee.faulty_seat)
+    return referee, table
+
+
+def _play_again(
+    table: Table, terms: Terms, seed: str, after_deal: AfterDeal | None
+) -> tuple[Referee, Table]:
+    """A fork server has died, which is no fault of its bot's unless it keeps happening."""
+    losses = Counter(table.lost)
+    while table.lost and max(losses.values()) < MOST_TRIES:
+        referee, table = _referee(table.host, terms, seed, table.guests, after_deal)
+        losses.update(table.lost)
+    if table.lost:
+        # How far each try got was a matter of chance, so the log has none of it.
+        referee = Referee(terms, seed)
+        seat = min(seat for seat in losses if losses[seat] == MOST_TRIES)
+        why = f"the process that starts this bot's seats died in each of {MOST_TRIES} tries"
+        referee.forfeit(None, seat, ended(why))
+    return referee, table
+
+
+def _advice(referee: Referee, table: Table) -> str:
+    if not referee.explanation or not isinstance(guest := table.guests[referee.faulty_seat], Guest):
+        return ""
+    said = table.printed[referee.faulty_seat][-2000:] + referee.explanation
+    return advise(said, guest.seating.source, table.host.limits)
+
+
+def _output(referee: Referee, table: Table, names: list[str], advice: str) -> str:
+    sections = [(seat, "printed:\n" + text) for seat, text in enumerate(table.printed) if text]
+    sections += [f for f in referee.failed_between_turns.items() if f[0] != referee.faulty_seat]
+    if explanation := referee.explanation:
+        if advice:
+            explanation = f"{explanation.rstrip()}\nNote: {advice}."
+        sections.append((referee.faulty_seat, explanation))
+    text = ""
+    for seat, section in sections:
+        if isinstance(guest := table.guests[seat], Guest):
+            section = guest.seating.source.without_paths(section)
+        # No line of a bot's can pass for the start of a section.
+        section = printable_lines(section.rstrip()).replace("\n== ", "\n == ")
+        text += f"== {SEATS[seat]} ({names[seat]}) {section}\n"
+    return text
+
+
+def output_by_seat(text: str) -> list[tuple[int, str]]:
+    parts = re.split(r"^== ([NESW]) ", text, flags=re.M)
+    return [(SEATS.index(seat), part) for seat, part in zip(parts[1::2], parts[2::2], strict=True)]
+
+
+def log_line(record: MatchRecord) -> bytes:
+    return msgspec.json.encode(record) + b"\n"
+
+
+def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
+    seed = round_.seed(plan.seed, plan.same_deals)
+    legs = []
+    for leg in (1, 2):
+        entrants = [plan.entrants[name] for name in round_.players(leg)]
+        legs.append(referee_match(host, plan.terms, seed, round_.match_id(leg), entrants))
+    return PlayedRound(
+        round_,
+        b"".join([log_line(leg.record.without_words_of(plan.aliased)) for leg in legs]),
+        [summarise(leg.record) for leg in legs],
+        {leg.record.id: leg.output for leg in legs if leg.output},
+        legs[0].thinking + legs[1].thinking,
+        {leg.hindered for leg in legs if leg.hindered},
+    )

@@ -1,0 +1,199 @@
+"""A deal as the viewer gets it: worked out in full, so that the page needs no rules.
+
+A card is one letter. What recurs from deal to deal is kept once, and given by its number.
+"""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.display.explanations import VOID, explain_score
+from avinas_cli.display.replay import outcome, sorted_hand
+from avinas_cli.display.table_record import noted_outcome
+from avinas_cli.display.tables import counted
+from avinas_cli.game.actions import OVER, SIGNALS
+from avinas_cli.game.bits import bit, points_of, trumps
+from avinas_cli.game.cards import PACK, SUITS, read_hand
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.dealing import HIDDEN, checked_cards
+from avinas_cli.game.records import DealRecord
+from avinas_cli.game.seats import SEATS, SIDES
+from avinas_cli.game.tricks import players_of
+from avinas_cli.logs.table_records.record import NotedDeal, Scored
+
+LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEF"
+_TO_LETTERS = bytes.maketrans(bytes(range(32)), LETTERS.encode())
+
+
+class DealData(NamedTuple):
+    owners: str  # for each card of the pack, its seat's number, or a dot if that is not known
+    checked: str
+    played: str
+    setting: int  # the dealer, declarer, trumps, the opening words, and the signal
+    sight: int  # for N, E, S, W and everybody, which of the checked cards they saw
+    calls: list[int]  # before play: a seat, its word, a sentence, whether trumps are known
+    winners: str
+    points: list[int]
+    ending: int
+    lies: list[tuple[int, str, str]]  # the seat, the cards counted, and the explanation
+
+
+def letters(cards: bytes) -> str:
+    return cards.translate(_TO_LETTERS).decode()
+
+
+def card_orders() -> list[dict[str, str]]:
+    """For each trump suit, and then for none: how to lay out a hand, and which cards are trumps."""
+    orders = []
+    for trump in (0, 1, 2, 3, -1):
+        cards = bytes(card.index for group in sorted_hand(PACK, trump) for card in group)
+        high = bytes(card for card in cards if trump >= 0 and trumps(trump) & bit(card))
+        name = SUITS[trump].name.lower() if trump >= 0 else ""
+        orders.append({"name": name, "cards": letters(cards), "trumps": letters(high)})
+    return orders
+
+
+class DealWriter:
+    def __init__(self) -> None:
+        self._numbers: dict[Hashable, int] = {}
+
+    @property
+    def shared(self) -> list[Any]:
+        return list(self._numbers)
+
+    def _share(self, value: Hashable) -> int:
+        return self._numbers.setdefault(value, len(self._numbers))
+
+    def logged(
+        self, deal: Deal | None, recorded: DealRecord, problem: str | None, found: list[Finding]
+    ) -> DealData:
+        if deal is None:
+            return self._data(NotedDeal(0, 0), f"It cannot be shown: {problem}.", [])
+        noted = NotedDeal(
+            number=deal.number,
+            line=0,
+            dealer=deal.dealer,
+            hands=[deal.dealt(seat) for seat in range(4)],
+            bids={deal.bidder(turn): bid for turn, bid in enumerate(deal.bids)},
+            declarer=deal.declarer,
+            trump=deal.trump,
+            is_sevens=deal.sevens > 0,
+            sevens=deal.sevens,
+            knocks=list(deal.knocks),
+            played=deal.played,
+            signal=deal.signal,
+            stopped_by=deal.stopped_by,
+        )
+        seen = [checked_cards(deal.cards, deal.dealer, seat) for seat in (0, 1, 2, 3, -1)]
+        sight = tuple(tuple(int(card != HIDDEN) for card in cards) for cards in seen)
+        data = self._data(noted, _ending(deal, recorded, problem), found)
+        return data._replace(checked=letters(deal.cards[3::4]), sight=self._share(sight))
+
+    def noted(self, scored: Scored, found: list[Finding]) -> DealData:
+        deal, penalty = scored.deal, scored.penalty
+        if deal.slip:
+            return self._data(deal, f"It cannot be shown: {deal.slip}.", [])
+        points, ending = deal.possible_points(), noted_outcome(scored)
+        is_known = (
+            (len(points) == 1 or deal.knocks)
+            and points
+            and deal.declarer >= 0
+            and (deal.sevens or deal.bids)
+        )
+        is_right = not any(finding.kind is Kind.WRONG_SCORE for finding in found)
+        if penalty and is_known and is_right:
+            side = SEATS[deal.declarer].side
+            ending = explain_score(side, points[0], deal.sevens or 0, len(deal.knocks), penalty, 0)
+        short = "The record has no more of the play. " if len(deal.followed) < 32 else ""
+        return self._data(deal, VOID if deal.is_void else short + ending, found)
+
+    def _data(self, deal: NotedDeal, ending: str, found: list[Finding]) -> DealData:
+        played, hands = deal.followed, [deal.known(seat) for seat in range(4)]
+        owners = ["."] * 32
+        for seat, hand in enumerate(hands):
+            while hand:
+                owners[(hand & -hand).bit_length() - 1], hand = str(seat), hand & (hand - 1)
+        signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
+        setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal
+        stop = f"{SEATS[deal.stopped_by]} stops the deal. " if deal.stopped_by >= 0 else ""
+        return DealData(
+            owners="".join(owners),
+            checked="",
+            played=letters(played),
+            setting=self._share(setting),
+            sight=self._share(()),
+            calls=[self._share(call) for call in _calls(deal)],
+            winners="".join(map(str, players_of(played, deal.declarer, deal.trump)[4::4])),
+            points=[
+                sum(map(points_of, played[at : at + 4])) for at in range(0, len(played) - 3, 4)
+            ],
+            ending=self._share(stop + ending),
+            lies=[_lie(finding) for finding in found if finding.evidence],
+        )
+
+
+def _lie(finding: Finding) -> tuple[int, str, str]:
+    assert finding.evidence and finding.seat
+    cards = letters(bytes(card.index for card in read_hand(finding.evidence.counted)))
+    text = f"{finding.seat}'s bid is false: it {finding.message}. {finding.evidence.explanation}"
+    return SEATS.index(finding.seat), cards, text
+
+
+def _opening(deal: NotedDeal) -> str:
+    if deal.slip:
+        return f"It cannot be shown: {deal.slip}."
+    dealt = f"{SEATS[deal.dealer]} deals. " if deal.dealer >= 0 else ""
+    if deal.is_sevens is None:
+        return dealt or "As dealt."
+    if not deal.is_sevens:
+        auction = "No seven was checked, so the seats bid to choose trumps. This deal is for pips."
+        return dealt + auction
+    many = f"{counted(deal.sevens, 'seven')} came up" if deal.sevens else "A seven came up"
+    text = f"{dealt}{many} among the checked cards, so this deal is for rams."
+    if min(deal.declarer, deal.trump) >= 0:
+        which = "The last one" if deal.sevens != 1 else "It"
+        suit = SUITS[deal.trump].name.lower()
+        text += (
+            f" {which} makes {suit} trumps, and its holder, {SEATS[deal.declarer]}, the declarer."
+        )
+    return text
+
+
+def _calls(deal: NotedDeal) -> list[tuple[int, str, str, bool]]:
+    calls = []
+    for seat, bid in deal.bids.items():
+        text = f"bids {bid}: it claims {counted(bid, 'trump')}, in a suit that it does not yet name"
+        word = f"bids {bid}" if bid else "passes"
+        calls.append((seat, word, f"{SEATS[seat]} {text if bid else word}.", False))
+    if deal.bids and deal.trump >= 0:
+        suit, who = SUITS[deal.trump].name.lower(), "The highest bidder"
+        who = f"{SEATS[deal.declarer]}, the highest bidder," if deal.declarer >= 0 else who
+        text = f"{who} declares, and names {suit} as trumps. Its side now needs 61 points."
+        calls.append((deal.declarer, f"names {suit}", text, True))
+    words = ("knocks", "a promise to win every trick"), ("knocks back", "a bet against that")
+    for seat, (word, meaning) in zip(deal.knocks, words, strict=False):
+        calls.append(
+            (seat, word, f"{SEATS[seat]} {word}: {meaning}, which doubles the rams.", True)
+        )
+    return calls
+
+
+def _ending(deal: Deal, recorded: DealRecord, problem: str | None) -> str:
+    if problem:
+        return f"It cannot be replayed further: {problem}."
+    if deal.phase is not OVER:
+        return "A forfeit cut the deal short here."
+    if deal.declarer < 0:
+        return VOID
+    penalty, points = recorded.penalty, (deal.points[0], deal.points[1])
+    if penalty is None:
+        return (
+            f"{outcome(recorded)} It was played out only so that the cards could show a false bid."
+        )
+    if (
+        SIDES.index(penalty.side) != deal.losers()
+        or (penalty.pips or penalty.rams) != deal.penalty()
+    ):
+        return f"{outcome(recorded)} The play does not give that score."
+    game = deal.sevens, len(deal.knocks), penalty, len(deal.played) // 4
+    return explain_score(SEATS[deal.declarer].side, points, *game)

@@ -1,0 +1,185 @@
+"""One self-contained HTML page for leagues, logs or table records."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+
+from avinas_cli.audit.audit_result import entrant_rows
+from avinas_cli.audit.auditor import Auditor
+from avinas_cli.display.audit import verdict
+from avinas_cli.entrants.defaults import WORLDS
+from avinas_cli.errors import InputError, printable
+from avinas_cli.game.cards import NAMES
+from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
+from avinas_cli.organising.whole_audit.audit_logs import replay_alone
+from avinas_cli.results.competition import Form
+from avinas_cli.results.folder import is_report
+from avinas_cli.results.layout import Layout
+from avinas_cli.results.open_results import open_results
+from avinas_cli.solver.grading import Grade, Play, grade_deals, plays_by_deal
+from avinas_cli.stats.compute_standings import agreed, table_of
+from avinas_cli.stats.counted_matches import CountedMatches
+from avinas_cli.stats.pooling import Pool
+from avinas_cli.web.deal_data import LETTERS, card_orders
+from avinas_cli.web.rendering import render, save_page
+from avinas_cli.web.report import story
+from avinas_cli.web.report.selection import MOST_RAW_BYTES, Kept, Selection, finding_row, pack
+from avinas_cli.workers import OnProgress, core_count, silent
+
+MOST_BYTES = 9_900_000
+_MOST_IN_HEAT_MAP = 60
+
+
+@dataclass
+class Extras:
+    """What a report may be asked for besides."""
+
+    exclude: Sequence[str] = ()
+    peeking: bool = False
+    solitary: bool = False
+    mistakes: bool = False
+    progress: OnProgress = silent
+    notify: Callable[[str], None] = silent
+    room: int = MOST_RAW_BYTES  # for the viewer's matches, before they are packed
+    home: str = ""  # a page to link back to
+
+
+class Page(NamedTuple):
+    html: str
+    findings: int
+    seal: str | None  # before any ruling
+
+
+def write_report(
+    paths: Sequence[Path], page: Path | None, extras: Extras, on_damage: OnDamage
+) -> Path | None:
+    """Returns where the page is; None if the logs held nothing to report."""
+    if page is None:
+        page = Path("report.html")
+        if len(paths) == 1 and paths[0] != STDIN:
+            page = Layout(paths[0]).report if paths[0].is_dir() else Path(f"{paths[0]}.html")
+    require_replaceable(page)
+    if not (made := page_of(paths, extras, Pool(extras.exclude), on_damage)):
+        return None
+    save_page(page, made.html)
+    return page
+
+
+def require_replaceable(page: Path) -> None:
+    if page.exists() and not is_report(page):
+        raise InputError("it exists, and is not a report", "choose another with --out", file=page)
+
+
+def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDamage) -> Page | None:
+    """The matches that count are left in the pool."""
+    sources = [CountedMatches(open_results(path)) for path in paths]
+    auditor = Auditor(on_damage, extras.peeking)
+    selection = Selection(extras.mistakes, extras.room)
+    for source in sources:
+        for match, found in auditor.audit([source.results.path]):
+            is_counted = True
+            if isinstance(match, LoggedMatch):
+                is_counted = source.counts(match) and pool.add(match.record)
+                # Release 1.0 logged them.
+                match = match._replace(record=match.record.without_words_of(source.results.aliased))
+            if is_counted or found:
+                selection.offer(match, found)
+    if not auditor.matches:
+        return None
+    auditor.test_for_peeking(None, None, extras.progress)
+    if extras.solitary:
+        replay_alone(auditor, paths, None, None, None, extras.progress, extras.notify)
+    context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}
+    kept = selection.best_first()
+    marks = [mistake_marks(grades) for grades in _grades(kept, extras)] if extras.mistakes else None
+    return Page(fill(context, selection, marks), len(auditor.findings), auditor.seal_as_played)
+
+
+def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[str, Any]:
+    """All that the page says outside its viewer."""
+    stored = [source.results for source in sources]
+    stake, leagues = agreed(sources, "ram_value"), [one.manifest for one in stored if one.manifest]
+    standings, audit = table_of(pool, sources), auditor.result()
+    names = (one.manifest.name if one.manifest else one.path.name for one in stored)
+    rows, title = standings.standings, ", ".join(dict.fromkeys(names))
+    is_season = standings.form is Form.SEASON  # which is never over
+    is_stage = len(sources) == 1 and stored[0].is_a_stage
+    return {
+        **asdict(standings),
+        "rows": standings.rows(),
+        "is_stage": is_stage,
+        "confined": all(manifest.was_confined for manifest in leagues),
+        "title": title,
+        "leagues": list(zip(leagues, audit.leagues, strict=False)),
+        "headline": story.headline(standings, not audit.unfinished and not is_season)
+        if rows
+        else None,
+        "stake": stake,
+        "payments": story.payments(pool.tally) if stake else [],
+        "money_notes": story.money_notes(rows),
+        "pairs": story.pairs(pool.tally),
+        "line_ups": story.line_ups(leagues),
+        "repeats": pool.repeats,
+        "reach": max((max(-row.elo_low, row.elo_high, 1) for row in rows), default=1),
+        "rivals": rows[:_MOST_IN_HEAT_MAP],
+        "audit": {
+            **{key: len(getattr(audit, key)) for key in ("findings", "notes")},
+            **{key: getattr(audit, key) for key in ("unreadable", "peeking")},
+        },
+        "verdict": verdict(replace(audit, unfinished=[])),  # which would name a folder
+        "conduct": entrant_rows(audit),
+        "loose": [(f.match, finding_row(f)) for f in auditor.first_apart],
+        "unlisted": auditor.count_apart - len(auditor.first_apart),
+    }
+
+
+def fill(context: dict[str, Any], selection: Selection, marks: list[Any] | None) -> str:
+    """The page, with as many matches as fit. `marks` are the mistakes of each."""
+    scores = {
+        printable(name): {printable(rival): met for rival, met in row.items()}
+        for name, row in context["head_to_head"].items()
+    }
+    common = {
+        "cards": dict(zip(LETTERS, NAMES, strict=True)),
+        "orders": card_orders(),
+        "shared": selection.writer.shared,
+        "standings": [{**row, "name": printable(row["name"])} for row in context["rows"]],
+        "scores": scores,
+        "lineUps": {printable(k): printable(v) for k, v in context["line_ups"].items()},
+        "loose": context["loose"],
+        "marks": marks,
+    }
+    context = {**context, "offered": selection.offered, "has_marks": marks is not None}
+    frame = render("report.html", {**context, "embedded": 0, "index": "", "blocks": []})
+    count, index, blocks = pack(selection.best_first(), common, MOST_BYTES - len(frame.encode()))
+    return render("report.html", {**context, "embedded": count, "index": index, "blocks": blocks})
+
+
+def _grades(kept: list[Kept], extras: Extras) -> list[list[Grade]]:
+    grades: list[list[Grade]] = [[] for _ in kept]
+    owners: deque[int] = deque()
+
+    def plays() -> Iterator[list[Play]]:
+        for number, one in enumerate(kept):
+            with suppress(InputError):  # the audit has a finding about that deal
+                for deal in plays_by_deal(one.logged) if one.logged else ():
+                    owners.append(number)
+                    yield deal
+
+    for graded in grade_deals(plays(), WORLDS, core_count()):
+        extras.progress(owners[0], len(kept))
+        grades[owners.popleft()] += graded
+    return grades
+
+
+def mistake_marks(grades: list[Grade]) -> list[tuple[int, str, str]]:
+    """The deal, the card and a sentence, for each mistake."""
+    text = (
+        "A mistake: by what {0.seat} knew, {0.likelier} was better by {0.chance_lost:.0%} of deals."
+    )
+    return [(g.deal, g.card, text.format(g)) for g in grades if g.verdict == "mistake"]

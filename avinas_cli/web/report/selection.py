@@ -1,0 +1,148 @@
+"""The matches that a report embeds, and packing them into the page."""
+
+import base64
+import heapq
+import zlib
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import msgspec
+
+from avinas_cli.audit.findings import NOTES, Finding
+from avinas_cli.display.audit import proof_text
+from avinas_cli.display.explanations import explain_ending
+from avinas_cli.display.sheet import penalties_of, sheet_rows
+from avinas_cli.errors import printable
+from avinas_cli.game.records import Penalty
+from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import replay_match
+from avinas_cli.logs.table_records.record import TableRecord
+from avinas_cli.web.deal_data import DealWriter
+
+BLOCK = 25  # matches that are packed together, and unpacked when one of them is opened
+MOST_RAW_BYTES = 22_000_000  # which pack to rather more than a page may hold
+
+_encode = msgspec.json.encode
+
+
+class Kept(NamedTuple):
+    priority: int
+    order: int
+    summary: bytes
+    deals: bytes
+    findings: bytes
+    logged: LoggedMatch | None
+
+    @property
+    def size(self) -> int:
+        return len(self.summary) + len(self.deals) + len(self.findings)
+
+
+def packed(data: Any) -> str:
+    return base64.b64encode(zlib.compress(_encode(data))).decode()
+
+
+def finding_row(finding: Finding) -> tuple[Any, ...]:
+    evidence, text = finding.evidence, f"{finding.message}."
+    text += f" {evidence.explanation} {proof_text(evidence)}" if evidence else ""
+    text += f" Ruling {finding.ruling} has set this match aside." if finding.ruling else ""
+    where = finding.deal, finding.trick, finding.seat, finding.player and printable(finding.player)
+    return finding.kind, *where, printable(text[0].upper() + text[1:])
+
+
+class Selection:
+    """The matches with findings, then the forfeits, then the rest, each in log order."""
+
+    def __init__(self, keeps_records: bool = False, room: int = MOST_RAW_BYTES) -> None:
+        self.writer, self.offered = DealWriter(), 0
+        self._keeps_records, self._room = keeps_records, room
+        self._kept: list[Kept] = []  # the worst comes first
+        self._bytes = 0
+        self._full_at: tuple[int, int] | None = None  # the best rank that had to be turned away
+
+    def offer(self, match: LoggedMatch | TableRecord, found: list[Finding]) -> None:
+        logged = match if isinstance(match, LoggedMatch) else None
+        findings = sum(finding.kind not in NOTES for finding in found)
+        self.offered += 1
+        is_forfeit = bool(logged and logged.record.result.offender)
+        rank = 2 if findings else int(is_forfeit), -self.offered
+        if self._full_at and rank < self._full_at:
+            return
+        by_deal = defaultdict(list)
+        for finding in found:
+            by_deal[finding.deal or 0].append(finding)
+        if isinstance(match, LoggedMatch):
+            summary, deals = self._logged(match, by_deal)
+        else:
+            summary, deals = self._noted(match, by_deal)
+        summary = {**summary, "order": self.offered, "findings": findings}
+        parts = _encode(summary), _encode(deals), _encode(list(map(finding_row, found)))
+        kept = Kept(*rank, *parts, logged if self._keeps_records else None)
+        if kept.size < self._room // 2:
+            heapq.heappush(self._kept, kept)
+            self._bytes += kept.size
+        while self._bytes > self._room:
+            worst = heapq.heappop(self._kept)
+            self._full_at, self._bytes = worst[:2], self._bytes - worst.size
+
+    def _logged(
+        self, logged: LoggedMatch, found: dict[int, list[Finding]]
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        record, result = logged.record, logged.record.result
+        deals = [
+            self.writer.logged(deal, recorded, problem, found[number])
+            for (number, deal, problem), recorded in zip(
+                replay_match(record), record.deals, strict=True
+            )
+        ]
+        summary = _summary(record.id, record.players.in_order(), len(deals))
+        summary |= {"winner": result.winner, "reason": result.reason, "offender": result.offender}
+        sheets = [_sheet(0, penalties_of(record.deals))]
+        return summary, {"deals": deals, "sheets": sheets, "ending": explain_ending(record)}
+
+    def _noted(
+        self, record: TableRecord, found: dict[int, list[Finding]]
+    ) -> tuple[dict[str, Any], dict[str, Any]]:
+        scored = list(record.scored())
+        deals = [self.writer.noted(one, found[one.deal.number]) for one in scored]
+        starts = [0, *(one.deal.number for one in scored[:-1] if one.after.is_final)]
+        sheets = [
+            _sheet(start, [one.penalty for one in scored[start:stop]])
+            for start, stop in zip(starts, [*starts[1:], None], strict=True)
+        ]
+        ending = "A game at a real table, shown as far as it was noted."
+        if not scored[-1].is_whole:
+            ending += (
+                " Some deals are missing or have no score, so the sheet is not the whole match's."
+            )
+        summary = {**_summary(record.id, record.players, len(deals)), "reason": "noted"}
+        return summary, {"deals": deals, "sheets": sheets, "ending": ending}
+
+    def best_first(self) -> list[Kept]:
+        return sorted(self._kept, reverse=True)
+
+
+def _summary(match_id: str, players: Any, deals: int) -> dict[str, Any]:
+    return {"id": printable(match_id), "players": list(map(printable, players)), "deals": deals}
+
+
+def _sheet(start: int, penalties: list[Penalty | None]) -> tuple[int, list[list[Any]]]:
+    """The deals before it, and its rows."""
+    return start, [list(row.values()) for row in sheet_rows([*[None] * start, *penalties])]
+
+
+def pack(kept: list[Kept], common: dict[str, Any], room: int) -> tuple[int, str, list[str]]:
+    """How many of the matches fit in `room` bytes, their index with `common`, and their blocks."""
+    blocks = [
+        packed([msgspec.Raw(one.deals) for one in kept[at : at + BLOCK]])
+        for at in range(0, len(kept), BLOCK)
+    ]
+    while True:
+        fitting = kept[: BLOCK * len(blocks)]
+        summaries = [msgspec.Raw(one.summary) for one in fitting]
+        findings = [msgspec.Raw(one.findings) for one in fitting]
+        index = packed({**common, "block": BLOCK, "matches": summaries, "findings": findings})
+        size = len(index) + sum(map(len, blocks))
+        if size <= room or not blocks:
+            return len(fitting), index, blocks
+        del blocks[min(len(blocks) * max(room, 0) // size, len(blocks) - 1) :]
