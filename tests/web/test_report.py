@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -111,7 +112,7 @@ def test_past_the_limit_it_says_what_was_left_out(visit, monkeypatch):
     monkeypatch.setattr(report, "MOST_BYTES", limit)
     report.write_report([Path(log)], Path("page.html"), report.Extras(), pytest.fail)
     assert Path("page.html").stat().st_size <= limit
-    page = visit("page.html", "#match=1")
+    page = visit("page.html", f"#match={quote(flagged['id'], safe='')}")
     assert re.search(r"holds \d+ of the 401 matches", page.inner_text("#left-out"))
     expect(page.locator("#match-title")).to_have_text(flagged["id"])
 

@@ -115,6 +115,8 @@ def _can_be_kept(file: Path) -> bool:
 def places_of(source: Source) -> list[Path]:
     """The folders in which a file that the bot opens is its own, and not the system's."""
     granted = [Path(path) for path in source.granted if Path(path).is_dir()]
+    # A checkout of avinas is granted to a program that runs in its virtualenv, as a library.
+    granted = [folder for folder in granted if folder != PACKAGE.parent]
     return list(dict.fromkeys([Path(source.home), Path(source.folder), *granted]))
 
 

@@ -36,6 +36,15 @@ _TRIES = 3
 
 def files_opened(host: Host, entrant: str, seating: Seating) -> Opened:
     """As far as the bot gets. Even an inline one is tried in a process of its own."""
+    opened = _opened_in_a_trial(host, entrant, seating)
+    if not seating.source.command:
+        return opened
+    # Another process may have opened a file meanwhile, but will hardly do so in both trials.
+    again = _opened_in_a_trial(host, entrant, seating)
+    return Opened(opened.read & again.read, opened.written | again.written)
+
+
+def _opened_in_a_trial(host: Host, entrant: str, seating: Seating) -> Opened:
     source, opened = seating.source, Opened(set(), set())
     key = entrant, replace(source, is_watched=True)
     try:
