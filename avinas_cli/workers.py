@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
@@ -93,7 +93,9 @@ def _apply(item: Any) -> Any:
     return _mapped[0](item)
 
 
-def mapped(function: Callable[[T], R], items: Iterable[T], workers: int) -> Iterator[R]:
+def mapped(
+    function: Callable[[T], R], items: Iterable[T], workers: int
+) -> Generator[R, None, None]:
     """Like `map`, in that many processes. Each gets one copy of `function`, and keeps it."""
     if workers <= 1:
         yield from map(function, items)

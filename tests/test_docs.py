@@ -1,5 +1,6 @@
 """Runs the examples in the README and the manual."""
 
+import csv
 import doctest
 import re
 import shlex
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from helpers import ROOT, avinas, program
+from helpers import ROOT, avinas, needs_sandbox, program
 
 import avinas_cli
 from avinas_cli.cli import program as command_line
@@ -20,7 +21,7 @@ from avinas_cli.hosting.sandbox.policy import can_sandbox
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-LONG_PLAY = ("courses", "seasons", "tuning", "tutorial")
+LONG_PLAY = ("courses", "tuning", "tutorial")
 
 
 def blocks(page):
@@ -30,7 +31,7 @@ def blocks(page):
 def exit_code(expected):
     if expected.startswith("error"):
         return 2
-    return 1 if re.search("false-bid|mend that", expected) else 0
+    return 1 if re.search("false-bid|mend that|SyntaxError", expected) else 0
 
 
 def run_session(session):
@@ -72,6 +73,32 @@ def test_the_examples(page):
         elif language == "json":
             msgspec.json.decode(text, type=Start if '"start"' in text else Request)
     assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
+
+
+@pytest.mark.slow
+@needs_sandbox
+def test_the_course_goes_the_same_way_from_canvas():
+    shutil.copytree(ROOT / "examples", "examples")
+    for language, text in blocks(ROOT / "docs" / "courses.md"):
+        if language == "yaml":
+            Path("course.yaml").write_text(text)
+        elif "check --submissions" not in text:
+            run_session(text.replace("moodle/", "canvas/").replace("grading-sheet", "gradebook"))
+    grades = avinas("standings", "results/course", "--format", "csv").stdout
+    rows = {row["Student"]: row for row in csv.DictReader(grades.splitlines())}
+    assert len(rows) == 13 and [name for name in rows if rows[name]["late"] == "true"] == [
+        "Ten, Student"
+    ]
+    shutil.copy("examples/course/final.yaml", ".")
+    assert "Champion: " in avinas("run", "final.yaml").stdout
+
+
+def test_the_course_s_downloads_hold_its_bots():
+    shutil.copytree(ROOT / "examples", "examples")
+    shutil.copytree(ROOT / "tools", "tools")
+    subprocess.run([sys.executable, "tools/pack_course.py"], check=True)
+    for file in Path("examples/course").glob("*/*.zip"):
+        assert file.read_bytes() == (ROOT / file).read_bytes()
 
 
 def test_links_lead_somewhere():

@@ -174,7 +174,8 @@ def listed():
 def test_an_old_record_still_notices_an_edit_to_any_part(listed, part):
     Path(part).write_text(Path(part).read_text() + "\n")
     assert " has had " in refusal("run", "league.yaml", "--out", "league", "--resume")
-    assert as_json("season", "league.yaml", "--out", "season")["played"] == {"002": 2}
+    now = as_json("season", "league.yaml", "--out", "season")
+    assert "has version 2, which moves as version 1 did" in now["stages"][1]["news"][0]
 
 
 def test_an_old_league_of_listed_bots_is_bundled_and_resumed(listed):

@@ -82,7 +82,7 @@ class Auditor:
         self.rulings += rulings.rows()
         if competition := self._read(lambda: results.competition):
             yield from self._audit_stages(results, competition, rulings)
-        elif COMPETITION_NAME not in results.names:
+        elif COMPETITION_NAME not in results.names and not results.has_lost_its_competition:
             league = self._league_in(results, rulings)
             yield from self._audit_log(results, league)
             if league:

@@ -75,7 +75,7 @@ class CompetitionAudit:
         competition, whole = self.competition, self.competition.league
         if manifest.terms != whole.terms:
             yield Kind.WRONG_MATCH, "its rules, deal limit or stakes are not the competition's"
-        for key in ("move_time", "same_deals"):
+        for key in ("move_time", "same_deals", "allow_bundled"):
             if getattr(manifest, key) != getattr(whole, key):
                 yield Kind.WRONG_MATCH, f"its {key} is not the competition's"
         field = {record.name: record for record in whole.entrants}
@@ -89,10 +89,11 @@ class CompetitionAudit:
                 Kind.WRONG_MATCH,
                 "its bots were not confined, as the competition's are said to be",
             )
-        if not manifest.seed_sha256 and (whole.seed_sha256 or (is_season and not whole.seed)):
+        has_own_secret = is_season and (stage.closing or not whole.seed)
+        if not manifest.seed_sha256 and (whole.seed_sha256 or has_own_secret):
             yield Kind.WRONG_DEAL, "its seed was not kept secret, as the competition's terms ask"
         seed = whole.seed and (whole.seed if is_season else stage_seed(whole.seed, stage.name))
-        if seed and manifest.seed not in (seed, None):
+        if seed and not has_own_secret and manifest.seed not in (seed, None):
             yield Kind.WRONG_DEAL, "the stage's seed does not follow from the competition's"
 
     def finish(self) -> Iterator[Finding]:

@@ -117,7 +117,13 @@ class LeagueAudit:
         for ruling in self.rulings.made:
             if ruling.match:
                 parsed = parse_id(ruling.match)
-                if ruling.stage or not parsed or self.schedule.position(parsed[0]) is None:
+                sides = parsed[0].players(1) if parsed else ()
+                if (
+                    ruling.stage
+                    or not parsed
+                    or ruling.winner not in (None, *sides)
+                    or self.schedule.position(parsed[0]) is None
+                ):
                     yield idle_ruling(ruling, self.results)
             elif ruling.entrant and is_whole and ruling.entrant not in self.manifest.names:
                 yield idle_ruling(ruling, self.results)

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from avinas_cli._build import slow_solver_warning
 from avinas_cli.authoring.checkup import BRIEF, Effort, Problem, exercise
-from avinas_cli.authoring.similarity import answers_of, are_alike
+from avinas_cli.authoring.similarity import Similarity, answers_of, compare
 from avinas_cli.entrants.admission import admit_submission
 from avinas_cli.entrants.catalogue import installed_bots
 from avinas_cli.entrants.entries import Entry, entry_from_argument
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.submissions.inbox import inbox_entries
+from avinas_cli.entrants.submissions.inbox import read_inbox
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.play.arena import Arena
@@ -26,44 +26,54 @@ class Checked(NamedTuple):
     name: str
     problems: list[Problem]
     answers: list[int]
-    plays_like: list[str]
+    bot: str | None = None  # the one that was found in it
+    late: bool | None = None
+    similarity: Similarity = Similarity()
+
+
+class InboxCheck(NamedTuple):
+    submissions: list[Checked]
+    ignored: dict[str, str]
 
 
 def check_inbox(
-    folder: Path,
+    path: Path,
     settings: Settings,
     matches: int,
     workers: int | None,
     notify: Notify,
     progress: OnProgress,
-) -> list[Checked]:
-    entries = inbox_entries(folder)
-    private = [entry.handed_in for entry in entries if entry.handed_in]
+) -> InboxCheck:
+    inbox = read_inbox(path)
+    private = inbox.private(Path())
     limits = league_limits(settings, notify, outside_bots=True, submissions=True, private=private)
     if warning := slow_solver_warning():
         notify(warning)
     bundled = [entry_from_argument(f"avinas:{bot.name}") for bot in installed_bots() if bot.bundled]
+    entries = [inbox.entry(one, one.name) for one in inbox.hand_ins]
     check = partial(_check, limits, BRIEF._replace(matches=matches, most=3 * matches))
     results: list[Checked] = []
     for result in mapped(check, [*bundled, *entries], workers or core_count()):
         results.append(result)
         progress(max(len(results) - len(bundled), 0), len(entries))
-    for one in results:
-        alike = (other for other in results if are_alike(one.answers, other.answers))
-        one.plays_like.extend(sorted({other.name for other in alike if other is not one}))
-    return results[len(bundled) :]
+    similarities = compare([(one.name, one.answers) for one in results])[len(bundled) :]
+    parts = zip(results[len(bundled) :], inbox.hand_ins, similarities, strict=True)
+    checked = [one._replace(late=own.is_late, similarity=alike) for one, own, alike in parts]
+    return InboxCheck(checked, inbox.ignored)
 
 
 def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
     if not (entry.handed_in and entry.name):
         with Arena(replace(limits, isolation=Isolation.AUTO)) as arena:
             (bot,) = arena.admit([entry.bots[0].text])
-            return Checked(bot.name, [], answers_of(bot, arena.host), [])
+            return Checked(bot.name, [], answers_of(bot, arena.host))
     with Arena(limits) as arena:
         try:
             bot = admit_submission(entry, arena.host)
         except InputError as unfit:
-            return Checked(entry.name.text, [Problem.of(unfit)], [], [])
-        problems = exercise(bot, entry.handed_in.name, arena, effort).problems
+            return Checked(entry.name.text, [Problem.of(unfit)], [])
+        problems = exercise(bot, str(entry.place), arena, effort).problems
         answers = [] if "timeout" in problems else answers_of(bot, arena.host)
-    return Checked(bot.name, list(problems.values()), answers, [])
+    source = bot.at(0).source
+    found = Path(source.spec).name if source.command else source.spec
+    return Checked(bot.name, list(problems.values()), answers, found)

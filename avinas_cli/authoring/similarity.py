@@ -1,13 +1,16 @@
 """Which bots choose alike: each is put through one fixed list of decisions."""
 
+import statistics
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import Phase
@@ -22,6 +25,7 @@ from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.play.seat_alone import history_of, seated_alone
 
 LEAST_ANSWERS = 40
+_SURELY_ALIKE = 0.9
 _SECONDS = 10  # after which a slow bot is asked no more than that least
 
 
@@ -40,17 +44,48 @@ def _paper() -> tuple[MatchRecord, list[DealWithChoices]]:
 
 
 def answers_of(bot: Entrant, host: Host) -> list[int]:
-    """As far as it gets."""
+    """Its cards, as far as it gets. Most bots bid and knock by the defaults, which says nothing."""
     (record, deals), answers = _paper(), []
     with suppress(Fault), seated_alone(host, record, bot, 0) as player:
         deadline = time.monotonic() + _SECONDS
         for deal, _ in questions(player, history_of(deals, 0)):
-            answers.append(ask(player, deal))
+            answer = ask(player, deal)
+            if deal.phase is Phase.PLAY:
+                answers.append(answer)
             if len(answers) >= LEAST_ANSWERS and time.monotonic() > deadline:
                 break
     return answers
 
 
-def are_alike(first: Sequence[int], second: Sequence[int]) -> bool:
-    shared = min(len(first), len(second))
-    return shared >= LEAST_ANSWERS and first[:shared] == second[:shared]
+class Similarity(NamedTuple):
+    """Of one bot to the others. Shares are of the choices that both made."""
+
+    closest: str | None = None
+    share: float | None = None
+    usual: float | None = None  # the median of its shares
+    plays_like: tuple[str, ...] = ()
+
+
+def compare(answers: list[tuple[str, list[int]]]) -> list[Similarity]:
+    """For each bot's name and answers."""
+    table = np.full((len(answers), max(len(own) for _, own in answers)), -1)
+    for row, (_, own) in zip(table, answers, strict=True):
+        row[: len(own)] = own
+    return [_similarity(at, table, [name for name, _ in answers]) for at in range(len(answers))]
+
+
+def _similarity(at: int, table: NDArray[np.int_], names: list[str]) -> Similarity:
+    both = (table >= 0) & (table[at] >= 0)
+    asked, same = both.sum(axis=1), (both & (table == table[at])).sum(axis=1)
+    shares = [
+        (round(float(same[other] / asked[other]), 3), name)
+        for other, name in enumerate(names)
+        if other != at and asked[other] >= LEAST_ANSWERS
+    ]
+    if not shares:
+        return Similarity()
+    usual = statistics.median(share for share, _ in shares)
+    least = min(1 - (1 - usual) / 3, _SURELY_ALIKE)  # a third of the usual differences
+    best, closest = max(shares, key=lambda pair: pair[0])
+    alike = sorted({name for share, name in shares if share >= least})
+    return Similarity(closest, best, round(usual, 3), tuple(alike))

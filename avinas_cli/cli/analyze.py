@@ -19,7 +19,7 @@ from avinas_cli.display.opinions import OpinionsPrintout
 from avinas_cli.entrants import defaults
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden
-from avinas_cli.results.lookup import Selector, deal_numbers
+from avinas_cli.results.lookup import Selector, deal_numbers, public_name
 
 
 @click.command("analyze", epilog=options.BOT_HELP)
@@ -52,6 +52,7 @@ from avinas_cli.results.lookup import Selector, deal_numbers
 @options.style
 def command(
     path: Path,
+    entrant: str | None,
     worlds: int,
     workers: int | None,
     bot: str | None,
@@ -65,7 +66,7 @@ def command(
 ) -> None:
     """Grade the cards of a match or a league, or ask another bot for its choices."""
 
-    wanted = Selector(**which)
+    wanted = Selector(**which, entrant=entrant and public_name(entrant, [path]))
     if trick is not None and not debug:
         raise click.UsageError("--trick says where --pdb stops; add --pdb")
     if debug and (bot is None or wanted.deal is None):

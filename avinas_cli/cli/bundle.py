@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import lines_to_stdout
+from avinas_cli.cli.output import lines_to_stdout, to_stderr
 from avinas_cli.errors import printable
 from avinas_cli.organising.bundling import write_bundle
 
@@ -20,5 +20,5 @@ from avinas_cli.organising.bundling import write_bundle
 def command(path: Path, match_id: str | None, out: Path, sources: bool) -> None:
     """Pack a league or a season with its bots, to be re-run elsewhere."""
 
-    note = write_bundle(path, match_id, out, sources)
+    note = write_bundle(path, match_id, out, sources, to_stderr)
     lines_to_stdout([printable(f"Bundle: {out}"), *([note] if note else [])])

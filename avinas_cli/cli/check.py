@@ -16,12 +16,19 @@ from avinas_cli.entrants.tournament_file import overridden
 
 @click.command("check", epilog=options.BOT_HELP)
 @click.argument("bot", type=options.BOT, required=False)
-@click.option("--submissions", type=options.PATH, metavar="DIR", help="Check all in this folder.")
+@click.option(
+    "--submissions", type=options.PATH, metavar="INBOX", help="Check all in this folder or zip."
+)
 @click.option(
     "--matches",
     type=click.IntRange(1),
     help="How many to play twice. More follow until each kind of decision has come up."
     "  [default: 8, or 2 short ones for --submissions]",
+)
+@click.option(
+    "--no-bundled",
+    is_flag=True,
+    help="Forbid importing the bundled bots.",
 )
 @options.workers
 @options.hosting
@@ -30,6 +37,7 @@ def command(
     bot: str | None,
     submissions: Path | None,
     matches: int | None,
+    no_bundled: bool,
     workers: int | None,
     style: str,
     **flags: Any,
@@ -40,8 +48,8 @@ def command(
     """
 
     if (bot is None) == (submissions is None):
-        raise click.UsageError("give either a BOT or --submissions DIR")
-    settings = overridden(Settings(), **flags)
+        raise click.UsageError("give either a BOT or --submissions INBOX")
+    settings = overridden(Settings(allow_bundled=not no_bundled), **flags)
     with Progress("submissions") as progress:
         if submissions:
             results = check_inbox(submissions, settings, matches or 2, workers, to_stderr, progress)
@@ -49,7 +57,7 @@ def command(
             checkup = check_bot(str(bot), settings, matches or 8, to_stderr)
     if submissions:
         emit(InboxPrintout(results), style)
-        sys.exit(any(result.problems for result in results))
+        sys.exit(any(result.problems for result in results.submissions))
     emit(CheckupPrintout(checkup), style)
     if checkup.error:
         raise checkup.error

@@ -22,7 +22,7 @@ PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 ROUNDS = click.IntRange(1, defaults.MOST_ROUNDS)
 BOT_HELP = (
     "A bot is an installed name, FILE.py:CLASS, 'cmd:PROGRAM ARGS', or a submission: a .py file, a"
-    " folder or a .zip. Options follow it after commas, as in search,worlds=8."
+    " folder or an archive. Options follow it after commas, as in search,worlds=8."
 )
 
 
@@ -138,7 +138,6 @@ workers = click.option(
 entrant = click.option(
     "--entrant",
     metavar="NAME",
-    callback=lambda _, __, name: name and normalise(name),
     help="Only this entrant.",
 )
 exclude = click.option(

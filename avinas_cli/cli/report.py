@@ -7,6 +7,7 @@ from avinas_cli.cli import options
 from avinas_cli.cli.output import Errors, lines_to_stdout, to_stderr_once, warn_of_slow_solver
 from avinas_cli.cli.progress import Progress
 from avinas_cli.errors import printable
+from avinas_cli.results.lookup import public_name
 from avinas_cli.web.report.feedback import write_feedback
 from avinas_cli.web.report.page import Extras, write_report
 from avinas_cli.web.report.site import is_season, write_site
@@ -48,6 +49,7 @@ def command(
     with Progress(
         "entrants" if per_entrant else "stages" if is_one_season else "matches"
     ) as progress:
+        flags["exclude"] = [public_name(name, paths) for name in flags["exclude"]]
         extras = Extras(**flags, progress=progress, notify=to_stderr_once)
         if per_entrant:
             count = write_feedback(paths[0], per_entrant, extras, errors)

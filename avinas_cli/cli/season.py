@@ -9,7 +9,7 @@ from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
 from avinas_cli.display.league import SeasonPrintout
 from avinas_cli.entrants.defaults import RESULTS_FOLDER
-from avinas_cli.organising.season.next_stage import commit_season, update_season
+from avinas_cli.organising.season.next_stage import Close, commit_season, update_season
 from avinas_cli.play.arena import RunOptions
 
 
@@ -21,6 +21,8 @@ from avinas_cli.play.arena import RunOptions
     metavar="DIR",
     help=f"The season's folder.  [default: {RESULTS_FOLDER}/NAME]",
 )
+@click.option("--close", is_flag=True, help="End the season: play every pairing once more.")
+@click.option("--rounds", type=options.ROUNDS, help="With --close: more rounds for each pairing.")
 @options.commitment
 @options.workers
 @options.scheduler
@@ -29,6 +31,8 @@ from avinas_cli.play.arena import RunOptions
 def command(
     file: Path,
     out: Path | None,
+    close: bool,
+    rounds: int | None,
     commit: bool,
     public: str | None,
     workers: int | None,
@@ -42,8 +46,11 @@ def command(
     """
 
     require_one_step(commit, public)
+    if rounds and not close:
+        raise click.UsageError("--rounds goes with --close")
+    closing = Close(rounds) if close else None
     if commit:
-        manifest = commit_season(file, RunOptions(out=out, notify=to_stderr), **flags)
+        manifest = commit_season(file, RunOptions(out=out, notify=to_stderr), closing, **flags)
         show_commitment(manifest, style, "--public TEXT")
         return
     with Progress("rounds", quiet_in_a_pipe=True) as bar:
@@ -54,5 +61,5 @@ def command(
             notify=to_stderr,
             progress=lambda seen: bar(seen.counted, seen.scheduled),
         )
-        update = update_season(file, how, public, **flags)
+        update = update_season(file, how, public, closing, **flags)
     emit(SeasonPrintout(update.standings, [update.folder], update.played, update.seal), style)

@@ -18,15 +18,21 @@ from avinas_cli.stats.standings_result import table_in
     type=options.choice("score", "elo", "rams"),
     help="What orders the table.  [default: the league's, or score]",
 )
+@click.option("--anchor", metavar="NAME", help="Rate everybody against this entrant.")
 @options.style
 def command(
-    paths: tuple[Path, ...], exclude: tuple[str, ...], detail: bool, rank_by: str | None, style: str
+    paths: tuple[Path, ...],
+    exclude: tuple[str, ...],
+    detail: bool,
+    rank_by: str | None,
+    anchor: str | None,
+    style: str,
 ) -> None:
     """Compute the table, with ratings, from one or more logs."""
 
     errors = Errors()
     standings = compute_standings(
-        *paths, exclude=exclude, detail=detail, rank_by=rank_by, on_damage=errors
+        *paths, exclude=exclude, detail=detail, rank_by=rank_by, anchor=anchor, on_damage=errors
     )
     if standings.repeats:
         to_stderr(f"Matches that came more than once, and count once: {standings.repeats:,}")

@@ -22,7 +22,7 @@ TASKS = {
             "season first.yaml --out results/season",
         ),
         "rule": About(
-            "Void or replay a match, or disqualify an entrant.",
+            "Void, replay or award a match, or disqualify or drop an entrant.",
             'rule results/first --void greedy~random/1/1 --reason "A power cut."',
         ),
     },

@@ -1,11 +1,11 @@
 """What `avinas check` found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from avinas_cli.authoring.checkup import DECISIONS, Checkup, Problem
-from avinas_cli.authoring.inbox_check import Checked
-from avinas_cli.display.printout import Block, Grid, Printout, Rows
+from avinas_cli.authoring.inbox_check import Checked, InboxCheck
+from avinas_cli.display.printout import Block, Grid, Paragraphs, Printout, Rows
 from avinas_cli.display.tables import Column, counted
 from avinas_cli.errors import printable
 
@@ -54,28 +54,50 @@ class CheckupPrintout(Printout):
 
 @dataclass
 class InboxPrintout(Printout):
-    results: list[Checked]
+    check: InboxCheck
 
     def document(self) -> object:
-        return {"submissions": [_row(one, one.problems) for one in self.results]}
+        return {
+            "submissions": [_row(one, one.problems) for one in self.check.submissions],
+            "ignored": [{"file": file, "reason": why} for file, why in self.check.ignored.items()],
+        }
 
     def rows(self) -> Rows:
-        rows = [_row(one, " | ".join(map(_problem_text, one.problems))) for one in self.results]
-        return Rows(list(rows[0]), rows)
+        results = self.check.submissions
+        rows = [_row(one, " | ".join(map(_problem_text, one.problems))) for one in results]
+        return Rows(list(rows[0]), rows, is_for_a_spreadsheet=True)
+
+    def remarks(self) -> list[str]:
+        return [f"Ignored {file}: {why}." for file, why in self.check.ignored.items()]
 
     def blocks(self) -> Iterator[Block]:
+        results = self.check.submissions
         columns = [
             Column("Submission", "name", left=True),
             Column("Fit", lambda one: "NO" if one.problems else "yes", left=True),
-            Column("Plays like", lambda one: _first_few(one.plays_like), left=True),
+            Column("Bot", "bot", left=True),
+            Column("Closest", lambda one: one.similarity.closest, left=True),
+            Column("Same", lambda one: _percent(one.similarity.share)),
+            Column("Usual", lambda one: _percent(one.similarity.usual)),
+            Column("Plays like", lambda one: _first_few(one.similarity.plays_like), left=True),
         ]
-        yield Grid(self.results, columns)
-        for one in self.results:
+        if any(one.late for one in results):
+            columns.insert(2, Column("Late", lambda one: "late" if one.late else "", left=True))
+        yield Grid(results, columns)
+        yield ""
+        yield "Same: the share of its cards that the closest bot chose too. Usual: any bot."
+        for one in results:
             for problem in one.problems:
                 yield from ("", f"{one.name}: {_problem_text(problem)}")
-        fit = sum(not one.problems for one in self.results)
-        submissions = counted(len(self.results), "submission")
+        if self.check.ignored:
+            yield from ("", Paragraphs(self.remarks()))
+        fit = sum(not one.problems for one in results)
+        submissions = counted(len(results), "submission")
         yield from ("", f"{fit} of {submissions} {'is' if fit == 1 else 'are'} fit.")
+
+
+def _percent(share: float | None) -> str:
+    return "" if share is None else f"{share:.0%}"
 
 
 def _row(one: Checked, problems: object) -> dict[str, object]:
@@ -83,7 +105,12 @@ def _row(one: Checked, problems: object) -> dict[str, object]:
         "name": one.name,
         "fit": not one.problems,
         "problems": problems,
-        "plays_like": one.plays_like,
+        "plays_like": list(one.similarity.plays_like),
+        "closest": one.similarity.closest,
+        "same_choices": one.similarity.share,
+        "usual_same_choices": one.similarity.usual,
+        "bot": one.bot,
+        "late": one.late,
     }
 
 
@@ -93,6 +120,6 @@ def _problem_text(problem: Problem) -> str:
     return printable(": ".join(filter(None, (place, kind, problem.message))))
 
 
-def _first_few(names: list[str]) -> str:
+def _first_few(names: Sequence[str]) -> str:
     shown = ", ".join(names[:5])
     return f"{shown} and {len(names) - 5} more" if len(names) > 5 else shown

@@ -59,7 +59,7 @@ def swiss_lines(stages: Iterable[StageSummary]) -> Iterator[str]:
 def tie_text(tie: Tie, is_for_rams: bool) -> str:
     """How the winner won, or how the tie stands."""
     if not tie.score:
-        return {"bye": "bye", "disqualification": "walkover"}.get(str(tie.decided_by), "")
+        return {None: "", "bye": "bye"}.get(tie.decided_by, "walkover")
     first = int(tie.entrants[1] == tie.winner)
     score = f"{tie.score[first]:g}–{tie.score[1 - first]:g}"
     rams = f"{tie.rams[first]:+d} rams"

@@ -57,7 +57,7 @@ class SeasonPrintout(StandingsPrintout):
 
     def blocks(self) -> Iterator[Block]:
         standings = super().blocks()
-        yield Either(standings if self.played else (), markdown=standings)
+        yield Either(standings if self.played or self.table.closed else (), markdown=standings)
 
     def closing(self) -> list[str]:
         news = {stage.name: "; ".join(stage.news or ()) for stage in self.table.stages or ()}
@@ -65,6 +65,9 @@ class SeasonPrintout(StandingsPrintout):
             f"Stage {name}: {news[name]}. {counted(pairings, 'pairing')} played."
             for name, pairings in self.played.items()
         ]
+        if self.table.closed:
+            final = f"Stage {list(news)[-1]} alone is its final table."
+            lines.append(f"The season is closed, and takes no upload. {final}")
         lines = lines or [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
         return [*lines, f"Seal: {self.seal}", f"Season: {self.folders[0]}"]
 

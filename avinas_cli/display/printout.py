@@ -59,6 +59,7 @@ Block = str | Grid | Paragraphs | Drawing | Either  # a `str` is one line of tex
 class Rows(NamedTuple):
     keys: Sequence[str]
     rows: Iterable[Row]
+    is_for_a_spreadsheet: bool = False  # Excel reads accents right only after a byte order mark
 
 
 class Streamed(NamedTuple):
@@ -96,7 +97,7 @@ def lines_of(printout: Printout, style: Style) -> Iterator[str]:
     if style is Style.JSON:
         yield from _json_lines(printout.document())
     elif style is Style.CSV and (rows := printout.rows()):
-        yield from csv_lines(rows.rows, rows.keys)
+        yield from _csv_lines(rows)
     elif style is Style.MARKDOWN:
         yield from _markdown_lines(printout.blocks())
     else:
@@ -114,6 +115,14 @@ def asides_of(printout: Printout, style: Style) -> Iterator[str]:
         yield from printout.remarks()
     if style is not Style.TABLE:
         yield from filter(None, printout.closing())
+
+
+def _csv_lines(rows: Rows) -> Iterable[str]:
+    if not rows.is_for_a_spreadsheet:
+        return csv_lines(rows.rows, rows.keys)
+    titles, *lines = csv_lines(rows.rows, rows.keys)
+    is_plain = all(line.isascii() for line in (titles, *lines))
+    return [titles if is_plain else f"\ufeff{titles}", *lines]
 
 
 def _terminal_lines(blocks: Iterable[Block]) -> Iterator[str]:

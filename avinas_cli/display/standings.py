@@ -45,7 +45,7 @@ def _place_text(row: Standing) -> str:
     return f"{row.rank}≈" if row.separated_from_next is False else str(row.rank)
 
 
-def _columns(rows: list[Standing]) -> list[Column]:
+def _columns(rows: list[Standing], anchor: str | None) -> list[Column]:
     columns = [
         Column("#", _place_text, left=True),
         _NAME,
@@ -58,6 +58,8 @@ def _columns(rows: list[Standing]) -> list[Column]:
         Column("Forfeits", "forfeits"),
         Column("False bids", "false_bids"),
     ]
+    if anchor:
+        columns.insert(5, Column(f"Beats {anchor}", "beats_anchor", left=True))
     if any(row.group > 1 for row in rows):
         columns.insert(5, Column("Group", "group"))
     if rows and rows[0].rams_per_match is not None:
@@ -81,11 +83,13 @@ class StandingsPrintout(Printout):
 
     def rows(self) -> Rows:
         rows = with_roster(self.table.rows(), map(open_results, self.folders))
-        return Rows(list(rows[0]) if rows else ["name"], rows)
+        return Rows(list(rows[0]) if rows else ["name"], rows, is_for_a_spreadsheet=True)
 
     def blocks(self) -> Iterator[Block]:
         table, rows = self.table, self.table.standings
-        yield from (Grid(rows, _columns(rows)), "", legend(rows))
+        yield from (Grid(rows, _columns(rows, table.anchor)), "", legend(rows))
+        if table.anchor:
+            yield f"Elo is the lead over {table.anchor}."
         if table.form is Form.KNOCKOUT:
             yield from knockout_blocks(table)
         elif 1 < len(rows) <= MOST_HEAD_TO_HEAD:

@@ -13,12 +13,12 @@ from avinas_cli.entrants.catalogue import find_bot, find_command
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import MOST_NAME_LENGTH, Entry, Given, check_name
 from avinas_cli.entrants.snapshots.bot_records import entry_record
-from avinas_cli.entrants.submissions.files import read_submission
-from avinas_cli.entrants.submissions.preparing import is_submission, name_of, prepare
+from avinas_cli.entrants.submissions.preparing import prepare, submission_at
 from avinas_cli.entrants.submissions.problems import blaming_the_submission, place_in
+from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
 from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.named_paths import with_access
+from avinas_cli.hosting.named_paths import apart_from, main_files, with_access
 from avinas_cli.hosting.specs import Description, Seating, Setup, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
 
@@ -52,7 +52,10 @@ def admit_all(
             raise place.error(f"the name {name!r} is {first} too", "give a new `name`")
         places[name] = place
     entrants = []
+    all_files = {file for _, _, sources in found for one in sources for file in main_files(one)}
     for entry, name, sources in found:
+        rivals = all_files.difference(*map(main_files, sources))
+        sources = [apart_from(rivals, source) for source in sources]
         with _excusing(excuse, name, entry):
             entrants.append(_vet(entry, name, sources, host))
     return entrants
@@ -69,7 +72,8 @@ def _excusing(excuse: Excuse | None, name: str, entry: Entry) -> Iterator[None]:
 
 def _likely_name(entry: Entry, home: Path) -> str:
     specs = [given.text for given in entry.bots]
-    names = (name_of(Path(s)) if is_submission(s, home) else s.rpartition(":")[2] for s in specs)
+    handed_in = {spec: submission_at(spec, home) for spec in specs}
+    names = (found[0] if (found := handed_in[s]) else s.rpartition(":")[2] for s in specs)
     return entry.name.text if entry.name else "+".join(names)
 
 
@@ -119,19 +123,19 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     sources = [entry.given_object] if entry.given_object else []
     place, shown = entry.place, dict(entry.options)
     try:
-        if entry.handed_in:
-            sources.append(_submitted(entry, entry.handed_in, host))
+        if entry.handed_in and entry.name:
+            sources.append(_submitted(entry, entry.name.text, entry.handed_in, host))
         if entry.command is not None:
             sources.append(find_command(entry.command, home, entry.setup))
         for spec, place in entry.bots:  # noqa: B007 - the error names the place
-            if not is_submission(spec, home):
+            if not (submission := submission_at(spec, home)):
                 sources.append(find_bot(spec, home, entry.setup))
             elif entry.setup != Setup():
                 raise InputError(
                     "a submission has its own folder", "remove `dir`, `env` and `files`"
                 )
             else:
-                sources.append(_submitted(entry, home / Path(spec).expanduser(), host))
+                sources.append(_submitted(entry, *submission, host))
         options = {option: value for option, (_, value) in entry.options.items()}
         sources = [with_access(source, options) for source in sources]
     except InputError as error:
@@ -148,10 +152,10 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     return check_name(entry.name or Given(name, entry.place)), sources
 
 
-def _submitted(entry: Entry, path: Path, host: Host) -> Source:
+def _submitted(entry: Entry, name: str, upload: Upload, host: Host) -> Source:
     """Its own options become the entry's, unless the entry has them already."""
-    name = entry.name.text if entry.handed_in and entry.name else name_of(path)
-    source, options = prepare(name, read_submission(path), host.limits, {})
+    files = upload.read()
+    source, options = prepare(name, files, host, entry.played.get(submission_digest(files)))
     entry.options = {**options, **entry.options}
     return source
 

@@ -143,7 +143,7 @@ def _find_bot(spec: str, home: Path) -> Source:
     before, _, after = spec.rpartition(":")
     if before.lower().endswith(".py"):
         return _file_bot(spec, before, after, home)
-    if spec.lower().endswith((".py", ".zip")):
+    if spec.lower().endswith((".py", ".zip", ".tar.gz", ".tgz")):
         raise InputError(f"there is no file {clip(str(home / spec), 200)}", "correct the path")
     pool = [
         bot for bot in installed_bots() if not before or bot.package == canonicalize_name(before)

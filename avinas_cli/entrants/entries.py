@@ -1,14 +1,16 @@
 """An entrant as the user wrote it, in a file or on the command line."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from avinas_cli.entrants.submissions.uploads import Upload
 from avinas_cli.errors import InputError, Place, clip, printable
 from avinas_cli.game.seeds import normalise
 from avinas_cli.hosting.programs import split_command
 from avinas_cli.hosting.specs import Setup, Source
+from avinas_cli.results.manifest import BotRecord
 from avinas_cli.yaml_nodes import typed
 
 MOST_NAME_LENGTH = 100
@@ -34,8 +36,9 @@ class Entry:
     setup: Setup = field(default_factory=Setup)
     move_time: float | None = None
     given_object: Source | None = None  # in place of `bots`
-    handed_in: Path | None = None  # likewise: a submission, which may be left out of the league
+    handed_in: Upload | None = None  # likewise: a submission, which may be left out of the league
     refusal: InputError | None = None  # why it must be
+    played: Mapping[str, BotRecord] = field(default_factory=dict)  # submissions, by their hashes
 
 
 def check_name(given: Given) -> str:

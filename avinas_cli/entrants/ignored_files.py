@@ -23,6 +23,21 @@ _PAPERS = (
     "*.pdf",
     "*.xlsx",
 )
+_DOCUMENTS = (
+    *(".*", "readme*", "licen[cs]e*", "*.md", "*.pdf", "*.doc", "*.docx", "*.odt", "*.rtf"),
+    *("*.tex", "*.ppt", "*.pptx", "*.html", "*.ipynb", "*.png", "*.jpg", "*.jpeg", "*.mp4"),
+)
+_BESIDE_CODE = (
+    "build/",
+    "dist/",
+    "docs/",
+    "test/",
+    "tests/",
+    "node_modules/",
+    "*.egg-info/",
+    ".*/",
+)
+_TOOLS = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "noxfile.py", "__main__.py")
 _ABOUT_A_BOT = (".*", "readme*", "*.md", "*.log")
 
 
@@ -34,6 +49,16 @@ def is_litter(name: str) -> bool:
 def is_a_paper(name: str) -> bool:
     """In an inbox, such a file is the organiser's own."""
     return _matcher(_PAPERS).match_file(name.lower())
+
+
+def is_a_document(name: str) -> bool:
+    """In a submission, such a file is for people to read."""
+    return _matcher(_DOCUMENTS).match_file(name.lower())
+
+
+def is_scaffolding(path: str) -> bool:
+    """In a submission, the bot is sought last among its tests and what its tools have made."""
+    return _matcher((*_BESIDE_CODE, *_TOOLS)).match_file(path.lower())
 
 
 def changes_no_move(name: str) -> bool:

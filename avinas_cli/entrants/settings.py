@@ -47,6 +47,8 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     submissions: str = ""
     roster: str = ""
+    aliases: bool = False
+    allow_bundled: bool = True
     rank_by: RankBy | None = None
     match_stake: Annotated[int, Meta(ge=0, le=MOST_STAKE)] = DEFAULT_TERMS.match_stake
     challengers: Several = 1
@@ -84,6 +86,7 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
             start_time=self.start_time,
             memory_limit=self.memory_limit,
             sandboxed=self.isolation is Isolation.SANDBOX,
+            allow_bundled=self.allow_bundled,
             secrets=() if self.seed in (None, SECRET) else (str(self.seed),),
         )
 

@@ -23,6 +23,7 @@ class Reason(StrEnum):
     ILLEGAL_MOVE = "illegal-move"
     TIMEOUT = "timeout"
     CRASH = "crash"
+    AWARDED = "awarded"  # by a ruling; no log has this
 
 
 # The endings that cut a deal short.

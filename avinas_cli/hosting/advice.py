@@ -26,6 +26,8 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         return "a debugger needs the terminal: add --isolation inline to `avinas match`"
     if "EOFError: EOF when reading a line" in text and not source.command:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"
+    if not limits.allow_bundled and "avinas_bots" in text:
+        return "in this league no bot may import the bundled ones, so write that part yourself"
     if source.submission and (advice := _about_a_submission(text)):
         return advice
     if limits.sandboxed and (advice := _about_the_sandbox(text, limits)):
@@ -53,7 +55,7 @@ def blames_the_sandbox(advice: str) -> bool:
 
 def _about_a_submission(text: str) -> str:
     if "attempted relative import" in text:
-        return "import the bot's other files by their plain names, as in `import utils`"
+        return "put an __init__.py in each folder of the package"
     if "No module named" in text:
         return "hand that module in too, in a folder or a zip, or name it in a requirements.txt"
     if _NO_FILE.search(text):

@@ -1,7 +1,7 @@
 """Times a process that is slow to answer, so that a busy or paused machine costs it nothing.
 
 It is charged for computing, and for sleeping. Waiting for a core is neither. A stall of the machine
-can look like either, so what the clock finds must repeat to count: see `second_chance`.
+can look like either, so what the clock finds must repeat to count: see `timeouts`.
 """
 
 import math

@@ -92,7 +92,7 @@ class Host:
         )
 
         self._supervisor = self._supervisor or Supervisor(self.limits)
-        preload &= not source.command and not source.is_watched
+        preload &= not (source.command or source.is_watched or source.is_surveyed)
         return ForkingLauncher(source, self.limits, self._supervisor, preload)
 
     def _make_room(self) -> None:

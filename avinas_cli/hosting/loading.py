@@ -18,7 +18,7 @@ from avinas_cli.bot import Bot
 from avinas_cli.errors import InputError, Interrupted, clip, suggest
 from avinas_cli.game.match import Reason
 from avinas_cli.hosting.neighbours import import_file
-from avinas_cli.hosting.specs import Description, Fault, Source
+from avinas_cli.hosting.specs import BotClass, Description, Fault, Source
 
 _NUMPY_GENERATORS = ("Generator", "RandomState")
 _RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
@@ -34,8 +34,12 @@ def load_class(source: Source) -> type[Bot]:
     return bot_class
 
 
+def _import_module(source: Source) -> ModuleType:
+    return import_file(source) if source.file else importlib.import_module(source.module)
+
+
 def _import_class(source: Source) -> object:
-    module = import_file(source) if source.file else importlib.import_module(source.module)
+    module = _import_module(source)
     if source.file and not hasattr(module, source.attribute):
         classes = [name for name, value in vars(module).items() if _is_bot(value) and name != "Bot"]
         fix = suggest(source.attribute, classes) if classes else "define a subclass of Bot"
@@ -59,8 +63,39 @@ def hears_deal_over(bot: Bot) -> bool:
 
 
 def describe(load: Callable[[], type[Bot]]) -> Description:
+    return _or_why_not(lambda: _describe(load()))
+
+
+def survey(source: Source) -> Description:
+    return _or_why_not(lambda: Description(classes=_classes_in(_import_module(source))))
+
+
+def _classes_in(module: ModuleType) -> list[BotClass]:
+    classes = []
+    for name, value in list(vars(module).items()):
+        if _is_bot(value) and _can_play(value):
+            one = BotClass(
+                name=name,
+                is_own=value.__module__ == module.__name__ and value.__name__ == name,
+                decides=not {"play", "act"}.isdisjoint(vars(value)),
+                bases=[base.__name__ for base in value.__mro__[1:]],
+            )
+            classes.append(one)
+    return classes
+
+
+def _can_play(bot_class: type[Bot]) -> bool:
+    """`Bot.play` and `PolicyBot.act` are only there to be replaced."""
+    method = getattr(bot_class, "act", None)
+    if getattr(bot_class.play, "__module__", "") != "avinas_cli.policy_bot":
+        method = bot_class.play
+    is_ours = getattr(method, "__module__", "").startswith("avinas_cli.")
+    return not is_ours and not inspect.isabstract(bot_class)
+
+
+def _or_why_not(describing: Callable[[], Description]) -> Description:
     try:
-        return _describe(load())
+        return describing()
     except InputError as error:
         return Description(error=clip(error.problem, 300), fix=clip(error.fix, 300))
     except BaseException as error:

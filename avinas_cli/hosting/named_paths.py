@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from avinas_cli.errors import InputError, clip
+from avinas_cli.hosting.neighbours import packages_around
 from avinas_cli.hosting.programs import editable_installs, is_interpreter
 from avinas_cli.hosting.specs import Source
 
@@ -23,6 +24,7 @@ def with_access(source: Source, options: dict[str, Any]) -> Source:
     folder, home = Path(source.folder), Path(source.home)
     granted = [*declared_paths(source), *mentioned_paths(source, options), *source.package_roots]
     granted += [*folders_of(source), *(file.parent for file in main_files(source))]
+    granted += _package_of(source)
     if source.command and ("-m" in source.command or not _in_command(source)):
         # Its code is named as a module or a class, and sought in the folder that it runs in.
         granted.append(folder)
@@ -34,6 +36,23 @@ def with_access(source: Source, options: dict[str, Any]) -> Source:
     for program in source.command[:1]:
         granted += editable_installs(Path(program), home)
     return replace(source, granted=tuple(dict.fromkeys(map(str, granted))))
+
+
+def _package_of(source: Source) -> list[Path]:
+    """The folders of a file bot's package, unless that holds the tournament file."""
+    packages = packages_around(Path(source.file)) if source.file else []
+    return [folder for folder in packages if not Path(source.home).is_relative_to(folder)]
+
+
+def apart_from(rivals: Collection[Path], source: Source) -> Source:
+    """Of a package that holds other entrants' files too, it may read only the `__init__.py`."""
+    shared = {
+        str(folder)
+        for folder in _package_of(source)[:-1]
+        if folder != Path(source.folder) and any(folder in file.parents for file in rivals)
+    }
+    granted = (str(Path(one, "__init__.py")) if one in shared else one for one in source.granted)
+    return replace(source, granted=tuple(granted)) if shared else source
 
 
 def main_files(source: Source) -> list[Path]:

@@ -11,7 +11,8 @@ import os
 import re
 import sys
 from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -55,17 +56,29 @@ def modules_like_libraries(folder: Path) -> list[str]:
 def _is_an_entrant(module: Path) -> bool:
     """Importing it in order to find out would run a rival's code in this bot's process."""
     try:
-        return bool(re.search(rb"^class \w+\([\w.]*\bBot\)", module.read_bytes(), re.M))
+        return declares_a_bot(module.read_bytes())
     except OSError:
         return False
+
+
+def declares_a_bot(code: bytes) -> bool:
+    """For a file that must not be imported, or cannot be."""
+    return bool(re.search(rb"^class \w+\([\w.]*\b(Policy)?Bot\)", code, re.M))
+
+
+def packages_around(file: Path) -> list[Path]:
+    """The folders of the package that it is in, from the outermost."""
+    packages = takewhile(lambda folder: os.path.isfile(folder / "__init__.py"), file.parents)  # noqa: PTH113
+    return list(takewhile(lambda folder: folder.name.isidentifier(), packages))[::-1]
 
 
 def import_file(source: Source) -> ModuleType:
     file = Path(source.file)
     # Cached bytecode can hide an edit made within the same second, so none is written.
     sys.dont_write_bytecode = True
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))
+    _search_last(file.parent)
+    if source.submission:
+        _search_last(Path(source.folder))
     if source.shadows:
         builtins.__import__ = _Shadowing(file.parent, source.shadows)
     # Pickles and process pools need its real name, where that is free.
@@ -76,6 +89,7 @@ def import_file(source: Source) -> ModuleType:
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = source.file
+        module.__spec__ = ModuleSpec(f"{_package_of(file)}.{file.stem}", None, origin=source.file)
         try:
             code = file.read_bytes() if source.code is None else source.code
             exec(compile(code, source.file, "exec"), vars(module))
@@ -83,6 +97,33 @@ def import_file(source: Source) -> ModuleType:
             sys.modules.pop(name, None)
             raise
     return sys.modules[name]
+
+
+def _search_last(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _package_of(file: Path) -> str:
+    """What its relative imports start from. As with `python -m`, the file keeps another name."""
+    packages = packages_around(file)
+    if not packages or is_library(packages[0].name, packages[0].parent):
+        return _private_package(file.parent)
+    _search_last(packages[0].parent)
+    for above in (package.parent for package in packages):
+        try:
+            os.scandir(above).close()
+        except PermissionError:  # a sandbox shows only the bot's own part of it
+            sys.path_importer_cache[str(above)] = BlindFinder(above)
+    return ".".join(folder.name for folder in packages)
+
+
+def _private_package(folder: Path) -> str:
+    if (name := _private_name(folder)) not in sys.modules:
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+    return name
 
 
 def _private_name(path: Path) -> str:
@@ -94,11 +135,7 @@ class _Shadowing:
 
     def __init__(self, folder: Path, names: tuple[str, ...]) -> None:
         self.folder, self.names, self.otherwise = folder, names, builtins.__import__
-        self.package = _private_name(folder)
-        if self.package not in sys.modules:
-            spec = ModuleSpec(self.package, None)
-            spec.submodule_search_locations = [str(folder)]
-            sys.modules[self.package] = importlib.util.module_from_spec(spec)
+        self.package = _private_package(folder)
 
     def __call__(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -115,3 +152,22 @@ class _Shadowing:
             return True
         inside = file.is_relative_to(self.folder / top) or file == self.folder / f"{top}.py"
         return inside and top != "avinas_cli"
+
+
+class BlindFinder:
+    """Finds modules in a folder that may not be listed, as Python's own finder would list it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def find_spec(self, fullname: str, target: object = None) -> ModuleSpec | None:
+        name = fullname.rpartition(".")[2]
+        files = [f"{name}/__init__.py", *(name + suffix for suffix in all_suffixes())]
+        for file in files:
+            if (self.folder / file).is_file():
+                return importlib.util.spec_from_file_location(fullname, self.folder / file)
+        if not (self.folder / name).is_dir():
+            return None
+        namespace = ModuleSpec(fullname, None)
+        namespace.submodule_search_locations = [str(self.folder / name)]
+        return namespace

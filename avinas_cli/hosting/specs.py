@@ -29,6 +29,7 @@ class Limits(Struct, frozen=True):
     hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
     hash_seed: int = 0
+    allow_bundled: bool = True  # whether other bots may import the bundled ones
     copies: str = ""  # a folder for bots that would otherwise play unconfined in the cache
 
 
@@ -64,6 +65,7 @@ class Source(Struct, frozen=True, cache_hash=True):
     code: bytes | None = None  # its `file` as it was found, so that no later edit plays
     shadows: tuple[str, ...] = ()  # the modules beside its `file` that have a library's name
     granted: tuple[str, ...] = ()  # the paths that a sandbox shows it
+    is_surveyed: bool = False  # whether it is only to list the bots in its file or module
     is_watched: bool = False  # whether it is to report the files that it opens
     given: Any = None  # a BotObject, which never leaves this process
     # For an entry that a stranger wrote: the only folders that it may open up to a sandbox.
@@ -130,6 +132,15 @@ class Guest(NamedTuple):
     seed: str
 
 
+class BotClass(Struct):
+    """One that could play, as an imported module has it."""
+
+    name: str
+    is_own: bool  # as against imported
+    decides: bool  # whether it has a `play` or an `act` of its own
+    bases: list[str]
+
+
 class Description(Struct):
     """What a Python bot's class says of itself, or why it cannot be loaded."""
 
@@ -139,8 +150,10 @@ class Description(Struct):
     any_option: bool = False
     uses_solver: bool = False
     shares_generator: bool = False  # a seeded one, made when its module is imported
+    classes: list[BotClass] = []  # of a survey
     error: str = ""
     fix: str = ""
+    timed_out: bool = False
 
 
 class Fault(Exception):

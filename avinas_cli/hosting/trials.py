@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from avinas_cli._build import PACKAGE
 from avinas_cli.errors import clip
 from avinas_cli.game.match import Reason
@@ -31,8 +33,21 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
             inline.end()
     else:
         description = _describe_remotely(host, entrant, source)
-        if description.error and host.limits.sandboxed:
-            raise_if_disk_was_full(description.error, scratch_root(), host.limits.memory_limit)
+    return _with_advice(description, source, host)
+
+
+def survey_file(host: Host, entrant: str, source: Source) -> Description:
+    """The bots in a source's file or module. It is never imported inline."""
+    source = replace(source, is_surveyed=True)
+    try:
+        return _with_advice(_describe_remotely(host, entrant, source), source, host)
+    finally:
+        host.dismiss((entrant, source))
+
+
+def _with_advice(description: Description, source: Source, host: Host) -> Description:
+    if description.error and host.limits.sandboxed:
+        raise_if_disk_was_full(description.error, scratch_root(), host.limits.memory_limit)
     if description.error and (advice := advise(description.error, source, host.limits)):
         description.fix = source.without_paths(advice)
     description.error = source.without_paths(description.error)
@@ -48,7 +63,7 @@ def _describe_remotely(host: Host, entrant: str, source: Source) -> Description:
                 raise
         return _ask_for_description(host, entrant, source)  # a late import must repeat to count
     except Fault as fault:
-        return Description(error=str(fault))
+        return Description(error=str(fault), timed_out=fault.reason is Reason.TIMEOUT)
 
 
 def _ask_for_description(host: Host, entrant: str, source: Source) -> Description:

@@ -34,7 +34,7 @@ def real_names_in(text: str, authors: Sequence[Author], public: Iterable[str]) -
 
 def _words_of(author: Author) -> list[str]:
     words = []
-    for cell in map(_composed, (author.submission, *author.columns.values())):
+    for cell in map(_composed, author.cells):
         is_a_remark = len(cell.split()) > 2  # in which only a word with a capital may be a name
         words += [word for word in _WORD.findall(cell) if not (is_a_remark and word.islower())]
     # Of two spellings, the one with a capital is kept.

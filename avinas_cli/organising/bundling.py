@@ -23,6 +23,7 @@ from avinas_cli.hosting.specs import Isolation
 from avinas_cli.logs.documents import json_file
 from avinas_cli.logs.reading import LoggedMatch, refuse
 from avinas_cli.organising.anonymity import real_names_in
+from avinas_cli.play.league import Notify
 from avinas_cli.play.logged_bots import LoggedBots
 from avinas_cli.play.round import log_line
 from avinas_cli.results.atomic_files import replacing, require_creatable
@@ -50,7 +51,9 @@ _PRIVATE_NOTE = (
 )
 
 
-def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) -> str | None:
+def write_bundle(
+    path: Path, match_id: str | None, file: Path, sources: bool, notify: Notify
+) -> str | None:
     """Returns what the bundle says of itself, if anything. Under aliases, bots need `sources`."""
     if file.suffix.lower() != ".zip":
         raise InputError("a bundle's name must end in .zip", "choose another", file=file)
@@ -75,6 +78,9 @@ def write_bundle(path: Path, match_id: str | None, file: Path, sources: bool) ->
         else:
             packer.add_results(results)
         packer.add("versions.json", json_file(_versions()))
+    if data := sorted(packer.data_files):
+        more = f", and {len(data) - 20:,} more" if len(data) > 20 else ""
+        notify(f"Besides their code, the listed bots bring: {', '.join(data[:20])}{more}")
     return note
 
 
@@ -100,6 +106,7 @@ class _Packer:
     def __init__(self, archive: zipfile.ZipFile, home: Results, is_public: bool) -> None:
         self.archive, self.home, self.is_public = archive, home, is_public
         self.authors = _authors_in(home) if is_public else []
+        self.data_files: set[str] = set()  # which an organiser may not have meant to publish
         self._added: set[str] = set()
         self._versions: set[tuple[str, ...]] = set()
 
@@ -162,6 +169,8 @@ class _Packer:
             self._versions.add(versions)
             for file, content in sorted(_files_of(entrant, bots).items()):
                 self.add(file, content)
+            for bot in entrant.bots:
+                self.data_files.update(name for name in bot.files_sha256 if name[-3:] != ".py")
 
     def _require_nameless(self, entrants: Iterable[EntrantRecord]) -> None:
         """The seal of a league of release 1.0 covers whole records, so those are not withheld."""

@@ -19,13 +19,16 @@ from avinas_cli.results.atomic_files import all_or_nothing, require_new, save
 from avinas_cli.results.competition import Form
 from avinas_cli.results.folder import Folder
 from avinas_cli.results.layout import STAGES_FOLDER
-from avinas_cli.results.lookup import find_match
+from avinas_cli.results.lookup import find_match, public_name
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Action, Ruling, Rulings
 from avinas_cli.results.seal import digest_of, ruled_seal
 from avinas_cli.stats.counted_matches import CountedMatches
+from avinas_cli.stats.pairings.season import still_counts
 
 MOST_REASON = 2000
+
+_ON_AN_ENTRANT = (Action.DISQUALIFY, Action.DROP)
 
 
 class Ruled(NamedTuple):
@@ -34,11 +37,16 @@ class Ruled(NamedTuple):
     seal: str | None  # once the league is finished
 
 
-def rule(
-    path: Path, action: Action, subject: str, reason: str, move_time: float | None, notify: Notify
-) -> Ruled:
-    """`subject` is a match's id, an entrant's name or a ruling's number."""
-    reason = " ".join(reason.encode(errors="replace").decode().split())
+class Request(NamedTuple):
+    action: Action
+    subject: str  # a match's id, an entrant's name or a ruling's number
+    reason: str
+    winner: str | None = None
+    move_time: float | None = None
+
+
+def rule(path: Path, request: Request, notify: Notify) -> Ruled:
+    reason = " ".join(request.reason.encode(errors="replace").decode().split())
     if not 0 < len(reason) <= MOST_REASON:
         raise InputError(f"--reason needs 1 to {MOST_REASON:,} characters", "say why you rule so")
     folder = Folder(open_results(path).whole.path)
@@ -47,31 +55,26 @@ def rule(
             "there is no league here", "give the folder that it was played in", file=path
         )
     with folder.writing("rule again", state="no ruling was made"):
-        return _make(folder, path, action, subject, reason, move_time, notify)
+        return _make(folder, path, request._replace(reason=reason), notify)
 
 
-def _make(
-    folder: Folder,
-    path: Path,
-    action: Action,
-    subject: str,
-    reason: str,
-    move_time: float | None,
-    notify: Notify,
-) -> Ruled:
+def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled:
+    action, subject, reason, winner, move_time = request
     source = folder.read()
-    _require_open_to_rulings(source)
+    half_played = _require_open_to_rulings(source, action)
     _require_no_real_name(reason, source)
     made, replayed, logs = source.rulings.made, None, {}
     ruling = Ruling(number=made[-1].number + 1 if made else 1, action=action, reason=reason)
     if action is Action.WITHDRAW:
         ruling = _withdrawal(ruling, int(subject), source)
-    elif action is Action.DISQUALIFY:
-        ruling = replace(ruling, entrant=_entrant(normalise(subject), source))
+    elif action in _ON_AN_ENTRANT:
+        ruling = replace(ruling, entrant=_entrant(subject, source), during=half_played)
     else:
         logged = _match(subject, path, source)
         stage = logged.file.parent.resolve().name if source.competition else None
         ruling = replace(ruling, stage=stage, match=logged.record.id)
+        if winner is not None:
+            ruling = replace(ruling, winner=_player(winner, logged, source))
         if action is Action.REPLAY:
             require_new(log := logged.file.with_name(ruling.log_name))
             replayed = _play_again(logged, move_time)
@@ -85,7 +88,7 @@ def _make(
 
 def _require_no_real_name(reason: str, source: Results) -> None:
     authors = source.register
-    public = [*_names_in(source), *(author.name for author in authors)]
+    public = [*source.entrants, *(author.name for author in authors)]
     for word in real_names_in(reason, authors, public):
         problem = (
             f"it is published for good, and {clip(word)!r} is in an author's row of the roster"
@@ -93,21 +96,25 @@ def _require_no_real_name(reason: str, source: Results) -> None:
         raise InputError(f"--reason: {problem}", "use the alias, or another word")
 
 
-def _names_in(source: Results) -> set[str]:
-    assert source.manifest
-    return {*source.manifest.names, *(source.competition.versions if source.competition else ())}
-
-
-def _require_open_to_rulings(source: Results) -> None:
+def _require_open_to_rulings(source: Results, action: Action) -> str | None:
+    """Returns the stage that is half played, if that is no obstacle."""
     if source.manifest and source.manifest.duel:
         raise InputError("a duel's verdict takes no rulings", "play it again", file=source.path)
     if source.manifest and source.manifest.awaits_public:
         raise InputError("its entrants are committed to", "play it first", file=source.path)
-    for stage in source.competition.stages if source.competition else ():
+    competition = source.competition
+    is_drawn = competition is not None and competition.form is not Form.SEASON
+    if action is Action.DROP and (not is_drawn or CountedMatches(source).is_finished):
+        problem = "--drop is for a swiss or a knockout that has stages left to play"
+        fix = "in a season, take its bot out; to strike its results, use --disqualify"
+        raise InputError(problem, fix, file=source.path)
+    for stage in competition.stages if competition else ():
         if not stage.is_done:
-            raise InputError(
-                f"its stage {stage.name} is unfinished", "play it first", file=source.path
-            )
+            if is_drawn and action in _ON_AN_ENTRANT:
+                return stage.name
+            problem = f"its stage {stage.name} is unfinished"
+            raise InputError(problem, "play it first", file=source.path)
+    return None
 
 
 def _withdrawal(ruling: Ruling, number: int, source: Results) -> Ruling:
@@ -120,24 +127,28 @@ def _withdrawal(ruling: Ruling, number: int, source: Results) -> Ruling:
 
 def _entrant(name: str, source: Results) -> str:
     """An author's real name stands for the alias, which alone goes on record."""
-    names = _names_in(source)
-    meant = {name} & names or {
-        author.name
-        for author in source.register
-        if name.casefold() in map(str.casefold, (author.submission, *author.columns.values()))
-    }
-    if len(meant) != 1 or not meant <= names:
-        raise InputError(f"{clip(name)!r} did not play", suggest(name, names), file=source.path)
-    return meant.pop()
+    if (public := public_name(name, [source.path])) not in source.entrants:
+        problem = f"{clip(name)!r} did not play"
+        raise InputError(problem, suggest(name, source.entrants), file=source.path)
+    return public
+
+
+def _player(name: str, logged: LoggedMatch, source: Results) -> str:
+    players = logged.record.players.in_order()
+    if (public := _entrant(name, source)) not in players:
+        fix = f"choose {' or '.join(dict.fromkeys(players))}"
+        raise InputError(f"{clip(name)!r} did not play in {logged.record.id}", fix)
+    return public
 
 
 def _match(match_id: str, given: Path, source: Results) -> LoggedMatch:
-    """A season has an id once for each two versions, and the current ones are meant."""
+    """A season has an id once for each two versions, and the one that counts is meant."""
     matches = open_results(given).records()
-    if source.competition and source.competition.versions and given == source.path:
-        stages = [stage for stage in source.competition.stages if stage.rounds]
-        sides, now = normalise(match_id).partition("/")[0].split("~"), source.competition.field
-        if current := [s for s in stages if all(s.field.get(n) == now.get(n, 0) for n in sides)]:
+    season = source.competition
+    if season and season.form is Form.SEASON and given == source.path:
+        sides = normalise(match_id).partition("/")[0].split("~")
+        played = [stage for stage in season.stages if stage.rounds]
+        if current := [s for s in played if still_counts(season, s, season.stages[-1])(sides)]:
             matches = chain.from_iterable(source.stage(one.name).records() for one in current)
     return find_match(matches, match_id, None)
 
@@ -159,7 +170,8 @@ def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:
 def _require_news(ruling: Ruling, source: Results) -> None:
     latest = {(one.stage, one.match, one.entrant): one for one in source.rulings.in_force}
     earlier = latest.get((ruling.stage, ruling.match, ruling.entrant))
-    if earlier and earlier.action is ruling.action is not Action.REPLAY:
+    is_the_same = earlier and (earlier.action, earlier.winner) == (ruling.action, ruling.winner)
+    if earlier and is_the_same and ruling.action is not Action.REPLAY:
         fix = f"--withdraw {earlier.number} undoes it"
         raise InputError(f"{earlier} already, by ruling {earlier.number}", fix, file=source.path)
 
@@ -170,7 +182,7 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
     about = next((one for one in made if one.number == ruling.withdraws), ruling)
     stages = [source.path / STAGES_FOLDER / about.stage] if about.stage else []
     for league in source.leagues if source.competition and about.entrant else ():
-        if league.manifest and about.entrant in league.manifest.names:
+        if league.manifest and league.manifest.finished and about.entrant in league.manifest.names:
             stages.append(league.path)
     was_finished = CountedMatches(source).is_finished
     changed = [*map(Folder, stages), folder]
@@ -187,7 +199,9 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
         one.drop_report(notify)
     if folder.site.exists():
         notify(f"{folder.site} is out of date; `avinas report` renews it")
-    if about.entrant and source.competition and source.competition.form is Form.SEASON:
+    if about.entrant and source.competition and source.competition.is_an_open_season:
         notify("`avinas season` brings the field up to date, and plays any pairings that are due")
+    if ruling.during:
+        notify(f"`avinas run` with --resume finishes stage {ruling.during} as drawn, and goes on")
     if was_finished and not is_still_finished:
         notify("The bracket has changed; `avinas run` with --resume plays the ties that are due")

@@ -45,6 +45,7 @@ def run_competition(arena: Arena, league: League, folder: Folder, seeding: Path 
         stages.play_due(seed)
         manifest.reveal(seed, secret)
         stages.save()
+        stages.restore_stage_files()
         folder.secret.unlink(missing_ok=True)
         return stages.outcome()
 

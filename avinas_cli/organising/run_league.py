@@ -11,7 +11,7 @@ from avinas_cli.entrants.settings import SECRET
 from avinas_cli.entrants.tournament_file import overridden, read_settings, read_tournament
 from avinas_cli.errors import InputError, StrPath, as_input_errors
 from avinas_cli.organising.run_competition import commit_competition, run_competition
-from avinas_cli.organising.seeding import kept_field, seeded_field
+from avinas_cli.organising.seeding import drawn_field, kept_field, seeded_field
 from avinas_cli.play.arena import Arena, RunOptions
 from avinas_cli.play.field import Enrolment
 from avinas_cli.play.league import League, read_public
@@ -116,7 +116,7 @@ def _admitted(enrolment: Enrolment, options: RunOptions) -> Iterator[tuple[Arena
         if settings.seeding:
             entrants = seeded_field(enrolment, arena.host, arena.notify)
         else:
-            entrants = enrolment.admit(arena.host, arena.notify)
+            entrants = drawn_field(enrolment, arena.host, arena.notify)
         league = League(
             settings,
             enrolment.require_enough(entrants),

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.entrants.snapshots.bot_records import put_on_record, seating_from_record
 from avinas_cli.entrants.snapshots.kept_bots import kept_entrant, version_of
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
@@ -13,7 +14,7 @@ from avinas_cli.play.league import Notify
 from avinas_cli.results.competition import Competition, Form
 from avinas_cli.results.layout import KEPT_FOLDER
 from avinas_cli.results.manifest import EntrantRecord
-from avinas_cli.results.open_results import open_results
+from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.stats.compute_standings import compute_standings
 
 
@@ -49,12 +50,44 @@ def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entra
         enrolment.authors += [
             author for author in open_results(earlier).register if author.name in names
         ]
-        return [kept_entrant(record, store / KEPT_FOLDER, host.limits) for record in records]
-    entrants = {one.name: one for one in enrolment.require_enough(enrolment.admit(host, notify))}
+        return [kept_entrant(record, store / KEPT_FOLDER, host) for record in records]
+    entrants = {
+        one.name: one for one in enrolment.require_enough(drawn_field(enrolment, host, notify))
+    }
     if drawn:
         return [entrants[name] for name in drawn.league.names if name in entrants]
     order = _order(earlier, list(entrants), enrolment.settings.qualifiers, notify)
     return [entrants[name] for name in order]
+
+
+def drawn_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entrant]:
+    """One that has left a draw keeps its place in it, whatever has become of its bot."""
+    stored = enrolment.stored
+    if not stored or not enrolment.settings.schedule.has_stages or not stored.competition:
+        return enrolment.admit(host, notify)
+    gone = stored.rulings.unpaired
+    entrants = [one for one in enrolment.admit(host, notify, gone) if one.name not in gone]
+    for at, record in enumerate(stored.competition.league.entrants):
+        if record.name in gone:
+            entrants.insert(at, _as_it_was(record, stored, enrolment.home, host))
+    return entrants
+
+
+def _as_it_was(record: EntrantRecord, stored: Results, home: Path, host: Host) -> Entrant:
+    """It needs its bot only to finish a stage that it has begun."""
+    assert stored.competition
+    begun = [stored.stage(one.name) for one in stored.competition.stages if not one.is_done]
+    if not any(not stage.manifest or record.name in stage.entrants for stage in begun):
+        return Entrant.kept(record)
+    if all(bot.submission for bot in record.bots):
+        return kept_entrant(record, stored.files.kept, host)
+    try:
+        entrant = Entrant(record.name, tuple(seating_from_record(one, home) for one in record.bots))
+        (entrant,) = put_on_record([entrant], host)
+    except InputError as error:
+        problem = f"{record.name} must finish the stage that it has begun, but {error.problem}"
+        raise InputError(problem, "put its bot back until then", file=stored.path) from None
+    return entrant
 
 
 def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) -> list[str]:

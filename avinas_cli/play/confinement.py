@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from avinas_cli.entrants.defaults import RESULTS_FOLDER
 from avinas_cli.entrants.entries import Entry
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.submissions.preparing import is_submission
+from avinas_cli.entrants.submissions.preparing import submission_at
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.sandbox.policy import can_sandbox, require_sandbox
 from avinas_cli.hosting.specs import Isolation, Limits
@@ -25,7 +25,7 @@ _NO_SANDBOX = (
 
 
 def has_submissions(entries: Iterable[Entry], home: Path) -> bool:
-    return any(is_submission(given.text, home) for entry in entries for given in entry.bots)
+    return any(submission_at(given.text, home) for entry in entries for given in entry.bots)
 
 
 def league_limits(
@@ -38,6 +38,8 @@ def league_limits(
     folder: Path | None = None,
 ) -> Limits:
     """In a league, `auto` means the sandbox for every outside bot."""
+    if outside_bots:
+        _require_a_way_to_forbid(settings)
     if submissions and settings.isolation is Isolation.AUTO:
         require_sandbox()  # strangers' code runs unconfined only if the organiser says so
     return limits_for(settings, private, folder, outside_bots and _may_confine(settings, notify))
@@ -51,8 +53,16 @@ def trial_limits(
     folder: Path | None,
 ) -> Limits:
     """In an author's own trial, `auto` means the sandbox only with a submission."""
-    confine = has_submissions(entries, Path()) and _may_confine(settings, notify)
-    return limits_for(settings, private, folder, confine)
+    _require_a_way_to_forbid(settings)
+    is_wanted = has_submissions(entries, Path()) or not settings.allow_bundled
+    return limits_for(settings, private, folder, is_wanted and _may_confine(settings, notify))
+
+
+def _require_a_way_to_forbid(settings: Settings) -> None:
+    is_sandboxed = settings.isolation in (Isolation.AUTO, Isolation.SANDBOX) and can_sandbox()
+    if not settings.allow_bundled and not is_sandboxed:
+        problem = "only the sandbox can keep a bot from importing the bundled ones"
+        raise InputError(problem, "allow those, or play in the sandbox")
 
 
 def _may_confine(settings: Settings, notify: Callable[[str], None]) -> bool:

@@ -1,48 +1,35 @@
 """The field of a league: its entrants and its submissions, under their aliases if they have any."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from avinas_cli.entrants.admission import Excuse, admit_all, admit_submission
+from avinas_cli.entrants.authors import give_names, recognise
 from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.entries import Entry, Given
+from avinas_cli.entrants.entries import Entry
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.snapshots.bot_records import is_outside, put_on_record
-from avinas_cli.entrants.submissions.files import digest_of, read_submission
-from avinas_cli.entrants.submissions.inbox import inbox_entries
-from avinas_cli.entrants.submissions.problems import REQUIREMENTS
-from avinas_cli.entrants.submissions.roster import fold, read_roster
+from avinas_cli.entrants.submissions.files import digest_of
+from avinas_cli.entrants.submissions.inbox import Inbox, read_inbox
+from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
+from avinas_cli.entrants.submissions.roster import Roster, fold, read_roster
+from avinas_cli.entrants.submissions.sites import HandIn
 from avinas_cli.entrants.tournament_file import wrong_size
 from avinas_cli.errors import InputError, printable
-from avinas_cli.game.seeds import sha256
+from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Limits
 from avinas_cli.play.confinement import has_submissions, league_limits
 from avinas_cli.play.league import Notify
-from avinas_cli.results.manifest import EntrantRecord
+from avinas_cli.results.manifest import BotRecord, EntrantRecord
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author, clashing, require_known
-
-
-class _Naming(NamedTuple):
-    # Only under aliases. Without it, anybody could hash a classmate's name and find the alias.
-    salt: str | None
-    known: dict[str, str]  # the name that each has had so far, by its folded real name
-
-    def name_for(self, row: Author, real: str) -> str:
-        if row.name != row.submission:
-            return row.name
-        if not self.salt or not real:
-            return real
-        was = self.known.get(fold(real), "")
-        if was.startswith("entrant-"):
-            return was  # whatever has been added to the roster since
-        return f"entrant-{sha256(self.salt + real)[:6]}"
 
 
 class Enrolment:
@@ -56,11 +43,13 @@ class Enrolment:
     ) -> None:
         self.settings, self.entries, self.file, self.begun = settings, entries, file, begun
         self.home = file.parent if file else Path()
-        self.inbox, self.roster, self.seeding = (
+        inbox, self.roster, self.seeding = (
             self.home / Path(place).expanduser()
             for place in (settings.submissions, settings.roster, settings.seeding)
         )
-        self.handed_in = inbox_entries(self.inbox) if settings.submissions else []
+        self.inbox = Inbox(inbox, [], {})
+        if settings.submissions:
+            self.inbox = read_inbox(inbox, knows_sites=not self._began_by_file_names())
         self.authors: list[Author] = []
         self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
         self.lacks_packages = False  # whether any failed for want of one, which may yet appear
@@ -73,14 +62,17 @@ class Enrolment:
     def stored(self) -> Results | None:
         return open_results(self.begun) if self.begun else None
 
+    def _began_by_file_names(self) -> bool:
+        """A league of release 1.0 took each file for a bot, and can take no new version."""
+        with suppress(InputError):  # whatever is damaged is reported in its turn
+            if self.stored and not (self.stored.competition and self.stored.competition.versions):
+                return any(one.file and not one.ids for one in self.stored.stored_register or ())
+        return False
+
     @property
     def private(self) -> list[Path]:
         """What no bot may see."""
-        is_apart = self.settings.submissions and self.inbox.resolve() not in (
-            self.home.resolve(),
-            *self.home.resolve().parents,
-        )
-        paths = [self.inbox] if is_apart else [e.handed_in for e in self.handed_in if e.handed_in]
+        paths = self.inbox.private(self.home) if self.settings.submissions else []
         if self.file:
             paths.append(self.file)
         if self.settings.seeding:
@@ -92,7 +84,7 @@ class Enrolment:
     def limits(self, folder: Path, notify: Notify, kept: Iterable[EntrantRecord] = ()) -> Limits:
         """`kept` are any entrants that are to play from an earlier competition's copies."""
         kept = list(kept)
-        submissions = bool(self.handed_in) or has_submissions(self.entries, self.home)
+        submissions = bool(self.inbox.hand_ins) or has_submissions(self.entries, self.home)
         submissions |= any(bot.submission for entrant in kept for bot in entrant.bots)
         are_bundled = all(
             entry.command is None and all(is_bundled(given.text) for given in entry.bots)
@@ -110,61 +102,88 @@ class Enrolment:
     def admit(self, host: Host, notify: Notify, regulars: Collection[str] = ()) -> list[Entrant]:
         """`regulars` are the entrants that have an earlier version to fall back on."""
         earlier = self._earlier_authors()
-        inbox = {fold(entry.name.text) for entry in self.handed_in if entry.name}
+        handed_in = {fold(one.name) for one in self.inbox.hand_ins}
         # A submission may have the name of one of the organiser's own entrants, but is not that.
-        known = {fold(one.submission): one.name for one in earlier}
-        listed_as = {real: name for real, name in known.items() if real not in inbox}
+        listed_as = {fold(one.submission): one.name for one in earlier if not one.file}
         excused: list[str] = []
 
         def excuse(real: str, problem: InputError) -> bool:
             excused.append(real)
             if (name := listed_as.get(fold(real), real)) in regulars:
-                self.unfit[name] = str(problem)
-                self.lacks_packages |= problem.file == REQUIREMENTS
+                self._note_unfit(name, problem)
             return name in regulars
 
         entrants = self._admit_listed(host, excuse)
-        listed = [*excused, *(entrant.name for entrant in entrants)]
-        roster, naming = self._read_roster([*listed, *inbox], known)
-        if self.settings.roster and not naming.salt:
-            notify(f"{self.roster} has no column titled `alias`, so the results show real names")
-        for at, entrant in enumerate(entrants):
-            if self._may_have_a_row(entrant, inbox) and (
-                row := roster.pop(fold(entrant.name), None)
-            ):
-                is_old = entrant.name in regulars and row.name == row.submission
-                row.name = entrant.name if is_old else naming.name_for(row, entrant.name)
-                row.submission = entrant.name
-                entrants[at] = replace(entrant, name=row.name)
-                self.authors.append(row)
+        with_rows = [one.name for one in entrants if self._may_have_a_row(one, handed_in)]
+        roster = self._read_roster([*excused, *with_rows], notify)
+        of_listed = {name: row for name in with_rows if (row := roster.present.pop(name, None))}
+        for name, author in of_listed.items():
+            _rename(author, name)
+        of_inbox = [self._author_of(one, roster, notify) for one in self.inbox.hand_ins]
+        absent = [*roster.present.values(), *roster.absent]
+        authors = [*of_listed.values(), *of_inbox, *absent]
+        before = recognise(authors, earlier)
+        unaliased = [
+            name for name, one in of_listed.items() if one.name == name and name in regulars
+        ]
+        give_names(authors, before, roster.salt if roster.has_aliases else None)
+        for name in unaliased:  # each keeps the name that it has played under
+            of_listed[name].name = name
+        was = {id(author): old.name for author, old in zip(authors, before, strict=True) if old}
+
+        entrants = [
+            replace(one, name=of_listed[one.name].name) if one.name in of_listed else one
+            for one in entrants
+        ]
         taken = {*self.unfit, *(entrant.name for entrant in entrants)}
-        for entry in self.handed_in:
-            author = self._author_of(entry, roster, naming, notify)
+        self.authors += [*of_listed.values(), *of_inbox]
+        for author in self.authors:
+            name = was.get(id(author), author.submission)
+            if name in regulars and not (author.file and name in taken):
+                self._require_same_name(author, name)
+        for hand_in, author in zip(self.inbox.hand_ins, of_inbox, strict=True):
             if author.name in taken:
                 self._set_aside(author, notify)
-                continue
-            try:
-                entrants.append(admit_submission(entry, host))
-            except InputError as problem:
-                self.lacks_packages |= problem.file == REQUIREMENTS
-                if author.name in regulars:
-                    self.unfit[author.name] = str(problem)
-                else:
-                    author.left_out = str(problem)
-                    notify(f"warning: {author.submission} is left out: {problem}")
-        for author in self.authors:
-            was = known.get(fold(author.submission), author.submission)
-            if was in regulars and not (author.file and was in taken):
-                self._require_same_name(author, was)
-        self._add_absent(roster.values(), naming, taken, regulars)
+            elif entrant := self._admit_hand_in(hand_in, author, host, notify, regulars):
+                entrants.append(entrant)
+        for author in absent:
+            self._add_absent(author, was.get(id(author)), taken, regulars)
         self._add_leavers(earlier, regulars)
         if self.stored:
-            require_known(
-                self.stored.aliases_to_explain,
-                [*earlier, *self.authors],
-                self.stored.files.register,
-            )
+            aliases = self.stored.aliases_to_explain
+            require_known(aliases, [*earlier, *self.authors], self.stored.files.register)
         return entrants
+
+    def _admit_hand_in(
+        self, hand_in: HandIn, author: Author, host: Host, notify: Notify, regulars: Collection[str]
+    ) -> Entrant | None:
+        entry = self.inbox.entry(hand_in, author.name)
+        entry.played = self._played
+        try:
+            return admit_submission(entry, host)
+        except InputError as problem:
+            if author.name in regulars:
+                self._note_unfit(author.name, problem)
+            else:
+                self.lacks_packages |= problem.file in (REQUIREMENTS, PYPROJECT)
+                author.left_out = str(problem)
+                notify(f"warning: {author.submission} is left out: {problem}")
+        return None
+
+    def _note_unfit(self, name: str, problem: InputError) -> None:
+        self.unfit[name] = str(problem)
+        self.lacks_packages |= problem.file in (REQUIREMENTS, PYPROJECT)
+
+    @cached_property
+    def _played(self) -> dict[str, BotRecord]:
+        """The submissions that are on record in the folder, by their hashes."""
+        if not self.stored or not self.stored.manifest:
+            return {}
+        versions = self.stored.competition.versions.values() if self.stored.competition else ()
+        records = chain(self.stored.manifest.entrants, *versions)
+        return {
+            str(bot.source_sha256): bot for one in records for bot in one.bots if bot.submission
+        }
 
     def _admit_listed(self, host: Host, excuse: Excuse) -> list[Entrant]:
         return put_on_record(admit_all(self.entries, self.file, host, excuse), host, self.private)
@@ -178,13 +197,12 @@ class Enrolment:
             return True
 
         listed = [entrant.record() for entrant in self._admit_listed(host, excuse)]
-        for entry in self.handed_in:
-            assert entry.handed_in
+        for one in self.inbox.hand_ins:
             try:
-                state = entry.refusal or digest_of(read_submission(entry.handed_in))
+                state = one.refusal or digest_of(one.upload.read())
             except InputError as error:
                 state = error
-            parts.append((str(entry.place), str(state)))
+            parts.append((one.name, one.ids, one.is_late, str(state)))
         return [*listed, *parts]
 
     def _earlier_authors(self) -> list[Author]:
@@ -193,18 +211,22 @@ class Enrolment:
             return []
         return self.stored.register
 
-    def _read_roster(
-        self, names: list[str], known: dict[str, str]
-    ) -> tuple[dict[str, Author], _Naming]:
-        roster, aliased = read_roster(self.roster, names) if self.settings.roster else ({}, False)
-        salt = sha256(repr(sorted(map(repr, roster.values())))) if aliased else None
-        return roster, _Naming(salt, known)
+    def _read_roster(self, listed: list[str], notify: Notify) -> Roster:
+        if not self.settings.roster:
+            return Roster({}, [], self.settings.aliases, salt=draw_seed())
+        roster = read_roster(self.roster, self.inbox.hand_ins, listed)
+        if not roster.has_aliases and not self.settings.aliases:
+            notify(
+                f"{self.roster} has no column titled `alias`, so the results show real names;"
+                " `aliases: true` would make some up"
+            )
+        return roster._replace(has_aliases=roster.has_aliases or self.settings.aliases)
 
     def _may_have_a_row(self, entrant: Entrant, inbox: Collection[str]) -> bool:
         """A student whose file is called greedy.py is not the bundled bot."""
         source = entrant.at(0).source
         is_baseline = source.bundled and entrant.name == source.name
-        return fold(entrant.name) not in inbox and not (self.handed_in and is_baseline)
+        return fold(entrant.name) not in inbox and not (self.inbox.hand_ins and is_baseline)
 
     def _set_aside(self, author: Author, notify: Notify) -> None:
         if author.has_alias:
@@ -214,17 +236,14 @@ class Enrolment:
         notify(f"warning: {author.submission} is left out: {author.left_out}")
 
     def _add_absent(
-        self, rows: Iterable[Author], naming: _Naming, taken: set[str], regulars: Collection[str]
+        self, author: Author, was: str | None, taken: set[str], regulars: Collection[str]
     ) -> None:
-        for row in rows:
-            was = naming.known.get(fold(row.submission))
-            if was and was in regulars:
-                self.authors.append(replace(row, name=was, left_out="it has left"))
-                continue
-            name = naming.name_for(row, row.submission)
-            if name in taken and name == row.submission:
-                name = clashing(name)
-            self.authors.append(replace(row, name=name, left_out="nothing was handed in"))
+        author.left_out = "nothing was handed in"
+        if was and was in regulars:
+            author.name, author.left_out = was, "it has left"
+        elif author.name in taken and author.name == author.submission:
+            author.name = clashing(author.name)
+        self.authors.append(author)
 
     def _add_leavers(self, earlier: list[Author], regulars: Collection[str]) -> None:
         """Their aliases stay theirs, and so does any ruling, though the roster has lost them."""
@@ -261,17 +280,24 @@ class Enrolment:
                 file=place,
             )
 
-    def _author_of(
-        self, entry: Entry, roster: dict[str, Author], naming: _Naming, notify: Notify
-    ) -> Author:
-        assert entry.name and entry.handed_in
-        real = entry.name.text
-        author = roster.pop(fold(real), None) or Author(real, real)
+    def _author_of(self, hand_in: HandIn, roster: Roster, notify: Notify) -> Author:
+        author = roster.present.pop(hand_in.name, None) or Author(hand_in.name, hand_in.name)
         if self.settings.roster and not author.columns:
-            notify(f"warning: {real} is not in the roster")
-        author.name = naming.name_for(author, real)
-        author.submission = real
-        author.file = printable(entry.handed_in.name)
-        entry.name = Given(author.name, entry.place)
-        self.authors.append(author)
+            notify(f"warning: {hand_in.name} is not in the roster")
+        if fold(author.submission) == fold(hand_in.name):
+            _rename(author, hand_in.name)
+        author.file = printable(hand_in.upload.file)
+        author.ids = {
+            **author.ids,
+            **hand_in.ids,
+            "file": fold(printable(hand_in.upload.parts[-1][0].name)),
+        }
+        author.late = hand_in.is_late
         return author
+
+
+def _rename(author: Author, real: str) -> None:
+    """Any alias stays."""
+    if author.name == author.submission:
+        author.name = real
+    author.submission = real

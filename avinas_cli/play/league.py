@@ -58,6 +58,7 @@ class League:
             false_bids=settings.false_bids,
             max_deals=settings.max_deals,
             isolation=Isolation.SANDBOX if limits.sandboxed else settings.isolation,
+            allow_bundled=settings.allow_bundled,
             confined=limits.sandboxed or not self._outsiders,
             move_time=settings.move_time,
             start_time=settings.start_time,

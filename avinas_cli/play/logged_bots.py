@@ -19,7 +19,7 @@ from avinas_cli.entrants.snapshots.bot_records import (
 from avinas_cli.entrants.snapshots.kept_bots import restore, version_of
 from avinas_cli.entrants.submissions.cache import cached
 from avinas_cli.entrants.submissions.files import BUNDLE, read_files, write_files
-from avinas_cli.entrants.submissions.preparing import is_submission
+from avinas_cli.entrants.submissions.preparing import submission_at
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits, Seating
@@ -45,6 +45,7 @@ class LoggedBots:
         if manifest:
             settings.move_time = self.move_time or manifest.move_time
             settings.start_time, settings.memory_limit = manifest.start_time, manifest.memory_limit
+            settings.allow_bundled = manifest.allow_bundled
             if manifest.isolation in tuple(Isolation):
                 settings.isolation = Isolation(manifest.isolation)
         if self.folder.bundle:
@@ -66,9 +67,7 @@ class LoggedBots:
         if name not in self._records:
             return _installed_bot(name, host), None
         was = self._records[name]
-        seatings, records = zip(
-            *(self._seating(name, b, host.limits) for b in was.bots), strict=True
-        )
+        seatings, records = zip(*(self._seating(name, b, host) for b in was.bots), strict=True)
         change = change_in(was, Entrant(name, seatings, records))
         for bot, seating in zip(was.bots, seatings, strict=True):
             if bot.submission and bot.source_sha256 != seating.source.submission:
@@ -94,10 +93,10 @@ class LoggedBots:
 
         return cached("bundles", key, unpack) / KEPT_FOLDER
 
-    def _seating(self, name: str, bot: BotRecord, limits: Limits) -> tuple[Seating, BotRecord]:
+    def _seating(self, name: str, bot: BotRecord, host: Host) -> tuple[Seating, BotRecord]:
         assert self.manifest
         if kept := self.kept_folder(bot):
-            return restore(name, bot, kept, limits), bot
+            return restore(name, bot, kept, host), bot
         if self.folder.bundle and not is_bundled_record(bot):
             raise InputError("its files are only in a bundle made by `avinas bundle --sources`")
         if bot.submission or bot.withheld:
@@ -123,7 +122,7 @@ def _installed_bot(name: str, host: Host) -> Entrant:
     if (
         entry.command is not None
         or ":" in (spec := entry.bots[0].text)
-        or is_submission(spec, Path())
+        or submission_at(spec, Path())
     ):
         raise InputError("it is not the name of an installed bot")
     return Entrant(name, admit_arguments([entry], host)[0].seatings)

@@ -11,7 +11,16 @@ from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.seal import terms_hash
 
 # What decides results. The isolation changes no move, and the stake no more than the name does.
-_FIXED = ("schedule", "rules", "false_bids", "max_deals", "move_time", "match_stake", "same_deals")
+_FIXED = (
+    "schedule",
+    "rules",
+    "false_bids",
+    "max_deals",
+    "move_time",
+    "match_stake",
+    "same_deals",
+    "allow_bundled",
+)
 
 
 def conflicts(old: Manifest, new: Manifest, now: Iterable[Entrant]) -> Iterator[str]:

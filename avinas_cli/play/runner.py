@@ -200,6 +200,6 @@ class Runner:
         for name in sorted(names):
             self.notify(
                 f"warning: {name} forfeits by doing what the sandbox forbids (see"
-                f" {self.folder.output}); it may write only in TMPDIR, or if you trust it, play"
-                " anew with `isolation: process`"
+                f" {self.folder.output}); it may read only its own folder and its `files`, and"
+                " write only in TMPDIR. If you trust it, play anew with `isolation: process`"
             )

@@ -3,18 +3,24 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from time import perf_counter
+from typing import NamedTuple
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import OVER
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.match import FAULTS
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.seat_replay import Event, Question
-from avinas_cli.hosting.specs import Guest
+from avinas_cli.hosting.seat_replay import Event, Question, ask, questions
+from avinas_cli.hosting.specs import Fault, Guest
 from avinas_cli.hosting.table import Table
-from avinas_cli.logs.choices import DealWithChoices
+from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
+from avinas_cli.logs.reading import LoggedMatch
+
+_UNANSWERED = -1
 
 
 @contextmanager
@@ -49,3 +55,46 @@ def history_of(deals: Iterable[DealWithChoices], seat: int) -> Iterator[Event]:
                 yield Question(deal, action)
         if replayed.deal.phase is OVER:
             yield replayed.deal.view_for(seat, replayed.sheet_after)
+
+
+class Repeat(NamedTuple):
+    """What a bot did in a seat of a logged match, against the logged moves of the others."""
+
+    decisions: int  # that it made as the log has them
+    stopped_at: Deal | None  # the first decision that it did not; None if there is none, or no deal
+    logged: int | None  # the action there; None where the seat forfeited
+    answer: int | None
+    fault: Fault | None
+    forfeited: bool  # whether this seat did, in the log, by a crash, a timeout or an illegal move
+
+    @property
+    def is_the_same(self) -> bool:
+        if self.forfeited:
+            return self.fault is not None and self.logged is None
+        return self.fault is None and self.stopped_at is None
+
+
+def repeat_seat(host: Host, logged: LoggedMatch, entrant: Entrant, seat: int) -> Repeat:
+    """Raises InputError for a deal that the rules do not allow."""
+    record, result = logged.record, logged.record.result
+    deals = list(deals_with_choices(logged))
+    forfeited = result.reason in FAULTS and result.offender is SEATS[seat]
+    if forfeited and deals and deals[-1].deal.phase is not OVER:
+        deals[-1].choices.append((deals[-1].deal.copy(), _UNANSWERED))
+    history = list(history_of(deals, seat))
+    asked = [event for event in history if isinstance(event, Question)]
+    same, answer, fault = 0, None, None
+    try:
+        with seated_alone(host, record, entrant, seat, len(asked)) as player:
+            for deal, action in questions(player, history):
+                if (given := ask(player, deal)) != action:
+                    answer = given
+                    break
+                same += 1
+    except Fault as error:
+        # In a match, a failure after a seat's last decision costs it nothing.
+        fault = error if same < len(asked) or forfeited else None
+    if same == len(asked):
+        return Repeat(same, None, None, None, fault, forfeited)
+    deal, action = asked[same]
+    return Repeat(same, deal, None if action == _UNANSWERED else action, answer, fault, forfeited)

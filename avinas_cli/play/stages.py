@@ -102,7 +102,8 @@ class CompetitionStages(Stages):
     def _league_of(self, fixture: Fixture, seed: str | None) -> League:
         given: str | None
         if self.competition.form is Form.SEASON:
-            given, drawn = seed or SECRET, None
+            is_closing = self.competition.stages[-1].closing
+            given, drawn = SECRET if is_closing or not seed else seed, None
         else:
             given = SECRET if self.competition.league.seed_sha256 else None
             drawn = stage_seed(str(seed), fixture.name)
@@ -124,6 +125,16 @@ class CompetitionStages(Stages):
             pairs=None if is_everybody else fixture.pairs,
             drawn=drawn,
         )
+
+    def restore_stage_files(self) -> None:
+        """Standings that have been removed, and a register that has been emptied on purpose."""
+        for stage in self.folder.read().leagues:
+            folder = Folder(stage.path)
+            if stage.manifest and stage.manifest.finished and not folder.standings.exists():
+                renew_standings(folder)
+            if stage.stored_register == []:
+                authors = [one for one in self.whole.authors if one.name in stage.entrants]
+                dataclasses.replace(self.whole, authors=authors).save_register(folder)
 
     def save(self) -> None:
         self.folder.save_json(self.folder.competition, self.competition)

@@ -36,6 +36,8 @@ class Stage(Struct, omit_defaults=True):
     rounds: Count  # 0 for a season's stage that had nothing to play, and so has no folder
     seal: str | None = None  # of its league as played, once that is finished
     field: dict[str, int] = {}  # in a season: each entrant's version, counting from 1
+    inherits: dict[str, int] = {}  # for a new version, an earlier one that made the same moves
+    closing: bool = False  # whether it plays every pairing anew, and alone is the final table
 
     @property
     def is_done(self) -> bool:
@@ -54,7 +56,9 @@ class Competition(Struct, kw_only=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         for stage in self.stages:
-            for name, number in stage.field.items():
+            if not stage.inherits.keys() <= stage.field.keys():
+                raise ValueError(f"stage {stage.name} has an heir that does not play")
+            for name, number in (*stage.field.items(), *stage.inherits.items()):
                 if not 1 <= number <= len(self.versions.get(name, ())):
                     raise ValueError(f"stage {stage.name} has a version that is not on record")
 
@@ -65,6 +69,14 @@ class Competition(Struct, kw_only=True, omit_defaults=True):
             for name, records in self.versions.items()
         }
         return replace(self, league=self.league.published(), versions=versions)
+
+    @property
+    def is_closed(self) -> bool:
+        return any(stage.closing and stage.is_done for stage in self.stages)
+
+    @property
+    def is_an_open_season(self) -> bool:
+        return self.form is Form.SEASON and not self.is_closed
 
     @property
     def field(self) -> dict[str, int]:

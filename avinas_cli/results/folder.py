@@ -14,6 +14,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.logs.documents import json_file
 from avinas_cli.results.atomic_files import save
+from avinas_cli.results.competition import Form
 from avinas_cli.results.layout import (
     MANIFEST_NAME,
     Layout,
@@ -77,8 +78,11 @@ class Folder(Layout):
 
     def earlier_league(self) -> Manifest | None:
         manifest = read_manifest(self.manifest)
-        if self.competition.exists():
-            raise self.refusal("it holds a season, a knockout or a swiss, and not a plain league")
+        if competition := self.read().competition if self.competition.exists() else None:
+            problem = f"it holds a {competition.form}, and not a plain league"
+            if competition.form is Form.SEASON:
+                raise InputError(problem, "carry it on with `avinas season`", file=self.path)
+            raise self.refusal(problem)
         if self._holds_tuning():
             raise self.refusal("it holds a tuning, and not a league")
         if self.zipped_log.exists() and not self.log.exists():

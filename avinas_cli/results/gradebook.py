@@ -6,9 +6,34 @@ from typing import Any
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.register import Author
 
+Row = dict[str, Any]
 
-def with_roster(rows: list[dict[str, Any]], sources: Iterable[Results]) -> list[dict[str, Any]]:
-    """Rows of standings with the roster's columns, and a row for each author that did not play."""
+
+def with_roster(rows: list[Row], sources: Iterable[Results]) -> list[Row]:
+    """Rows of standings with the roster's columns: one for each author, played or not."""
+    authors = _authors_in(sources)
+    own_columns = {key: _columns_of(author) for key, author in authors.items()}
+    titles = list(dict.fromkeys(t for own in own_columns.values() for row in own for t in row))
+    has_lateness = any(author.late is not None for author in authors.values())
+    if not titles and not has_lateness:
+        return rows
+    blank = dict.fromkeys(rows[0] if rows else ("rank", "name", "score", "matches"))
+    ours = {*blank, "note", *(["late"] if has_lateness else [])}
+    keys = [f"roster_{title}" if title.lower() in ours else title for title in titles]
+    played = {row["name"]: row for row in rows}
+    joined = []
+    for name in dict.fromkeys((*played, *authors)):
+        author = authors.get(name) or Author(str(name), "")
+        row = played.get(name) or {**blank, "name": author.name, "matches": 0}
+        lateness = {"late": author.late} if has_lateness else {}
+        note = None if name in played else author.left_out or None
+        for columns in own_columns.get(name, [{}]):
+            cells = {key: columns.get(title) for key, title in zip(keys, titles, strict=True)}
+            joined.append({**row, **cells, **lateness, "note": note})
+    return joined
+
+
+def _authors_in(sources: Iterable[Results]) -> dict[str | int, Author]:
     authors: dict[str | int, Author] = {}
     for source in sources:
         register = source.register
@@ -16,15 +41,11 @@ def with_roster(rows: list[dict[str, Any]], sources: Iterable[Results]) -> list[
         for one in register:
             one.left_out = "it is disqualified" if one.name in barred else one.left_out
             authors[one.name or id(one)] = one
-    if not rows or not any(author.columns for author in authors.values()):
-        return rows
-    titles = list(dict.fromkeys(title for author in authors.values() for title in author.columns))
-    keys = [f"roster_{t}" if t.lower() in (*rows[0], "note") else t for t in titles]
-    played = {row["name"]: row for row in rows}
-    joined = []
-    for name in dict.fromkeys((*played, *authors)):
-        author = authors.get(name) or Author(str(name), "")
-        row = played.get(name) or {**dict.fromkeys(rows[0]), "name": author.name, "matches": 0}
-        cells = {key: author.columns.get(title) for key, title in zip(keys, titles, strict=True)}
-        joined.append({**row, **cells, "note": None if name in played else author.left_out or None})
-    return joined
+    return authors
+
+
+def _columns_of(author: Author) -> list[dict[str, str]]:
+    """Without a row of the roster, nothing else would say who is behind an alias."""
+    return (
+        [{"author": author.submission}] if author.has_alias and not author.columns else author.rows
+    )

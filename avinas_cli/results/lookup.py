@@ -1,5 +1,6 @@
 """Finds the match, and the deals, that a user asks for."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +39,27 @@ class Selector(NamedTuple):
         if not (theirs := [number for number in seats if self.entrant in (None, names[number])]):
             raise InputError(f"--seat {seat}: {self.entrant} did not sit there", "leave it out")
         return theirs
+
+
+def public_name(name: str, paths: Iterable[Path]) -> str:
+    """The entrant that an author's real name, or another cell of its row, stands for.
+
+    Any other name is returned as it is.
+    """
+    name = normalise(name)
+    folders = [open_results(path).whole for path in paths if path.is_dir()]
+    authors = [author for folder in folders for author in folder.stored_register or ()]
+    if not authors or any(name in folder.entrants for folder in folders):
+        return name
+    meant = {one.name for one in authors if _words(name) in map(_words, (one.name, *one.cells))}
+    if len(meant) > 1:
+        raise InputError(f"{clip(name)!r} fits {len(meant)} authors", suggest("", meant))
+    return meant.pop() if meant else name
+
+
+def _words(name: str) -> list[str]:
+    """In any order, since a gradebook has the surname first."""
+    return sorted(re.findall(r"[^\s,]+", name.casefold())) or [name, ""]
 
 
 def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | None]:

@@ -120,6 +120,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     rank_by: RankBy = RankBy.SCORE
     match_stake: int = 0
     isolation: str
+    allow_bundled: bool = True
     confined: bool = True  # false if an outside bot played with no sandbox
     move_time: float
     start_time: float

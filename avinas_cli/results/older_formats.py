@@ -76,7 +76,26 @@ def change_in_files(record: OldRecord, bot: FoundBot) -> str | None:
             return f"has had {name} removed since it played"
         if _hash_of(files) != record.files_sha256[name]:
             return f"has had a change to {name} since it played"
+    for pattern in record.files_sha256.keys() - set(record.files):
+        for name in _new_matches(pattern, record, bot) if "*" in pattern else ():
+            return f"has had {name} added since it played"
     return None
+
+
+def _new_matches(pattern: str, record: OldRecord, bot: FoundBot) -> list[str]:
+    """A key such as `*.npy` stood for the files with that ending, less the tournament file."""
+    anchor = _anchors(bot)[0]
+    folder, ending = anchor / Path(pattern).parent, Path(pattern).suffix
+    if not os.access(folder, os.R_OK) or ending in (".yaml", ".yml", ".log"):
+        return []
+    known = set(files_of(record, bot))
+    files = (Path(os.path.normpath(file)) for file in sorted(folder.glob(f"*{ending}")))
+    return [one.name for one in files if one not in known and one.is_file() and one.stat().st_size]
+
+
+def _anchors(bot: FoundBot) -> list[Path]:
+    packages = [root.parent for root in bot.package_roots[:1]]
+    return [*packages, Path(bot.file).parent if bot.file else Path(bot.folder)]
 
 
 def change_in_kept_copy(record: OldRecord, copy: FoundBot) -> str | None:
@@ -142,8 +161,7 @@ def _python_files(root: Path) -> list[Path]:
 
 def _other_files(record: OldRecord, bot: FoundBot) -> dict[str, list[Path]]:
     """Under each key of `files_sha256`. One such as `*.npy` adds only names, and is passed over."""
-    anchors = [Path(bot.file).parent if bot.file else Path(bot.folder)]
-    anchors[:0] = [root.parent for root in bot.package_roots[:1]]
+    anchors = _anchors(bot)
     files = {}
     for name in record.files_sha256:
         if name in record.files:

@@ -67,12 +67,28 @@ class Results:
 
     @cached_property
     def competition(self) -> Competition | None:
-        return read_competition(self.files.competition) if COMPETITION_NAME in self.names else None
+        if COMPETITION_NAME in self.names:
+            return read_competition(self.files.competition)
+        if self.has_lost_its_competition:
+            problem = f"it has gone, though {STAGES_FOLDER}/ holds leagues"
+            raise InputError(problem, "restore it", file=self.files.competition)
+        return None
+
+    @property
+    def has_lost_its_competition(self) -> bool:
+        others = {COMPETITION_NAME, MANIFEST_NAME, self.files.tuning.name, self.log.name}
+        return others.isdisjoint(self.names) and bool(self.names and self.stage_folders)
 
     @cached_property
     def manifest(self) -> Manifest | None:
         """A league's, or the terms of a whole competition."""
         return self.competition.league if self.competition else read_manifest(self.files.manifest)
+
+    @property
+    def entrants(self) -> set[str]:
+        """In a season, all that have ever played."""
+        names = self.manifest.names if self.manifest else ()
+        return {*names, *(self.competition.versions if self.competition else ())}
 
     @cached_property
     def whole(self) -> "Results":
@@ -170,7 +186,10 @@ class Results:
     def records(self, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
         """Whatever its logs hold, as it was first played."""
         for league in self.leagues:
-            yield from read_log(league.log, on_damage)
+            if league is not self and not league.names:
+                on_damage(InputError("this stage has gone", "restore it", file=league.path))
+            else:
+                yield from read_log(league.log, on_damage)
 
     def matches(self, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
         """As the rulings leave them. A finished league that has lost some is damaged."""
@@ -180,7 +199,7 @@ class Results:
     def matches_under(self, rulings: Rulings, on_damage: OnDamage) -> Iterator[LoggedMatch]:
         """Of one league, with rulings that need not be today's."""
         matches = chain(self.whole_log(on_damage), self.replays(rulings, on_damage))
-        return (logged for logged in matches if not rulings.setting_aside(logged))
+        return (rulings.applied(one) for one in matches if not rulings.setting_aside(one))
 
     def replays(self, rulings: Rulings, on_damage: OnDamage) -> Iterator[LoggedMatch]:
         """Each match of one league that was played again, whether or not it still counts."""

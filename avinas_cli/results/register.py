@@ -21,6 +21,18 @@ class Author(Struct, omit_defaults=True):
     file: str = ""  # the name under which it was handed in
     left_out: str = ""  # why it did not play
     refused: str = ""  # in a season: why an earlier version plays in place of the latest
+    teammates: list[dict[str, str]] = []  # the roster's other rows for this submission
+    ids: dict[str, str] = {}  # by which it is known again, such as its number at a course site
+    late: bool | None = None  # if the course site says
+
+    @property
+    def rows(self) -> list[dict[str, str]]:
+        return [self.columns, *self.teammates]
+
+    @property
+    def cells(self) -> list[str]:
+        """All that says who it is."""
+        return [self.submission, *(cell for row in self.rows for cell in row.values())]
 
     @property
     def has_alias(self) -> bool:
@@ -43,7 +55,7 @@ class Row(Author, omit_defaults=True):
 
 
 def _check_of(author: Author) -> str:
-    identity = msgspec.json.encode((author.name, author.submission, author.columns))
+    identity = msgspec.json.encode((author.name, author.submission, *author.rows))
     return hashlib.sha256(identity).hexdigest()[:16]
 
 

@@ -1,4 +1,4 @@
-"""rulings.json: what the organiser has decided. A ruling takes effect in `setting_aside`."""
+"""rulings.json: what the organiser has decided. It takes effect in `Rulings`."""
 
 from enum import StrEnum
 from functools import cached_property
@@ -9,6 +9,9 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from avinas_cli.game.match import Reason
+from avinas_cli.game.records import BySide, Result
+from avinas_cli.game.seats import SEATS
 from avinas_cli.logs.documents import json_file, read_document
 from avinas_cli.logs.reading import LoggedMatch
 
@@ -18,7 +21,9 @@ FORMAT: Final = "avinas-rulings/1"
 class Action(StrEnum):
     VOID = "void"
     REPLAY = "replay"
+    AWARD = "award"
     DISQUALIFY = "disqualify"
+    DROP = "drop"
     WITHDRAW = "withdraw"
 
 
@@ -28,6 +33,8 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
     stage: str | None = None
     match: str | None = None
     entrant: str | None = None
+    winner: str | None = None  # of an awarded match
+    during: str | None = None  # the stage that was half played, and which finishes as it was drawn
     withdraws: int | None = None
     move_time: Annotated[float, Meta(gt=0)] | None = None
     sha256: str | None = None  # of the match as it was played again
@@ -43,7 +50,9 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return {
             Action.VOID: f"{match} is void",
             Action.REPLAY: f"{match} was played again{longer}",
+            Action.AWARD: f"{match} is awarded to {self.winner}",
             Action.DISQUALIFY: f"{self.entrant} is disqualified",
+            Action.DROP: f"{self.entrant} has dropped out",
             Action.WITHDRAW: f"ruling {self.withdraws} is withdrawn",
         }[self.action]
 
@@ -51,7 +60,9 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
 _KEYS = {  # those that each action needs, and those that it may have
     Action.VOID: ({"match"}, {"stage"}),
     Action.REPLAY: ({"match", "sha256"}, {"stage", "move_time"}),
-    Action.DISQUALIFY: ({"entrant"}, set()),
+    Action.AWARD: ({"match", "winner"}, {"stage"}),
+    Action.DISQUALIFY: ({"entrant"}, {"during"}),
+    Action.DROP: ({"entrant"}, {"during"}),
     Action.WITHDRAW: ({"withdraws"}, set()),
 }
 
@@ -81,7 +92,10 @@ class Rulings:
         self.made = made
         self.withdrawn = {ruling.withdraws for ruling in made}
         self.in_force = [r for r in made if r.number not in self.withdrawn and not r.withdraws]
-        self.disqualified = {r.entrant: r for r in self.in_force if r.entrant}
+        self.unpaired = {r.entrant: r for r in self.in_force if r.entrant}  # they play no more
+        self.disqualified = {
+            r.entrant: r for r in self.in_force if r.entrant and r.action is Action.DISQUALIFY
+        }
 
     @cached_property
     def _latest(self) -> dict[str, Ruling]:
@@ -108,7 +122,19 @@ class Rulings:
         latest, own = self.on(logged.record.id), self.replay_in(logged.file)
         if own and own.number in self.withdrawn:
             return next(ruling for ruling in self.made if ruling.withdraws == own.number)
-        return None if latest is own else latest
+        is_awarded = latest and latest.winner and not own
+        return None if latest is own or is_awarded else latest
+
+    def applied(self, logged: LoggedMatch) -> LoggedMatch:
+        """A match that counts, with any award in place of its result. No rams are paid for that."""
+        record = logged.record
+        ruling = self.on(record.id) if self.made else None
+        if not ruling or ruling.winner not in record.players.in_order():
+            return logged
+        side = SEATS[record.players.in_order().index(ruling.winner)].side
+        pips, rams = record.result.pips, BySide(0, 0)
+        result = Result(winner=side, reason=Reason.AWARDED, pips=pips, rams=rams)
+        return logged._replace(record=replace(record, result=result))
 
     def rows(self) -> list[dict[str, object]]:
         return [

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from avinas_cli.errors import InputError, StrPath, as_input_errors
 from avinas_cli.game.rules import read_word
 from avinas_cli.logs.reading import as_paths, passing_on
+from avinas_cli.results.lookup import public_name
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.counted_matches import CountedMatches
@@ -22,6 +23,7 @@ def compute_standings(
     exclude: str | Iterable[str] = (),
     detail: bool = False,
     rank_by: str | None = None,
+    anchor: str | None = None,
     on_damage: Callable[[str], None] | None = None,
 ) -> Standings:
     """The table of one or more logs or league folders, as `avinas standings` gives it.
@@ -32,7 +34,9 @@ def compute_standings(
         order = None if rank_by is None else read_word("rank_by", rank_by, RankBy)
     except ValueError as error:
         raise InputError(str(error)) from None
-    pool = Pool([exclude] if isinstance(exclude, str) else exclude, detail)
+    excluded = [exclude] if isinstance(exclude, str) else exclude
+    pool = Pool([public_name(name, as_paths(paths)) for name in excluded], detail)
+    anchor = anchor and public_name(anchor, as_paths(paths))
     sources = [CountedMatches(open_results(path)) for path in as_paths(paths)]
     for source in sources:
         for league in source.leagues:
@@ -41,17 +45,20 @@ def compute_standings(
     unfinished = dict.fromkeys(
         str(source.results.path) for source in sources if not source.is_finished
     )
-    return Standings(table_of(pool, sources, order), pool.repeats, tuple(unfinished))
+    return Standings(table_of(pool, sources, order, anchor), pool.repeats, tuple(unfinished))
 
 
 def table_of(
-    pool: Pool, sources: list[CountedMatches], rank_by: RankBy | None = None
+    pool: Pool,
+    sources: list[CountedMatches],
+    rank_by: RankBy | None = None,
+    anchor: str | None = None,
 ) -> LeagueTable:
     """The pool has the matches that count in those sources."""
     only = sources[0] if len(sources) == 1 else None
     reached = only.knockout.reached if only and only.knockout and not rank_by else None
     order = rank_by or agreed(sources, "rank_by") or RankBy.SCORE
-    table = pool.standings(agreed(sources, "ram_value"), order, reached)
+    table = pool.standings(agreed(sources, "ram_value"), order, reached, anchor)
     if only:
         table = only.completed(table)
     rulings = [row for source in sources for row in source.results.rulings.rows()]

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.competition import Competition, Form
 from avinas_cli.results.open_results import Results
+from avinas_cli.results.rulings import Rulings
 from avinas_cli.stats.pairings.knockout import Knockout
 from avinas_cli.stats.pairings.scores import Fixture, Scores
 from avinas_cli.stats.pairings.season import news, season_fixtures, still_counts
@@ -19,6 +21,10 @@ from avinas_cli.workers import silent
 
 def fixtures(scores: Scores) -> list[Fixture]:
     """The stages that follow from the results so far, whether or not they have been played."""
+    half_played = {stage.name for stage in scores.competition.stages if not stage.is_done}
+    for at, ruling in enumerate(scores.rulings.made):
+        if ruling.during in half_played:  # that stage finishes as it was drawn
+            return fixtures(scores.under(Rulings(scores.rulings.made[:at])))
     if scores.competition.form is Form.KNOCKOUT:
         return Knockout(scores).fixtures
     if scores.competition.form is Form.SWISS:
@@ -56,12 +62,11 @@ class CountedMatches:
             standing = {fixture.name for fixture in self.knockout.fixtures}
             self.leagues = [league for league in self.leagues if league.path.name in standing]
         elif competition.form is Form.SEASON:
+            done = [stage for stage in competition.stages if stage.is_done]
             self._current = {
-                results.stage(stage.name).path: still_counts(
-                    competition, stage.field, competition.field
-                )
-                for stage in competition.stages
-                if stage.is_done
+                results.stage(stage.name).path: still_counts(competition, stage, done[-1])
+                for stage in done
+                if stage.closing or not done[-1].closing
             }
             self.leagues = [league for league in self.leagues if league.path in self._current]
 
@@ -71,6 +76,13 @@ class CountedMatches:
         if self._current and not self._current[folder](logged.record.players.in_order()):
             return False
         return not rulings.setting_aside(logged)
+
+    def counted(self, logged: LoggedMatch) -> MatchRecord | None:
+        """A match of the log as it counts, if it does."""
+        if not self.counts(logged):
+            return None
+        rulings = self._rulings.get(logged.file.parent)
+        return rulings.applied(logged).record if rulings else logged.record
 
     def completed(self, table: LeagueTable) -> LeagueTable:
         """Its own table, with what only a competition has."""
@@ -90,8 +102,9 @@ class CountedMatches:
             table = replace(table, stages=[self._with_pairings(one, competition) for one in stages])
             if table.rank_by is not competition.league.rank_by:
                 return table  # this is not the order that decides it
-            has_winner = self.is_finished and table.standings and not table.standings[0].tied
-            champion = table.standings[0].name if has_winner else None
+            rows = [row for row in table.standings if row.name not in self.results.rulings.unpaired]
+            has_winner = self.is_finished and rows and not rows[0].tied
+            champion = rows[0].name if has_winner else None
             return replace(table, champion=champion, decides_a_champion=True)
         versions = competition.field
         return replace(
@@ -101,10 +114,11 @@ class CountedMatches:
             ],
             stages=[replace(s, news=new) for s, new in zip(stages, news(competition), strict=True)],
             unfit=competition.unfit,
+            closed=competition.is_closed or None,
         )
 
     def _with_pairings(self, stage: StageSummary, swiss: Competition) -> StageSummary:
         if not (played := self._scores.of(stage.name)):
             return stage
-        idle = set(swiss.league.names).difference(*played.pairs, self.results.rulings.disqualified)
+        idle = set(swiss.league.names).difference(*played.pairs, self.results.rulings.unpaired)
         return replace(stage, pairings=list(map(list, played.pairs)), byes=sorted(idle))

@@ -51,11 +51,15 @@ class Pool:
         return True
 
     def standings(
-        self, ram_value: float | None, rank_by: RankBy, reached: Mapping[str, int] | None
+        self,
+        ram_value: float | None,
+        rank_by: RankBy,
+        reached: Mapping[str, int] | None,
+        anchor: str | None,
     ) -> LeagueTable:
         for name in sorted(self._exclude - self._names):
             raise InputError(f"--exclude: {clip(name)!r} never played", suggest(name, self._names))
-        table = standings_of(self.tally, ram_value, rank_by, reached)
+        table = standings_of(self.tally, ram_value, rank_by, reached, anchor)
         if not self._detail:
             return table
         rows = [dataclasses.replace(r, detail=self._detail.of(r.name)) for r in table.standings]

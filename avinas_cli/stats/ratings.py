@@ -59,6 +59,12 @@ class Ratings:
         place = self._index[name]
         return Z_95 * ELO * math.sqrt(max(self._covariance[place, place], 0))
 
+    def lead(self, first: str, second: str) -> tuple[float, float]:
+        """The difference of two ratings, and half the width of its 95% interval."""
+        difference = self._difference(first, second)
+        error = math.sqrt(max(difference @ self._covariance @ difference, 0))
+        return float(ELO * difference @ self._strength), Z_95 * ELO * error
+
     def comparable(self, first: str, second: str) -> bool:
         """Whether any chain of matches bears on the difference between the two."""
         difference = self._difference(first, second)
@@ -66,13 +72,13 @@ class Ratings:
 
     def is_above(self, first: str, second: str) -> bool:
         """Whether the 95% interval of the difference lies above 0."""
-        difference = self._difference(first, second)
-        error = math.sqrt(max(difference @ self._covariance @ difference, 0))
-        return self.comparable(first, second) and bool(difference @ self._strength > Z_95 * error)
+        lead, margin = self.lead(first, second)
+        return self.comparable(first, second) and lead > margin
 
     def _difference(self, first: str, second: str) -> Array:
         difference = np.zeros(self._size)
-        difference[[self._index[first], self._index[second]]] = 1, -1
+        difference[self._index[first]] += 1
+        difference[self._index[second]] -= 1
         return difference
 
     def _by_pairing(self, per_round: Array) -> Array:

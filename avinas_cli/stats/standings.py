@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import NamedTuple
 
+from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.intervals import student_95
 from avinas_cli.stats.table import HeadToHead, LeagueTable, Standing
@@ -23,12 +24,17 @@ def standings_of(
     ram_value: float | None = None,
     rank_by: RankBy = RankBy.SCORE,
     reached: Mapping[str, int] | None = None,
+    anchor: str | None = None,
 ) -> LeagueTable:
-    """How far an entrant `reached` in a knockout comes before all."""
+    """How far an entrant `reached` in a knockout comes before all. An `anchor` is rated 0."""
     from avinas_cli.stats.ratings import Ratings  # NumPy is slow to import
 
     meetings, names = tally.meetings(), sorted(tally.records)
     ratings = Ratings(names, meetings) if names else None
+
+    if anchor is not None and anchor not in names:
+        problem = f"--anchor: {clip(anchor)!r} has no match that counts"
+        raise InputError(problem, suggest(anchor, names))
 
     def merit(name: str) -> tuple[object, ...]:
         elo = round(ratings.rating(name), 6) if ratings and rank_by is RankBy.ELO else 0
@@ -43,6 +49,11 @@ def standings_of(
         assert ratings is not None
         record = tally.records[name]
         rating, margin = ratings.rating(name), ratings.margin(name)
+        if anchor:
+            if not ratings.comparable(name, anchor):
+                problem = f"--anchor: no chain of matches links {name} to {anchor}"
+                raise InputError(problem, "leave it out with --exclude")
+            rating, margin = ratings.lead(name, anchor)
         head = next((head for head in heads if ratings.comparable(head, name)), name)
         if head == name:
             heads.append(name)
@@ -71,6 +82,7 @@ def standings_of(
             tied=place <= at or (not is_last and merits[at + 1] == merits[at]),
             fines=record.fines if is_for_rams or money is not None else None,
             rams_per_match=_tidy(float(record.rams_per_match), 4) if is_for_rams else None,
+            beats_anchor=_verdict(rating, margin) if anchor and name != anchor else None,
         )
         rows.append(row)
     return LeagueTable(
@@ -78,8 +90,15 @@ def standings_of(
         standings=rows,
         head_to_head=_head_to_head(meetings),
         rank_by=rank_by,
+        anchor=anchor,
         warning=None if rank_by is RankBy.ELO or reached else _unequal(rows, meetings, rank_by),
     )
+
+
+def _verdict(lead: float, margin: float) -> str:
+    if abs(lead) <= margin:
+        return "unclear"
+    return "yes" if lead > 0 else "no"
 
 
 def _unequal(

@@ -9,7 +9,16 @@ from msgspec import Struct
 from avinas_cli.results.competition import Form
 from avinas_cli.results.manifest import RankBy
 
-_NOT_IN_EVERY_ROW = ("money", "detail", "place", "tied", "fines", "rams_per_match", "version")
+_NOT_IN_EVERY_ROW = (
+    "money",
+    "detail",
+    "place",
+    "tied",
+    "fines",
+    "rams_per_match",
+    "version",
+    "beats_anchor",
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,7 @@ class Standing:
     fines: int | None = None
     rams_per_match: float | None = None
     version: int | None = None
+    beats_anchor: str | None = None
 
     def _as_json(self) -> dict[str, Any]:
         """In the order of the CSV's columns."""
@@ -98,7 +108,7 @@ class Tie(Struct):
     score: list[float] = []
     rams: list[int] = []
     winner: str | None = None
-    decided_by: str | None = None  # score, rams, lot, bye or disqualification
+    decided_by: str | None = None  # score, rams, lot, bye, disqualification or drop-out
 
 
 class BracketRound(Struct, frozen=True):
@@ -113,12 +123,14 @@ class LeagueTable(Struct, frozen=True, kw_only=True):
     standings: list[Standing]
     head_to_head: dict[str, dict[str, HeadToHead]]
     rank_by: RankBy
+    anchor: str | None = None
     warning: str | None = None
     form: Form | None = None
     stages: list[StageSummary] | None = None
     groups: list[Group] | None = None
     bracket: list[BracketRound] | None = None
     champion: str | None = None
+    closed: bool | None = None
     unfit: list[str] | None = None
     rulings: list[dict[str, Any]] | None = None
     decides_a_champion: bool = False
@@ -128,6 +140,8 @@ class LeagueTable(Struct, frozen=True, kw_only=True):
         return msgspec.convert({**document, "decides_a_champion": "champion" in document}, cls)
 
     def rows(self) -> list[dict[str, Any]]:
+        if self.anchor:
+            return [row._as_json() | {"beats_anchor": row.beats_anchor} for row in self.standings]
         return [row._as_json() for row in self.standings]
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,7 +1,8 @@
-# A course's league. docs/courses.md takes it from the inbox to feedback and a bundle,
-# and docs/seasons.md through three weeks to a final.
-submissions: inbox
+# docs/courses.md takes this from a course site's download to grades and feedback.
+submissions: download.zip
 roster: roster.csv
+aliases: true
+allow_bundled: false
 rounds: 1
 max_deals: 8
 move_time: 0.2

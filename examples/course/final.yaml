@@ -1,6 +1,6 @@
 # The best four of the season, each as the version that it ended with.
 schedule: knockout
-seeding: ../../results/season
+seeding: results/course
 qualifiers: 4
 rounds: 2
 max_deals: 8

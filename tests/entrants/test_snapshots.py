@@ -31,6 +31,7 @@ from helpers import (
 RUN = ("run", "league.yaml", "--workers", 1, "--resume")
 PYTHON = sys.executable
 FILES = {
+    ".data/w.txt": "1",
     "ann/weights.txt": "0",
     "ann/level3.npy": "0",
     "ann/tables/a/b.bin": "0",
@@ -122,6 +123,8 @@ def linked_folder():
             "pack/helper.py",
         ),
         (loose_bot_that("import sqlite3; sqlite3.connect('weights.txt').close()"), "weights.txt"),
+        (loose_bot_that(later="if view.deal_number == 9: import common"), "common.py"),
+        (loose_bot_that("open('.data/w.txt').close()"), ".data/w.txt"),
         (lambda: {"command": [PYTHON, "loose.py"]}, "common.py"),
         (loose_node_bot, "helper.js"),
         (lambda: {"command": "sh wrapper.sh"}, "ann/helper.py"),

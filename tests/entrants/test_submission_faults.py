@@ -1,5 +1,6 @@
 """One upload never stops the rest, and the machine's fault is never an author's."""
 
+import gzip
 import http.server
 import os
 import resource
@@ -70,6 +71,7 @@ def test_whatever_cannot_be_read_is_left_out_and_the_rest_play(command):
         damaged = bytearray(Path(f"inbox/fine{number}.zip").read_bytes())
         damaged[45:60] = bytes(15)
         Path(f"inbox/damaged{number}.zip").write_bytes(damaged)
+    Path("inbox/cut.tar.gz").write_bytes(gzip.compress(b"no tar" * 200)[:-9])
     write_files({"inbox/deep.py": f"{bot_text()}class C({'a.' * 400}b): pass"})
     write_files({"inbox/zero.py": "\0", "inbox/nest.py": "x = " + "-" * 200_000 + "1"})
     write_zip("inbox/clash.zip", {"a.py": bot_text(), "data": "", "data/x": ""})
@@ -97,7 +99,7 @@ def test_a_zip_is_held_to_its_real_size(method):
         bomb.filelist[0].file_size = 10
     tracemalloc.start()
     try:
-        with pytest.raises(InputError, match="zip cannot be read"):
+        with pytest.raises(InputError, match="archive cannot be read"):
             play_match(["bomb.zip", "greedy"])
         assert tracemalloc.get_traced_memory()[1] < 30 << 20
     finally:

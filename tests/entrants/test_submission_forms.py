@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 from helpers import (
+    LEVELS,
     OUT,
     PROGRAM,
+    ROOT,
     as_json,
     assert_no_forfeit,
     avinas,
@@ -52,6 +54,107 @@ def test_a_file_a_folder_and_a_zip_are_accepted_wherever_a_bot_is():
     assert as_json("check", "b", "--matches", 1)["name"] == "b"
 
 
+PACKAGE = {"mybot/__init__.py": "", "mybot/util.py": "PLACE = -1", "mybot/sub/__init__.py": ""}
+POLICY = """
+from avinas_cli import PolicyBot
+class Eager(PolicyBot):
+    def act(self, observation, mask):
+        return mask.argmax()
+"""
+PROJECT = '[project.entry-points."avinas.bots"]\nx = "mybot.sub.bot:Mine"\n'
+OTHER = "class Other(Mine):\n    pass\n"
+
+
+def packaged(line, prefix="", more=""):
+    files = {**PACKAGE, "mybot/sub/bot.py": bot_text("view.legal_cards[PLACE]", line) + more}
+    return {prefix + name: text for name, text in files.items()}
+
+
+@needs_sandbox
+def test_whatever_runs_for_its_author_is_fit():
+    data = "open('w.txt'), open('code/w.txt')"
+    forms = {
+        "absolute": packaged("from mybot.util import PLACE"),
+        "relative": {**packaged("from ..util import PLACE", "src/"), "tests/test_a.py": "1 / 0"},
+        "entry": {**packaged("from ..util import *", "src/", OTHER), "pyproject.toml": PROJECT},
+        "renamed": {
+            "a.py": bot_text(),
+            "pyproject.toml": PROJECT.replace("mybot.sub.bot:M", "a:X"),
+        },
+        "no-init": {"x/a.py": bot_text(top="from . import b; import x.b"), "x/b.py": ""},
+        "policy": {"a.py": POLICY, "plot.py": "import not_installed"},
+        "report": {"report.pdf": "", "code/a.py": bot_text(top=data), "code/w.txt": ""},
+        "litter": {
+            "a.py": bot_text(),
+            "build/lib/a.py": bot_text(),
+            "env/pyvenv.cfg": "",
+            "env/lib/b.py": bot_text(),
+            "configs/bot.yaml": "depth: 3",
+            "data.zip": "torn",
+            "9.41\u202fAM.png": "",
+        },
+    }
+    for number, (name, files) in enumerate(forms.items()):
+        write_files({f"{name}/{file}": text for file, text in files.items()})
+        if number % 2:
+            shutil.make_archive(f"inbox/{name}", "gztar", name)
+        else:
+            write_zip(f"inbox/{name}.zip", {k.replace("/", "\\"): v for k, v in files.items()})
+    settings = {"submissions": "inbox", "max_deals": 1, "schedule": "gauntlet"}
+    result = as_json("run", write_league(["greedy"], **settings), "--workers", 1)
+    assert result.get("left_out") is None and len(result["standings"]) == len(forms) + 1
+    assert_no_forfeit(matches())
+    avinas("bundle", OUT, "-o", "all.zip")
+    for name in ("entry", "absolute"):
+        avinas("replay", "all.zip", "--match", f"{name}~greedy/1/1", "--rerun")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_listed_bot_may_be_in_a_package(level):
+    write_files(packaged("from ..util import PLACE; import mybot.util", "src/"))
+    file = write_league(["greedy", "src/mybot/sub/bot.py:Mine"], isolation=level, max_deals=1)
+    avinas("season", file, "--workers", 1)
+    assert_no_forfeit(matches(OUT / "stages/001"))
+
+
+@needs_sandbox
+def test_a_package_of_several_entrants_shows_none_of_them_to_another():
+    spy = "try: print(open('all/bob/bot.py').read())\nexcept OSError: print('denied')"
+    write_files({f"all/{folder}__init__.py": "" for folder in ("", "ann/", "bob/")})
+    write_files({"all/ann/bot.py": bot_text(top=f"from . import b\n{spy}"), "all/ann/b.py": ""})
+    write_files(
+        {"all/bob/bot.py": bot_text(f"exec({spy.replace('bob', 'ann')!r}) or view.legal_cards[0]")}
+    )
+    entrants = [{"name": name, "bot": f"all/{name}/bot.py:Mine"} for name in ("ann", "bob")]
+    avinas("run", write_league(entrants, max_deals=1), "--workers", 1)
+    assert_no_forfeit(matches())
+    assert "denied" in outputs() and "class" not in outputs()
+
+
+@needs_sandbox
+def test_the_bundled_bots_can_be_forbidden_to_bots_builds_and_programs():
+    place = str(ROOT / "bots" / "expert.py")
+    write_files(
+        {
+            "inbox/heir.py": "from avinas_bots.expert import Expert\nclass Mine(Expert): pass",
+            "inbox/reader.py": bot_text(top=f"open({place!r})"),
+            "inbox/builder/a.py": bot_text(),
+            "inbox/builder/bot.yaml": f"build: cat {place}",
+            "inbox/program/p.py": f"import avinas_bots.greedy\nPLACE = 0\n{PROGRAM}",
+            "inbox/program/bot.yaml": "command: python3 p.py",
+            "inbox/honest.py": bot_text(),
+        }
+    )
+    terms = {"submissions": "inbox", "max_deals": 1, "schedule": "gauntlet"}
+    file = write_league(["greedy"], allow_bundled=False, isolation="sandbox", **terms)
+    result = as_json("run", file, "--workers", 1)
+    left_out = {one["name"]: one["reason"] for one in result["left_out"]}
+    assert set(left_out) == {"heir", "reader", "builder", "program"}
+    assert "may import the bundled" in left_out["heir"]
+    assert_no_forfeit(matches())
+    assert "only the sandbox" in refusal("run", file, "--isolation", "process")
+
+
 def test_each_problem_has_its_file_line_and_fix():
     two = bot_text() + "class Other(Mine):\n    pass\n"
     write_files(
@@ -61,6 +164,10 @@ def test_each_problem_has_its_file_line_and_fix():
             "inbox/two.py": two,
             "inbox/chosen/a.py": two,
             "inbox/chosen/Bot.yaml": "\ufeffBot: Other\r\n",
+            "inbox/shadowed/baseline.py": bot_text(),
+            "inbox/shadowed/bot.py": bot_text(top="import torch_"),
+            "inbox/project/a.py": bot_text(),
+            "inbox/project/pyproject.toml": '[project]\ndependencies = ["x @ file:///x"]',
             "inbox/none.py": "x = 1",
             "inbox/syntax/main.py": bot_text(top="import utils"),
             "inbox/syntax/utils.py": "\n\ndef f(:",
@@ -86,6 +193,8 @@ def test_each_problem_has_its_file_line_and_fix():
     assert (found.pop("fine"), found.pop("chosen")) == (None, None)
     expected = {
         "two": (None, None, "two.py:Mine, two.py:Other"),
+        "shadowed": ("bot.py", 2, "torch_"),
+        "project": ("pyproject.toml", None, "write a package's name"),
         "none": (None, None, "no bot class"),
         "syntax": ("utils.py", 3, "SyntaxError"),
         "lonely": ("lonely.py", 2, "hand that module in too"),
@@ -114,8 +223,16 @@ def test_a_renamed_copy_and_a_bundled_bot_in_disguise_are_noticed():
     copy = bot_text().replace("Mine", "Theirs").replace("view", "v")
     write_files({"inbox/a.py": bot_text(), "inbox/b.py": copy, "inbox/c.py": heir})
     write_files({"inbox/d.py": bot_text("view.legal_cards[-1]")})
+    write_files({"inbox/e.py": bot_text("view.legal_cards[-(len(view.hand) != 4)]")})
     rows = as_json("check", "--submissions", "inbox", "--matches", 1)["submissions"]
-    assert [row["plays_like"] for row in rows] == [["b"], ["a"], ["heuristic"], []]
+    assert [row["plays_like"] for row in rows] == [
+        ["b"],
+        ["a"],
+        ["heuristic", "liar"],
+        ["e"],
+        ["d"],
+    ]
+    assert rows[0]["same_choices"] == 1 > rows[4]["same_choices"] > rows[4]["usual_same_choices"]
 
 
 def test_two_need_different_versions_of_one_package():

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from helpers import OUT, as_json, avinas, log_bytes, play, refusal, write_bot
 
-from avinas_cli import audit_logs, compute_standings, read_matches
+from avinas_cli import audit_logs, compute_standings, read_matches, run_league
 
 ID = "greedy~random/1/1"
 
@@ -67,6 +67,47 @@ def test_a_match_lost_on_time_is_played_again_and_travels_in_a_bundle():
     assert "source edited" in refusal("rule", OUT, "--replay", "Slow~random/1/2", "--reason", "x")
     avinas("run", "league.yaml", "--fresh")
     assert Path(f"{OUT}.old-1/rulings.json").exists() and not (OUT / "rulings.json").exists()
+
+
+def test_a_match_is_awarded_to_the_side_that_lost_it(copy):
+    (match,) = (one for one in read_matches(OUT) if one.id == ID)
+    loser = match.players["E" if match.result.winner == "NS" else "N"]
+    before = compute_standings(OUT)[loser].wins
+    assert "choose greedy or random" in refusal("rule", OUT, "--award", ID, "liar", "--reason", "x")
+    rule("--award", ID, loser)
+    avinas("bundle", OUT, "-o", "all.zip")
+    for place in (OUT, "all.zip"):
+        assert compute_standings(place)[loser].wins == before + 1
+        assert {finding.kind for finding in audit_logs(place).findings} == {"false-bid"}
+    assert ",awarded," in avinas("export", OUT, "--per", "match").stdout
+    rule("--withdraw", 1)
+    assert compute_standings(OUT)[loser].wins == before
+
+
+@pytest.mark.parametrize("form", ["swiss", "knockout"])
+@pytest.mark.parametrize("action", ["--drop", "--disqualify"])
+def test_an_entrant_leaves_while_a_stage_is_half_played(form, action):
+    field = [{"name": name, "bot": "random"} for name in "bcdefgh"]
+    field.insert(0, {"name": "a", "bot": "heuristic"})
+    terms = {"schedule": form, "seed": "test", "rounds": 2, "max_deals": 9}
+    stages = OUT / "stages"
+
+    def stop_in_the_second_stage(done, total):
+        if done and len(list(stages.iterdir())) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        settings = {**terms, "entrants": field}
+        run_league(settings, out=OUT, workers=1, on_progress=stop_in_the_second_stage)
+    begun = sorted(stages.iterdir())
+    assert "play it first" in refusal("rule", OUT, "--void", "a~e/1/1", "--reason", "x")
+    rule(action, "a")
+    result = run_league({**terms, "entrants": field[1:]}, out=OUT, workers=1, resume=True)
+    later = [stage for stage in stages.iterdir() if stage not in begun]
+    assert later and not any("a" in m.players.values() for s in later for m in read_matches(s))
+    assert ("a" in result.standings) == (action == "--drop") and result.standings.champion != "a"
+    audit = audit_logs(OUT)
+    assert audit.clean and not audit.unfinished
 
 
 def test_a_wrong_ruling_changes_nothing(copy):

@@ -84,9 +84,62 @@ def test_an_unfit_version_leaves_the_last_good_one_and_says_so_each_time():
             assert "Nothing to play" in done.stdout
     assert season(["random", "Mine.py:Mine", "greedy"])["played"] == {"002": 2}
     assert compute_standings(SEASON)["Mine"].forfeits == 0
-    write_bot("Mine", "pass")
+    write_bot("Mine", "return view.legal_cards[-1]")
     mended = season(["random", "Mine.py:Mine", "greedy"])
     assert (mended["played"], mended["unfit"]) == ({"003": 2}, [])
+
+
+def test_a_version_that_makes_the_same_moves_keeps_the_results_for_better_or_worse():
+    field = [write_bot("Mine"), *named(*"ab")]
+    first = season(field, seed=None)
+    write_bot("Mine", top="# hi")
+    same = season(field, seed=None)
+    assert same["played"] == {"002": 0} and table(same) == table(first)
+    assert "keeps its results" in same["stages"][1]["news"][0]
+    write_bot("Mine", "if view.deal_number == 2: return view.legal_cards[-1]")
+    assert season(field, seed=None)["played"] == {"003": 2}
+    write_bot("Mine", top="# and back")
+    assert table(as_json("season", "league.yaml", "--workers", 2)) == table(first)
+    assert season([*field, "greedy"], seed=None)["played"] == {"005": 3}
+    avinas("rule", SEASON, "--void", "Mine~a/1/1", "--reason", "It is the one that counts.")
+    assert compute_standings(SEASON)["Mine"].matches == 11 and audit_logs(SEASON).clean
+
+
+def test_a_version_that_was_no_good_does_not_play_on():
+    field = [write_bot("Mine", "1 / 0"), "random"]
+    season(field)
+    write_bot("Mine", "1 / 0", top="# hi")
+    assert season(field)["played"] == {"002": 0}
+    write_bot("Mine", "view.deal_number == 7 and 1 / 0")
+    mended = season(field)
+    assert (mended["played"], mended["unfit"]) == ({"003": 1}, [])
+
+
+@pytest.mark.parametrize("commit", [False, True])
+def test_the_closing_stage_alone_counts_and_no_upload_follows(commit):
+    field = [write_bot("Mine"), *named(*"ab")]
+    season(field)
+    assert "fewer than" in refusal("season", "league.yaml", "--close", "--rounds", 1)
+    flags = ("--close", "--rounds", 3)
+    if commit:
+        season(field, *flags, "--commit")
+    final = season(field, *(("--public", "7") if commit else flags))
+    assert final["closed"] and final["matches"] == 18
+    assert table(final) == table(as_json("standings", SEASON / "stages/002"))
+    assert json.loads((SEASON / "stages/002/league.json").read_text())["seed_sha256"]
+    write_bot("Mine", "return view.legal_cards[-1]")
+    assert season([*field, "greedy"]) == season(field, "--close") == {**final, "played": {}}
+    assert audit_logs(SEASON, seal=final["seal"]).clean
+
+
+def test_a_stage_s_standings_are_written_again_and_a_lost_list_of_stages_is_named():
+    season(named(*"ab"))
+    (SEASON / "stages/001/standings.json").unlink()
+    season(named(*"ab"))
+    avinas("audit", SEASON)
+    (SEASON / "competition.json").unlink()
+    for words in (("standings", SEASON), ("season", "league.yaml"), ("audit", SEASON)):
+        assert "competition.json: it has gone" in avinas(*words, code=2).stderr
 
 
 def test_each_stage_has_its_own_secret_and_the_terms_cannot_change():
@@ -97,7 +150,7 @@ def test_each_stage_has_its_own_secret_and_the_terms_cannot_change():
     for change in ({"rounds": 3}, {"seed": "x"}, {"rules": "pagat"}, {"rank_by": "rams"}):
         file = write_league(named(*"abc"), **{**TERMS, "seed": "secret", **change})
         assert "begin a new season" in refusal("season", file)
-    assert "not a plain league" in refusal("run", file)
+    assert "carry it on with `avinas season`" in refusal("run", file)
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ import pytest
 from helpers import DATA, as_json, avinas, matches, refusal, write_log
 
 from avinas_cli.logs.summary import Summary
+from avinas_cli.stats.compute_standings import compute_standings
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.tally import Tally
 
@@ -156,3 +157,13 @@ def test_intervals_cover_the_truth():
             r["elo_low"] <= strengths[n] <= r["elo_high"] for n, r in table(*pairings).items()
         ]
     assert 0.92 < sum(covered) / len(covered) < 0.98
+
+
+def test_an_anchor_is_rated_zero_and_the_rest_by_their_lead_over_it(league):
+    plain, anchored = compute_standings(league), compute_standings(league, anchor="random")
+    assert (anchored["random"].elo, anchored["random"].elo_high) == (0, 0)
+    for row in (anchored["greedy"], anchored["liar"]):
+        assert row.elo == pytest.approx(plain[row.name].elo - plain["random"].elo, abs=0.2)
+        verdict = "yes" if row.elo_low > 0 else "no" if row.elo_high < 0 else "unclear"
+        assert row.beats_anchor == verdict and row.elo_high > row.elo
+    assert "did you mean 'random'" in refusal("standings", league, "--anchor", "randon")

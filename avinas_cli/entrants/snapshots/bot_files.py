@@ -1,7 +1,4 @@
-"""Chooses the files that a bot consists of. "One name is one version" in docs/leagues.md is this.
-
-No rule here reads a bot's code.
-"""
+"""Chooses the files that a bot consists of, by "One name is one version" in docs/leagues.md."""
 
 import os
 import sysconfig
@@ -11,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from avinas_cli._build import PACKAGE
-from avinas_cli.entrants.ignored_files import changes_no_move
+from avinas_cli.entrants.ignored_files import changes_no_move, is_litter
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.named_paths import declared_paths, folders_of, mentioned_paths
 from avinas_cli.hosting.specs import Seating, Source, roots_of_package
 from avinas_cli.results.layout import holds_results
+from avinas_cli.results.older_formats import imported_names
 
 MOST_DECLARED_FILES = 100_000
 MOST_FILES = 2000  # in any other folder; of a larger one, only what the bot opens counts
@@ -48,12 +46,26 @@ def choose_files(
     within_reach = _Reach(source)
     found += filter(within_reach.holds, sorted(opened.read))
     written = {file for file in opened.written if within_reach.holds(file)}.difference(declared)
-    found = [
+    if source.file:
+        found += filter(within_reach.holds, _imported_neighbours(Path(source.file)))
+    files = [
         file
-        for file in found
-        if file not in written and not any(map(file.resolve().is_relative_to, private))
+        for file in dict.fromkeys([*declared, *found])
+        if file not in written
+        and (file == Path(source.file) or not any(map(file.resolve().is_relative_to, private)))
     ]
-    return BotFiles(list(dict.fromkeys([*declared, *found])), sorted(written))
+    return BotFiles(files, sorted(written))
+
+
+def _imported_neighbours(bot: Path) -> list[Path]:
+    """The trial would miss an import in a branch that is seldom taken."""
+    files = [bot]
+    for current in files:  # which grows meanwhile
+        for name in sorted(imported_names([current])):
+            package = (one for one in _all_or_none(bot.with_name(name)) if one.suffix == ".py")
+            modules = [*package, *filter(Path.is_file, [bot.with_name(f"{name}.py")])]
+            files += [module for module in modules if module not in files]
+    return files
 
 
 def declared_files(source: Source) -> list[Path]:
@@ -138,7 +150,7 @@ class _Reach:
         for folder in file.parents:
             if folder in self.places:
                 return True
-            if folder.name.startswith(".") or is_set_apart(folder):
+            if is_litter(folder.name) or is_set_apart(folder):
                 return False
         return False
 

@@ -22,16 +22,16 @@ from avinas_cli.entrants.snapshots.snapshot import Names, Snapshot, inside
 from avinas_cli.entrants.submissions.files import (
     BUNDLE,
     Files,
-    digest_of,
     read_files,
-    read_submission,
     write_files,
 )
 from avinas_cli.entrants.submissions.preparing import prepare
+from avinas_cli.entrants.submissions.uploads import submission_digest
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.named_paths import with_access
-from avinas_cli.hosting.specs import Limits, Seating
+from avinas_cli.hosting.specs import Seating
 from avinas_cli.results import older_formats
 from avinas_cli.results.layout import KEPT_FOLDER
 from avinas_cli.results.manifest import BotRecord, EntrantRecord, Launch
@@ -84,41 +84,41 @@ def kept_files(bot: BotRecord, folder: Path) -> Files:
         raise InputError("this copy of a bot has gone", "restore it", file=folder)
     if not bot.submission:
         return read_files(folder, BUNDLE)
-    if digest_of(files := read_submission(folder)) != bot.source_sha256:
+    if submission_digest(files := read_files(folder, BUNDLE)) != bot.source_sha256:
         raise InputError("this copy is not what was handed in", "restore it", file=folder)
     return files
 
 
-def kept_entrant(record: EntrantRecord, store: Path, limits: Limits) -> Entrant:
+def kept_entrant(record: EntrantRecord, store: Path, host: Host) -> Entrant:
     """Raises InputError."""
     try:
-        seatings = [_kept_seating(record.name, bot, store, limits) for bot in record.bots]
+        seatings = [_kept_seating(record.name, bot, store, host) for bot in record.bots]
     except InputError as error:
         problem = f"{record.name} cannot play: {error.problem}"
         raise InputError(problem, error.fix, file=error.file, line=error.line) from None
     return Entrant.kept(record, tuple(seatings))
 
 
-def _kept_seating(name: str, bot: BotRecord, store: Path, limits: Limits) -> Seating:
+def _kept_seating(name: str, bot: BotRecord, store: Path, host: Host) -> Seating:
     if is_bundled_record(bot):
         return seating_from_record(bot, Path())
     folder = store / version_of(bot)
     if bot.submission:
         kept_files(bot, folder)  # before anything of it is built
-    seating = restore(name, bot, folder, limits)
+    seating = restore(name, bot, folder, host)
     is_old = not bot.launch and not bot.submission
     if is_old and (edit := older_formats.change_in_kept_copy(bot, seating.source)):
         raise InputError(f"its copy {edit}", "restore it", file=folder)
     return seating
 
 
-def restore(name: str, bot: BotRecord, folder: Path, limits: Limits) -> Seating:
+def restore(name: str, bot: BotRecord, folder: Path, host: Host) -> Seating:
     """From its kept folder, which may be a stranger's. Raises InputError."""
     if bot.submission:  # whose source then has the hash of what is really there
-        source = prepare(name, read_submission(folder), limits, bot.packages).source
+        source = prepare(name, read_files(folder, BUNDLE), host, bot).source
         return Seating(with_access(source, bot.options), bot.options, bot.move_time)
     files = kept_files(bot, folder)
     if not (launch := bot.launch):
         files, written = older_formats.read_kept_folder(files, folder)
         launch = msgspec.convert(written, Launch)
-    return replace(Snapshot(files, launch).seating(name, limits), move_time=bot.move_time)
+    return replace(Snapshot(files, launch).seating(name, host.limits), move_time=bot.move_time)

@@ -20,6 +20,7 @@ from avinas_cli.entrants.submissions.cache import cached, working_copy
 from avinas_cli.entrants.submissions.files import Files, digest_of, write_files
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.named_paths import with_access
+from avinas_cli.hosting.neighbours import packages_around
 from avinas_cli.hosting.programs import site_packages
 from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.results.layout import SITE
@@ -110,6 +111,9 @@ class Names:
         """From the smallest folder that holds these files and the one that the bot runs in."""
         packages = source.package_roots
         folders = {f.parent for f in files if not any(map(f.is_relative_to, packages))}
+        if source.file:  # a package must keep its name
+            around = packages_around(Path(source.file))
+            folders.update(package.parent for package in around if package in folders)
         try:
             return cls(Path(os.path.commonpath([source.folder, *folders])), source)
         except ValueError:

@@ -15,13 +15,17 @@ from packaging.utils import canonicalize_name
 from avinas_cli.entrants.installed import packages
 from avinas_cli.entrants.submissions.cache import cached
 from avinas_cli.entrants.submissions.files import SUBMISSION, Files, digest_of, write_files
-from avinas_cli.entrants.submissions.problems import REQUIREMENTS
+from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
 from avinas_cli.entrants.submissions.wheels import read_wheels
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full
 
 MOST_SECONDS = 900
 _BY_THEMSELVES = ("--no-deps", "--no-index", "--offline", "--no-cache", "--no-config")
+# avinas itself, and the submission's own package
+_NEEDS_NO_INSTALLING = re.compile(
+    r"(-e .*)?avinas(?![\w.-])|-e .*egg=avinas$|(-e +)?\./?$", re.IGNORECASE
+)
 
 # uv's words for an index that is down or closed to us, and for trouble with a disk or its settings.
 _OF_THE_MACHINE = re.compile(
@@ -46,9 +50,17 @@ def read_requirements(files: Files) -> list[str]:
         wheel = line.removeprefix("./")
         if wheel.endswith(".whl") and wheel in files:
             wanted.append(f"./{wheel}")
-        elif line and not re.match(r"(-e .*)?avinas(?![\w.-])|-e .*egg=avinas$", line, re.I):
+        elif line and not _NEEDS_NO_INSTALLING.match(line):
             wanted.append(_requirement(line, name, number))
     return wanted
+
+
+def read_dependencies(lines: list[str], pins: Mapping[str, str]) -> list[str]:
+    """Those of a pyproject.toml. With the `pins` of an earlier installation, only what that had."""
+    lines = [line for line in lines if not _NEEDS_NO_INSTALLING.match(line.strip())]
+    if pins:
+        lines = [line for line in lines if canonicalize_name(re.split(r"[^\w.-]", line)[0]) in pins]
+    return [_requirement(line, PYPROJECT, 0) for line in lines]
 
 
 def _requirement(line: str, file: str | None, number: int) -> str:

@@ -1,18 +1,20 @@
-"""Reads the files of a submission or a bundle, less the litter that comes with them."""
+"""Reads a folder or an archive as named bytes, within bounds and less its litter."""
 
 import errno
+import gzip
 import hashlib
 import os
+import re
 import stat
+import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import BinaryIO, NamedTuple
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
 
 from avinas_cli.entrants.ignored_files import is_litter
-from avinas_cli.entrants.submissions.problems import blaming_the_submission
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
@@ -24,123 +26,197 @@ class Bounds(NamedTuple):
     files: int = 5000
     megabytes: int = 200
 
+    def with_litter(self) -> "Bounds":
+        """For an archive as a whole, which may have a virtualenv in it."""
+        return Bounds(20 * self.files, 5 * self.megabytes)
+
+    def check(self, files: int, size: int) -> None:
+        if files > self.files or size > self.megabytes << 20:
+            limit = f"{self.files:,} files or {self.megabytes:,} MB"
+            fix = "leave out what the bot does not need"
+            raise InputError(f"it is over the limit of {limit}", fix)
+
 
 SUBMISSION = Bounds()
 BUNDLE = Bounds(200_000, 4000)
 MOST_DEPTH = 30
+ARCHIVES = (".zip", ".tar.gz", ".tgz")
 
 _PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+_DRIVE = re.compile("[A-Za-z]:/" if os.name != "nt" else ".:")
 _ENTRY_MARK = b"PK\1\2"
 _OF_THE_MACHINE = (errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ESTALE)
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "Include", "Lib", "Scripts")
+_MADE_BY_TOOLS = {"build", "node_modules"}  # whose links are no part of a bot
 
-Member = tuple[str, int, Callable[[], bytes]]  # a name, a size, and a way to read it
+
+class Member(NamedTuple):
+    name: str
+    size: int
+    read: Callable[[], bytes]
+    is_link: bool = False
 
 
-@blaming_the_submission()
-def read_submission(path: Path) -> Files:
-    """Without the folders that merely wrap it."""
-    files = read_files(path, SUBMISSION)
-    while len({name.partition("/")[0] for name in files}) == 1 and "/" in next(iter(files)):
-        files = {name.partition("/")[2]: content for name, content in files.items()}
-    if not files:
-        raise InputError("it holds no files", "hand in the bot's .py file, or its folder")
-    return files
+def is_an_archive(name: str) -> bool:
+    return name.lower().endswith(ARCHIVES)
 
 
 def read_files(path: Path, bounds: Bounds, prefix: str = "") -> Files:
-    """Of a zip, only those whose names begin with `prefix`."""
-    with _reading():
+    """A folder's or an archive's. Of a zip, only those whose names begin with `prefix`."""
+    with reading():
         if path.is_dir():
-            return _take(_in_folder(path), bounds)
-        _check_size(1, path.stat().st_size, bounds)
-        if path.suffix.lower() != ".zip":
-            return {normalise(f"{path.stem}.py"): path.read_bytes()}
+            return take(_in_folder(path), bounds)
+        bounds.with_litter().check(1, path.stat().st_size)
         with path.open("rb") as stream:
-            return read_zip(stream, bounds, prefix)
+            return read_archive(path.name, stream, bounds, prefix)
 
 
-def read_zip(stream: BinaryIO, bounds: Bounds, prefix: str = "") -> Files:
-    with _reading():
-        # zipfile makes an object of every entry before any can be counted. Litter gets some room.
-        entries = sum(chunk.count(_ENTRY_MARK) for chunk in iter(partial(stream.read, 2**20), b""))
-        _check_size(entries // 20, 0, bounds)
-        with zipfile.ZipFile(stream) as archive:
-            return _take((one for one in _in_zip(archive) if one[0].startswith(prefix)), bounds)
+def read_archive(name: str, stream: IO[bytes], bounds: Bounds, prefix: str = "") -> Files:
+    with reading():
+        if name.lower().endswith("gz"):
+            return _read_tar(stream, bounds)
+        with open_zip(stream, bounds.with_litter()) as archive:
+            members = (one for one in members_of(archive) if one.name.startswith(prefix))
+            return take(without_litter(members), bounds)
+
+
+def open_zip(stream: IO[bytes], bounds: Bounds) -> zipfile.ZipFile:
+    """zipfile makes an object of every entry before any can be counted, so they are found first."""
+    entries = sum(chunk.count(_ENTRY_MARK) for chunk in iter(partial(stream.read, 2**20), b""))
+    bounds.check(entries, 0)
+    return zipfile.ZipFile(stream)
 
 
 @contextmanager
-def _reading() -> Iterator[None]:
+def reading() -> Iterator[None]:
     try:
         yield
-    except (*ZIP_ERRORS, ValueError) as error:
+    except (*ZIP_ERRORS, tarfile.TarError, gzip.BadGzipFile, ValueError) as error:
         fix = "make it again as an ordinary zip, with no password"
-        raise InputError(f"the zip cannot be read ({clip(str(error))})", fix) from None
+        raise InputError(f"the archive cannot be read ({clip(str(error))})", fix) from None
     except OSError as error:
         if error.errno in _OF_THE_MACHINE:
             raise
-        raise InputError(
-            f"it cannot be read ({error.strerror or error})", "hand it in again"
-        ) from None
+        problem = f"it cannot be read ({error.strerror or error})"
+        raise InputError(problem, "hand it in again") from None
 
 
-def _take(members: Iterator[Member], bounds: Bounds) -> Files:
+def take(members: Iterable[Member], bounds: Bounds) -> Files:
     """Nothing is read until the whole is known to be within bounds."""
     readers, total = {}, 0
-    for name, size, read in members:
-        if not name.isprintable() or name.count("/") > MOST_DEPTH or len(name.encode()) > 1000:
+    for name, size, read, is_link in members:
+        path = PurePosixPath(name)
+        if path.is_absolute() or ".." in path.parts or _DRIVE.match(name):
             raise InputError(
-                f"the name {clip(name)!r} is too long, too deep or not text", "rename it"
+                f"{clip(name)!r} leads out of the archive", "pack the bot's own folder"
             )
-        readers[normalise(name)], total = read, total + size
-        _check_size(len(readers), total, bounds)
-    return {name: readers[name]() for name in sorted(readers)}
-
-
-def _check_size(files: int, size: int, bounds: Bounds) -> None:
-    if files > bounds.files or size > bounds.megabytes << 20:
-        limit = f"{bounds.files:,} files or {bounds.megabytes:,} MB"
-        raise InputError(f"it is over the limit of {limit}", "leave out what the bot does not need")
+        if is_link and _MADE_BY_TOOLS.intersection(path.parts):
+            continue
+        if is_link:
+            raise InputError("it is a link", "hand in the file itself", file=clip(name))
+        if name.count("/") > MOST_DEPTH or len(name.encode()) > 1000:
+            raise InputError(f"the name {clip(name)!r} is too long or too deep", "rename it")
+        readers[normalise(name)] = read
+        total += size
+        bounds.check(len(readers), total)
+    files = {name: read() for name, read in readers.items()}  # in this order, a tar is read once
+    return dict(sorted(files.items()))
 
 
 def _in_folder(top: Path) -> Iterator[Member]:
-    for folder, folders, names in os.walk(top):
+    for place, folders, names in os.walk(top):
+        folder = Path(place)
+        is_an_environment = "pyvenv.cfg" in names  # as after `python -m venv .`
         folders[:] = [
             name
             for name in folders
-            if not is_litter(name) and not Path(folder, name, "pyvenv.cfg").exists()
+            if not is_litter(name)
+            and not (is_an_environment and name in _ENVIRONMENT_FOLDERS)
+            and not _is_only_an_environment(folder / name)
         ]
-        for path in (Path(folder, name) for name in (*folders, *names) if not is_litter(name)):
-            name = path.relative_to(top).as_posix()
+        for path in (folder / name for name in (*folders, *names) if not is_litter(name)):
+            name = decoded(os.fsencode(path.relative_to(top).as_posix()))
             is_inside = path.resolve().is_relative_to(top.resolve())
             if path.is_symlink() and not (is_inside and path.is_file()):
-                raise InputError("it is a link", "hand in the file itself", file=clip(name))
-            if path.is_file():
-                yield name, path.stat().st_size, path.read_bytes
+                yield Member(name, 0, bytes, is_link=True)
+            elif path.is_file():
+                yield Member(name, path.stat().st_size, path.read_bytes)
 
 
-def _in_zip(archive: zipfile.ZipFile) -> Iterator[Member]:
-    entries = archive.infolist()
-    marks = [entry.filename for entry in entries if entry.filename.endswith("/pyvenv.cfg")]
-    virtualenvs = tuple(mark.removesuffix("pyvenv.cfg") for mark in marks[:100])
-    for entry in entries:
-        name = PurePosixPath(_name_of(entry).replace("\\", "/"))
-        if name.is_absolute() or ".." in name.parts or PureWindowsPath(name).drive:
-            raise InputError(
-                f"{clip(str(name))!r} leads out of the zip", "zip the bot's own folder"
-            )
-        is_folder = entry.filename.endswith(("/", "\\"))
-        if is_folder or any(map(is_litter, name.parts)) or entry.filename.startswith(virtualenvs):
-            continue
-        if stat.S_ISLNK(entry.external_attr >> 16):
-            raise InputError("it is a link", "hand in the file itself", file=clip(str(name)))
-        yield str(name), entry.file_size, partial(read_member, archive, entry)
+def _is_only_an_environment(folder: Path) -> bool:
+    is_one = any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
+    return is_one and not any(folder.glob("*.py"))
 
 
-def _name_of(entry: zipfile.ZipInfo) -> str:
-    """macOS and Linux write UTF-8 names without setting the flag that says so."""
-    if entry.flag_bits & 0x800:
-        return entry.filename
-    return entry.filename.encode("cp437", "replace").decode(errors="replace")
+def members_of(archive: zipfile.ZipFile) -> Iterator[Member]:
+    for entry in archive.infolist():
+        name = entry.filename
+        if not entry.flag_bits & 0x800:  # macOS and Linux write UTF-8 without saying so
+            name = decoded(entry.orig_filename.partition("\0")[0].encode("cp437"))
+        name = name.replace("\\", "/")
+        if not name.endswith("/"):
+            read = partial(read_member, archive, entry)
+            is_link = stat.S_ISLNK(entry.external_attr >> 16)
+            yield Member(str(PurePosixPath(name)), entry.file_size, read, is_link)
+
+
+def decoded(name: bytes) -> str:
+    """What is not UTF-8 is in the zip format's own code page."""
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        return name.decode("cp437")
+
+
+class _BoundedGzip(gzip.GzipFile):
+    """tarfile reads as much as a header claims to need."""
+
+    bounds: Bounds
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.bounds.check(0, size if size is not None and size >= 0 else 2**62)
+        return super().read(size)
+
+
+def _read_tar(stream: IO[bytes], bounds: Bounds) -> Files:
+    unpacked = _BoundedGzip(fileobj=stream)
+    unpacked.bounds = bounds
+
+    def read(entry: tarfile.TarInfo) -> bytes:
+        content = archive.extractfile(entry)
+        return content.read() if content else b""
+
+    members, headers = [], 0
+    with tarfile.open(fileobj=unpacked, mode="r:", encoding="utf-8") as archive:
+        for count, entry in enumerate(archive, 1):
+            bounds.with_litter().check(count, entry.offset_data + entry.size)
+            headers += entry.offset_data - entry.offset  # which tarfile keeps in memory
+            bounds.check(0, headers)
+            name = str(PurePosixPath(decoded(entry.name.encode(errors="surrogateescape"))))
+            if entry.isfile() or entry.issym() or entry.islnk():
+                members.append(Member(name, entry.size, partial(read, entry), not entry.isfile()))
+        return take(without_litter(members), bounds)
+
+
+def without_litter(members: Iterable[Member]) -> Iterator[Member]:
+    """Of an archive. A virtualenv is litter, whatever it is called."""
+    members = list(members)
+    environments: set[tuple[str, ...]] = set()
+    for member in members:
+        parts = tuple(member.name.split("/"))
+        for at in (at for at, part in enumerate(parts) if part in _ENVIRONMENT_MARKS):
+            environments.add(parts[:at])
+    # One that was made in the bot's own folder has only some folders to itself.
+    with_code = {tuple(m.name.split("/")[:-1]) for m in members if m.name.endswith(".py")}
+    for shared in environments & {(), *with_code}:
+        environments.remove(shared)
+        environments.update((*shared, name) for name in _ENVIRONMENT_FOLDERS)
+    for member in members:
+        parts = tuple(member.name.split("/", MOST_DEPTH + 1))
+        is_in_one = any(parts[:at] in environments for at in range(1, len(parts) + 1))
+        if not is_in_one and not any(map(is_litter, parts)):
+            yield member
 
 
 def digest_of(files: Files) -> str:

@@ -1,24 +1,42 @@
-"""From a submission's path to a bot that can be seated: unpacked, installed and built."""
+"""From a submission's files to a bot that can be seated: unpacked, installed, built and found."""
 
 import os
 import sys
-from collections.abc import Mapping
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
+from avinas_cli._build import VERSION
 from avinas_cli.entrants.catalogue import find_bot, find_command, installed_bots
 from avinas_cli.entrants.entries import Given
 from avinas_cli.entrants.submissions.cache import cached, working_copy
+from avinas_cli.entrants.submissions.discovery import Found, Search
 from avinas_cli.entrants.submissions.files import Files, digest_of, mark_programs, write_files
-from avinas_cli.entrants.submissions.problems import blaming_the_submission, place_in
-from avinas_cli.entrants.submissions.recipe import read_recipe
+from avinas_cli.entrants.submissions.inbox import upload_at
+from avinas_cli.entrants.submissions.problems import (
+    PYPROJECT,
+    REQUIREMENTS,
+    blaming_the_submission,
+    place_in,
+)
+from avinas_cli.entrants.submissions.recipe import (
+    Project,
+    code_folder,
+    files_under,
+    read_project,
+    read_recipe,
+)
+from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
 from avinas_cli.errors import InputError, clip
-from avinas_cli.game.seeds import normalise, sha256
-from avinas_cli.hosting.specs import Limits, Setup, Source
-
-SUFFIXES = (".py", ".zip")
+from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.named_paths import with_access
+from avinas_cli.hosting.specs import Description, Limits, Setup, Source
+from avinas_cli.hosting.trials import survey_file
+from avinas_cli.results.manifest import BotRecord
 
 
 class Prepared(NamedTuple):
@@ -26,70 +44,127 @@ class Prepared(NamedTuple):
     options: dict[str, tuple[Given, Any]]
 
 
-def is_submission(spec: str, home: Path) -> bool:
-    """An installed bot's name means that bot, even beside a folder of the same name."""
+def submission_at(spec: str, home: Path) -> tuple[str, Upload] | None:
+    """With its name. An installed bot's name means that bot, even beside a folder of that name."""
+    if not spec.strip() or spec.casefold() in {bot.name.casefold() for bot in installed_bots()}:
+        return None
     path = home / os.path.expanduser(spec)  # noqa: PTH111
-    if spec.lower().endswith(SUFFIXES):
-        return os.path.isfile(path)  # noqa: PTH113 - unlike Path.is_file, it takes any text
-    is_folder = bool(spec.strip()) and os.path.isdir(path)  # noqa: PTH112
-    return is_folder and spec.casefold() not in {bot.name.casefold() for bot in installed_bots()}
-
-
-def name_of(path: Path) -> str:
-    return normalise(Path(os.path.abspath(path)).name if path.is_dir() else path.stem)  # noqa: PTH100
+    may_be_in_an_inbox = len(Path(spec).parts) > 1 and ".py:" not in spec.lower()
+    return upload_at(path) if may_be_in_an_inbox or os.path.exists(path) else None  # noqa: PTH110
 
 
 @blaming_the_submission()
-def prepare(name: str, files: Files, limits: Limits, pins: Mapping[str, str]) -> Prepared:
-    """Raises InputError. `pins` are the versions that its packages had when it played."""
-    recipe, digest = read_recipe(files), digest_of(files)
-    packages, versions = _packages(files, pins)
+def prepare(name: str, files: Files, host: Host, played: BotRecord | None) -> Prepared:
+    """Raises InputError. If these very files have `played`, they get the packages of then."""
+    inner = code_folder(files)
+    code = files_under(inner, files)
+    recipe, project = read_recipe(code), _project_of(code, played)
+    packages, versions = _packages(files, inner, project, played)
     setup = Setup(".", (("PYTHONPATH", str(packages)),) if packages else ())
 
     def make(folder: Path) -> None:
         write_files(files, folder / "original")
         write_files(files, folder / "bot")
         if recipe.build:
-            _build(recipe.build, folder / "bot", setup, limits)
+            _build(recipe.build, folder / "bot" / inner, setup, host.limits)
+        _link_to_top(folder / "bot", inner)
 
-    in_cache = cached("submissions", sha256(f"{name}/{digest}/{packages}"), make)
-    folder = working_copy(in_cache / "bot", limits)
+    key = f"{name}/{digest_of(files)}/{packages}/{host.limits.allow_bundled}/{VERSION}"
+    in_cache = cached("submissions", sha256(key), make)
+    top = working_copy(in_cache / "bot", host.limits)
+    roots = (str(top), *([str(packages)] if packages else []))
+    common = {
+        "name": name,
+        "confined": roots,
+        "submission": submission_digest(files),
+        "handed_in": str(in_cache / "original"),
+        "packages": tuple(versions.items()),
+    }
+    setup = replace(setup, files=roots)  # so that a cluster is sent all of it
+
+    def source_of(found: Found) -> Source:
+        return replace(_python_bot(found, top / inner, setup), **common)
+
+    def survey(file: str, module: str = "") -> Description:
+        source = source_of(Found(file, "Bot", module))
+        return survey_file(host, name, with_access(source, {}))
+
+    def search(folder: Path) -> None:
+        found = Search(code, survey, is_new=not played).find(recipe.bot, project.bot)
+        (folder / "found.json").write_bytes(msgspec.json.encode(found))
+
+    if recipe.command is not None:
+        source = replace(_program(recipe.command, top / inner, setup), **common)
+    else:
+        note = cached("classes", sha256(f"{key}/{not played}"), search) / "found.json"
+        source = source_of(msgspec.json.decode(note.read_bytes(), type=Found))
+    return Prepared(source, recipe.options)
+
+
+def _project_of(code: Files, played: BotRecord | None) -> Project:
+    """Release 1.0 never read it, so what has played once needs no sound one."""
     try:
-        if recipe.command is None:
-            source = find_bot(recipe.bot, folder, setup)
-        else:
-            program, *arguments = recipe.command or [""]
-            program = sys.executable if program in ("python", "python3") else program
-            source = find_command([program, *arguments], folder, setup)
+        return read_project(code)
+    except InputError:
+        if not played:
+            raise
+        return Project()
+
+
+def _link_to_top(top: Path, inner: str) -> None:
+    """Its author may run it from above its folder, and name its data as code/weights.json."""
+    folders = PurePosixPath(inner).parts
+    for at, name in enumerate(folders):
+        with suppress(OSError):  # the name is taken, or the system has no links
+            way_up = Path(*[".."] * (len(folders) - at - 1))
+            (top / inner / name).symlink_to(way_up, target_is_directory=True)
+
+
+def _python_bot(found: Found, folder: Path, setup: Setup) -> Source:
+    if not found.module:
+        try:
+            return find_bot(str(found), folder, setup)
+        except InputError as error:
+            raise error.at("bot.yaml") from None
+    steps_up = found.module.count(".") + found.file.endswith("__init__.py")
+    path = [str((folder / found.file).parents[steps_up]), *dict(setup.env).values()]
+    setup = replace(setup, env=(("PYTHONPATH", os.pathsep.join(path)),))
+    source = Source(str(found), "", found.module, attribute=found.attribute, setup=setup)
+    return replace(source, home=str(folder), folder=str(folder))
+
+
+def _program(command: list[str], folder: Path, setup: Setup) -> Source:
+    program, *arguments = command or [""]
+    program = sys.executable if program in ("python", "python3") else program
+    try:
+        return find_command([program, *arguments], folder, setup)
     except InputError as error:
         problem, fix = (
             text.replace(str(folder), "the submission") for text in (error.problem, error.fix)
         )
         raise InputError(problem, fix, file="bot.yaml") from None
-    roots = (str(folder), *([str(packages)] if packages else []))
-    source = replace(
-        source,
-        name=name,
-        setup=replace(setup, files=roots),  # so that a cluster is sent all of it
-        confined=roots,
-        submission=digest,
-        handed_in=str(in_cache / "original"),
-        packages=tuple(versions.items()),
-    )
-    return Prepared(source, recipe.options)
 
 
-def _packages(files: Files, pins: Mapping[str, str]) -> tuple[Path | None, dict[str, str]]:
-    from avinas_cli.entrants.submissions.environments import (
-        environment,
-        read_requirements,
-        versions_in,
-    )
+def _packages(
+    files: Files, inner: str, project: Project, played: BotRecord | None
+) -> tuple[Path | None, dict[str, str]]:
+    """A requirements.txt may lie with the code, or in a folder above it."""
+    from avinas_cli.entrants.submissions import environments
 
-    if not (wanted := read_requirements(files)):
+    folders = [inner, *(f"{above}/".removeprefix("./") for above in PurePosixPath(inner).parents)]
+    beside = (files_under(folder, files) for folder in folders)
+    listed = next((one for one in beside if REQUIREMENTS in map(str.lower, one)), {})
+    if played and not played.packages:
         return None, {}
-    folder = environment(wanted, files, pins)
-    return folder, versions_in(folder)
+    pins = played.packages if played else {}
+    wanted = environments.read_requirements(listed)
+    if not (wanted := wanted + environments.read_dependencies(project.dependencies, pins)):
+        return None, {}
+    try:
+        folder = environments.environment(wanted, listed, pins)
+    except InputError as error:
+        raise (error if listed else error.at(PYPROJECT)) from None
+    return folder, environments.versions_in(folder)
 
 
 def _build(line: str, folder: Path, setup: Setup, limits: Limits) -> None:

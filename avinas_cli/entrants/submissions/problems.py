@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from avinas_cli.errors import InputError, clip
 
 REQUIREMENTS = "requirements.txt"
+PYPROJECT = "pyproject.toml"
 
 # What a submission's own names can cause. Any other OSError, such as a full disk, is the machine's.
 _OF_NAMES = (

@@ -1,63 +1,208 @@
-"""Reads a roster: a spreadsheet's CSV with a row for each author."""
+"""Reads a roster, and finds each of its rows' submission.
+
+It is a spreadsheet's CSV: the organiser's own, Moodle's grading sheet, Canvas's gradebook, or
+GitHub Classroom's roster.
+"""
 
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from avinas_cli.entrants.entries import Given, check_name
+from avinas_cli.entrants.submissions.sites import HandIn
+from avinas_cli.entrants.submissions.uploads import without_ending
 from avinas_cli.errors import InputError, Place, clip
-from avinas_cli.game.seeds import normalise
+from avinas_cli.game.seeds import normalise, sha256
 from avinas_cli.results.register import Author
 
 MOST_BYTES = 2**22
 _KEYS = ("submission", "entrant", "name")
 _ALIAS = "alias"
+_TEAM = "team"
 _LIKE_ALIAS = re.compile("alias|pseudon[iy]m|slapyvard", re.I)
+_OF_PEOPLE = ("full name", "student", "name")
+_OF_TEAMS = (_TEAM, "group", "group_name")
+_OF_IDS = re.compile(r"(?<![a-z])(id|number|no|nr|login|username)(?![a-z])", re.I)
+_ADDRESS = re.compile(r"\S+@\S+\.\w+")
+_PARTICIPANT = re.compile(r"\D+?(\d+)")  # Moodle's `Participant 12345`, in any language
+
+Line = tuple[int, dict[str, str]]  # a row, with its number in the file
+
+
+class Roster(NamedTuple):
+    """An author's `name` is its alias, or else the same as its `submission`."""
+
+    present: dict[str, Author]  # by the name of the submission or the entrant
+    absent: list[Author]
+    has_aliases: bool
+    salt: str  # a hash of it all
 
 
 def fold(name: str) -> str:
-    return re.sub(r"\.(py|zip)$|/$", "", name.casefold())
+    return without_ending(name).removesuffix("/").casefold()
 
 
-def read_roster(file: Path, names: Collection[str]) -> tuple[dict[str, Author], bool]:
-    """Each author by its folded name, and whether the roster gives aliases."""
-    rows, folded = _rows(file), set(map(fold, names))
-    (_, header), *rows = rows[_titles_at(rows, folded) :]
-    titles = [title.casefold() for title in header]
-    if len(set(filter(None, titles))) < sum(map(bool, titles)):
-        raise InputError("two columns have the same title", "rename one", file=file)
-    table = [
-        (line, dict(zip(header, [*row, *[""] * len(header)], strict=False))) for line, row in rows
-    ]
-    alias = header[titles.index(_ALIAS)] if _ALIAS in titles else None
-    if not alias and (near := [title for title in header if _LIKE_ALIAS.search(title)]):
-        fix = f"title it `{_ALIAS}` if it does, and leave that word out if not"
-        raise InputError(f"the column {clip(near[0])!r} may hold public names", fix, file=file)
+class _Names:
+    """What a cell of the roster may say, in order to mean a submission or a listed entrant."""
 
-    def fit(title: str) -> tuple[int, bool]:
-        return sum(fold(row[title]) in folded for _, row in table), title.casefold() in _KEYS
+    def __init__(self, hand_ins: Sequence[HandIn], listed: Iterable[str]) -> None:
+        self.by_name = {fold(name): name for name in listed}
+        others = [(fold(other), one.name) for one in hand_ins for other in one.other_names]
+        counts = Counter(other for other, _ in set(others))
+        self.by_name |= {other: name for other, name in others if counts[other] == 1}
+        self.by_name |= {fold(one.name): one.name for one in hand_ins}
+        self.by_id = {pair: one.name for one in hand_ins for pair in one.ids.items()}
 
-    key = max((title for title in header if title and title != alias), key=fit, default=None)
-    if key is None or not fit(key)[0]:
-        example = f"a column `submission` with names such as {clip(min(names))!r}"
-        raise InputError("no column holds the submissions' names", f"add {example}", file=file)
-    authors: dict[str, Author] = {}
+    def by_number(self, cell: str) -> str | None:
+        participant = _PARTICIPANT.fullmatch(cell)
+        number = participant[1] if participant else cell
+        return self.by_id.get(("canvas", cell)) or self.by_id.get(("moodle", number))
+
+    def find(self, cell: str) -> str | None:
+        in_an_address = re.sub(r"\W+", "-", fold(cell))  # as GitHub writes a team's name
+        named = self.by_name.get(fold(cell)) or self.by_name.get(in_an_address)
+        return self.by_number(cell) or named
+
+
+def read_roster(file: Path, hand_ins: Sequence[HandIn], listed: Sequence[str]) -> Roster:
+    """`listed` are the names of the tournament file's own entrants."""
+    names = _Names(hand_ins, listed)
+    header, table = _table(file, names)
+    alias = _alias_column(header, file)
+    titles = [title for title in header if title and title != alias]
+    key = max(titles, key=lambda title: _fit(title, table, names), default=None)
+    if key is None or not _fit(key, table, names)[0]:
+        example = clip(min(names.by_name.values(), default=""))
+        fix = f"add a column `submission` with names such as {example!r}"
+        raise InputError("no column holds the submissions' names", fix, file=file)
+    is_by_number = any(names.by_number(row[key]) for _, row in table)
+    if is_by_number:  # Canvas has rows such as "Points Possible"
+        table = [(line, row) for line, row in table if row[key]]
+    full_name = _titled(_OF_PEOPLE, titles) if is_by_number else None
+    identifying = _identifying(titles, table)
+    roster = Roster({}, [], alias is not None, "")
     shown: dict[str, int] = {}
+    for found, lines in _teams(table, key, names):
+        _require_different_people(lines, key, file)
+        first = lines[0][1]
+        real = first[key]
+        if is_by_number:
+            real = (full_name and first[full_name]) or found or real
+        rows = [{title: row[title] for title in titles} for _, row in lines]
+        public = _alias_of(lines, alias, shown, file)
+        author = Author(public or real, real, rows[0], teammates=rows[1:])
+        if len(rows) == 1:
+            author.ids = {f"roster:{t.casefold()}": first[t] for t in identifying if first[t]}
+        if found:
+            roster.present[found] = author
+        else:
+            roster.absent.append(author)
+    return roster._replace(salt=_salt_of([*roster.present.values(), *roster.absent]))
+
+
+def _table(file: Path, names: _Names) -> tuple[list[str], list[Line]]:
+    rows = _rows(file)
+    (_, header), *rows = rows[_titles_at(rows, names) :]
+    titles = [title.casefold() for title in header if title]
+    if len(set(titles)) < len(titles):
+        raise InputError("two columns have the same title", "rename one", file=file)
+    padding = [""] * len(header)
+    return header, [(n, dict(zip(header, [*row, *padding], strict=False))) for n, row in rows]
+
+
+def _titled(wanted: Sequence[str], titles: Sequence[str]) -> str | None:
+    return next((title for one in wanted for title in titles if title.casefold() == one), None)
+
+
+def _alias_column(header: list[str], file: Path) -> str | None:
+    if alias := _titled([_ALIAS], header):
+        return alias
+    for title in filter(_LIKE_ALIAS.search, header):
+        fix = f"title it `{_ALIAS}` if it does, and leave that word out if not"
+        raise InputError(f"the column {clip(title)!r} may hold public names", fix, file=file)
+    return None
+
+
+def _fit(title: str, table: list[Line], names: _Names) -> tuple[int, bool, bool, bool]:
+    """How surely this is the column that says whose row each is."""
+    cells = {row[title] for _, row in table}
+    found = {names.find(cell) for cell in cells} - {None}
+    has_numbers = any(map(names.by_number, cells))
+    return len(found), title.casefold() in _OF_TEAMS, has_numbers, title.casefold() in _KEYS
+
+
+def _identifying(titles: list[str], table: list[Line]) -> list[str]:
+    """The columns that stay the same when a file's name changes: addresses and ids."""
+    columns = {title: [row[title] for _, row in table if row[title]] for title in titles}
+    return [
+        title
+        for title, cells in columns.items()
+        if len(set(cells)) == len(cells)
+        and (all(map(_ADDRESS.fullmatch, cells)) or _is_of_ids(title, cells))
+    ]
+
+
+def _is_of_ids(title: str, cells: list[str]) -> bool:
+    """A short number may only count the rows."""
+    is_a_count = any(cell.rstrip(".").isdecimal() and len(cell) < 4 for cell in cells)
+    return bool(_OF_IDS.search(title)) and not is_a_count
+
+
+def _teams(table: list[Line], key: str, names: _Names) -> list[tuple[str | None, list[Line]]]:
+    """The rows that share a submission, each time with its name if it was handed in."""
+    team = _titled([_TEAM], list(table[0][1]))
+    handed_in: defaultdict[str, set[str]] = defaultdict(set)
+    for _, row in table:
+        if team and row[team] and (found := names.find(row[key])):
+            handed_in[row[team].casefold()].add(found)
+    groups: defaultdict[tuple[str | None, str], list[Line]] = defaultdict(list)
     for line, row in table:
-        public = row[alias] and check_name(Given(row[alias], Place(file, line))) if alias else ""
-        columns = {title: value for title, value in row.items() if title and title != alias}
-        author = Author(public or row[key], row[key], columns)
-        if authors.setdefault(fold(row[key]) or f"/{line}", author) is not author:
-            raise InputError(
-                f"{clip(row[key])!r} has a row already", "keep one", file=file, line=line
-            )
-        if public and shown.setdefault(public, line) != line:
-            raise InputError(
-                f"line {shown[public]} has this alias too", "change one", file=file, line=line
-            )
-    return authors, alias is not None
+        by_teammate = handed_in[row[team].casefold()] if team else set()
+        if found := names.find(row[key]):
+            own = groups[found, ""]
+            own.insert(sum(bool(names.find(other[key])) for _, other in own), (line, row))
+        elif len(by_teammate) == 1:
+            groups[min(by_teammate), ""].append((line, row))
+        else:
+            groups[None, fold(row[key]) or f"/{line}"].append((line, row))
+    return [(found, lines) for (found, _), lines in groups.items()]
+
+
+def _require_different_people(lines: list[Line], key: str, file: Path) -> None:
+    """Rows with one submission are a team, unless they are one person's, or namesakes'."""
+    seen = set()
+    for line, row in lines:
+        person = [row[key]] if key.casefold() in _OF_PEOPLE else row.values()
+        if (cells := tuple(map(fold, person))) in seen:
+            fix = "keep one or, for a team, give the submission in a column titled `submission`"
+            raise InputError(f"{clip(row[key])!r} has a row already", fix, file=file, line=line)
+        seen.add(cells)
+
+
+def _alias_of(lines: list[Line], alias: str | None, shown: dict[str, int], file: Path) -> str:
+    """A team's first. `shown` has the line of each one so far."""
+    for line, row in lines:
+        if alias and row[alias]:
+            public = check_name(Given(row[alias], Place(file, line)))
+            if shown.setdefault(public, line) != line:
+                problem = f"line {shown[public]} has this alias too"
+                raise InputError(problem, "change one", file=file, line=line)
+            return public
+    return ""
+
+
+def _salt_of(authors: list[Author]) -> str:
+    """Stored aliases were made from this very text."""
+    texts = (
+        f"Author(name={one.name!r}, submission={one.submission!r}, columns={one.columns!r},"
+        " file='', left_out='', refused='')"
+        for one in authors
+    )
+    return sha256(repr(sorted(texts)))
 
 
 def _rows(file: Path) -> list[tuple[int, list[str]]]:
@@ -78,10 +223,10 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
     return rows
 
 
-def _titles_at(rows: list[tuple[int, list[str]]], names: set[str]) -> int:
+def _titles_at(rows: list[tuple[int, list[str]]], names: _Names) -> int:
     """Which row has the titles. Any heading above it is passed over."""
     cells = [[cell.casefold() for cell in row if cell] for _, row in rows]
-    with_names = [at for at in range(1, len(rows)) if names & set(map(fold, cells[at]))]
+    with_names = [at for at in range(1, len(rows)) if any(map(names.find, cells[at]))]
     for at in reversed(range(max(with_names, default=len(rows)))):
         if _ALIAS in cells[at] and len(cells[at]) > 1 and at not in with_names:
             return at

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from avinas_cli.entrants.submissions.files import SUBMISSION, Bounds, Files, read_zip
+from avinas_cli.entrants.submissions.files import SUBMISSION, Bounds, Files, read_archive
 from avinas_cli.errors import InputError, clip
 
 
@@ -27,7 +27,7 @@ def read_wheels(handed_in: Files) -> list[Wheel]:
         file = PurePosixPath(name).name
         try:
             package = parse_wheel_filename(file)[0]
-            files = read_zip(io.BytesIO(content), Bounds(files_left, bytes_left >> 20))
+            files = read_archive(file, io.BytesIO(content), Bounds(files_left, bytes_left >> 20))
             wheels.append(Wheel(file, package, _needs(files), _packed(files)))
         except InvalidWheelFilename:
             raise InputError(

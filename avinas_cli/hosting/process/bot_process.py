@@ -16,7 +16,14 @@ from avinas_cli.game.cards import Card
 from avinas_cli.game.packing import PACKED_SIZE, unpack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.global_random import IMPORT_SEED, seed_this_process
-from avinas_cli.hosting.loading import build_bot, crash, describe, hears_deal_over, load_class
+from avinas_cli.hosting.loading import (
+    build_bot,
+    crash,
+    describe,
+    hears_deal_over,
+    load_class,
+    survey,
+)
 from avinas_cli.hosting.neighbours import extend_path
 from avinas_cli.hosting.process.open_reports import report_opened_files
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
@@ -32,13 +39,17 @@ _LISTENING = _encode(Reply(protocol=PROTOCOL, deal_over=True)) + b"\n"
 
 
 def import_bot(source: Source) -> type[Bot]:
+    _prepare_to_import(source)
+    return load_class(source)
+
+
+def _prepare_to_import(source: Source) -> None:
     """In a process that is the bot's alone."""
     extend_path(source)
     seed_this_process(IMPORT_SEED)
     if hasattr(os, "sched_getaffinity"):  # being kept on one core, for speed, must change no move
         cores = os.sched_getaffinity(0)
         vars(os)["sched_getaffinity"] = lambda pid: set(cores)
-    return load_class(source)
 
 
 def is_a_refused_pool(error: BaseException) -> bool:
@@ -53,6 +64,10 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
     first = b""
     while not first.endswith(b"\n"):
         first += requests.read(1 << 16) or DESCRIBE
+    if source.is_surveyed:
+        _prepare_to_import(source)
+        replies.write(_encode(survey(source)) + b"\n")
+        return
     if first == DESCRIBE:
         replies.write(_encode(describe(lambda: imported or import_bot(source))) + b"\n")
         return

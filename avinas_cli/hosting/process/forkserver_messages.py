@@ -26,6 +26,7 @@ class Policy(Struct):
     memory_limit: int
     syscall_filter: bytes
     writable: list[str] = []  # folders besides the scratch one, for a build
+    allow_bundled: bool = True
 
 
 class Orders(Struct):

@@ -2,14 +2,13 @@
 
 import contextlib
 import ctypes
-import importlib.util
 import os
 import sys
 from functools import cache
-from importlib.machinery import ModuleSpec, all_suffixes
 from pathlib import Path
 from typing import Any
 
+from avinas_cli.hosting.neighbours import BlindFinder
 from avinas_cli.hosting.process.forkserver_messages import Policy
 
 _NEW_USER, _NEW_NETWORK, _NEW_MOUNTS = 0x10000000, 0x40000000, 0x00020000
@@ -64,6 +63,8 @@ class Sandbox:
     def enter(self) -> None:
         """For the fork server."""
         self.namespaces = self._enter_namespaces()
+        if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain
+            sys.modules["avinas_bots"] = None  # type: ignore[assignment]
         self._limit_resources()
         _require(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         code = self.policy.syscall_filter
@@ -111,7 +112,7 @@ class Sandbox:
         for folder in list(self.policy.listable):
             if any(Path(hidden).is_relative_to(folder) for hidden in self.policy.covered):
                 self.policy.listable.remove(folder)
-                sys.path_importer_cache[folder] = _BlindFinder(Path(folder))
+                sys.path_importer_cache[folder] = BlindFinder(Path(folder))
 
     def _use_scratch(self, name: str) -> str:
         scratch = self.scratch(name)
@@ -156,22 +157,3 @@ class Sandbox:
 
 def _bind(folder: str, over: str) -> bool:
     return not _libc().mount(os.fsencode(folder), os.fsencode(over), None, _BIND, None)
-
-
-class _BlindFinder:
-    """Finds modules in a folder that may not be listed, as Python's own finder would list it."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def find_spec(self, fullname: str, target: object = None) -> ModuleSpec | None:
-        name = fullname.rpartition(".")[2]
-        files = [f"{name}/__init__.py", *(name + suffix for suffix in all_suffixes())]
-        for file in files:
-            if (self.folder / file).is_file():
-                return importlib.util.spec_from_file_location(fullname, self.folder / file)
-        if not (self.folder / name).is_dir():
-            return None
-        namespace = ModuleSpec(fullname, None)
-        namespace.submodule_search_locations = [str(self.folder / name)]
-        return namespace

@@ -70,6 +70,9 @@ def sandbox_gaps(namespaces: bool) -> Iterator[str]:
 def make_policy(source: Source, limits: Limits, scratch: str, tools: Iterable[Path] = ()) -> Policy:
     policy = Policy([], [], [], scratch, limits.memory_limit, syscall_filter())
     hidden = [Path(path) for path in limits.hidden]
+    if not limits.allow_bundled and not source.bundled:
+        policy.allow_bundled = False
+        hidden += [root.resolve() for root in roots_of_package("avinas_bots")]
     hidden.append(scratch_root())
     for root in dict.fromkeys((*_common_roots(), *own_roots(source, tools))):
         _allow(root, hidden, policy)

@@ -17,6 +17,7 @@ from avinas_cli.entrants.tournament_file import overridden, read_tournament
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.logs.schedule import Pairings
+from avinas_cli.organising.season.inheritance import heirs_in
 from avinas_cli.organising.season.versions import Intake
 from avinas_cli.play.arena import Arena, RunOptions
 from avinas_cli.play.field import Enrolment
@@ -40,9 +41,18 @@ class Update(NamedTuple):
     seal: str
 
 
-def update_season(file: Path, options: RunOptions, public: str | None, **flags: Any) -> Update:
+class Close(NamedTuple):
+    rounds: int | None  # None for the season's own
+
+
+def update_season(
+    file: Path, options: RunOptions, public: str | None, close: Close | None, **flags: Any
+) -> Update:
     with _opened(file, options, flags) as season:
-        played = season.update() if public is None else season.play_committed(read_public(public))
+        if public is None:
+            played = season.update(close)
+        else:
+            played = season.play_committed(read_public(public))
         stored = season.folder.read()
     for author in stored.register:
         if author.refused and stored.competition:
@@ -54,10 +64,10 @@ def update_season(file: Path, options: RunOptions, public: str | None, **flags: 
     return Update(stored.path, standings, played, str(stored.seal))
 
 
-def commit_season(file: Path, options: RunOptions, **flags: Any) -> Manifest:
+def commit_season(file: Path, options: RunOptions, close: Close | None, **flags: Any) -> Manifest:
     """Draw the secret seed of the next stage, and fix who plays in it."""
     with _opened(file, options, flags) as season:
-        return season.commit()
+        return season.commit(close)
 
 
 @contextmanager
@@ -88,20 +98,22 @@ class _Season:
         if self.earlier:
             self._require_same_terms(self.earlier.league)
 
-    def update(self) -> dict[str, int]:
+    def update(self, close: Close | None) -> dict[str, int]:
         if self._awaits_public():
             raise self.folder.awaiting_public("play it with --public TEXT")
+        if self.earlier and self.earlier.stages[-1].closing:
+            return self._finish_closing(self.earlier, close)
         inputs = self._inputs()
-        if self.earlier and self.earlier.inputs == self._stamp(inputs):
+        if self.earlier and not close and self.earlier.inputs == self._stamp(inputs):
             for author in self.folder.read().register:
                 if author.file and author.left_out:
                     self.arena.notify(
                         f"warning: {author.submission} is left out: {author.left_out}"
                     )
             return {}
-        stages, field = self._take_in()
+        stages, field = self._take_in(close)
         played = stages.play_due(self.seed)
-        if stage := self._add_stage(stages.competition, field):
+        if stage := self._add_stage(stages.competition, field, close):
             played |= stages.play_due(self.seed) or {stage.name: 0}
         self._finish(stages)
         if not self.enrolment.lacks_packages:  # or the next call must try again
@@ -109,8 +121,21 @@ class _Season:
             stages.save()
         return played
 
-    def commit(self) -> Manifest:
-        if self.seed is not None:
+    def _finish_closing(self, season: Competition, close: Close | None) -> dict[str, int]:
+        """From the moment that its last stage is drawn, no upload is looked at."""
+        rounds = season.stages[-1].rounds
+        if close and close.rounds not in (None, rounds):
+            problem = f"it has been closed with --rounds {rounds}"
+            raise InputError(problem, "leave out --rounds", file=self.folder.path)
+        stages = self._stages_of(season, self.folder.read().register)
+        played = stages.play_due(None)
+        self._finish(stages)
+        return played
+
+    def commit(self, close: Close | None) -> Manifest:
+        if self.earlier and self.earlier.is_closed:
+            raise InputError("it is closed", "leave out --commit", file=self.folder.path)
+        if self.seed is not None and not close:
             fix = "begin a season that gives no seed"
             raise InputError("--commit draws a secret seed", fix, file=self.file)
         if self.earlier and not self.earlier.stages[-1].is_done:
@@ -119,8 +144,8 @@ class _Season:
                 raise InputError(problem, "finish it without that flag", file=self.folder.path)
             stages = self._stages_of(self.earlier, self.folder.read().register)
         else:
-            stages, field = self._take_in()
-            self._add_stage(stages.competition, field)
+            stages, field = self._take_in(close)
+            self._add_stage(stages.competition, field, close)
         if not (fixture := stages.due):
             problem = "no pairing is due, so there is nothing to commit to"
             raise InputError(problem, "leave out --commit", file=self.folder.path)
@@ -144,14 +169,17 @@ class _Season:
         last = self._last_stage()
         return last is not None and last.awaits_public
 
-    def _take_in(self) -> tuple[CompetitionStages, Field]:
+    def _take_in(self, close: Close | None) -> tuple[CompetitionStages, Field]:
         """Admit the latest uploads. The field is each entrant's version that is to play."""
-        intake = Intake(self.enrolment, self.earlier, self.folder.kept, self.arena)
+        if close and close.rounds and close.rounds < self.settings.rounds:
+            problem = f"--rounds {close.rounds} is fewer than the season's own"
+            raise InputError(problem, f"give {self.settings.rounds} or more")
+        intake = Intake(self.enrolment, self.earlier, self.folder, self.arena)
         intake.take()
         barred = self.folder.read().rulings.disqualified
         field = {name: number for name, number in intake.field.items() if name not in barred}
         self.enrolment.require_size(len(field))
-        terms = self._terms_for(field, intake.versions)
+        terms = self._terms_for(field, intake.versions, is_closing=bool(close))
         season = self.earlier or Competition(
             format=FORMAT, form=Form.SEASON, league=terms, stages=[], versions=intake.versions
         )
@@ -162,7 +190,9 @@ class _Season:
         stages.whole.save_register(self.folder)
         return stages, field
 
-    def _terms_for(self, field: Field, versions: dict[str, list[EntrantRecord]]) -> Manifest:
+    def _terms_for(
+        self, field: Field, versions: dict[str, list[EntrantRecord]], is_closing: bool
+    ) -> Manifest:
         league = self._league([versions[name][number - 1] for name, number in field.items()])
         terms = league.manifest(self.folder.path, self.arena.limits)
         terms.seed = self.seed
@@ -174,7 +204,7 @@ class _Season:
         if not self.earlier:
             return terms
         old = self.earlier.league
-        if old.finished and not _is_new(field, self.earlier):
+        if old.finished and not is_closing and not _is_new(field, self.earlier):
             # Nothing will be played, so the record of how it was played stands, with its seal.
             return replace(old, ram_value=terms.ram_value, rank_by=league.ranking_after(old))
         terms.confined &= old.was_confined
@@ -188,16 +218,21 @@ class _Season:
     def _stages_of(self, season: Competition, authors: list[Author]) -> CompetitionStages:
         def seat(name: str) -> Entrant:
             record = season.versions[name][season.stages[-1].field[name] - 1]
-            return kept_entrant(record, self.folder.kept, self.arena.limits)
+            return kept_entrant(record, self.folder.kept, self.arena.host)
 
         whole = dataclasses.replace(self._league(season.league.entrants), authors=authors)
         return CompetitionStages(self.arena, self.folder, season, whole, seat)
 
-    def _add_stage(self, season: Competition, field: Field) -> Stage | None:
-        if not _is_new(field, season):
-            return None
-        self._warn_of_known_seed(field, season)
+    def _add_stage(self, season: Competition, field: Field, close: Close | None) -> Stage | None:
         stage = Stage(f"{len(season.stages) + 1:03}", 0, field=field)
+        if close:
+            stage.closing = True
+            stage.rounds = close.rounds or season.league.rounds
+        elif _is_new(field, season):
+            self._warn_of_known_seed(field, season)
+            stage.inherits = heirs_in(field, self.folder.read(), season, self.arena)
+        else:
+            return None
         season.stages.append(stage)
         stage.rounds = list(season_fixtures(season))[-1].rounds
         return stage
@@ -205,6 +240,7 @@ class _Season:
     def _finish(self, stages: CompetitionStages) -> None:
         stages.competition.league.finished = True
         stages.save()
+        stages.restore_stage_files()
         renew_standings(self.folder)
 
     def _inputs(self) -> str:
@@ -218,7 +254,10 @@ class _Season:
         """While this stays the same, a call has nothing to do."""
         folder = self.folder
         files = [file.read_bytes() for file in (folder.standings, folder.register) if file.exists()]
-        stages = [stage.path.name for stage in folder.read().stage_folders]
+        stages = [
+            (one.path.name, one.files.standings.exists(), one.stored_register == [])
+            for one in folder.read().stage_folders
+        ]
         return sha256(msgspec.json.encode((inputs, files, stages)).decode())
 
     def _warn_of_known_seed(self, field: Field, season: Competition) -> None:

@@ -1,28 +1,29 @@
 """Decides which version of each entrant plays in a season's next stage."""
 
-from pathlib import Path
-
 from avinas_cli.authoring.checkup import BRIEF, exercise
 from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import change_in
-from avinas_cli.entrants.snapshots.kept_bots import keep
+from avinas_cli.entrants.snapshots.kept_bots import keep, kept_entrant
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import FalseBids
+from avinas_cli.organising.season.inheritance import matches_of
 from avinas_cli.play.arena import Arena
 from avinas_cli.play.field import Enrolment
 from avinas_cli.results.competition import Competition
+from avinas_cli.results.folder import Folder
 from avinas_cli.results.manifest import EntrantRecord
 from avinas_cli.results.register import Author
 
 
 class Intake:
-    """`field` has each entrant's version. New ones are kept in `store`, and put in `versions`."""
+    """`field` has each entrant's version. New ones are kept, and put in `versions`."""
 
     def __init__(
-        self, enrolment: Enrolment, season: Competition | None, store: Path, arena: Arena
+        self, enrolment: Enrolment, season: Competition | None, folder: Folder, arena: Arena
     ) -> None:
-        self.enrolment, self.store, self.arena = enrolment, store, arena
+        self.enrolment, self.folder, self.arena = enrolment, folder, arena
+        self.stored = folder.read()
         self.versions: dict[str, list[EntrantRecord]] = season.versions if season else {}
         stages = season.stages if season else []
         self._last = {name: number for stage in stages for name, number in stage.field.items()}
@@ -48,15 +49,26 @@ class Intake:
         for number, earlier in enumerate(known, 1):
             if not change_in(earlier, entrant):
                 return number
-        if entrant.name in self._last and (problem := self._why_unfit(entrant)):
+        problem = self._why_unfit(entrant) if entrant.name in self._last else ""
+        if problem and self._was_good(entrant.name):
             self.enrolment.unfit[entrant.name] = problem
             return None
         for seating, bot in zip(entrant.seatings, record.bots, strict=True):
-            keep(seating, bot, self.store)
+            keep(seating, bot, self.folder.kept)
         known.append(record)
         return len(known)
 
-    def _why_unfit(self, entrant: Entrant) -> str:
+    def _was_good(self, name: str) -> bool:
+        """Whether the last version passes the trial, and has finished most of its matches."""
+        results = [one.record for one in matches_of(name, self._last[name], self.stored)]
+        offenders = [one.player(one.result.offender) for one in results if one.result.offender]
+        if 2 * offenders.count(name) > len(results):
+            return False
+        last = self.versions[name][self._last[name] - 1]
+        entrant = kept_entrant(last, self.folder.kept, self.arena.host)
+        return not self._why_unfit(entrant, overlooking="irreproducible")
+
+    def _why_unfit(self, entrant: Entrant, overlooking: str = "") -> str:
         """By the test of `avinas check`, less what would cost it nothing in this season."""
         if all(seating.source.bundled for seating in entrant.seatings):
             return ""
@@ -64,6 +76,7 @@ class Intake:
             return f"it cannot be built: {problem}"
         problems = exercise(entrant, entrant.name, self.arena, BRIEF).problems
         problems.pop("slow", None)
+        problems.pop(overlooking, None)
         if self.enrolment.settings.false_bids is FalseBids.RECORD:
             problems.pop(Reason.FALSE_BID, None)
         return next(

@@ -9,10 +9,10 @@ from avinas_cli._build import slow_solver_warning
 from avinas_cli.audit.audit_result import Audit
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
-from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import STDIN, LoggedMatch, as_paths, passing_on
 from avinas_cli.logs.table_records.record import is_table_record
 from avinas_cli.results.layout import MANIFEST_NAME
+from avinas_cli.results.lookup import public_name
 from avinas_cli.results.open_results import open_results
 from avinas_cli.workers import OnProgress, silent
 
@@ -35,7 +35,8 @@ def audit_logs(
     Only `solitary` runs the bots' code. Whatever cannot be read raises InputError or, if there is
     an `on_damage`, is reported to that. `on_notice` gets each warning.
     """
-    places, entrant = as_paths(paths), entrant and normalise(entrant)
+    places = as_paths(paths)
+    entrant = entrant and public_name(entrant, places)
     if (matches is not None and not solitary) or (entrant and not (solitary or peeking)):
         raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
     if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):

@@ -19,7 +19,8 @@ from avinas_cli.stats.compute_standings import table_of
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pooling import Pool
 
-_RENEW = "`avinas run --resume`, or `avinas season`, writes the standings again"
+_WRITE = "`avinas run --resume`, or `avinas season`, writes it again"
+_RENEW = f"remove it, and {_WRITE}"
 
 
 class StoredFiles:
@@ -35,8 +36,8 @@ class StoredFiles:
     def add(self, logged: LoggedMatch) -> None:
         for place in {self.results.path, logged.file.parent} & self.tables.keys():
             source, pool = self.tables[place]
-            if source.counts(logged):
-                pool.add(logged.record)
+            if record := source.counted(logged):
+                pool.add(record)
 
     def losses(self) -> Iterator[InputError]:
         """The files that the organiser's folder had. What has gone cannot be checked."""
@@ -48,7 +49,7 @@ class StoredFiles:
             if not manifest:
                 continue
             if manifest.finished and not files.standings.exists():
-                yield InputError("it has gone", _RENEW, file=files.standings)
+                yield InputError("it has gone", _WRITE, file=files.standings)
             if _had_a_register(results) and not files.register.exists():
                 problem = "it has gone, so nothing says who is behind the entrants"
                 yield InputError(problem, "restore it", file=files.register)

@@ -53,7 +53,7 @@ class Knockout:
 
     def _group(self, stage: str, names: list[str]) -> list[str]:
         self.fixtures.append(Fixture(stage, [*combinations(sorted(names), 2)], self._league.rounds))
-        order = [name for name in names if name not in self._barred]
+        order = [name for name in names if name not in self._barred and not self._left_early(name)]
         records = {name: Record() for name in order}
         if played := self._scores.of(stage):
             records = {name: total(played, name) for name in order}
@@ -71,6 +71,10 @@ class Knockout:
         ]
         self.groups.append(Group(stage, finished=bool(played), table=rows))
         return order
+
+    def _left_early(self, name: str) -> bool:
+        ruling = self._scores.rulings.unpaired.get(name)
+        return bool(ruling and ruling.during and ruling.during.startswith("group-"))
 
     def _play_out(self, slots: list[tuple[str | None, bool]]) -> None:
         """A slot has an entrant or nobody, and says whether that is known yet."""
@@ -92,16 +96,23 @@ class Knockout:
             return tie
         names = [name for name in entrants if name and name not in self._barred]
         if len(names) < 2:
-            tie.winner = names[0] if names else None
             is_bye = self._barred.keys().isdisjoint(entrants)
-            tie.decided_by = "bye" if is_bye else "disqualification"
-            return tie
+            return self._walkover(tie, names, "bye" if is_bye else "disqualification")
         tie.stage = "{}-{}-v-{}".format(title, *sorted(self._seeds[name] for name in names))
         stage = self._scores.stage(tie.stage)
         tie.rounds = stage.rounds if stage else self._league.rounds
         if played := self._scores.of(tie.stage):
             self._decide(tie, names, played)
+        if not tie.winner and not self._scores.rulings.unpaired.keys().isdisjoint(names):
+            return self._walkover(Tie(tie.entrants, tie.seeds), names, "drop-out")
         self.fixtures.append(Fixture(tie.stage, [(min(names), max(names))], tie.rounds))
+        return tie
+
+    def _walkover(self, tie: Tie, names: list[str], why: str) -> Tie:
+        """One that has dropped out keeps the ties that it won, and gets no more."""
+        staying = [name for name in names if name not in self._scores.rulings.unpaired]
+        tie.winner = next(iter(names if why == "bye" else staying), None)
+        tie.decided_by = why
         return tie
 
     def _decide(self, tie: Tie, names: list[str], played: Played) -> None:

@@ -3,17 +3,35 @@
 from collections.abc import Callable, Collection, Iterator
 
 from avinas_cli.logs.schedule import Pairings, pairs_of
-from avinas_cli.results.competition import Competition
+from avinas_cli.results.competition import Competition, Stage
 from avinas_cli.stats.pairings.scores import Fixture
 
 Field = dict[str, int]  # each entrant's version
 
 
+def lines_of(season: Competition) -> dict[tuple[str, int], int]:
+    """For each version that took over results, the first of those that share them."""
+    firsts: dict[tuple[str, int], int] = {}
+    for stage in season.stages:
+        for name, earlier in stage.inherits.items():
+            firsts.setdefault((name, stage.field[name]), firsts.get((name, earlier), earlier))
+    return firsts
+
+
+def _as_first_played(field: Field, lines: dict[tuple[str, int], int]) -> Field:
+    return {name: lines.get((name, version), version) for name, version in field.items()}
+
+
 def season_fixtures(season: Competition) -> Iterator[Fixture]:
-    league, played = season.league, set[tuple[str, str, int, int]]()
+    league, lines = season.league, lines_of(season)
+    played: set[tuple[str, str, int, int]] = set()
     for stage in season.stages:
         pairs = pairs_of(league.schedule, list(stage.field), league.challengers)
-        wanted = {(a, b, stage.field[a], stage.field[b]) for a, b in pairs} - played
+        if stage.closing:
+            yield Fixture(stage.name, pairs, stage.rounds)
+            return
+        field = _as_first_played(stage.field, lines)
+        wanted = {(a, b, field[a], field[b]) for a, b in pairs} - played
         played |= wanted
         yield Fixture(stage.name, sorted(one[:2] for one in wanted), league.rounds if wanted else 0)
 
@@ -24,10 +42,14 @@ def challengers(season: Competition, field: Field) -> set[str]:
     return set(list(field)[: season.league.challengers] if is_gauntlet else field)
 
 
-def still_counts(season: Competition, then: Field, now: Field) -> Callable[[Collection[str]], bool]:
-    """Whether a match between these entrants, as they were then, belongs in the table now."""
-    current = {name for name, version in then.items() if now.get(name) == version}
-    front = challengers(season, now)
+def still_counts(season: Competition, then: Stage, now: Stage) -> Callable[[Collection[str]], bool]:
+    """Whether a match between these entrants, in one stage, belongs in the table after another."""
+    if now.closing and not then.closing:
+        return lambda names: False
+    lines = lines_of(season)
+    old, new = (_as_first_played(stage.field, lines) for stage in (then, now))
+    current = {name for name, version in old.items() if new.get(name) == version}
+    front = challengers(season, now.field)
     return lambda names: current.issuperset(names) and not front.isdisjoint(names)
 
 
@@ -43,9 +65,15 @@ def news(season: Competition) -> Iterator[list[str]]:
             elif version != before[name]:
                 verb = "goes back to" if (name, version) in seen else "has"
                 items.append(f"{name} {verb} version {version}")
+            if name in stage.inherits and version != before.get(name):
+                items[-1] += (
+                    f", which moves as version {stage.inherits[name]} did, and keeps its results"
+                )
         for name in sorted(challengers(season, stage.field) - challengers(season, before)):
             if name in before:
                 items.append(f"{name} becomes a challenger")
-        yield items if before else [f"{len(stage.field)} entrants begin"]
+        if not before:
+            items = [f"{len(stage.field)} entrants begin"]
+        yield [*items, "the season closes"] if stage.closing else items
         before = stage.field
         seen.update(before.items())

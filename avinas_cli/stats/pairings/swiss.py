@@ -106,9 +106,9 @@ def swiss_fixtures(scores: Scores) -> Iterator[Fixture]:
     for number in range(1, scores.competition.shape.stages + 1):
         name = f"{number:03}"
         played = scores.of(name)
-        pairs = table.pairs(scores.rulings.disqualified)
+        pairs = table.pairs(scores.rulings.unpaired)
         if scores.competition.shape.full_pairings:
-            pairs = table.completed(pairs, scores.rulings.disqualified)
+            pairs = table.completed(pairs, scores.rulings.unpaired)
         if not pairs and not played:
             return
         yield Fixture(name, pairs, league.rounds)

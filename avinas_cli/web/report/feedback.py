@@ -67,7 +67,11 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     revealed = {one.path for one in source.leagues if one.manifest and one.manifest.seed}
     origins: defaultdict[str, list[Path]] = defaultdict(list)
     for logged, _ in auditor.audit([path]):
-        if isinstance(logged, LoggedMatch) and source.counts(logged) and pool.add(logged.record):
+        if (
+            isinstance(logged, LoggedMatch)
+            and (counted := source.counted(logged))
+            and pool.add(counted)
+        ):
             league = logged.file.parent
             for name in set(logged.record.players.in_order()) & places.keys():
                 origins[name].append(league)

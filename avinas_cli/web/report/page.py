@@ -84,7 +84,8 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
         for match, found in auditor.audit([source.results.path]):
             is_counted = True
             if isinstance(match, LoggedMatch):
-                is_counted = source.counts(match) and pool.add(match.record)
+                counted = source.counted(match)
+                is_counted = counted is not None and pool.add(counted)
                 # Release 1.0 logged them.
                 match = match._replace(record=match.record.without_words_of(source.results.aliased))
             if is_counted or found:
@@ -107,7 +108,7 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
     standings, audit = table_of(pool, sources), auditor.result()
     names = (one.manifest.name if one.manifest else one.path.name for one in stored)
     rows, title = standings.standings, ", ".join(dict.fromkeys(names))
-    is_season = standings.form is Form.SEASON  # which is never over
+    goes_on = standings.form is Form.SEASON and not standings.closed
     is_stage = len(sources) == 1 and stored[0].is_a_stage
     return {
         **asdict(standings),
@@ -116,7 +117,7 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
         "confined": all(manifest.was_confined for manifest in leagues),
         "title": title,
         "leagues": list(zip(leagues, audit.leagues, strict=False)),
-        "headline": story.headline(standings, not audit.unfinished and not is_season)
+        "headline": story.headline(standings, not audit.unfinished and not goes_on)
         if rows
         else None,
         "stake": stake,

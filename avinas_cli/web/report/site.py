@@ -108,13 +108,11 @@ def _faults(
     yield from (f"The season: {finding.message}" for finding in audit.finish())
 
 
-def _tally_at(
-    season: Competition, now: dict[str, int], upto: Stage, reported: dict[str, Reported]
-) -> Tally:
-    """Of the versions `now`, from the stages up to that one."""
+def _tally_at(season: Competition, upto: Stage, reported: dict[str, Reported]) -> Tally:
+    """Of the matches that counted after that stage."""
     tally = Tally()
     for stage in season.stages[: season.stages.index(upto) + 1]:
-        counts = still_counts(season, stage.field, now)
+        counts = still_counts(season, stage, upto)
         for names, part in reported[stage.name].by_pairing.items() if stage.seal else ():
             if counts(names):
                 tally.absorb(part)
@@ -127,7 +125,7 @@ def _context(
     pool, history = Pool(), defaultdict(list)
     done = [stage for stage in season.stages if stage.is_done]
     for number, stage in enumerate(done):
-        pool.tally = _tally_at(season, stage.field, stage, reported)
+        pool.tally = _tally_at(season, stage, reported)
         for row in standings_of(pool.tally, None, RankBy.ELO).standings:
             history[row.name].append(Point(number, stage.field[row.name], row))
     standings = table_of(pool, [source])
@@ -146,7 +144,7 @@ def _context(
         "pages": pages,
         "title": season.league.name,
         "confined": season.league.was_confined,
-        "headline": story.headline(standings, is_finished=False) if rows else None,
+        "headline": story.headline(standings, season.is_closed) if rows else None,
         "history": {name: history[name] for name in (*(row.name for row in rows), *history)},
         "steps": len(done),
         "scales": {name: _scale(points) for name, points in history.items()},

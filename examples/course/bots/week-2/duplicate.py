@@ -1,7 +1,7 @@
 from avinas_cli import Bot
 
 
-class Taker(Bot):
+class AllMyOwnWork(Bot):
     """Was sent in a hurry: a view has no `winning_cards`."""
 
     def play(self, view):

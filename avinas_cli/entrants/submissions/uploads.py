@@ -1,0 +1,124 @@
+"""What one author handed in: a file, a folder or an archive, or several that a site has listed."""
+
+import io
+import os
+import re
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from avinas_cli.entrants.submissions.downloads import Item
+from avinas_cli.entrants.submissions.files import (
+    SUBMISSION,
+    Files,
+    digest_of,
+    is_an_archive,
+    read_archive,
+    read_files,
+)
+from avinas_cli.entrants.submissions.problems import blaming_the_submission
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import normalise
+
+RECIPES = ("bot.yaml", "bot.yml")
+UPLOAD_ORDER = ".upload-order"  # lists the Python files that came one by one, the newest first
+
+_ENDING = re.compile(r"\.(py|zip|tar\.gz|tgz)$", re.I)
+_MOST_NESTING = 2  # of archives in archives
+
+
+class Upload(NamedTuple):
+    """It is read only when it is wanted, so that no more than one is in memory."""
+
+    parts: tuple[tuple[Item, str], ...]  # each with the name that its author gave it
+    is_in_order: bool = False  # whether the parts are known to go from the oldest to the newest
+
+    @classmethod
+    def at(cls, path: Path) -> "Upload":
+        path = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
+        return cls.of(Item(path.parent, path.name, path.is_dir()))
+
+    @classmethod
+    def of(cls, item: Item) -> "Upload":
+        return cls(((item, item.name),))
+
+    @property
+    def file(self) -> str:
+        """What its author calls it."""
+        return self.parts[-1][1]
+
+    @blaming_the_submission()
+    def read(self) -> Files:
+        files: Files = {}
+        for item, name in self.parts:
+            part = _read_part(item, name, is_alone=len(self.parts) == 1)
+            if self.is_in_order and is_an_archive(name) and has_code(inner := _opened(part)):
+                part = inner
+                files = {old: content for old, content in files.items() if _is_plain_data(old)}
+            files = _bounded({**files, **part})
+        loose = [name for _, name in reversed(self.parts) if name.endswith(".py") and name in files]
+        if self.is_in_order and len(loose) > 1:
+            files[UPLOAD_ORDER] = "\n".join(loose).encode()
+        if not (files := _opened(files)):
+            raise InputError("it holds no files", "hand in the bot's .py file, or its folder")
+        return files
+
+
+def _read_part(item: Item, name: str, is_alone: bool) -> Files:
+    if is_alone and is_an_archive(name) and item.path.is_file():
+        return read_files(item.path, SUBMISSION)
+    files = item.read(re.sub(r"(?i)\.py$", ".py", name))
+    if item.is_folder and "__init__.py" in files and name.isidentifier():  # it imports by this name
+        return {f"{name}/{inner}": content for inner, content in files.items()}
+    return files
+
+
+def _opened(files: Files) -> Files:
+    """An archive beside code is the bot's data. With no code, the archives hold the bot."""
+    for _ in range(_MOST_NESTING):
+        archives = [] if has_code(files) else list(filter(is_an_archive, files))
+        for name in archives:
+            folder = PurePosixPath(name).parent if len(archives) == 1 else without_ending(name)
+            inner = read_archive(name, io.BytesIO(files[name]), SUBMISSION)
+            files = {other: content for other, content in files.items() if other != name}
+            files |= {str(PurePosixPath(folder, one)): content for one, content in inner.items()}
+            _bounded(files)
+    return files
+
+
+def _bounded(files: Files) -> Files:
+    SUBMISSION.check(len(files), sum(map(len, files.values())))
+    return files
+
+
+def is_code(name: str) -> bool:
+    return name.endswith(".py") or PurePosixPath(name).name.lower() in RECIPES
+
+
+def has_code(files: Files | set[str]) -> bool:
+    return any(map(is_code, files))
+
+
+def _is_plain_data(name: str) -> bool:
+    return "/" not in name and not is_code(name)
+
+
+def can_be_run(name: str) -> bool:
+    """Of a file."""
+    return bool(_ENDING.search(name))
+
+
+def without_ending(name: str) -> str:
+    return _ENDING.sub("", name)
+
+
+def name_of(item: Item) -> str:
+    if item.is_folder:
+        return normalise(item.name)
+    return normalise(without_ending(item.name) if can_be_run(item.name) else item.path.stem)
+
+
+def submission_digest(files: Files) -> str:
+    """It leaves out the folders that merely wrap them all."""
+    while len({name.partition("/")[0] for name in files}) == 1 and "/" in next(iter(files)):
+        files = {name.partition("/")[2]: content for name, content in files.items()}
+    return digest_of(files)

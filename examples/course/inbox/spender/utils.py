@@ -1,2 +1,0 @@
-def pick(view):
-    return max(view.legal_cards, key=view.strength)
