@@ -1,16 +1,17 @@
 """Puts a bot through every kind of decision, and notes what would go wrong in a league."""
 
 import math
-import shlex
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from avinas_cli.audit.findings import Kind
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring import sparring
+from avinas_cli.authoring.feedback_folder import forfeited_matches, repeated
 from avinas_cli.entrants.admission import for_its_author
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import entry_from_argument
@@ -22,7 +23,9 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
-from avinas_cli.hosting.specs import Isolation
+from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.programs import join_command
+from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
 from avinas_cli.play.arena import Arena, RunOptions
@@ -30,6 +33,7 @@ from avinas_cli.play.league import Notify
 from avinas_cli.play.rerun import first_difference
 from avinas_cli.play.round import Played
 from avinas_cli.play.totals import Timing
+from avinas_cli.results.feedback_terms import read_feedback_terms
 
 DECISIONS = (
     *("knock", "counter-knock", "bid", "name trumps", "lead", "follow"),
@@ -37,6 +41,7 @@ DECISIONS = (
 )
 _PATIENCE = 10  # times the matches asked for, while a rare kind of decision has not come up
 _MOST_FORFEITS = 3
+_MOST_REPEATS = 20  # of the matches that it forfeited in its league
 FIXES = {
     Reason.CRASH: "mend that error",
     Reason.ILLEGAL_MOVE: "answer only with what the view says is legal",
@@ -101,21 +106,57 @@ class Effort(NamedTuple):
     seconds: float = math.inf  # after which no more matches are begun
 
 
+class _League(NamedTuple):
+    folder: Path
+    terms: Terms
+
+
 BRIEF = Effort(2, 6, 8, 10)  # for each of many submissions
 
 
-def check_bot(argument: str, settings: Settings, matches: int, notify: Notify) -> Checkup:
-    """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError."""
+def check_bot(
+    argument: str, settings: Settings, matches: int, league: Path | None, notify: Notify
+) -> Checkup:
+    """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError.
+
+    `league` is a folder of feedback, from which the settings have come.
+    """
     with Arena.for_trial(settings, [argument], RunOptions(notify=notify)) as arena:
         try:
             (bot,) = arena.admit([argument])
         except InputError as error:
             problem = Problem.of(for_its_author(error, entry_from_argument(argument)))
             return Checkup(argument, problems={"load": problem}, error=error)
-        return exercise(bot, argument, arena, Effort(matches, matches * _PATIENCE))
+        effort = Effort(matches, matches * _PATIENCE)
+        if not league:
+            return exercise(bot, argument, arena, effort)
+        checkup = exercise(bot, argument, arena, effort, _League(league, settings.terms))
+        _try_forfeits_again(checkup, bot, argument, league, arena.host)
+        return checkup
 
 
-def exercise(bot: Entrant, argument: str, arena: Arena, effort: Effort) -> Checkup:
+def _try_forfeits_again(
+    checkup: Checkup, bot: Entrant, argument: str, league: Path, host: Host
+) -> None:
+    """A fault in a rare position would pass any trial, but the league has found such positions."""
+    terms = read_feedback_terms(league)
+    for logged in islice(forfeited_matches(league, terms), _MOST_REPEATS):
+        for seat in repeated(bot, logged, terms, host).seats:
+            if seat.kind and seat.kind not in checkup.problems:
+                command = join_command("avinas", "check", argument, "--league", league)
+                command += f" {join_command('--match', logged.record.id)}"
+                message = f"{logged.record.id}, {seat.seat}: {seat.forfeit}; {FIXES[seat.kind]}"
+                file, line = place_in(seat.output)
+                checkup.note(
+                    Problem(seat.kind, None, message, command, seat.output, file=file, line=line)
+                )
+        if Reason.TIMEOUT in checkup.problems:  # each of which is a long wait
+            return
+
+
+def exercise(
+    bot: Entrant, argument: str, arena: Arena, effort: Effort, league: _League | None = None
+) -> Checkup:
     """The bot sits NS against a file bot, so that `avinas match` can show any problem again."""
     rival, matches = f"{sparring.__file__}:Sparring", effort.matches
     (opponent,) = arena.admit([rival])
@@ -127,8 +168,9 @@ def exercise(bot: Entrant, argument: str, arena: Arena, effort: Effort) -> Check
         is_thorough = number >= matches and len(checkup.decisions) == len(DECISIONS)
         if is_thorough or time.monotonic() > deadline:
             break
-        seed, rules = f"check-{number + 1}", tuple(Rules)[number % 2]
-        terms = Terms(rules, FalseBids.RECORD, effort.deals)
+        seed = f"check-{number + 1}"
+        terms = league.terms if league else Terms(tuple(Rules)[number % 2], max_deals=effort.deals)
+        terms = terms._replace(false_bids=FalseBids.RECORD)
         played = arena.play_match(terms, seed, seated)
         checkup.matches += 1
         checkup.timing.add(played.thinking[::2])
@@ -143,24 +185,30 @@ def exercise(bot: Entrant, argument: str, arena: Arena, effort: Effort) -> Check
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
             if not {"slow", "timeout"} & _problems(again, arena.limits.move_time).keys():
                 found.pop("slow", None)  # like a timeout, it must repeat to count
-        words = ["avinas", "match", argument, rival, "--seed", seed]
-        words += ["--rules", rules, "--false-bids", "record"]
-        if effort.deals != DEFAULT_TERMS.max_deals:
-            words += ["--max-deals", str(effort.deals)]
-        if timed_out:
-            words += ["--move-time", f"{arena.limits.move_time:g}"]
-        if arena.limits.isolation is not Isolation.AUTO:
-            words += ["--isolation", arena.limits.isolation]
+        match = ["avinas", "match", argument, rival, "--seed", seed]
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
             file, line = place_in(output)
-            checkup.note(
-                Problem(kind, seed, message, shlex.join(words), output, file=file, line=line)
-            )
+            command = join_command(*match, *_flags_to_show(kind, terms, arena.limits, league))
+            checkup.note(Problem(kind, seed, message, command, output, file=file, line=line))
         forfeits += played.record.result.reason in FAULTS
         if timed_out or forfeits == _MOST_FORFEITS or ("slow" in found and number + 1 >= matches):
             break
     return checkup
+
+
+def _flags_to_show(kind: str, terms: Terms, limits: Limits, league: _League | None) -> list[object]:
+    flags: list[object] = ["--league", league.folder] if league else ["--rules", terms.rules]
+    flags += ["--false-bids", "record"]
+    if not league and terms.max_deals != DEFAULT_TERMS.max_deals:
+        flags += ["--max-deals", terms.max_deals]
+    if kind in (Reason.TIMEOUT, "slow"):
+        flags += ["--move-time", f"{limits.move_time:g}"]
+    if limits.isolation is not Isolation.AUTO:
+        flags += ["--isolation", limits.isolation]
+    if not league and not limits.allow_bundled:
+        flags.append("--no-bundled")
+    return [*flags, "--twice"] if kind == "irreproducible" else flags
 
 
 def _problems(played: Played, move_time: float) -> dict[str, str]:

@@ -20,7 +20,7 @@ from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import trick_of
 from avinas_cli.play.arena import Arena, RunOptions
 from avinas_cli.play.league import Notify
-from avinas_cli.play.seat_alone import history_of, seated_alone
+from avinas_cli.play.seat_alone import UNANSWERED, history_of, seated_alone
 
 
 class Opinion(NamedTuple):
@@ -74,7 +74,7 @@ def second_opinion(
     """
     replayed = list(islice(deals_with_choices(logged, range(deals.stop)), deals.stop - 1))
     if replayed and replayed[-1].deal.phase is not OVER:  # the decision at which a bot forfeited
-        replayed[-1].choices.append((replayed[-1].deal.copy(), -1))
+        replayed[-1].choices.append((replayed[-1].deal.copy(), UNANSWERED))
     shown = [deal for one in replayed[deals.start - 1 :] for deal, _ in one.choices]
     order = {deal: place for place, deal in enumerate(shown) if deal.turn in seats}
     stops = [deal for deal in order if (trick_of(deal) or 0) == debug_trick]

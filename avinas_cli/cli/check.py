@@ -5,13 +5,13 @@ from typing import Any
 import click
 
 from avinas_cli.authoring.checkup import check_bot
+from avinas_cli.authoring.feedback_folder import repeat_match
 from avinas_cli.authoring.inbox_check import check_inbox
 from avinas_cli.cli import options
-from avinas_cli.cli.output import emit, to_stderr
+from avinas_cli.cli.output import claim_stdout, emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.checkup import CheckupPrintout, InboxPrintout
-from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.tournament_file import overridden
+from avinas_cli.cli.trial_settings import settings_from
+from avinas_cli.display.checkup import CheckupPrintout, InboxPrintout, RepetitionPrintout
 
 
 @click.command("check", epilog=options.BOT_HELP)
@@ -25,11 +25,8 @@ from avinas_cli.entrants.tournament_file import overridden
     help="How many to play twice. More follow until each kind of decision has come up."
     "  [default: 8, or 2 short ones for --submissions]",
 )
-@click.option(
-    "--no-bundled",
-    is_flag=True,
-    help="Forbid importing the bundled bots.",
-)
+@options.as_in_a_league
+@click.option("--match", "match_id", metavar="ID", help="With --league: repeat this match alone.")
 @options.workers
 @options.hosting
 @options.style
@@ -37,7 +34,9 @@ def command(
     bot: str | None,
     submissions: Path | None,
     matches: int | None,
+    league: Path | None,
     no_bundled: bool,
+    match_id: str | None,
     workers: int | None,
     style: str,
     **flags: Any,
@@ -49,12 +48,19 @@ def command(
 
     if (bot is None) == (submissions is None):
         raise click.UsageError("give either a BOT or --submissions INBOX")
-    settings = overridden(Settings(allow_bundled=not no_bundled), **flags)
+    if match_id and not (bot and league):
+        raise click.UsageError("--match needs a BOT, and its folder of feedback as --league DIR")
+    settings = settings_from(league, no_bundled, flags)
+    if bot and league and match_id:
+        claim_stdout()
+        repetition = repeat_match(bot, league, match_id, settings, to_stderr)
+        emit(RepetitionPrintout(repetition), style)
+        sys.exit(repetition.forfeits)
     with Progress("submissions") as progress:
         if submissions:
             results = check_inbox(submissions, settings, matches or 2, workers, to_stderr, progress)
         else:
-            checkup = check_bot(str(bot), settings, matches or 8, to_stderr)
+            checkup = check_bot(str(bot), settings, matches or 8, league, to_stderr)
     if submissions:
         emit(InboxPrintout(results), style)
         sys.exit(any(result.problems for result in results.submissions))

@@ -11,11 +11,12 @@ from avinas_cli.cli.output import (
     to_stderr,
     to_stdout,
 )
+from avinas_cli.cli.trial_settings import settings_from
 from avinas_cli.display.human import Terminal
 from avinas_cli.display.replay import MatchPrintout, NarratedMatchPrintout
 from avinas_cli.entrants.entries import HUMAN
-from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden
+from avinas_cli.play.rerun import first_difference
 from avinas_cli.play.single_match import play_single
 
 
@@ -24,15 +25,27 @@ from avinas_cli.play.single_match import play_single
 @options.seed("The match seed.  [default: random]")
 @options.terms
 @click.option("--log", type=options.PATH, metavar="FILE", help="Write the match to this new file.")
+@click.option("--twice", is_flag=True, help="Play it again, and say where the two differ.")
+@options.as_in_a_league
 @options.hosting
 @options.style
-def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -> None:
+def command(
+    bots: tuple[str, ...],
+    log: Path | None,
+    twice: bool,
+    league: Path | None,
+    no_bundled: bool,
+    style: str,
+    **flags: Any,
+) -> None:
     """Play one match: NS against EW, or N, E, S and W."""
 
+    if twice and HUMAN in bots:
+        raise click.UsageError("--twice is for bots")
     claim_stdout()
     terminal = Terminal(to_stdout)
     narrator = terminal.after_deal if HUMAN in bots else None
-    settings = overridden(Settings(), **flags)
+    settings = settings_from(league, no_bundled, flags)
     if warning := settings.seed_warning(may_be_secret=False):
         to_stderr(warning)
     played = play_single(bots, settings, log, terminal, narrator, to_stderr)
@@ -40,3 +53,10 @@ def command(bots: tuple[str, ...], log: Path | None, style: str, **flags: Any) -
     emit((NarratedMatchPrintout if narrator else MatchPrintout)(played.record), style)
     if log:
         to_stderr(f"Log: {log}")
+    if twice:
+        again = play_single(bots, overridden(settings, seed=played.record.seed))
+        difference = first_difference(played.record, again.record)
+        to_stderr(
+            f"Played again, it {f'differs at {difference}' if difference else 'is identical'}."
+        )
+        raise SystemExit(int(difference is not None))

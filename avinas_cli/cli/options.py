@@ -105,6 +105,10 @@ hosting = together(
     isolation,
     move_time(f"CPU time for each decision of an isolated bot.  [default: {defaults.MOVE_TIME:g}]"),
 )
+as_in_a_league = together(
+    click.option("--league", type=PATH, metavar="DIR", help="Use the terms in this feedback."),
+    click.option("--no-bundled", is_flag=True, help="Forbid importing the bundled bots."),
+)
 terms = together(
     click.option(
         "--rules", type=choice(*Rules), help=f"The rule set.  [default: {DEFAULT_TERMS.rules}]"

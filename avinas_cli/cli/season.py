@@ -62,4 +62,9 @@ def command(
             progress=lambda seen: bar(seen.counted, seen.scheduled),
         )
         update = update_season(file, how, public, closing, **flags)
-    emit(SeasonPrintout(update.standings, [update.folder], update.played, update.seal), style)
+    emit(
+        SeasonPrintout(
+            update.standings, [update.folder], update.played, update.seal, update.stage_seals
+        ),
+        style,
+    )

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from avinas_cli.authoring.checkup import DECISIONS, Checkup, Problem
+from avinas_cli.authoring.feedback_folder import Repetition
 from avinas_cli.authoring.inbox_check import Checked, InboxCheck
-from avinas_cli.display.printout import Block, Grid, Paragraphs, Printout, Rows
+from avinas_cli.display.printout import Block, Drawing, Grid, Paragraphs, Printout, Rows
 from avinas_cli.display.tables import Column, counted
 from avinas_cli.errors import printable
 
@@ -44,12 +45,37 @@ class CheckupPrintout(Printout):
         for problem in self.problems:
             often = counted(problem.matches, "match", "matches")
             yield ""
-            yield f"{problem.kind} in {often}, first with seed {problem.seed}: {problem.message}"
+            where = f"{often}, first with seed {problem.seed}" if problem.seed else "the league"
+            yield f"{problem.kind} in {where}: {problem.message}"
             yield from (f"    {line}" for line in problem.output.splitlines()[-12:])
             yield f"    To see it again: {problem.command}"
         found = counted(len(self.problems), "problem") if self.problems else "no problems"
         matches = counted(self.checkup.matches, "match", "matches")
         yield from ("", f"{self.checkup.name}: {found} in {matches}.")
+
+
+@dataclass
+class RepetitionPrintout(Printout):
+    repetition: Repetition
+
+    def document(self) -> object:
+        match, bot, seats = self.repetition
+        return {"match": match, "bot": bot, "seats": [seat._asdict() for seat in seats]}
+
+    def blocks(self) -> Iterator[Block]:
+        match, bot, seats = self.repetition
+        yield f"{bot} in {match}, against the logged moves of the other seats:"
+        for seat in seats:
+            yield ""
+            if seat.difference:
+                yield f"As {seat.seat} it first differs: {seat.difference}."
+            elif not seat.forfeit:
+                yield f"As {seat.seat} it plays the same, in {counted(seat.decisions, 'decision')}."
+            if seat.forfeit:
+                yield f"As {seat.seat} it forfeits: {seat.forfeit}."
+                yield Drawing(f"    {line}" for line in seat.output.splitlines()[-40:])
+            if seat.mended:
+                yield f"As {seat.seat} {seat.mended}."
 
 
 @dataclass

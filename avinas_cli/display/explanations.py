@@ -7,9 +7,34 @@ from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord, Penalty
-from avinas_cli.game.seats import SIDES, Side
+from avinas_cli.game.scoring import Sheet
+from avinas_cli.game.seats import SIDES, Seat, Side
 
 VOID = "All four passed, so the deal is void and nobody is penalised."
+
+UNDERSTATED = "To bid fewer than that is allowed."
+
+
+def explain_stop(seat: Seat, is_pagat: bool) -> str:
+    why = (
+        "Under these rules the declarers may stop a deal for pips at any time, and only the tricks"
+        " that are finished count."
+        if is_pagat
+        else "Its side has its 61 points, and more would win no more rams, so it need not play on."
+    )
+    return f"{seat} stops the deal. {why}"
+
+
+def explain_cancelling(before: Sheet, penalty: Penalty) -> str:
+    """Empty unless the other side held rams."""
+    rams, other = penalty.rams or 0, penalty.side.other
+    if not (cancelled := min(rams, before.rams(other))):
+        return ""
+    rest = f"the other {rams - cancelled} go" if rams - cancelled > 1 else "the other one goes"
+    written = f"{rest} on the sheet" if rams > cancelled else "none goes on the sheet"
+    return (
+        f"Rams first cancel the other side's, so {other} lose {cancelled} of theirs, and {written}."
+    )
 
 
 @lru_cache(maxsize=4096)

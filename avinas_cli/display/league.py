@@ -51,6 +51,7 @@ class LeaguePrintout(StandingsPrintout):
 class SeasonPrintout(StandingsPrintout):
     played: dict[str, int]  # the stages of this call, and their pairings
     seal: str
+    stage_seals: dict[str, str]
 
     def document(self) -> dict[str, Any]:
         return {**super().document(), "played": self.played, "seal": self.seal}
@@ -69,6 +70,7 @@ class SeasonPrintout(StandingsPrintout):
             final = f"Stage {list(news)[-1]} alone is its final table."
             lines.append(f"The season is closed, and takes no upload. {final}")
         lines = lines or [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
+        lines += [f"Seal of stage {name}: {seal}" for name, seal in self.stage_seals.items()]
         return [*lines, f"Seal: {self.seal}", f"Season: {self.folders[0]}"]
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
+from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
 from avinas_cli.display.sheet import penalties_of, penalty_rows, sheet_grid
 from avinas_cli.display.tables import counted
@@ -16,8 +18,10 @@ from avinas_cli.game.match import Reason
 from avinas_cli.game.records import DealRecord, MatchRecord, Penalty
 from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.game.tricks import completed_tricks, players_of
+from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
 
+_SHOWN_FALSE_BIDS = 5
 _FORFEITS = {
     Reason.FALSE_BID: "a false bid",
     Reason.ILLEGAL_MOVE: "an illegal move",
@@ -89,14 +93,29 @@ class MatchPrintout(Printout):
 
     def blocks(self) -> Iterable[Block]:
         sheet = sheet_grid(penalties_of(self.record.deals))
-        return [*heading(self.record), "", sheet, "", result_text(self.record)]
+        return [*heading(self.record), "", sheet, "", *self.ending()]
+
+    def ending(self) -> list[str]:
+        return [*self.remarks(), result_text(self.record)]
+
+    def remarks(self) -> list[str]:
+        """Each false bid, with what was bid and what was held."""
+        findings = MatchAudit(LoggedMatch(Path(), 1, self.record)).findings
+        lines = [
+            f"False bid in deal {one.deal}: {one.seat} ({one.player}) {one.message}."
+            f" {one.evidence.explanation}"
+            for one in findings
+            if one.evidence
+        ]
+        more = len(lines) - _SHOWN_FALSE_BIDS
+        return [*lines[:_SHOWN_FALSE_BIDS], *([f"... and {more:,} more."] if more > 0 else [])]
 
 
 class NarratedMatchPrintout(MatchPrintout):
     """A person has seen each deal at the terminal already."""
 
     def blocks(self) -> Iterable[Block]:
-        ending = ["", result_text(self.record), f"Seed: {self.record.seed}"]
+        ending = ["", *self.ending(), f"Seed: {self.record.seed}"]
         return [Either(ending, markdown=super().blocks())]
 
 
@@ -126,7 +145,7 @@ class ReplayPrintout(MatchPrintout):
                 )
         yield from ("", sheet_grid(penalties_of(record.deals[:last])))
         if last == len(record.deals):
-            yield from ("", result_text(record))
+            yield from ("", *self.ending())
 
 
 @dataclass

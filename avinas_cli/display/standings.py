@@ -34,7 +34,7 @@ def elo_text(row: Standing) -> str:
 
 def rams_per_deal_text(row: Standing) -> str:
     low, high = row.rams_per_deal_low, row.rams_per_deal_high
-    return f"{row.rams_per_deal:+.2f}" + (
+    return f"{row.rams_per_deal:+z.2f}" + (
         "" if low is None or high is None else f" ±{(high - low) / 2:.2f}"
     )
 
@@ -63,13 +63,13 @@ def _columns(rows: list[Standing], anchor: str | None) -> list[Column]:
     if any(row.group > 1 for row in rows):
         columns.insert(5, Column("Group", "group"))
     if rows and rows[0].rams_per_match is not None:
-        columns.insert(2, Column("Rams/match", lambda row: f"{row.rams_per_match:+.2f}"))
+        columns.insert(2, Column("Rams/match", lambda row: f"{row.rams_per_match:+z.2f}"))
     if rows and rows[0].fines is not None:
         columns.append(Column("Fines", "fines"))
     if rows and rows[0].version is not None:
         columns.insert(2, Column("Version", "version"))
     if rows and rows[0].money is not None:
-        columns.append(Column("Money", lambda row: f"{row.money:+.2f}"))
+        columns.append(Column("Money", lambda row: f"{row.money:+z.2f}"))
     return columns
 
 

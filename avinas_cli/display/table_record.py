@@ -3,16 +3,18 @@
 from collections.abc import Container, Iterator
 from typing import Any
 
-from avinas_cli.display.printout import Block, Either, Printout, Rows
+from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
 from avinas_cli.display.replay import game_text, hand_text, penalty_text, trick_lines
 from avinas_cli.display.sheet import penalty_rows, sheet_grid
+from avinas_cli.display.tables import counted
+from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, count
 from avinas_cli.game.cards import SUITS
 from avinas_cli.game.describing import row_text
-from avinas_cli.game.notation import write_cards
-from avinas_cli.game.seats import SEATS, SIDES
-from avinas_cli.logs.table_records.record import NotedDeal, Scored, TableRecord
+from avinas_cli.game.scoring import Sheet
+from avinas_cli.game.seats import SEATS, SIDES, Side
+from avinas_cli.logs.table_records.record import NotedDeal, NotedResult, Scored, TableRecord
 
 
 class TableRecordPrintout(Printout):
@@ -27,6 +29,7 @@ class TableRecordPrintout(Printout):
             "rules": self.record.rules,
             "players": dict(zip(SEATS, self.record.players, strict=True)),
             "deals": [_data(one) for one in self.shown],
+            "ending": noted_ending(self.record),
         }
 
     def rows(self) -> Rows:
@@ -41,6 +44,8 @@ class TableRecordPrintout(Printout):
         if not so_far[-1].is_whole:
             yield ""
             yield "Some deals are missing or have no score, so this sheet is not the whole match's."
+        if len(so_far) == len(self.scored) and (ending := noted_ending(self.record)):
+            yield from ("", Paragraphs(ending))
 
     def _deal_by_deal(self) -> Iterator[str]:
         for one in self.shown:
@@ -64,11 +69,72 @@ def _deal_lines(record: TableRecord, scored: Scored) -> Iterator[str]:
     if max(deal.declarer, deal.trump) >= 0 or deal.is_sevens:
         yield game_text(deal.is_sevens, deal.sevens, deal.declarer, deal.trump, deal.knocks)
     yield from trick_lines(deal.followed, deal.declarer, deal.trump, deal.signal)
-    if deal.played != deal.followed:
-        yield f"Played, by seats that cannot be told: {', '.join(_tricks(deal))}"
+    if unfollowed := unfollowed_text(deal):
+        yield unfollowed
     if deal.stopped_by >= 0:
         yield f"{SEATS[deal.stopped_by]} stops."
     yield noted_outcome(scored)
+    yield from deal.remarks
+
+
+def unfollowed_text(deal: NotedDeal) -> str:
+    """The tricks that were noted, but in which it cannot be told who played each card."""
+    if sum(len(trick.split()) for trick in deal.tricks) == len(deal.followed):
+        return ""
+    why = "a card is missing"
+    if min(deal.trump, deal.declarer) < 0:
+        why = "trumps were not noted" if deal.trump < 0 else "the declarer was not noted"
+    first = len(deal.followed) // 4
+    tricks = "; ".join(f"{n}. {trick}" for n, trick in enumerate(deal.tricks[first:], first + 1))
+    is_unshown = deal.signal >= 0 and len(deal.followed) < 5
+    signal = f" Trick 2 was led face down, signal {SIGNALS[deal.signal]}." if is_unshown else ""
+    return f"Who played the rest cannot be told, as {why}. The tricks as noted: {tricks}.{signal}"
+
+
+def noted_ending(record: TableRecord) -> list[str]:
+    """Who won each match that the deals finish, what result was noted, and any remarks."""
+    finished = [one for one in record.scored() if one.after.is_final and one.is_whole]
+    lines = [_verdict(record, one.after, f"After deal {one.deal.number}") for one in finished]
+    if result := record.result:
+        parts = [f"{_side_text(record, result.winner)} win"] if result.winner else []
+        if result.reason:
+            parts.append(f"the reason is {result.reason}")
+        for noun, counts in (("pip", result.pips), ("ram", result.rams)):
+            parts += [
+                f"{SIDES[side]} have {counted(n, noun)}" for side, n in sorted(counts.items())
+            ]
+        if parts:
+            lines.append(f"The result as noted: {', '.join(parts)}.")
+        if not finished and (sheet := _noted_sheet(result)) and sheet.is_final:
+            lines.append(_verdict(record, sheet, "By that sheet"))
+    return [*lines, *record.remarks]
+
+
+def _noted_sheet(result: NotedResult) -> Sheet | None:
+    if len(result.pips) < 2 or not result.rams:
+        return None
+    sheet = Sheet()
+    for at, side in enumerate(SIDES):
+        sheet = sheet.with_pips(side, result.pips[at]).with_rams(side, result.rams.get(at, 0))
+    return sheet
+
+
+def _verdict(record: TableRecord, sheet: Sheet, when: str) -> str:
+    winners, reason = sheet._verdict()
+    if winners is None:
+        return f"{when}, the match is drawn."
+    losers, rams = winners.other, sheet.rams(winners.other)
+    how = {
+        "cats": "are cats, and no rams are paid",
+        "rams": f"hold the rams, and pay for {counted(rams, 'ram')}",
+        "pips": "have more pips, and there are no rams to pay for",
+    }
+    return f"{when}, {_side_text(record, winners)} win: {_side_text(record, losers)} {how[reason]}."
+
+
+def _side_text(record: TableRecord, side: Side) -> str:
+    names = [name for name in record.players[SIDES.index(side) :: 2] if name not in SEATS]
+    return printable(f"{side} ({' & '.join(names)})") if names else side
 
 
 def noted_outcome(scored: Scored) -> str:
@@ -84,11 +150,6 @@ def _points(deal: NotedDeal) -> dict[int, int]:
     return dict(enumerate(possible[0])) if len(possible) == 1 else deal.points
 
 
-def _tricks(deal: NotedDeal) -> list[str]:
-    size = len(deal.played)
-    return [write_cards(deal.played, at, min(at + 4, size)) for at in range(0, size, 4)]
-
-
 def _data(scored: Scored) -> dict[str, Any]:
     """Under the log's keys: what was noted, and what follows from it."""
     deal = scored.deal
@@ -102,7 +163,7 @@ def _data(scored: Scored) -> dict[str, Any]:
         "sevens": deal.sevens,
         "trump": deal.trump >= 0 and SUITS[deal.trump],
         "knocks": [SEATS[seat] for seat in deal.knocks],
-        "tricks": _tricks(deal),
+        "tricks": deal.tricks,
         "face_down": deal.signal >= 0 and SIGNALS[deal.signal],
         "points": {SIDES[side]: points for side, points in _points(deal).items()},
         "penalty": scored.penalty,

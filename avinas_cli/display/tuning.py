@@ -12,7 +12,7 @@ _COLUMNS = (
     Column("Candidate", "name", left=True),
     Column("Matches", "matches"),
     Column("Score", lambda row: f"{row.score:.1%}"),
-    Column("Rams/match", lambda row: f"{row.rams_per_match:+.2f}"),
+    Column("Rams/match", lambda row: f"{row.rams_per_match:+z.2f}"),
     Column("Forfeits", "forfeits"),
 )
 
@@ -48,6 +48,6 @@ class TuningPrintout(Printout):
     def _figure(self, estimate: Estimate, sign: str = "") -> str:
         form, unit = f"{sign}.1%", ""
         if self.result.measure != "score":
-            form, unit = "+.2f", " rams a match"
+            form, unit = "+z.2f", " rams a match"
         interval = f"{estimate.low:{form}} to {estimate.high:{form}}"
         return f"{estimate.mean:{form}}{unit} (95% interval: {interval})"

@@ -19,7 +19,7 @@ def recognise(authors: list[Author], earlier: list[Author]) -> list[Author | Non
     """Who each was before: by an id that they share, or else by the real name."""
     found: list[Author | None] = [None] * len(authors)
     taken: set[int] = set()
-    for keys_of in (_same_file, _ids, _real_name):
+    for keys_of in (_same_alias, _same_file, _ids, _real_name):
         known: dict[object, list[int]] = {}
         for number, one in enumerate(earlier):
             # It may have played before its file's name was known for a site's.
@@ -31,6 +31,12 @@ def recognise(authors: list[Author], earlier: list[Author]) -> list[Author | Non
                     found[at] = earlier[number]
                     taken.add(number)
     return found
+
+
+def _same_alias(author: Author) -> Iterator[object]:
+    """One student's files may once have played as two entrants."""
+    if author.has_alias:
+        yield from ((author.name, pair) for pair in author.ids.items())
 
 
 def _same_file(author: Author) -> Iterator[object]:

@@ -36,7 +36,7 @@ from avinas_cli.results.layout import (
     STAGES_FOLDER,
     bots_file,
 )
-from avinas_cli.results.lookup import as_ruled, find_match
+from avinas_cli.results.lookup import as_ruled, find_match, public_id
 from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author
@@ -60,7 +60,7 @@ def write_bundle(
     require_creatable(file)
     results, match = open_results(path), None
     if match_id:
-        match, _ = as_ruled(find_match(results.records(), match_id, None), path)
+        match, _ = as_ruled(find_match(results.records(), public_id(match_id, path), None), path)
     home = results
     if match or results.is_a_log:
         log = match.file if match else path

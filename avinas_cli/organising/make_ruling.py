@@ -1,5 +1,6 @@
 """`avinas rule`: adds a ruling beside a log, which it never edits."""
 
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from avinas_cli.results.atomic_files import all_or_nothing, require_new, save
 from avinas_cli.results.competition import Form
 from avinas_cli.results.folder import Folder
 from avinas_cli.results.layout import STAGES_FOLDER
-from avinas_cli.results.lookup import find_match, public_name
+from avinas_cli.results.lookup import find_match, public_id, public_name
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Action, Ruling, Rulings
 from avinas_cli.results.seal import digest_of, ruled_seal
@@ -70,7 +71,7 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
     elif action in _ON_AN_ENTRANT:
         ruling = replace(ruling, entrant=_entrant(subject, source), during=half_played)
     else:
-        logged = _match(subject, path, source)
+        logged = _match(public_id(subject, path), path, source)
         stage = logged.file.parent.resolve().name if source.competition else None
         ruling = replace(ruling, stage=stage, match=logged.record.id)
         if winner is not None:
@@ -83,6 +84,9 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
     _require_news(ruling, source)
     seal = source.seal and ruled_seal(source.seal, [ruling])
     _enter(ruling, logs, source, notify)
+    if replayed and replayed.output:
+        with suppress(OSError):  # the ruling stands without it
+            Folder(log.parent).save_output(log.stem, replayed.output)
     return Ruled(ruling, replayed, seal)
 
 

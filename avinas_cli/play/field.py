@@ -1,5 +1,6 @@
 """The field of a league: its entrants and its submissions, under their aliases if they have any."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -19,7 +20,7 @@ from avinas_cli.entrants.submissions.files import digest_of
 from avinas_cli.entrants.submissions.inbox import Inbox, read_inbox
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
 from avinas_cli.entrants.submissions.roster import Roster, fold, read_roster
-from avinas_cli.entrants.submissions.sites import HandIn
+from avinas_cli.entrants.submissions.sites import TYPED, HandIn
 from avinas_cli.entrants.tournament_file import wrong_size
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.seeds import draw_seed
@@ -49,7 +50,7 @@ class Enrolment:
         )
         self.inbox = Inbox(inbox, [], {})
         if settings.submissions:
-            self.inbox = read_inbox(inbox, knows_sites=not self._began_by_file_names())
+            self.inbox = read_inbox(inbox, knows_sites=not self._began_by_file_names)
         self.authors: list[Author] = []
         self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
         self.lacks_packages = False  # whether any failed for want of one, which may yet appear
@@ -62,6 +63,7 @@ class Enrolment:
     def stored(self) -> Results | None:
         return open_results(self.begun) if self.begun else None
 
+    @cached_property
     def _began_by_file_names(self) -> bool:
         """A league of release 1.0 took each file for a bot, and can take no new version."""
         with suppress(InputError):  # whatever is damaged is reported in its turn
@@ -119,7 +121,9 @@ class Enrolment:
         of_listed = {name: row for name in with_rows if (row := roster.present.pop(name, None))}
         for name, author in of_listed.items():
             _rename(author, name)
-        of_inbox = [self._author_of(one, roster, notify) for one in self.inbox.hand_ins]
+        hand_ins = [one for one in self.inbox.hand_ins if one.name not in roster.copies]
+        of_inbox = [self._author_of(one, roster, notify) for one in hand_ins]
+        self._warn_of_what_is_odd(of_inbox, notify)
         absent = [*roster.present.values(), *roster.absent]
         authors = [*of_listed.values(), *of_inbox, *absent]
         before = recognise(authors, earlier)
@@ -141,9 +145,11 @@ class Enrolment:
             name = was.get(id(author), author.submission)
             if name in regulars and not (author.file and name in taken):
                 self._require_same_name(author, name)
-        for hand_in, author in zip(self.inbox.hand_ins, of_inbox, strict=True):
+        for hand_in, author in zip(hand_ins, of_inbox, strict=True):
             if author.name in taken:
                 self._set_aside(author, notify)
+            elif why := self._left_out_for_good(author, earlier):
+                author.left_out = why
             elif entrant := self._admit_hand_in(hand_in, author, host, notify, regulars):
                 entrants.append(entrant)
         for author in absent:
@@ -153,6 +159,26 @@ class Enrolment:
             aliases = self.stored.aliases_to_explain
             require_known(aliases, [*earlier, *self.authors], self.stored.files.register)
         return entrants
+
+    def _warn_of_what_is_odd(self, authors: list[Author], notify: Notify) -> None:
+        for name, why in self.inbox.ignored.items():
+            if why == TYPED:
+                notify(f"warning: {name} is ignored: {why}")
+        rows = (one.columns.items() for one in authors)
+        teams = Counter(team for row in rows for title, team in row if title.casefold() == "team")
+        for team, count in teams.items():
+            if team and count > 1:
+                notify(f"warning: the team {team} has {count} different bots, and each plays")
+
+    def _left_out_for_good(self, author: Author, earlier: list[Author]) -> str:
+        """What release 1.0 could not load stays out of a league that nobody may join any more."""
+        if not self._began_by_file_names or not self.stored or not self.stored.manifest:
+            return ""
+        manifest = self.stored.manifest
+        is_revealed = manifest.seed and (manifest.seed_sha256 or self.settings.seed is None)
+        if not is_revealed and not self.stored.competition:
+            return ""
+        return next((one.left_out for one in earlier if one.file == author.file), "")
 
     def _admit_hand_in(
         self, hand_in: HandIn, author: Author, host: Host, notify: Notify, regulars: Collection[str]
@@ -213,7 +239,7 @@ class Enrolment:
 
     def _read_roster(self, listed: list[str], notify: Notify) -> Roster:
         if not self.settings.roster:
-            return Roster({}, [], self.settings.aliases, salt=draw_seed())
+            return Roster({}, [], self.settings.aliases, salt=draw_seed(), copies=set())
         roster = read_roster(self.roster, self.inbox.hand_ins, listed)
         if not roster.has_aliases and not self.settings.aliases:
             notify(
@@ -238,7 +264,7 @@ class Enrolment:
     def _add_absent(
         self, author: Author, was: str | None, taken: set[str], regulars: Collection[str]
     ) -> None:
-        author.left_out = "nothing was handed in"
+        author.left_out = "no bot was handed in"
         if was and was in regulars:
             author.name, author.left_out = was, "it has left"
         elif author.name in taken and author.name == author.submission:
@@ -284,14 +310,12 @@ class Enrolment:
         author = roster.present.pop(hand_in.name, None) or Author(hand_in.name, hand_in.name)
         if self.settings.roster and not author.columns:
             notify(f"warning: {hand_in.name} is not in the roster")
-        if fold(author.submission) == fold(hand_in.name):
+        if not hand_in.ids and fold(author.submission) == fold(hand_in.name):
             _rename(author, hand_in.name)
         author.file = printable(hand_in.upload.file)
-        author.ids = {
-            **author.ids,
-            **hand_in.ids,
-            "file": fold(printable(hand_in.upload.parts[-1][0].name)),
-        }
+        if not self._began_by_file_names and "team" not in author.ids:
+            stored_as = fold(printable(hand_in.upload.parts[-1][0].name))
+            author.ids = {**author.ids, **hand_in.ids, "file": stored_as}
         author.late = hand_in.is_late
         return author
 

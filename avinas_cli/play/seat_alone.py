@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import OVER
-from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
@@ -20,12 +19,17 @@ from avinas_cli.hosting.table import Table
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
 
-_UNANSWERED = -1
+UNANSWERED = -1
 
 
 @contextmanager
 def seated_alone(
-    host: Host, record: MatchRecord, entrant: Entrant, seat: int, decisions: int = 0
+    host: Host,
+    record: MatchRecord,
+    entrant: Entrant,
+    seat: int,
+    decisions: int = 0,
+    seed: str | None = None,
 ) -> Iterator[Player]:
     """With the seed that this seat had. Raises Fault if the bot cannot be built.
 
@@ -33,7 +37,7 @@ def seated_alone(
 
     Given how many `decisions` are to come, the host learns whether the bot is quick.
     """
-    seed = bot_seed(record.seed or "", SEATS[seat])
+    seed = seed or bot_seed(record.seed or "", SEATS[seat])
     table = Table(host, [Guest(entrant.name, entrant.at(seat), SEATS[seat], seed)])
     try:
         table.fill(record.terms)
@@ -60,41 +64,50 @@ def history_of(deals: Iterable[DealWithChoices], seat: int) -> Iterator[Event]:
 class Repeat(NamedTuple):
     """What a bot did in a seat of a logged match, against the logged moves of the others."""
 
-    decisions: int  # that it made as the log has them
-    stopped_at: Deal | None  # the first decision that it did not; None if there is none, or no deal
-    logged: int | None  # the action there; None where the seat forfeited
-    answer: int | None
+    asked: list[Question]  # in the log. The last is UNANSWERED if the seat forfeited there
+    answers: list[int]  # as far as the bot got
+    last_seconds: float  # that its last answer took
     fault: Fault | None
     forfeited: bool  # whether this seat did, in the log, by a crash, a timeout or an illegal move
 
     @property
+    def first_difference(self) -> int | None:
+        pairs = enumerate(zip(self.asked, self.answers, strict=False))
+        return next((at for at, (asked, answer) in pairs if asked.action != answer), None)
+
+    @property
     def is_the_same(self) -> bool:
-        if self.forfeited:
-            return self.fault is not None and self.logged is None
-        return self.fault is None and self.stopped_at is None
+        logged = [action for _, action in self.asked if action != UNANSWERED]
+        return self.answers == logged and (self.fault is not None) == self.forfeited
 
 
-def repeat_seat(host: Host, logged: LoggedMatch, entrant: Entrant, seat: int) -> Repeat:
-    """Raises InputError for a deal that the rules do not allow."""
+def repeat_seat(
+    host: Host,
+    logged: LoggedMatch,
+    entrant: Entrant,
+    seat: int,
+    *,
+    seed: str | None = None,
+    to_the_end: bool = False,
+) -> Repeat:
+    """It stops at the first difference, unless `to_the_end`. `seed` is the bot's own."""
     record, result = logged.record, logged.record.result
     deals = list(deals_with_choices(logged))
     forfeited = result.reason in FAULTS and result.offender is SEATS[seat]
     if forfeited and deals and deals[-1].deal.phase is not OVER:
-        deals[-1].choices.append((deals[-1].deal.copy(), _UNANSWERED))
+        deals[-1].choices.append((deals[-1].deal.copy(), UNANSWERED))
     history = list(history_of(deals, seat))
     asked = [event for event in history if isinstance(event, Question)]
-    same, answer, fault = 0, None, None
+    answers, seconds, fault = list[int](), 0.0, None
     try:
-        with seated_alone(host, record, entrant, seat, len(asked)) as player:
+        with seated_alone(host, record, entrant, seat, len(asked), seed) as player:
             for deal, action in questions(player, history):
-                if (given := ask(player, deal)) != action:
-                    answer = given
+                began = perf_counter()
+                answers.append(ask(player, deal))
+                seconds = perf_counter() - max(began, player.asked_again_at())
+                if answers[-1] != action and not to_the_end:
                     break
-                same += 1
     except Fault as error:
         # In a match, a failure after a seat's last decision costs it nothing.
-        fault = error if same < len(asked) or forfeited else None
-    if same == len(asked):
-        return Repeat(same, None, None, None, fault, forfeited)
-    deal, action = asked[same]
-    return Repeat(same, deal, None if action == _UNANSWERED else action, answer, fault, forfeited)
+        fault = error if len(answers) < len(asked) or not asked else None
+    return Repeat(asked, answers, seconds, fault, forfeited)

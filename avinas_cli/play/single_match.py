@@ -17,7 +17,7 @@ from avinas_cli.errors import InputError, as_input_errors
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Limits
+from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.logs.matches import Match
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.play.arena import Arena, RunOptions
@@ -87,6 +87,10 @@ def play_single(
         played = arena.play_match(settings.terms, str(settings.seed), entrants, people, after_deal)
         EditGuard(admitted).look()
     for seat, (name, thinking) in zip(SEATS, played.thinking, strict=True):
+        is_timed = name != HUMAN and settings.isolation is not Isolation.INLINE
+        if is_timed and thinking.longest_seconds > settings.move_time / 2:
+            took = f"{thinking.longest_seconds:.2f} s, and {settings.move_time:g} s are allowed"
+            notify(f"The slowest decision of {seat} ({name}) took {took}.")
         between_turns = thinking.cpu_seconds_between_turns
         if between_turns >= _NOTABLE_SECONDS:
             notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")

@@ -28,9 +28,8 @@ class Selector(NamedTuple):
         return (self.match_id, self.line) != (None, None)
 
     def find(self, path: Path) -> LoggedMatch:
-        logged, _ = as_ruled(
-            find_match(open_results(path).records(), self.match_id, self.line), path
-        )
+        match_id = self.match_id and public_id(self.match_id, path)
+        logged, _ = as_ruled(find_match(open_results(path).records(), match_id, self.line), path)
         return next(with_entrant([logged], self.entrant, path))
 
     def seats(self, logged: LoggedMatch, seat: str | None) -> list[int]:
@@ -51,10 +50,22 @@ def public_name(name: str, paths: Iterable[Path]) -> str:
     authors = [author for folder in folders for author in folder.stored_register or ()]
     if not authors or any(name in folder.entrants for folder in folders):
         return name
-    meant = {one.name for one in authors if _words(name) in map(_words, (one.name, *one.cells))}
+    meant = {
+        one.name: one.submission
+        for one in authors
+        if _words(name) in map(_words, (one.name, *one.cells, *one.ids.values()))
+    }
     if len(meant) > 1:
-        raise InputError(f"{clip(name)!r} fits {len(meant)} authors", suggest("", meant))
-    return meant.pop() if meant else name
+        raise InputError(f"{clip(name)!r} fits {len(meant)} authors", suggest("", meant.values()))
+    return next(iter(meant), name)
+
+
+def public_id(match_id: str, path: Path) -> str:
+    """A match's id, in which real names may have stood for the two sides."""
+    sides, slash, rest = normalise(match_id).partition("/")
+    given = sides.split("~")
+    public = [public_name(side, [path]) for side in given]
+    return match_id if public == given else "~".join(sorted(public)) + slash + rest
 
 
 def _words(name: str) -> list[str]:

@@ -6,10 +6,17 @@ A card is one letter. What recurs from deal to deal is kept once, and given by i
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
+from avinas_cli.audit.evidence import count_trumps
 from avinas_cli.audit.findings import Finding, Kind
-from avinas_cli.display.explanations import VOID, explain_score
+from avinas_cli.display.explanations import (
+    UNDERSTATED,
+    VOID,
+    explain_cancelling,
+    explain_score,
+    explain_stop,
+)
 from avinas_cli.display.replay import outcome, sorted_hand
-from avinas_cli.display.table_record import noted_outcome
+from avinas_cli.display.table_record import noted_outcome, unfollowed_text
 from avinas_cli.display.tables import counted
 from avinas_cli.game.actions import OVER, SIGNALS
 from avinas_cli.game.bits import bit, points_of, trumps
@@ -17,7 +24,7 @@ from avinas_cli.game.cards import PACK, SUITS, read_hand
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards
 from avinas_cli.game.records import DealRecord
-from avinas_cli.game.seats import SEATS, SIDES
+from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.tricks import players_of
 from avinas_cli.logs.table_records.record import NotedDeal, Scored
 
@@ -35,7 +42,7 @@ class DealData(NamedTuple):
     winners: str
     points: list[int]
     ending: int
-    lies: list[tuple[int, str, str]]  # the seat, the cards counted, and the explanation
+    lies: list[tuple[int, str, str, bool]]  # a seat, the cards to ring, why, and whether it lied
 
 
 def letters(cards: bytes) -> str:
@@ -86,10 +93,10 @@ class DealWriter:
         )
         seen = [checked_cards(deal.cards, deal.dealer, seat) for seat in (0, 1, 2, 3, -1)]
         sight = tuple(tuple(int(card != HIDDEN) for card in cards) for cards in seen)
-        data = self._data(noted, _ending(deal, recorded, problem), found)
+        data = self._data(noted, _ending(deal, recorded, problem), found, deal.pagat)
         return data._replace(checked=letters(deal.cards[3::4]), sight=self._share(sight))
 
-    def noted(self, scored: Scored, found: list[Finding]) -> DealData:
+    def noted(self, scored: Scored, found: list[Finding], is_pagat: bool) -> DealData:
         deal, penalty = scored.deal, scored.penalty
         if deal.slip:
             return self._data(deal, f"It cannot be shown: {deal.slip}.", [])
@@ -104,10 +111,15 @@ class DealWriter:
         if penalty and is_known and is_right:
             side = SEATS[deal.declarer].side
             ending = explain_score(side, points[0], deal.sevens or 0, len(deal.knocks), penalty, 0)
-        short = "The record has no more of the play. " if len(deal.followed) < 32 else ""
-        return self._data(deal, VOID if deal.is_void else short + ending, found)
+        is_cut_short = len(deal.followed) < 32 and deal.stopped_by < 0 and not deal.is_void
+        short = "The record has no more of the play." if is_cut_short else ""
+        cancelling = explain_cancelling(scored.before, penalty) if penalty else ""
+        parts = unfollowed_text(deal) or short, VOID if deal.is_void else ending, cancelling
+        return self._data(deal, " ".join(filter(None, (*parts, *deal.remarks))), found, is_pagat)
 
-    def _data(self, deal: NotedDeal, ending: str, found: list[Finding]) -> DealData:
+    def _data(
+        self, deal: NotedDeal, ending: str, found: list[Finding], is_pagat: bool = False
+    ) -> DealData:
         played, hands = deal.followed, [deal.known(seat) for seat in range(4)]
         owners = ["."] * 32
         for seat, hand in enumerate(hands):
@@ -115,7 +127,7 @@ class DealWriter:
                 owners[(hand & -hand).bit_length() - 1], hand = str(seat), hand & (hand - 1)
         signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
         setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal
-        stop = f"{SEATS[deal.stopped_by]} stops the deal. " if deal.stopped_by >= 0 else ""
+        stop = f"{explain_stop(SEATS[deal.stopped_by], is_pagat)} " if deal.stopped_by >= 0 else ""
         return DealData(
             owners="".join(owners),
             checked="",
@@ -128,15 +140,29 @@ class DealWriter:
                 sum(map(points_of, played[at : at + 4])) for at in range(0, len(played) - 3, 4)
             ],
             ending=self._share(stop + ending),
-            lies=[_lie(finding) for finding in found if finding.evidence],
+            lies=[
+                *(_lie(finding) for finding in found if finding.evidence),
+                *(
+                    _understated(deal, one, is_pagat)
+                    for one in found
+                    if one.kind is Kind.UNDERSTATED_BID
+                ),
+            ],
         )
 
 
-def _lie(finding: Finding) -> tuple[int, str, str]:
+def _lie(finding: Finding) -> tuple[int, str, str, bool]:
     assert finding.evidence and finding.seat
     cards = letters(bytes(card.index for card in read_hand(finding.evidence.counted)))
     text = f"{finding.seat}'s bid is false: it {finding.message}. {finding.evidence.explanation}"
-    return SEATS.index(finding.seat), cards, text
+    return SEATS.index(finding.seat), cards, text, True
+
+
+def _understated(deal: NotedDeal, finding: Finding, is_pagat: bool) -> tuple[int, str, str, bool]:
+    seat = SEATS.index(Seat(str(finding.seat)))
+    named = deal.trump if seat == deal.declarer else -1
+    why = count_trumps(deal.known(seat), named, is_pagat)[2]
+    return seat, "", f"{finding.seat} understates: it {finding.message}. {why} {UNDERSTATED}", False
 
 
 def _opening(deal: NotedDeal) -> str:
@@ -196,4 +222,5 @@ def _ending(deal: Deal, recorded: DealRecord, problem: str | None) -> str:
     ):
         return f"{outcome(recorded)} The play does not give that score."
     game = deal.sevens, len(deal.knocks), penalty, len(deal.played) // 4
-    return explain_score(SEATS[deal.declarer].side, points, *game)
+    score = explain_score(SEATS[deal.declarer].side, points, *game)
+    return f"{score} {explain_cancelling(deal.sheet, penalty)}".rstrip()

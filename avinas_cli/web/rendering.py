@@ -1,5 +1,6 @@
 """Fills the templates. Whatever they are given is shown as text."""
 
+import math
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,25 @@ from avinas_cli.display.standings import elo_text, rams_per_deal_text
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
 from avinas_cli.results.atomic_files import save
-from avinas_cli.results.folder import REPORT_SIGNATURE
+from avinas_cli.results.folder import REPORT_SIGNATURE, file_name
 
 
-def _address(**keys: str) -> str:
+def address(**keys: str) -> str:
     return "#" + urlencode({key: printable(value) for key, value in keys.items()})
+
+
+def percent(share: float, digits: int = 0) -> str:
+    """A half goes up, as it does in the page's script."""
+    return f"{math.floor(share * 10 ** (digits + 2) + 0.5) / 10**digits:.{digits}f}%"
+
+
+def signed(number: float) -> str:
+    return f"{number:+z.2f}"
+
+
+def anchor(entrant: str) -> str:
+    """Its place in a season's front page, whatever its rank."""
+    return f"entrant-{file_name(entrant)}"
 
 
 @cache
@@ -28,7 +43,7 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(version=VERSION, address=_address)
+    environment.globals.update(version=VERSION, address=address)
     environment.filters.update(
         elo=elo_text,
         per_deal=rams_per_deal_text,
@@ -37,12 +52,16 @@ def _environment() -> jinja2.Environment:
         ruling=ruling_text,
         text=printable,
     )
-    environment.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}"
+    environment.filters.update(percent=percent, signed=signed, anchor=anchor)
     return environment
 
 
 def render(template: str, context: dict[str, Any]) -> str:
-    return f"{REPORT_SIGNATURE}\n{_environment().get_template(template).render(context)}\n"
+    return f"{REPORT_SIGNATURE}\n{render_part(template, context)}\n"
+
+
+def render_part(template: str, context: dict[str, Any]) -> str:
+    return _environment().get_template(template).render(context)
 
 
 def save_page(page: Path, html: str) -> None:

@@ -194,3 +194,27 @@ def test_evidence_names_the_suit_counted_and_the_one_that_is_barred():
     shown = avinas("audit", file, code=1).stdout
     assert "longest permitted suit is clubs" in shown and "gives it 3: JH JD AC" in shown
     assert "Hearts would give 5, but the belarusian rules bar the longest suit" in shown
+
+
+def test_players_names_and_cyrillic_ranks_read_as_seats_and_latin_ones_do():
+    def shown(deal, result):
+        players = "players: {N: Ona Ž, E: Two, S: Three, W: Four}"
+        Path("night.yaml").write_text(f"{players}\ndeals: [{deal}]\nresult: {result}", "utf-8")
+        return as_json("replay", "night.yaml")
+
+    plain = "{dealer: W, declarer: N, knocks: [N, E], hands: {S: AH KS QC JD TH}, points: {EW: 9}}"
+    named = (
+        "{dealer: four, declarer: Ona Ž, knocks: 'Ona Ž, Two',"
+        " hands: {Three: Т♥ К♠ д♣ В♦ 10♥}, points: {Two & Four: 9}}"
+    )
+    assert shown(named, "{winner: Three}") == shown(plain, "{winner: NS}")
+    Path("night.yaml").write_text("deals: [{hands: {N: Д♣ T♥}}]", "utf-8")
+    assert "the ten or the ace" in avinas("audit", "night.yaml", code=2).stderr
+
+
+def test_a_finished_record_says_who_won_and_who_pays():
+    penalties = ("NS, rams: 8", "NS, pips: 3", "EW, pips: 6", "EW, pips: 6")
+    deals = ", ".join(f"{{penalty: {{side: {one}}}}}" for one in penalties)
+    Path("night.yaml").write_text(f"players: {{N: First}}\ndeals: [{deals}]")
+    ending = "EW win: NS (First) hold the rams, and pay for 8 rams."
+    assert ending in avinas("replay", "night.yaml").stdout

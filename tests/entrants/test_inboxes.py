@@ -93,6 +93,34 @@ def test_a_season_that_knew_only_files_keeps_its_names():
     assert names(season()) == {"ann_1_100_bot", "bob"}
 
 
+def test_moodle_s_groups_are_teams_whatever_their_numbers():
+    sheet = "Identifier,Full name,Group\n" + "".join(
+        f"Participant {10 + n},P{n},Group {1 + n // 2}\n" for n in range(4)
+    )
+    write_files({"r.csv": sheet, "inbox/Group 2_1_assignsubmission_file/a.py": FIRST})
+    write_files({"inbox/Group 1_2_assignsubmission_file/a.py": "def f(:"})
+    assert names(season(roster="r.csv")) == {"Group 2"}
+    assert [row["Full name"] for row in grades() if row["matches"] != "0"] == ["P2", "P3"]
+    shutil.rmtree("inbox")
+    for n, code in ((0, LAST), (2, FIRST), (3, FIRST)):  # a copy for each member
+        write_files({f"inbox/Group {1 + n // 2}-P{n}_{10 + n}_assignsubmission_file_a.py": code})
+    now = season(roster="r.csv")
+    assert now["stages"][1]["news"] == ["Group 1 joins"] and len(grades()) == 4
+
+
+def test_a_team_is_one_entrant_whoever_uploads_and_whatever_a_file_is_called():
+    write_files({"r.csv": "Student,ID,team\nAnn,1,Red\nBob,2,Red\nCy,3,\n"})
+    write_files(
+        {"inbox/ann_1_10_a.py": FIRST, "inbox/cy_3_11_C_4_assignsubmission_file_a.py": LAST}
+    )
+    assert names(season(roster="r.csv")) == {"Red", "Cy"}
+    write_files({"inbox/bob_2_12_a.py": FIRST})
+    assert season(roster="r.csv")["played"] == {}
+    write_zip("inbox/cy_3_13_old.zip", {"bot.yaml": "bot: m.py", "m.py": "1 / 0"})
+    write_files({"inbox/cy_3_14_new.py": LAST})
+    assert season(roster="r.csv")["unfit"] == []
+
+
 def test_names_that_only_look_like_a_site_s_are_left_alone():
     files = ("ann_2027_1_bot.py", "bob_2027_2_bot.py", "team-1/a.py", "team-2/a.py")
     write_files({f"inbox/{name}": FIRST for name in files})
@@ -128,6 +156,7 @@ def test_each_of_a_team_gets_a_row_and_stands_for_it_in_a_command(roster):
     assert as_json("standings", OUT, "--anchor", "ann")["anchor"] == alias
     assert as_json("standings", OUT, "--exclude", "Bob")["matches"] == 0
     assert alias in avinas("analyze", OUT, "--entrant", "Ann", "--workers", 1).stdout
+    avinas("replay", OUT, "--match", "greedy~Ann/1/1")
     assert "use the alias" in refusal("rule", OUT, "--disqualify", "t", "--reason", "Ann lied")
     avinas("rule", OUT, "--disqualify", "Bob", "--reason", "It lied")
     assert [row["note"] for row in grades()] == ["it is disqualified"] * 2

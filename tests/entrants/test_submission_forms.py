@@ -82,7 +82,7 @@ def test_whatever_runs_for_its_author_is_fit():
             "pyproject.toml": PROJECT.replace("mybot.sub.bot:M", "a:X"),
         },
         "no-init": {"x/a.py": bot_text(top="from . import b; import x.b"), "x/b.py": ""},
-        "policy": {"a.py": POLICY, "plot.py": "import not_installed"},
+        "policy": {"a.py": POLICY, "plot.py": "import not_installed", "train.py": "while 1: pass"},
         "report": {"report.pdf": "", "code/a.py": bot_text(top=data), "code/w.txt": ""},
         "litter": {
             "a.py": bot_text(),

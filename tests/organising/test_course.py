@@ -1,7 +1,6 @@
 """Rosters, feedback and bundles."""
 
 import csv
-import shlex
 import shutil
 import zipfile
 from pathlib import Path
@@ -83,7 +82,7 @@ def test_a_roster_that_cannot_be_used(text, words):
     assert words in refusal("run", write_league(None, submissions="inbox", roster="roster.csv"))
 
 
-def test_feedback_holds_only_its_author_s_own_and_its_command_repeats_the_forfeit(course):
+def test_feedback_holds_only_its_author_s_own(course):
     avinas("report", OUT, "--per-entrant", "feedback")
     texts = {
         folder.name: "".join(file.read_text("utf-8") for file in folder.iterdir())
@@ -94,10 +93,7 @@ def test_feedback_holds_only_its_author_s_own_and_its_command_repeats_the_forfei
         assert [name for name, text in texts.items() if private in text] == [owner]
     assert "marrow.py:1: SyntaxError" in texts["marrow"] and "Thinking time" in texts["quillon"]
     assert not any(str(Path.cwd()) in text for text in texts.values())
-    line = next(line for line in texts["zephyr"].splitlines() if "<pre>avinas analyze" in line)
-    command = shlex.split(line.partition("<pre>avinas ")[2].replace("&#39;", "'"))
-    shutil.copytree("inbox/zephyr", "feedback/zephyr/zephyr")
-    assert "IndexError" in avinas(*command, cwd="feedback/zephyr", code=1).stderr
+    assert "Try it as the league does" not in texts["absent"]
 
 
 def test_feedback_gives_no_seed_that_is_still_secret_and_overwrites_nothing_else(course):

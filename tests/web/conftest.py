@@ -6,12 +6,16 @@ from helpers import avinas, program
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
     from playwright.sync_api import sync_playwright  # which only the slow tests install
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+        if request.param == "chromium":
+            yield playwright.chromium.launch(executable_path=program("chromium"), args=QUIET)
+        else:
+            path = program("firefox-esr")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
 
 
 @pytest.fixture
@@ -28,6 +32,8 @@ def visit(browser):
         return page
 
     yield visit
+    for context in browser.contexts:
+        context.close()
     assert trouble == []
 
 

@@ -22,7 +22,9 @@ def test_it_opens_with_the_result_and_explains_the_money(show):
     play(["random", duo, liar], rounds=8, ram_value=0.5, seed="secret")
     page, rows = show(OUT), as_json("standings", OUT)["standings"]
     headline = page.inner_text("#headline")
-    assert headline.startswith(f"{rows[0]['name']} won, scoring {rows[0]['score']:.0%}")
+    assert headline.startswith(
+        f"{rows[0]['name']} won, scoring {int(100 * rows[0]['score'] + 0.5)}%"
+    )
     assert ("is real" if rows[0]["separated_from_next"] else "could be luck") in headline
     assert "heuristic (N or E) with greedy (S or W)" in page.inner_text("#standings")
     balances = dict.fromkeys((row["name"] for row in rows), 0)
@@ -85,7 +87,9 @@ def test_findings_and_notes_can_be_filtered_and_names_stay_text(show):
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(390, "dark"), (1100, "light"), (1280, "dark")])
-def test_nothing_is_cut_or_out_of_sight_and_axe_finds_no_fault(show, width, scheme):
+def test_nothing_is_cut_or_out_of_sight_and_axe_finds_no_fault(browser, show, width, scheme):
+    if browser.browser_type.name == "firefox":
+        scheme = "light"  # it cannot be told to prefer another
     entrants = [{"name": LONG + "a", "bot": "liar"}, {"name": LONG + "b", "bot": "greedy"}]
     play(entrants, ram_value=1)
     address = f"#entrant={LONG}a&match=1&deal=1&step=9"
@@ -127,8 +131,10 @@ def test_only_a_report_is_overwritten():
 def test_a_season_s_site_and_a_bracket(visit):
     terms = {"max_deals": 4, "rounds": 2}
     field = ["greedy", "random", {"name": NAME, "bot": "heuristic"}]
+    seals = []
     for entrants in (field[:2], field, field[1:]):
-        avinas("season", write_league(entrants, **terms), "--workers", 1)
+        said = avinas("season", write_league(entrants, **terms), "--workers", 1).stdout
+        seals += re.findall("[0-9a-f]{64}", said)
     avinas("report", OUT)
     site = visit(OUT / "site" / "index.html", width=390)
     rows = as_json("standings", OUT)["standings"]
@@ -142,8 +148,13 @@ def test_a_season_s_site_and_a_bracket(visit):
     )
     assert site.evaluate("document.documentElement.scrollWidth") <= 390
     assert Axe().run(site).violations_count == 0
-    site.click("text=Stage 2")
-    expect(site.locator("h1")).to_have_text("league-002")
+    site.click("#standings a:has-text('random')")
+    assert site.url.endswith("#entrant-random")
+    site.locator("#entrant-random a").last.click()
+    expect(site.locator("h1")).to_have_text("league-001")
+    expect(site.locator("#match-list tbody th").first).to_contain_text("no longer counts")
+    assert "it has left" in site.inner_text("#versions")
+    assert all(seal in site.inner_text("#versions") for seal in (seals[0], seals[-1]))
     site.click("text=The whole season")
     expect(site.locator("#stages")).to_contain_text("greedy leaves")
 
@@ -154,3 +165,23 @@ def test_a_season_s_site_and_a_bracket(visit):
     expect(page.locator("#headline")).to_contain_text(f"{champion} is the champion")
     expect(page.locator(".bracket .winner a").last).to_have_text(champion)
     assert Axe().run(page).violations_count == 0
+    page = visit("results/cup/report.html", width=390)
+    overflows = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).length"
+    assert page.locator("#bracket .scroll, #head-to-head .scroll").evaluate_all(overflows) == 0
+    page.locator(".bracket a:has-text('Its matches')").last.click()
+    final = matches(next(Path("results/cup/stages").glob("final*")))
+    expect(page.locator("#match-list tbody th a")).to_have_text([one["id"] for one in final])
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_ruling_leads_to_its_match_with_the_original_beside_it(show, width):
+    play(["greedy", "random"], max_deals=2)
+    avinas("rule", OUT, "--replay", "greedy~random/1/1", "--reason", "An appeal.")
+    page = show(OUT, width=width)
+    rows = page.locator("#match-list tbody th")
+    expect(rows.locator("a")).to_have_text([f"greedy~random/1/{leg}" for leg in "112"])
+    assert ["does not count" in text for text in rows.all_inner_texts()] == [True, False, False]
+    page.click("#rulings a")
+    expect(page.locator("#ruled")).to_contain_text("Ruling 1: greedy~random/1/1 was played again")
+    page.click("text=As it was played before")
+    expect(page.locator("#ruled")).to_contain_text("This one does not count")

@@ -1,11 +1,15 @@
+import re
 from pathlib import Path
 
+import pytest
 from helpers import DATA, as_json, avinas, matches, write_log
 from playwright.sync_api import expect
 
 from avinas_cli import STOP, Card, Game
 
 HONEST, LIES = DATA / "honest.jsonl", DATA / "false-bids.jsonl"
+
+WIDTHS = pytest.mark.parametrize("width", [390, 1280])
 
 
 def cards(page, where):
@@ -88,8 +92,8 @@ def test_the_address_follows_the_viewer(show):
         returning()
         expect(page.locator("#table .back")).to_have_count(hidden)
         assert (page.input_value("#view"), page.input_value("#deal")) == ("N", "2")
-    page.go_back()
-    expect(page.locator("#view")).to_have_value("")
+    page.select_option("#view", "")
+    expect(page.locator("#table .back")).to_have_count(0)
     assert page.inner_text("#table") == before
     for address, words in (("#match=99", "no match “99”"), ("#match=1&deal=99", "no deal “99”")):
         page.goto(page.url.partition("#")[0] + address)
@@ -133,3 +137,104 @@ def test_a_table_record_is_shown_as_far_as_it_goes(show):
     assert page.locator("#seat-S .back").count() == 6 and not page.locator("#standings").count()
     assert "no more of the play" in step(page, 14) and "NS take 1 pip" in page.inner_text("#status")
     assert "S knocks" in step(page, 2)
+
+
+@WIDTHS
+def test_one_seat_s_view_foretells_nothing_and_stays_chosen(show, width):
+    page = show(LIES, address="#match=2&deal=9", width=width)
+    assert "false bid" in page.inner_text("#deal") and "forfeits" in page.inner_text("#result")
+    page.focus("#view")
+    page.select_option("#view", "E")
+    expect(page.locator("#result")).to_contain_text("only what E knew")
+    assert "false bid" not in page.inner_text("#deal") and "deal 8" in page.text_content("#chart")
+    for key in ("ArrowDown", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert page.input_value("#view") == "E"
+    page.click("#standings .name a")
+    page.click("#match-list tbody th a")
+    expect(page.locator("#deal-title")).to_have_text("Deal 1")
+    assert page.input_value("#view") == "E"
+    expect(page.locator("#match-title")).to_be_in_viewport()
+    page.locator("#status").scroll_into_view_if_needed()
+    expect(page.locator("#deal-title")).to_be_in_viewport()
+
+
+@WIDTHS
+def test_pagers_stay_put_and_one_back_returns_to_the_very_place(show, width):
+    page = show(LIES, address="#entrant=alpha", width=width)
+    for pager in ("#match-pager", "#finding-pager"):
+        later = page.locator(f"{pager} button").last
+        later.scroll_into_view_if_needed()
+        box = later.bounding_box()
+        for _ in range(4):
+            page.mouse.click(box["x"] + 9, box["y"] + 9)
+            assert later.bounding_box() == box
+    finding = page.locator(".findings a").first
+    finding.scroll_into_view_if_needed()
+    box = finding.bounding_box()
+    finding.click()
+    expect(page.locator("#match-title")).to_be_in_viewport()
+    for _ in range(6):
+        page.keyboard.press("[")
+    page.evaluate("history.back()")
+    expect(finding).to_be_in_viewport()
+    assert finding.bounding_box() == box
+
+
+def test_a_held_key_stays_within_a_browser_s_limit_on_history(show):
+    page = show(HONEST, address="#match=1")
+    page.evaluate(
+        """() => { const write = history.replaceState.bind(history); window.writes = 0;
+        history.replaceState = (...given) => { window.writes++; write(...given); }; }"""
+    )
+    page.focus("#next")
+    step(page, 130)
+    page.wait_for_timeout(1300)
+    assert page.evaluate("window.writes") < 100
+    assert f"deal={page.input_value('#deal')}&" in page.evaluate("location.hash")
+
+
+def test_stops_cancelled_rams_and_understated_bids_are_explained(show):
+    deals = [
+        (n, k, d) for n, m in enumerate(matches(HONEST), 1) for k, d in enumerate(m["deals"], 1)
+    ]
+    number, deal = next((n, k) for n, k, d in deals if "stopped_by" in d)
+    page = show(HONEST, address=f"#match={number}&deal={deal}&step=end")
+    assert re.search("need not play on|may stop a deal", page.inner_text("#status"))
+    assert "is clean" in page.inner_text("header")
+    page.goto(page.url.partition("#")[0] + "#match=1&deal=6")
+    cancelling = page.locator("#sheet tr:has-text('cancels') td").first.inner_text()
+    page.goto(page.url.partition("#")[0] + f"#match=1&deal={cancelling}&step=end")
+    expect(page.locator("#status")).to_contain_text("Rams first cancel the other side's")
+    page = show(LIES, address="#kind=understated-bid")
+    expect(page.locator(".findings li").first).to_contain_text("that gives it")
+    page.click(".findings a")
+    expect(page.locator("#status")).to_contain_text("understates: it bid")
+
+
+@WIDTHS
+def test_a_worst_decision_opens_before_the_card_with_the_better_one_marked(visit, league, width):
+    avinas("report", league, "--per-entrant", "feedback", launch=True)
+    page = visit("feedback/random/index.html", width=width)
+    for item in page.locator("#worst li").all()[:4]:
+        played, better = re.search(r"played (\w+), and (\w+) wins", item.inner_text()).groups()
+        item.locator("a").click()
+        expect(page.locator("#status")).to_contain_text(f"is to play. {played} is a mistake")
+        assert (marked(page, "chosen"), marked(page, "better")) == ([played], [better])
+    targets = page.locator("main a[href*='entrant=']").evaluate_all("all => all.map(a => a.hash)")
+    assert targets and all("entrant=random" in target for target in targets)
+
+
+def test_all_that_a_table_record_noted_is_shown(show):
+    Path("night.yaml").write_text(
+        "place: The attic\nresult: {winner: NS, pips: {EW: 12}}\ndeals:\n"
+        "- {tricks: [QC 8H JS KH], note: Tea was spilt}\n"
+        "- {declarer: N, trump: H, tricks: ['QC ? JS KH', 7H TH JH QD]}\n"
+    )
+    page = show("night.yaml", address="#match=night&step=end")
+    assert "trumps were not noted. The tricks as noted: 1. QC 8H JS KH" in page.inner_text(
+        "#status"
+    )
+    assert "Tea was spilt" in page.inner_text("#status")
+    assert "1. QC ? JS KH; 2. 7H TH JH QD" in step(page, 3)
+    assert "NS win, EW have 12 pips. Place: The attic" in page.inner_text("#result")

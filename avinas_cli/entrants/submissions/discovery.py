@@ -15,6 +15,8 @@ from avinas_cli.hosting.specs import BotClass, Description
 
 MOST_IMPORTS = 100
 _MOST_TIMEOUTS = 2
+_GLANCE_SECONDS = 2
+_MOST_GLANCES = 10  # that run out of time
 _NAME_IT = "add a bot.yaml with a line such as `bot: {}`"
 
 
@@ -28,8 +30,8 @@ class Found(NamedTuple):
 
 
 class Survey(Protocol):
-    def __call__(self, file: str, module: str = "") -> Description:
-        """Imports that file, and lists its bots."""
+    def __call__(self, file: str, module: str = "", seconds: float | None = None) -> Description:
+        """Imports that file, and lists its bots. By default it has the league's `start_time`."""
 
 
 class Search:
@@ -47,9 +49,15 @@ class Search:
             return Found(file, name)
         if not written and (found := self._at_entry_point(entry_point)):
             return found
-        for files in [[file]] if file else self._layers():
-            if found := self._among(files, name):
-                return found
+        # A script that trains as it is imported must not hold up a bot that is quick to load.
+        for seconds in (_GLANCE_SECONDS, None):
+            self.failures.clear()
+            self.imports = 0
+            for files in [[file]] if file else self._layers():
+                if found := self._among(files, name, seconds):
+                    return found
+            if not any(failure.timed_out for failure in self.failures.values()):
+                break
         raise self._nothing_found(name)
 
     def _parse(self, written: str) -> tuple[str, str]:
@@ -92,11 +100,11 @@ class Search:
             sources = own
         return (list(files) for _, files in groupby(sources, layer))
 
-    def _among(self, files: list[str], name: str) -> Found | None:
+    def _among(self, files: list[str], name: str, seconds: float | None) -> Found | None:
         classes = {
             Found(file, one.name): one
             for file in files
-            for one in self._classes_in(file)
+            for one in self._classes_in(file, seconds)
             if one.is_own and name in ("", one.name)
         }
         extended = {base for one in classes.values() for base in one.bases}
@@ -109,13 +117,17 @@ class Search:
             raise InputError(problem, f"keep one, or {_NAME_IT.format(found[0])}")
         return found[0] if found else None
 
-    def _classes_in(self, file: str) -> list[BotClass]:
+    def _classes_in(self, file: str, seconds: float | None) -> list[BotClass]:
         self.imports += 1
         timeouts = [name for name, failure in self.failures.items() if failure.timed_out]
-        if self.imports > MOST_IMPORTS or len(timeouts) > _MOST_TIMEOUTS:
+        if self.imports > MOST_IMPORTS or len(timeouts) > (
+            _MOST_GLANCES if seconds else _MOST_TIMEOUTS
+        ):
             problem = "it has too many files, or too slow ones, to try them all for a bot"
             raise InputError(problem, _NAME_IT.format("main.py:MyBot"))
-        description = self.survey(file)
+        description = self.survey(
+            file, seconds=None if declares_a_bot(self.files[file]) else seconds
+        )
         if description.error:
             self.failures[file] = description
         return description.classes
@@ -124,6 +136,8 @@ class Search:
         for file in sorted(self.failures, key=lambda one: not declares_a_bot(self.files[one])):
             return _failure(file, self.failures[file])
         fix = "define one that extends avinas_cli.Bot, or give a program's `command` in a bot.yaml"
+        if any(file.endswith(".ipynb") for file in self.files):
+            fix = "a notebook cannot be run, so hand the bot in as a .py file"
         for archive in filter(is_an_archive, self.files):
             fix = f"if it is in {clip(archive)}, hand that in with no other code beside it"
         return InputError(f"it has no bot class {clip(name)}".rstrip(), fix)

@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
-from avinas_cli.entrants.ignored_files import is_litter
+from avinas_cli.entrants.ignored_files import is_a_document, is_litter
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
@@ -82,10 +82,29 @@ def read_archive(name: str, stream: IO[bytes], bounds: Bounds, prefix: str = "")
 
 
 def open_zip(stream: IO[bytes], bounds: Bounds) -> zipfile.ZipFile:
-    """zipfile makes an object of every entry before any can be counted, so they are found first."""
-    entries = sum(chunk.count(_ENTRY_MARK) for chunk in iter(partial(stream.read, 2**20), b""))
-    bounds.check(entries, 0)
-    return zipfile.ZipFile(stream)
+    counting = _Counting(stream, bounds)
+    archive = zipfile.ZipFile(cast(IO[bytes], counting))
+    counting.bounds = None
+    return archive
+
+
+class _Counting:
+    """zipfile makes an object of every entry in a directory, so they are counted as it is read."""
+
+    def __init__(self, stream: IO[bytes], bounds: Bounds | None) -> None:
+        self.stream = stream
+        self.bounds = bounds
+
+    def read(self, size: int = -1) -> bytes:
+        if not self.bounds:
+            return self.stream.read(size)
+        self.bounds.check(0, size)
+        content = self.stream.read(size)
+        self.bounds.check(content.count(_ENTRY_MARK), 0)
+        return content
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
 
 
 @contextmanager
@@ -112,6 +131,8 @@ def take(members: Iterable[Member], bounds: Bounds) -> Files:
                 f"{clip(name)!r} leads out of the archive", "pack the bot's own folder"
             )
         if is_link and _MADE_BY_TOOLS.intersection(path.parts):
+            continue
+        if len(path.name.encode()) > 255 and is_a_document(path.name):  # no disk would take it
             continue
         if is_link:
             raise InputError("it is a link", "hand in the file itself", file=clip(name))

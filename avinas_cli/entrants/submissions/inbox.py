@@ -15,7 +15,7 @@ from avinas_cli.entrants.submissions.cache import cache_root
 from avinas_cli.entrants.submissions.downloads import Item, items_in
 from avinas_cli.entrants.submissions.sites import HandIn, Sorted, name_the_clones, sort_by_author
 from avinas_cli.entrants.submissions.uploads import Upload, can_be_run, has_code, name_of
-from avinas_cli.errors import InputError, Place, printable
+from avinas_cli.errors import InputError, Place, clip, printable, suggest
 from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
 
 
@@ -69,10 +69,14 @@ def upload_at(path: Path) -> tuple[str, Upload] | None:
     if os.path.isdir(path) or (can_be_run(path.name) and os.path.isfile(path)):  # noqa: PTH112, PTH113
         upload = Upload.at(path)
         return name_of(upload.parts[0][0]), upload
+    uploads = {}
     with suppress(InputError, OSError):
-        for one in read_inbox(path.parent).hand_ins:
-            if one.name == path.name:
-                return one.name, one.upload
+        uploads = {one.name: one.upload for one in read_inbox(path.parent).hand_ins}
+    if path.name in uploads:
+        return path.name, uploads[path.name]
+    if uploads and _is_a_zip(path.parent):
+        problem = f"it has no submission {clip(path.name)!r}"
+        raise InputError(problem, suggest(path.name, uploads), file=path.parent)
     return None
 
 

@@ -85,9 +85,9 @@ def prepare(name: str, files: Files, host: Host, played: BotRecord | None) -> Pr
     def source_of(found: Found) -> Source:
         return replace(_python_bot(found, top / inner, setup), **common)
 
-    def survey(file: str, module: str = "") -> Description:
+    def survey(file: str, module: str = "", seconds: float | None = None) -> Description:
         source = source_of(Found(file, "Bot", module))
-        return survey_file(host, name, with_access(source, {}))
+        return survey_file(host, name, with_access(source, {}), seconds)
 
     def search(folder: Path) -> None:
         found = Search(code, survey, is_new=not played).find(recipe.bot, project.bot)

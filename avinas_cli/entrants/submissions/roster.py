@@ -9,12 +9,13 @@ import io
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from avinas_cli.entrants.entries import Given, check_name
 from avinas_cli.entrants.submissions.sites import HandIn
-from avinas_cli.entrants.submissions.uploads import without_ending
+from avinas_cli.entrants.submissions.uploads import submission_digest, without_ending
 from avinas_cli.errors import InputError, Place, clip
 from avinas_cli.game.seeds import normalise, sha256
 from avinas_cli.results.register import Author
@@ -40,6 +41,7 @@ class Roster(NamedTuple):
     absent: list[Author]
     has_aliases: bool
     salt: str  # a hash of it all
+    copies: set[str]  # the submissions that a teammate's stands for
 
 
 def fold(name: str) -> str:
@@ -62,10 +64,39 @@ class _Names:
         number = participant[1] if participant else cell
         return self.by_id.get(("canvas", cell)) or self.by_id.get(("moodle", number))
 
-    def find(self, cell: str) -> str | None:
+    def by_word(self, cell: str) -> str | None:
         in_an_address = re.sub(r"\W+", "-", fold(cell))  # as GitHub writes a team's name
-        named = self.by_name.get(fold(cell)) or self.by_name.get(in_an_address)
-        return self.by_number(cell) or named
+        return self.by_name.get(fold(cell)) or self.by_name.get(in_an_address)
+
+    def find(self, cell: str) -> str | None:
+        return self.by_word(cell) or self.by_number(cell)
+
+
+class _Key:
+    """A column, as a way to say whose row each is. It has names, or else a site's numbers."""
+
+    def __init__(self, title: str, table: list[Line], names: _Names) -> None:
+        cells = {row[title] for _, row in table}
+        self.title = title
+        self.is_by_number = not any(map(names.by_word, cells))  # `Group 2` is no number
+        self._find = names.by_number if self.is_by_number else names.by_word
+        self.matches = len({self._find(cell) for cell in cells} - {None})
+
+    def find(self, row: dict[str, str]) -> str | None:
+        return self._find(row[self.title])
+
+    def sureness(self) -> tuple[int, bool, bool, bool]:
+        title = self.title.casefold()
+        is_of_teams = title in _OF_TEAMS and not self.is_by_number
+        return self.matches, is_of_teams, self.is_by_number, title in _KEYS
+
+
+class _Team(NamedTuple):
+    """The rows that share a submission; often just one."""
+
+    found: str | None  # the submission's name, if it was handed in
+    lines: list[Line]
+    name: str = ""  # if a column of teams gives one
 
 
 def read_roster(file: Path, hand_ins: Sequence[HandIn], listed: Sequence[str]) -> Roster:
@@ -74,31 +105,33 @@ def read_roster(file: Path, hand_ins: Sequence[HandIn], listed: Sequence[str]) -
     header, table = _table(file, names)
     alias = _alias_column(header, file)
     titles = [title for title in header if title and title != alias]
-    key = max(titles, key=lambda title: _fit(title, table, names), default=None)
-    if key is None or not _fit(key, table, names)[0]:
+    key = max((_Key(title, table, names) for title in titles), key=_Key.sureness, default=None)
+    if key is None or not key.matches:
         example = clip(min(names.by_name.values(), default=""))
         fix = f"add a column `submission` with names such as {example!r}"
         raise InputError("no column holds the submissions' names", fix, file=file)
-    is_by_number = any(names.by_number(row[key]) for _, row in table)
-    if is_by_number:  # Canvas has rows such as "Points Possible"
-        table = [(line, row) for line, row in table if row[key]]
-    full_name = _titled(_OF_PEOPLE, titles) if is_by_number else None
+    if key.is_by_number:  # Canvas has rows such as "Points Possible"
+        table = [(line, row) for line, row in table if row[key.title]]
+    full_name = _titled(_OF_PEOPLE, titles) if key.is_by_number else None
     identifying = _identifying(titles, table)
-    roster = Roster({}, [], alias is not None, "")
+    roster = Roster({}, [], alias is not None, "", copies=set())
     shown: dict[str, int] = {}
-    for found, lines in _teams(table, key, names):
-        _require_different_people(lines, key, file)
+    for found, lines, team in _teams(table, key, {one.name: one for one in hand_ins}):
+        _require_different_people(lines, key.title, file)
         first = lines[0][1]
-        real = first[key]
-        if is_by_number:
-            real = (full_name and first[full_name]) or found or real
+        real = first[key.title]
+        if key.is_by_number:
+            real = team or (full_name and first[full_name]) or found or real
         rows = [{title: row[title] for title in titles} for _, row in lines]
         public = _alias_of(lines, alias, shown, file)
         author = Author(public or real, real, rows[0], teammates=rows[1:])
-        if len(rows) == 1:
+        if team:
+            author.ids = {"team": team}
+        elif len(rows) == 1:
             author.ids = {f"roster:{t.casefold()}": first[t] for t in identifying if first[t]}
         if found:
             roster.present[found] = author
+            roster.copies.update({key.find(row) or found for _, row in lines} - {found})
         else:
             roster.absent.append(author)
     return roster._replace(salt=_salt_of([*roster.present.values(), *roster.absent]))
@@ -127,14 +160,6 @@ def _alias_column(header: list[str], file: Path) -> str | None:
     return None
 
 
-def _fit(title: str, table: list[Line], names: _Names) -> tuple[int, bool, bool, bool]:
-    """How surely this is the column that says whose row each is."""
-    cells = {row[title] for _, row in table}
-    found = {names.find(cell) for cell in cells} - {None}
-    has_numbers = any(map(names.by_number, cells))
-    return len(found), title.casefold() in _OF_TEAMS, has_numbers, title.casefold() in _KEYS
-
-
 def _identifying(titles: list[str], table: list[Line]) -> list[str]:
     """The columns that stay the same when a file's name changes: addresses and ids."""
     columns = {title: [row[title] for _, row in table if row[title]] for title in titles}
@@ -152,24 +177,49 @@ def _is_of_ids(title: str, cells: list[str]) -> bool:
     return bool(_OF_IDS.search(title)) and not is_a_count
 
 
-def _teams(table: list[Line], key: str, names: _Names) -> list[tuple[str | None, list[Line]]]:
-    """The rows that share a submission, each time with its name if it was handed in."""
-    team = _titled([_TEAM], list(table[0][1]))
-    handed_in: defaultdict[str, set[str]] = defaultdict(set)
-    for _, row in table:
-        if team and row[team] and (found := names.find(row[key])):
-            handed_in[row[team].casefold()].add(found)
+def _teams(table: list[Line], key: _Key, hand_ins: dict[str, HandIn]) -> list[_Team]:
+    teams = _named_teams(table, key, hand_ins)
+    in_a_team = {line for team in teams for line, _ in team.lines}
     groups: defaultdict[tuple[str | None, str], list[Line]] = defaultdict(list)
     for line, row in table:
-        by_teammate = handed_in[row[team].casefold()] if team else set()
-        if found := names.find(row[key]):
-            own = groups[found, ""]
-            own.insert(sum(bool(names.find(other[key])) for _, other in own), (line, row))
-        elif len(by_teammate) == 1:
-            groups[min(by_teammate), ""].append((line, row))
-        else:
-            groups[None, fold(row[key]) or f"/{line}"].append((line, row))
-    return [(found, lines) for (found, _), lines in groups.items()]
+        if line not in in_a_team:
+            found = key.find(row)
+            groups[found, "" if found else fold(row[key.title]) or f"/{line}"].append((line, row))
+    teams += [_Team(found, lines) for (found, _), lines in groups.items()]
+    return sorted(teams, key=lambda team: min(line for line, _ in team.lines))
+
+
+def _named_teams(table: list[Line], key: _Key, hand_ins: dict[str, HandIn]) -> list[_Team]:
+    """By a column `team`, or by the `Group` that Moodle adds for a group assignment."""
+    is_moodle = key.is_by_number and any("moodle" in one.ids for one in hand_ins.values())
+    title = _titled([_TEAM, "group"] if is_moodle else [_TEAM], list(table[0][1]))
+    members: defaultdict[str, list[Line]] = defaultdict(list)
+    for line, row in table:
+        if title and title != key.title and row[title]:
+            members[row[title].casefold()].append((line, row))
+    teams = []
+    for lines in members.values():
+        own = list(dict.fromkeys(filter(None, (key.find(row) for _, row in lines))))
+        found = own[0] if len(own) == 1 else _one_for_all([hand_ins.get(name) for name in own])
+        if found or (not own and key.is_by_number):
+            lines.sort(key=lambda line: key.find(line[1]) != found)
+            teams.append(_Team(found, lines, lines[0][1][str(title)]))
+        elif own and str(title).casefold() != _TEAM:
+            return []  # its members have bots of their own, so these groups are no teams
+    return teams
+
+
+def _one_for_all(hand_ins: list[HandIn | None]) -> str | None:
+    """Of teammates' submissions: the newest if the site says which, or any if they are the same."""
+    known = [one for one in hand_ins if one]
+    if not known or len(known) < len(hand_ins):
+        return None
+    if all(one.serial for one in known):
+        return max(known, key=lambda one: one.serial).name
+    with suppress(InputError):
+        if len({submission_digest(one.upload.read()) for one in known}) == 1:
+            return known[0].name
+    return None
 
 
 def _require_different_people(lines: list[Line], key: str, file: Path) -> None:

@@ -23,7 +23,7 @@ _CANVAS = re.compile(
     re.S,
 )
 _REPEAT = re.compile(r"-\d{1,3}(?=(\.\w+)?$)")  # Canvas adds this to a name that it has had before
-_TYPED = "it was typed into the course site, and is no uploaded file"
+TYPED = "it was typed into the course site, and is no uploaded file"
 
 
 @dataclass
@@ -35,6 +35,7 @@ class HandIn:
     ids: dict[str, str] = field(default_factory=dict)  # by their kind, such as `canvas`
     other_names: tuple[str, ...] = ()  # by which a roster may know it
     is_late: bool | None = None  # if the site says
+    serial: int = 0  # higher for a later upload, if the site says
     refusal: InputError | None = None
 
 
@@ -48,7 +49,11 @@ class Sorted:
 def sort_by_author(items: list[Item]) -> Sorted:
     found = Sorted()
     from_moodle = [item for item in items if _MOODLE.fullmatch(item.name)]
-    from_canvas = [] if from_moodle else _of_canvas(items)
+    from_canvas = _of_canvas(items)
+    if len(from_moodle) >= len(from_canvas):  # an author may call a file anything
+        from_canvas = []
+    else:
+        from_moodle = []
     _add_moodle(from_moodle, found)
     _add_canvas(from_canvas, found)
     taken = {*from_moodle, *from_canvas}
@@ -73,7 +78,7 @@ def _add_moodle(items: list[Item], found: Sorted) -> None:
             original = normalise(named["original"] or item.name)
             parts[normalise(named["name"]), named["id"]].append((item, original))
         else:
-            found.ignored[item.name] = _TYPED
+            found.ignored[item.name] = TYPED
     for (name, number), own in parts.items():
         ids = {"moodle": number} if number else {}
         as_stored = tuple(name_of(item) for item, _ in own)
@@ -105,7 +110,7 @@ def _add_canvas(items: list[Item], found: Sorted) -> None:
         if named["upload"]:
             uploads[named["id"]].append((named, item))
         else:
-            found.ignored[item.name] = _TYPED
+            found.ignored[item.name] = TYPED
     for number, own in uploads.items():
         own.sort(key=lambda pair: int(pair[0]["upload"]))  # Canvas counts its files up
         parts = _newest_of_each_name((item, normalise(named["original"])) for named, item in own)
@@ -119,6 +124,7 @@ def _add_canvas(items: list[Item], found: Sorted) -> None:
             ids={"canvas": number},
             other_names=tuple(name_of(item) for _, item in own),
             is_late=bool(newest["late"]),
+            serial=int(newest["upload"]),
         )
         found.hand_ins.append(hand_in)
 

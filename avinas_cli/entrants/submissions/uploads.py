@@ -6,6 +6,7 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from avinas_cli.entrants.ignored_files import is_litter
 from avinas_cli.entrants.submissions.downloads import Item
 from avinas_cli.entrants.submissions.files import (
     SUBMISSION,
@@ -43,15 +44,25 @@ class Upload(NamedTuple):
 
     @property
     def file(self) -> str:
-        """What its author calls it."""
-        return self.parts[-1][1]
+        """What its author calls it or, for files that a site has gathered, might call a folder."""
+        (item, name), *more = self.parts
+        if more:
+            return "my-bot"
+        if item.is_folder and "_assignsubmission_" in item.name:
+            inner = [one for one in item.listing() if not is_litter(one)]
+            return inner[0] if len(inner) == 1 else "my-bot"
+        return name
 
     @blaming_the_submission()
     def read(self) -> Files:
         files: Files = {}
-        for item, name in self.parts:
+        newest_code = max((at for at, (_, n) in enumerate(self.parts) if is_code(n)), default=-1)
+        for at, (item, name) in enumerate(self.parts):
             part = _read_part(item, name, is_alone=len(self.parts) == 1)
-            if self.is_in_order and is_an_archive(name) and has_code(inner := _opened(part)):
+            may_replace = self.is_in_order and at > newest_code and is_an_archive(name)
+            if may_replace and has_code(
+                inner := _opened(part, is_needed=at == len(self.parts) - 1 and not has_code(files))
+            ):
                 part = inner
                 files = {old: content for old, content in files.items() if _is_plain_data(old)}
             files = _bounded({**files, **part})
@@ -72,16 +83,25 @@ def _read_part(item: Item, name: str, is_alone: bool) -> Files:
     return files
 
 
-def _opened(files: Files) -> Files:
+def _opened(files: Files, is_needed: bool = True) -> Files:
     """An archive beside code is the bot's data. With no code, the archives hold the bot."""
+    failures = []
     for _ in range(_MOST_NESTING):
         archives = [] if has_code(files) else list(filter(is_an_archive, files))
         for name in archives:
+            try:
+                inner = read_archive(name, io.BytesIO(files[name]), SUBMISSION)
+            except InputError as error:
+                failures.append(error.at(name))
+                continue
             folder = PurePosixPath(name).parent if len(archives) == 1 else without_ending(name)
-            inner = read_archive(name, io.BytesIO(files[name]), SUBMISSION)
             files = {other: content for other, content in files.items() if other != name}
             files |= {str(PurePosixPath(folder, one)): content for one, content in inner.items()}
             _bounded(files)
+    if not has_code(files):
+        files = {re.sub(r"(?i)\.py$", ".py", name): content for name, content in files.items()}
+    if failures and is_needed and not has_code(files):
+        raise failures[0]
     return files
 
 

@@ -1,14 +1,16 @@
 """Reads a table record: YAML with a log's keys, nearly all of them optional."""
 
+import re
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from enum import StrEnum
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
-from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.errors import InputError, clip, printable, suggest
 from avinas_cli.game.actions import SIGNALS, Signal
-from avinas_cli.game.cards import SUIT_NUMBER, read_hand, read_suit
+from avinas_cli.game.cards import NAMES, SUIT_NUMBER, read_hand, read_suit
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import DealRecord, MatchRecord, Penalty, Result
 from avinas_cli.game.rules import DEFAULT_TERMS, Rules
@@ -25,6 +27,10 @@ E = TypeVar("E", bound=StrEnum)
 _REMARKS = ("date", "place", "note", "notes")  # for people alone
 DEAL_KEYS = (*DealRecord.__struct_fields__, "sevens", *_REMARKS)
 _PASSES = ("pass", "passes", "passed", "p", "-", "0", "null", "~")
+# As Belarusian players write them. The ace's letter is not the Latin T of the ten.
+_RANKS = {"\u0422": "A", "\u041a": "K", "\u0414": "Q", "\u0412": "J"}
+_SIGN = "[♣♠♥♦♧♤♡♢]"
+_CYRILLIC = re.compile(f"[{''.join(_RANKS)}](?={_SIGN})", re.IGNORECASE)
 _SIDE_WORDS = {"NS": 0, "SN": 0, "NORTHSOUTH": 0, "EW": 1, "WE": 1, "EASTWEST": 1}
 
 
@@ -37,7 +43,7 @@ def read_table_record(file: Path, on_damage: OnDamage) -> TableRecord | None:
         return None
     for number, node in enumerate(deals, 1):
         try:
-            record.deals.append(_deal(number, node))
+            record.deals.append(_deal(number, node, _Seats(record.players)))
         except InputError as error:
             record.deals.append(NotedDeal(number, node.line, slip=error.explanation))
             on_damage(_as_damage(error, f"deal {number}: {error.problem}"))
@@ -63,34 +69,90 @@ def _record(file: Path) -> tuple[TableRecord, list[Node]]:
     record.seed = _text(keys["seed"], "seed") if "seed" in keys else None
     for seat, name in _by(keys.get("players"), "players", _seat).items():
         record.players[seat] = _text(name, "a name")
-    record.result = _result(keys["result"]) if "result" in keys else None
+    record.result = _result(keys["result"], _Seats(record.players)) if "result" in keys else None
+    record.remarks = _remarks(keys)
     return record, deals
 
 
-def _deal(number: int, node: Node) -> NotedDeal:
+class _Seats:
+    """Reads seats and sides, for which the players' names may stand."""
+
+    def __init__(self, players: list[str]) -> None:
+        self.names = [name.casefold() for name in players]
+
+    def seat(self, node: Node, word: str | None = None) -> int:
+        text = normalise(node.text("a seat") if word is None else word).strip()
+        with suppress(ValueError):
+            return SEAT_NUMBER[read_seat(text)]
+        if self.names.count(text.casefold()) > 1:
+            raise node.error(f"two players are called {clip(text)!r}", "write the seat")
+        if text.casefold() not in self.names:
+            problem = f"{clip(text, 20)!r} is not a seat"
+            raise node.error(problem, "write N, E, S or W, or a name from `players`")
+        return self.names.index(text.casefold())
+
+    def seats(self, node: Node, what: str) -> list[int]:
+        items = node.items(what) if node.is_list else [node]
+        parts = [part.strip() for item in items for part in item.text(what).split(",")]
+        words = (w for part in parts for w in ([part] if self._is_a_name(part) else part.split()))
+        return [self.seat(node, word) for word in words]
+
+    def side(self, node: Node) -> int:
+        text = node.text("a side")
+        if (word := "".join(filter(str.isalpha, text)).upper()) in _SIDE_WORDS:
+            return _SIDE_WORDS[word]
+        names = [text] if self._is_a_name(text) else re.split(r"[&+,/]| and ", text)
+        names = [name for name in names if name.strip().upper() not in SEAT_NUMBER]
+        if names and all(map(self._is_a_name, names)):
+            if len(sides := {self.seat(node, name) & 1 for name in names}) == 1:
+                return sides.pop()
+            raise node.error(f"{clip(text, 40)!r} are not partners", "name one side")
+        raise node.error(f"{clip(text, 20)!r} is not a side", "write NS or EW, or its players")
+
+    def _is_a_name(self, text: str) -> bool:
+        return normalise(text).strip().casefold() in self.names
+
+
+def _remarks(keys: dict[str, Node]) -> list[str]:
+    remarks = []
+    for key in filter(keys.get, _REMARKS):
+        items = keys[key].items(key) if keys[key].is_list else [keys[key]]
+        texts = [" ".join(item.text(key).split()) for item in items if item.is_text]
+        remarks.append(printable(f"{key.capitalize()}: {'; '.join(texts).rstrip('.')}."))
+    return remarks
+
+
+def _deal(number: int, node: Node, at: _Seats) -> NotedDeal:
     keys, deal = _keys(node, "a deal", DEAL_KEYS), NotedDeal(number, node.line)
     seats = (
-        _seat(keys[key]) if key in keys else -1 for key in ("dealer", "declarer", "stopped_by")
+        at.seat(keys[key]) if key in keys else -1 for key in ("dealer", "declarer", "stopped_by")
     )
     deal.dealer, deal.declarer, deal.stopped_by = seats
-    deal.bids = {seat: _bid(bid) for seat, bid in _by(keys.get("bids"), "bids", _seat).items()}
+    deal.bids = {seat: _bid(bid) for seat, bid in _by(keys.get("bids"), "bids", at.seat).items()}
     if "trump" in keys:
         deal.trump = SUIT_NUMBER[_read(keys["trump"], "trump", read_suit)]
     if "sevens" in keys:
         deal.sevens = _number(keys["sevens"], "sevens", 4)
     if "knocks" in keys:
-        deal.knocks = [_seat(keys["knocks"], word) for word in _words(keys["knocks"], "knocks")]
+        deal.knocks = at.seats(keys["knocks"], "knocks")
     if "face_down" in keys:
         deal.signal = SIGNALS.index(_word(keys["face_down"], "face_down", Signal))
-    deal.points = _counts(keys.get("points"), "points", 120)
-    deal.penalty = _penalty(keys["penalty"]) if "penalty" in keys else None
-    hands = {seat: _cards(hand) for seat, hand in _by(keys.get("hands"), "hands", _seat).items()}
-    tricks = []
-    for trick in keys["tricks"].items("tricks") if "tricks" in keys else ():
-        known = list(takewhile(lambda word: word.strip("?"), words := _words(trick, "a trick")))
-        tricks.append(_cards(trick, known))
-        if known != words:  # nobody can tell who won it, and so who played the rest
-            break
+    deal.points = _counts(keys.get("points"), "points", 120, at)
+    deal.penalty = _penalty(keys["penalty"], at) if "penalty" in keys else None
+    deal.remarks = _remarks(keys)
+    held = _by(keys.get("hands"), "hands", at.seat)
+    noted = keys["tricks"].items("tricks") if "tricks" in keys else []
+    _require_one_script([*held.values(), *noted])
+    hands = {seat: _cards(hand) for seat, hand in held.items()}
+    tricks, is_followed = [], True
+    for trick in noted:
+        words = _words(trick, "a trick")
+        cards = (_cards(trick, [word]) for word in words)
+        deal.tricks.append(" ".join(NAMES[card[0]] if card else "?" for card in cards))
+        if is_followed:
+            known = list(takewhile(lambda word: word.strip("?"), words))
+            tricks.append(_cards(trick, known))
+            is_followed = known == words  # or nobody can tell who won it, and who played the rest
     try:
         work_out(deal, hands, tricks)
     except Slip as slip:
@@ -103,21 +165,21 @@ def _deal(number: int, node: Node) -> NotedDeal:
     return deal
 
 
-def _result(node: Node) -> NotedResult:
+def _result(node: Node, at: _Seats) -> NotedResult:
     keys, result = _keys(node, "result", Result.__struct_fields__), NotedResult(node.line)
     if "winner" in keys:
-        result.winner = SIDES[_side(keys["winner"])]
+        result.winner = SIDES[at.side(keys["winner"])]
     result.reason = _word(keys["reason"], "reason", Reason) if "reason" in keys else None
-    result.pips, result.rams = (_counts(keys.get(key), key, 10_000) for key in ("pips", "rams"))
+    result.pips, result.rams = (_counts(keys.get(key), key, 10_000, at) for key in ("pips", "rams"))
     return result
 
 
-def _penalty(node: Node) -> Penalty:
+def _penalty(node: Node, at: _Seats) -> Penalty:
     keys = _keys(node, "penalty", Penalty.__struct_fields__)
     pips, rams = (_number(keys[key], key, 99) if key in keys else 0 for key in ("pips", "rams"))
     if "side" not in keys or bool(pips) == bool(rams):
         raise node.error("a penalty is pips or rams for one side", "write {side: EW, pips: 2}")
-    return Penalty(SIDES[_side(keys["side"])], pips or None, rams or None)
+    return Penalty(SIDES[at.side(keys["side"])], pips or None, rams or None)
 
 
 def _is_noted(node: Node) -> bool:
@@ -142,8 +204,8 @@ def _by(node: Node | None, what: str, read_key: Callable[[Node], int]) -> dict[i
     return {number: value for number, value in values.items() if _is_noted(value)}
 
 
-def _counts(node: Node | None, what: str, most: int) -> dict[int, int]:
-    return {side: _number(value, what, most) for side, value in _by(node, what, _side).items()}
+def _counts(node: Node | None, what: str, most: int, at: _Seats) -> dict[int, int]:
+    return {side: _number(value, what, most) for side, value in _by(node, what, at.side).items()}
 
 
 def _text(node: Node, what: str) -> str:
@@ -162,20 +224,24 @@ def _read(node: Node, what: str, read: Callable[[str], T], text: str | None = No
         raise node.error(str(error)) from None
 
 
-def _seat(node: Node, word: str | None = None) -> int:
-    return SEAT_NUMBER[_read(node, "a seat", read_seat, word)]
+def _seat(node: Node) -> int:
+    return SEAT_NUMBER[_read(node, "a seat", read_seat)]
 
 
-def _side(node: Node) -> int:
-    word = "".join(filter(str.isalpha, node.text("a side"))).upper()
-    if word not in _SIDE_WORDS:
-        raise node.error(f"{clip(node.text(''), 20)!r} is not a side", "write NS or EW")
-    return _SIDE_WORDS[word]
+def _require_one_script(nodes: list[Node]) -> None:
+    """Among Cyrillic ranks, a Latin T could be meant for the ace that it looks like."""
+    texts = [" ".join(_words(node, "cards")) for node in nodes]
+    for node, text in zip(nodes, texts, strict=True) if any(map(_CYRILLIC.search, texts)) else ():
+        if re.search(f"[Tt]{_SIGN}", text):
+            problem = "a Latin T among Cyrillic ranks may be the ten or the ace"
+            raise node.error(problem, "write 10, or the Cyrillic \u0422")
 
 
 def _cards(node: Node, words: list[str] | None = None) -> bytes:
     text = " ".join(_words(node, "cards") if words is None else words).replace("?", " ")
-    cards = _read(node, "cards", read_hand, text)
+    cards = _read(
+        node, "cards", read_hand, _CYRILLIC.sub(lambda rank: _RANKS[rank[0].upper()], text)
+    )
     return bytes(card.index for card in cards)
 
 

@@ -39,6 +39,8 @@ class NotedDeal:
     stopped_by: int = -1
     points: dict[int, int] = field(default_factory=dict)
     penalty: Penalty | None = None
+    tricks: list[str] = field(default_factory=list)  # all that were noted, with ? for a lost card
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def is_void(self) -> bool:
@@ -136,6 +138,7 @@ class TableRecord:
     seed: str | None = None
     deals: list[NotedDeal] = field(default_factory=list)
     result: NotedResult | None = None
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def pagat(self) -> bool:

@@ -39,6 +39,7 @@ class Update(NamedTuple):
     standings: LeagueTable
     played: dict[str, int]  # the stages that this call added or finished, and their pairings
     seal: str
+    stage_seals: dict[str, str]  # of those stages, as they were played
 
 
 class Close(NamedTuple):
@@ -61,7 +62,9 @@ def update_season(
                 f" {stored.competition.field.get(author.name)} plays on: {author.refused}"
             )
     standings = LeagueTable.from_dict(msgspec.json.decode(stored.files.standings.read_bytes()))
-    return Update(stored.path, standings, played, str(stored.seal))
+    stages = stored.competition.stages if stored.competition else []
+    seals = {stage.name: stage.seal for stage in stages if stage.seal and stage.name in played}
+    return Update(stored.path, standings, played, str(stored.seal), seals)
 
 
 def commit_season(file: Path, options: RunOptions, close: Close | None, **flags: Any) -> Manifest:

@@ -5,6 +5,7 @@ from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import change_in
 from avinas_cli.entrants.snapshots.kept_bots import keep, kept_entrant
+from avinas_cli.errors import InputError
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import FalseBids
 from avinas_cli.organising.season.inheritance import matches_of
@@ -79,9 +80,10 @@ class Intake:
         problems.pop(overlooking, None)
         if self.enrolment.settings.false_bids is FalseBids.RECORD:
             problems.pop(Reason.FALSE_BID, None)
-        return next(
-            (f"{one.kind} in a trial match, {one.message}" for one in problems.values()), ""
-        )
+        for one in problems.values():
+            said = f"{one.kind} in a trial match, {one.message}"
+            return str(InputError(said, file=one.file, line=one.line))
+        return ""
 
     def _note(self, name: str, problem: str) -> None:
         authors = self.enrolment.authors

@@ -6,31 +6,41 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from avinas_cli.audit.auditor import Auditor
+from avinas_cli.audit.findings import Finding
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring.checkup import FIXES
+from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.errors import InputError
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord
+from avinas_cli.game.seats import SEATS
+from avinas_cli.game.seeds import bot_seed
+from avinas_cli.logs.documents import json_file
 from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
 from avinas_cli.play.round import log_line, output_by_seat
 from avinas_cli.play.totals import Timing
+from avinas_cli.results.atomic_files import save
+from avinas_cli.results.feedback_terms import TERMS_NAME, FeedbackTerms, Seated
 from avinas_cli.results.folder import REPORT_SIGNATURE, Folder, folder_name, is_report
 from avinas_cli.results.layout import LOG_NAME
+from avinas_cli.results.manifest import BotRecord, Manifest
 from avinas_cli.results.open_results import open_results
-from avinas_cli.results.register import Author
+from avinas_cli.results.register import Author, clashing
+from avinas_cli.results.rulings import Rulings
 from avinas_cli.solver.grading import Grade, Play, grade_deals, plays_by_deal, worst_first
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.web.rendering import save_page
 from avinas_cli.web.report.page import Extras, fill, gather, mistake_marks
-from avinas_cli.web.report.selection import Selection
+from avinas_cli.web.report.selection import MatchStatus, Selection, ruling_note
 from avinas_cli.workers import core_count, mapped
 
 PAGE = "index.html"
@@ -60,32 +70,86 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
             raise InputError("it exists, and is not feedback", "choose another folder", file=place)
     for place in places.values():
         save_page(place / PAGE, f"{REPORT_SIGNATURE}\n")  # so that a cut run can be repeated
-        for file in (LOG_NAME, "output.txt"):
+        for file in (LOG_NAME, TERMS_NAME, "output.txt"):
             (place / file).unlink(missing_ok=True)
 
     auditor, pool = Auditor(on_damage), Pool(extras.exclude)
     revealed = {one.path for one in source.leagues if one.manifest and one.manifest.seed}
-    origins: defaultdict[str, list[Path]] = defaultdict(list)
+    jobs = {key: _Job(author, places[key], results.manifest) for key, author in authors.items()}
+    rulings = {league.path: league.rulings for league in source.leagues}
     for logged, _ in auditor.audit([path]):
-        if (
-            isinstance(logged, LoggedMatch)
-            and (counted := source.counted(logged))
-            and pool.add(counted)
-        ):
+        if not isinstance(logged, LoggedMatch):
+            continue
+        if (counted := source.counted(logged)) and pool.add(counted):
             league = logged.file.parent
-            for name in set(logged.record.players.in_order()) & places.keys():
-                origins[name].append(league)
-                with (places[name] / LOG_NAME).open("ab") as log:
-                    log.write(log_line(_as_seen_by(name, logged.record, league not in revealed)))
+            for name in set(logged.record.players.in_order()) & jobs.keys():
+                jobs[name].add(logged, rulings[league], is_secret=league not in revealed)
     for name, ruling in results.rulings.disqualified.items():
         if name in authors:
             authors[name].left_out = f"it is disqualified by ruling {ruling.number}"
+            jobs[name].is_unfit = False
     context = {**gather([source], auditor, pool), "loose": [], "unlisted": 0}
     writer = _Writer(context, None if extras.mistakes else GRADED_DEALS)
-    jobs = [(author, places[key], origins[key]) for key, author in authors.items()]
-    for done, _ in enumerate(mapped(writer, jobs, min(core_count(), len(jobs))), 1):
+    for done, _ in enumerate(mapped(writer, jobs.values(), min(core_count(), len(jobs))), 1):
         extras.progress(done, len(jobs))
     return len(jobs)
+
+
+class _Origin(NamedTuple):
+    league: Path
+    output: str  # the name under which the league has what the bots printed
+    ruling: str  # any that bears on the match, in words
+    is_awarded: bool
+
+
+class _Job:
+    """One author's folder."""
+
+    def __init__(self, author: Author, place: Path, manifest: Manifest) -> None:
+        self.author = author
+        self.place = place
+        self.terms = FeedbackTerms.of(manifest, author.name)
+        self.origins: list[_Origin] = []  # for each line of its log
+        self.is_unfit = bool(author.refused or (author.file and author.left_out))
+        self.is_unfit &= author.name != clashing(author.submission)
+        records = [one.bots for one in manifest.entrants if one.name == author.name]
+        self.bot = author.file or _as_an_argument(records[0][0] if records else BotRecord())
+
+    def add(self, logged: LoggedMatch, rulings: Rulings, is_secret: bool) -> None:
+        record, name, ruling = logged.record, self.author.name, rulings.on(logged.record.id)
+        seats = (seat for seat in SEATS if record.player(seat) == name)
+        seeds = {seat: bot_seed(record.seed or "", seat) for seat in seats}
+        self.terms.matches[record.id] = Seated(seeds, ruling.move_time if ruling else None)
+        origin = _Origin(
+            league=logged.file.parent,
+            output=logged.file.stem if rulings.replay_in(logged.file) else record.id,
+            ruling=ruling_note(ruling),
+            is_awarded=bool(ruling and ruling.winner),
+        )
+        self.origins.append(origin)
+        with (self.place / LOG_NAME).open("ab") as log:
+            log.write(log_line(_as_seen_by(name, record, is_secret)))
+
+    def command(self, *flags: str) -> str:
+        bot = (
+            f"./{self.bot}"
+            if self.bot.startswith("-") or is_bundled(self.author.file)
+            else self.bot
+        )
+        return shlex.join(["avinas", "check", bot, "--league", ".", *flags])
+
+
+def _as_an_argument(bot: BotRecord) -> str:
+    """For an entrant that the tournament file lists, less the folders that the organiser chose."""
+    if bot.command:
+        spec = f"cmd:{shlex.join(bot.command)}"
+    else:
+        spec = PurePath(bot.bot).name if bot.bot else "my-bot"
+    texts = {
+        k: v if isinstance(v, str) else msgspec.json.encode(v).decode()
+        for k, v in bot.options.items()
+    }
+    return ",".join([spec, *(f"{option}={text}" for option, text in texts.items())])
 
 
 def _as_seen_by(name: str, record: MatchRecord, is_secret: bool) -> MatchRecord:
@@ -98,22 +162,26 @@ class _Writer:
     context: dict[str, Any]
     graded_deals: int | None
 
-    def __call__(self, job: tuple[Author, Path, list[Path]]) -> None:
-        """With the folder for the author, and the league folder that each match came from."""
-        author, place, origins = job
+    def __call__(self, job: _Job) -> None:
+        author, place = job.author, job.place
+        save(place / TERMS_NAME, json_file(job.terms))
         selection = Selection(keeps_records=True)
         forfeits: defaultdict[tuple[Reason, str | None], list[Any]] = defaultdict(list)
         for logged in read_log(place / LOG_NAME) if (place / LOG_NAME).exists() else ():
-            selection.offer(logged, MatchAudit(logged).findings)
-            record = logged.record
-            output = _output(author.name, record, Folder(origins[logged.line - 1]))
+            record, origin = logged.record, job.origins[logged.line - 1]
+            findings = MatchAudit(logged).findings
+            selection.offer(logged, findings, MatchStatus(note=origin.ruling))
+            output = _output(author.name, record, origin)
             if output:
                 with (place / "output.txt").open("a", encoding="utf-8") as file:
                     file.write(f"==== {record.id}\n{output}")
-            if record.result.offender and record.player(record.result.offender) == author.name:
+            offender = None if origin.is_awarded else record.result.offender
+            if offender and record.player(offender) == author.name:
                 cause = record.result.reason, record.result.detail
                 is_shown = len(forfeits[cause]) < _SHOWN_FORFEITS
-                forfeits[cause].append(_forfeit(author, record, output) if is_shown else None)
+                forfeits[cause].append(
+                    _forfeit(job, record, output, findings) if is_shown else None
+                )
         kept = [one.logged for one in selection.best_first() if one.logged]
         plays = islice(_plays(kept, author.name), self.graded_deals)
         grades = [grade for deal in grade_deals(plays, WORLDS, 1) for grade in deal]
@@ -121,12 +189,18 @@ class _Writer:
         for grade in grades:
             by_line[grade.line].append(grade)
         timing = Timing()
-        for league in dict.fromkeys(origins):
+        for league in dict.fromkeys(origin.league for origin in job.origins):
             timing.absorb(Timing(Folder(league).timing))
         feedback = {
             "name": author.name,
             "left_out": author.left_out,
             "refused": author.refused,
+            "is_unfit": job.is_unfit,
+            "bot": job.bot,
+            "is_handed_in": bool(author.file),
+            "check": job.command(),
+            "move_time": job.terms.move_time,
+            "held": {logged.record.id for logged in kept},
             "row": next(
                 (r for r in self.context["standings"] if r.name == author.name and kept), None
             ),
@@ -144,8 +218,8 @@ class _Writer:
         save_page(place / PAGE, fill({**self.context, "feedback": feedback}, selection, marks))
 
 
-def _output(name: str, record: MatchRecord, folder: Folder) -> str:
-    file, players = folder.output_of(record.id), record.players.in_order()
+def _output(name: str, record: MatchRecord, origin: _Origin) -> str:
+    file, players = Folder(origin.league).output_of(origin.output), record.players.in_order()
     sections = output_by_seat(file.read_text("utf-8", "replace")) if file.is_file() else []
     return "".join(f"{'NESW'[seat]} {text}" for seat, text in sections if players[seat] == name)
 
@@ -164,16 +238,20 @@ def _plays(matches: list[LoggedMatch], name: str) -> Iterator[list[Play]]:
                 yield plays
 
 
-def _forfeit(author: Author, record: MatchRecord, output: str) -> dict[str, Any]:
-    bot, which = author.file or "YOUR_BOT", ["--match", record.id]
-    again = ["analyze", LOG_NAME, *which, "--deal", str(len(record.deals))]
-    again += ["--seat", str(record.result.offender), "--bot", bot]
-    rerun = ["avinas", "replay", "BUNDLE.zip", *which, "--rerun"]
+def _forfeit(
+    job: _Job, record: MatchRecord, output: str, findings: list[Finding]
+) -> dict[str, Any]:
+    lies = [
+        f"It {one.message}. {one.evidence.explanation}"
+        for one in findings
+        if one.evidence and (one.deal, one.seat) == (len(record.deals), record.result.offender)
+    ]
+    is_a_lie = record.result.reason is Reason.FALSE_BID
     return {
         "match": record.id,
         "deal": len(record.deals),
+        "step": f"bid-{record.result.offender}" if is_a_lie else "end",
+        "lie": " ".join(lies),
         "output": output[-4000:],
-        "command": shlex.join(["avinas", *(again if record.deals else ["check", bot])]),
-        # Under aliases, a bundle that an author may have holds no bots.
-        "rerun": None if author.has_alias else shlex.join(rerun),
+        "command": job.command("--match", record.id),
     }

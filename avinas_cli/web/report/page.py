@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,15 +21,25 @@ from avinas_cli.organising.whole_audit.audit_logs import replay_alone
 from avinas_cli.results.competition import Form
 from avinas_cli.results.folder import is_report
 from avinas_cli.results.layout import Layout
-from avinas_cli.results.open_results import open_results
+from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.rulings import Rulings
 from avinas_cli.solver.grading import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.stats.compute_standings import agreed, table_of
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.web.deal_data import LETTERS, card_orders
-from avinas_cli.web.rendering import render, save_page
+from avinas_cli.web.rendering import address, percent, render, save_page
 from avinas_cli.web.report import story
-from avinas_cli.web.report.selection import MOST_RAW_BYTES, Kept, Selection, finding_row, pack
+from avinas_cli.web.report.selection import (
+    MOST_RAW_BYTES,
+    Kept,
+    MatchStatus,
+    Selection,
+    finding_row,
+    pack,
+    ruling_note,
+)
+from avinas_cli.web.report.stage_section import stage_section
 from avinas_cli.workers import OnProgress, core_count, silent
 
 MOST_BYTES = 9_900_000
@@ -81,24 +92,35 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
     auditor = Auditor(on_damage, extras.peeking)
     selection = Selection(extras.mistakes, extras.room)
     for source in sources:
+        rulings = {league.path: league.rulings for league in source.results.leagues}
         for match, found in auditor.audit([source.results.path]):
-            is_counted = True
-            if isinstance(match, LoggedMatch):
-                counted = source.counted(match)
-                is_counted = counted is not None and pool.add(counted)
+            if not isinstance(match, LoggedMatch):
+                selection.offer(match, found, MatchStatus())
+                continue
+            counted = source.counted(match)
+            status = _status(match, rulings.get(match.file.parent), source.results)
+            status = status._replace(counts=counted is not None and pool.add(counted))
+            if status.counts or status.note or found:
                 # Release 1.0 logged them.
-                match = match._replace(record=match.record.without_words_of(source.results.aliased))
-            if is_counted or found:
-                selection.offer(match, found)
+                record = match.record.without_words_of(source.results.aliased)
+                selection.offer(match._replace(record=record), found, status)
     if not auditor.matches:
         return None
     auditor.test_for_peeking(None, None, extras.progress)
     if extras.solitary:
         replay_alone(auditor, paths, None, None, None, extras.progress, extras.notify)
     context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}
+    if extras.home:
+        context["stage"] = stage_section(sources[0].results, has_site=True)
     kept = selection.best_first()
     marks = [mistake_marks(grades) for grades in _grades(kept, extras)] if extras.mistakes else None
     return Page(fill(context, selection, marks), len(auditor.findings), auditor.seal_as_played)
+
+
+def _status(logged: LoggedMatch, rulings: Rulings | None, results: Results) -> MatchStatus:
+    ruling = rulings and (rulings.setting_aside(logged) or rulings.on(logged.record.id))
+    stage = logged.file.parent.name if results.competition else ""
+    return MatchStatus(note=ruling_note(ruling or None), stage=stage)
 
 
 def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[str, Any]:
@@ -114,6 +136,7 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
         **asdict(standings),
         "rows": standings.rows(),
         "is_stage": is_stage,
+        "stage": stage_section(stored[0], has_site=False) if is_stage else "",
         "confined": all(manifest.was_confined for manifest in leagues),
         "title": title,
         "leagues": list(zip(leagues, audit.leagues, strict=False)),
@@ -132,6 +155,7 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
             **{key: len(getattr(audit, key)) for key in ("findings", "notes")},
             **{key: getattr(audit, key) for key in ("unreadable", "peeking")},
         },
+        "is_clean": not audit.findings and not audit.unreadable,
         "verdict": verdict(replace(audit, unfinished=[])),  # which would name a folder
         "conduct": entrant_rows(audit),
         "loose": [(f.match, finding_row(f)) for f in auditor.first_apart],
@@ -154,11 +178,38 @@ def fill(context: dict[str, Any], selection: Selection, marks: list[Any] | None)
         "lineUps": {printable(k): printable(v) for k, v in context["line_ups"].items()},
         "loose": context["loose"],
         "marks": marks,
+        "reader": printable(context["feedback"]["name"]) if "feedback" in context else None,
     }
     context = {**context, "offered": selection.offered, "has_marks": marks is not None}
+    context["matches_of"] = partial(_address_of_matches, context.get("feedback"))
+    context["subject_of"] = partial(_address_of_subject, context.get("feedback"))
     frame = render("report.html", {**context, "embedded": 0, "index": "", "blocks": []})
     count, index, blocks = pack(selection.best_first(), common, MOST_BYTES - len(frame.encode()))
     return render("report.html", {**context, "embedded": count, "index": index, "blocks": blocks})
+
+
+def _address_of_matches(feedback: dict[str, Any] | None, entrant: str, rival: str = "") -> str:
+    """Empty if the page has none of them, as feedback has only its reader's own."""
+    if not feedback:
+        return address(entrant=entrant, rival=rival) if rival else address(entrant=entrant)
+    own, others = feedback["name"], {entrant, rival} - {feedback["name"], ""}
+    if not feedback["held"] or len(others) > 1:
+        return ""
+    return address(entrant=own, rival=others.pop()) if others else address(entrant=own)
+
+
+def _address_of_subject(feedback: dict[str, Any] | None, ruling: dict[str, Any]) -> str:
+    if match := ruling.get("match"):
+        if feedback:
+            return address(match=match) if match in feedback["held"] else ""
+        return (
+            address(match=match, stage=ruling["stage"])
+            if ruling.get("stage")
+            else address(match=match)
+        )
+    if entrant := ruling.get("entrant"):
+        return "" if feedback else address(entrant=entrant)
+    return f"#ruling-{ruling['withdraws']}"
 
 
 def _grades(kept: list[Kept], extras: Extras) -> list[list[Grade]]:
@@ -178,9 +229,16 @@ def _grades(kept: list[Kept], extras: Extras) -> list[list[Grade]]:
     return grades
 
 
-def mistake_marks(grades: list[Grade]) -> list[tuple[int, str, str]]:
-    """The deal, the card and a sentence, for each mistake."""
-    text = (
-        "A mistake: by what {0.seat} knew, {0.likelier} was better by {0.chance_lost:.0%} of deals."
-    )
-    return [(g.deal, g.card, text.format(g)) for g in grades if g.verdict == "mistake"]
+def mistake_marks(grades: list[Grade]) -> list[tuple[int, str, str, str | None]]:
+    """The deal, the card, a sentence and the better card, for each mistake."""
+    return [
+        (one.deal, one.card, _mistake_text(one), one.likelier)
+        for one in grades
+        if one.verdict == "mistake"
+    ]
+
+
+def _mistake_text(grade: Grade) -> str:
+    choice = "To stop" if grade.card == "stop" else grade.card
+    gain = f"{grade.likelier} wins {percent(grade.chance_lost)} more of the deals that fit"
+    return f"{choice} is a mistake: by what {grade.seat} knew, {gain}."

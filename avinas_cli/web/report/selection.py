@@ -8,15 +8,22 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from avinas_cli.audit.findings import NOTES, Finding
+from avinas_cli.audit.evidence import count_trumps
+from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.display.audit import proof_text
-from avinas_cli.display.explanations import explain_ending
+from avinas_cli.display.explanations import UNDERSTATED, explain_ending
 from avinas_cli.display.sheet import penalties_of, sheet_rows
+from avinas_cli.display.table_record import noted_ending
 from avinas_cli.errors import printable
+from avinas_cli.game.bits import mask_of
+from avinas_cli.game.cards import SUIT_NUMBER
+from avinas_cli.game.notation import read_cards
 from avinas_cli.game.records import Penalty
+from avinas_cli.game.rules import Rules
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
 from avinas_cli.logs.table_records.record import TableRecord
+from avinas_cli.results.rulings import Ruling
 from avinas_cli.web.deal_data import DealWriter
 
 BLOCK = 25  # matches that are packed together, and unpacked when one of them is opened
@@ -38,20 +45,33 @@ class Kept(NamedTuple):
         return len(self.summary) + len(self.deals) + len(self.findings)
 
 
+class MatchStatus(NamedTuple):
+    """Where a match stands in its league."""
+
+    note: str = ""  # of any ruling that bears on it
+    counts: bool = True
+    stage: str = ""
+
+
+def ruling_note(ruling: Ruling | None) -> str:
+    return printable(f"Ruling {ruling.number}: {ruling}.") if ruling else ""
+
+
 def packed(data: Any) -> str:
     return base64.b64encode(zlib.compress(_encode(data))).decode()
 
 
-def finding_row(finding: Finding) -> tuple[Any, ...]:
+def finding_row(finding: Finding, explanation: str = "") -> tuple[Any, ...]:
     evidence, text = finding.evidence, f"{finding.message}."
     text += f" {evidence.explanation} {proof_text(evidence)}" if evidence else ""
+    text += f" {explanation}" if explanation else ""
     text += f" Ruling {finding.ruling} has set this match aside." if finding.ruling else ""
     where = finding.deal, finding.trick, finding.seat, finding.player and printable(finding.player)
     return finding.kind, *where, printable(text[0].upper() + text[1:])
 
 
 class Selection:
-    """The matches with findings, then the forfeits, then the rest, each in log order."""
+    """Those with findings or rulings, then the forfeits, then the rest, each in log order."""
 
     def __init__(self, keeps_records: bool = False, room: int = MOST_RAW_BYTES) -> None:
         self.writer, self.offered = DealWriter(), 0
@@ -60,12 +80,16 @@ class Selection:
         self._bytes = 0
         self._full_at: tuple[int, int] | None = None  # the best rank that had to be turned away
 
-    def offer(self, match: LoggedMatch | TableRecord, found: list[Finding]) -> None:
+    def offer(
+        self, match: LoggedMatch | TableRecord, found: list[Finding], status: MatchStatus
+    ) -> None:
         logged = match if isinstance(match, LoggedMatch) else None
         findings = sum(finding.kind not in NOTES for finding in found)
         self.offered += 1
         is_forfeit = bool(logged and logged.record.result.offender)
-        rank = 2 if findings else int(is_forfeit), -self.offered
+        is_ruled_on = bool(status.note and logged and logged.record.id in status.note)
+        priority = 2 if findings or is_ruled_on else int(is_forfeit) if status.counts else -1
+        rank = priority, -self.offered
         if self._full_at and rank < self._full_at:
             return
         by_deal = defaultdict(list)
@@ -76,7 +100,13 @@ class Selection:
         else:
             summary, deals = self._noted(match, by_deal)
         summary = {**summary, "order": self.offered, "findings": findings}
-        parts = _encode(summary), _encode(deals), _encode(list(map(finding_row, found)))
+        summary |= {
+            key: value
+            for key, value in status._asdict().items()
+            if value != status._field_defaults[key]
+        }
+        rows = [finding_row(one, _understatement(logged, one)) for one in found]
+        parts = _encode(summary), _encode(deals), _encode(rows)
         kept = Kept(*rank, *parts, logged if self._keeps_records else None)
         if kept.size < self._room // 2:
             heapq.heappush(self._kept, kept)
@@ -104,13 +134,15 @@ class Selection:
         self, record: TableRecord, found: dict[int, list[Finding]]
     ) -> tuple[dict[str, Any], dict[str, Any]]:
         scored = list(record.scored())
-        deals = [self.writer.noted(one, found[one.deal.number]) for one in scored]
+        deals = [self.writer.noted(one, found[one.deal.number], record.pagat) for one in scored]
         starts = [0, *(one.deal.number for one in scored[:-1] if one.after.is_final)]
         sheets = [
             _sheet(start, [one.penalty for one in scored[start:stop]])
             for start, stop in zip(starts, [*starts[1:], None], strict=True)
         ]
-        ending = "A game at a real table, shown as far as it was noted."
+        ending = " ".join(
+            ["A game at a real table, shown as far as it was noted.", *noted_ending(record)]
+        )
         if not scored[-1].is_whole:
             ending += (
                 " Some deals are missing or have no score, so the sheet is not the whole match's."
@@ -120,6 +152,17 @@ class Selection:
 
     def best_first(self) -> list[Kept]:
         return sorted(self._kept, reverse=True)
+
+
+def _understatement(logged: LoggedMatch | None, finding: Finding) -> str:
+    if not logged or finding.kind is not Kind.UNDERSTATED_BID or not finding.deal:
+        return ""
+    assert finding.seat
+    deal = logged.record.deals[finding.deal - 1]
+    cards = read_cards(getattr(deal.hands, finding.seat))
+    named = SUIT_NUMBER[deal.trump] if deal.trump and deal.declarer == finding.seat else -1
+    is_pagat = logged.record.rules is Rules.PAGAT
+    return f"{count_trumps(mask_of(cards, 0, len(cards)), named, is_pagat)[2]} {UNDERSTATED}"
 
 
 def _summary(match_id: str, players: Any, deals: int) -> dict[str, Any]:

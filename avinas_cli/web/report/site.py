@@ -24,7 +24,7 @@ from avinas_cli.stats.pooling import Pool
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.table import Standing
 from avinas_cli.stats.tally import Tally
-from avinas_cli.web.rendering import render, save_page
+from avinas_cli.web.rendering import address, anchor, render, save_page
 from avinas_cli.web.report import story
 from avinas_cli.web.report.page import Extras, page_of, require_replaceable
 from avinas_cli.workers import core_count, mapped, silent
@@ -44,6 +44,7 @@ class Point(NamedTuple):
     """An entrant after a stage."""
 
     at: int
+    stage: str
     version: int
     row: Standing
 
@@ -127,7 +128,7 @@ def _context(
     for number, stage in enumerate(done):
         pool.tally = _tally_at(season, stage, reported)
         for row in standings_of(pool.tally, None, RankBy.ELO).standings:
-            history[row.name].append(Point(number, stage.field[row.name], row))
+            history[row.name].append(Point(number, stage.name, stage.field[row.name], row))
     standings = table_of(pool, [source])
     rows = standings.standings
     pages = {
@@ -142,6 +143,11 @@ def _context(
     return {
         **asdict(standings),
         "pages": pages,
+        "subject_of": _address_of_subject,
+        "played_in": {
+            stage.name: source.results.stage(stage.name).entrants if stage.seal else set()
+            for stage in done
+        },
         "title": season.league.name,
         "confined": season.league.was_confined,
         "headline": story.headline(standings, season.is_closed) if rows else None,
@@ -152,6 +158,13 @@ def _context(
         "faults": list(_faults(source, season, reported)),
         "is_damaged": any(result.damage for result in reported.values()),
     }
+
+
+def _address_of_subject(ruling: dict[str, Any]) -> str:
+    if match := ruling.get("match"):
+        return f"stage-{ruling['stage']}.html{address(match=match)}"
+    entrant = ruling.get("entrant")
+    return f"#{anchor(entrant)}" if entrant else f"#ruling-{ruling['withdraws']}"
 
 
 def _scale(points: list[Point]) -> tuple[int, int]:

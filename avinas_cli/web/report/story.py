@@ -8,6 +8,7 @@ from avinas_cli.display.tables import counted
 from avinas_cli.results.manifest import BotRecord, Manifest
 from avinas_cli.stats.table import LeagueTable, Standing
 from avinas_cli.stats.tally import Tally
+from avinas_cli.web.rendering import percent
 
 Row = dict[str, Any]
 
@@ -18,23 +19,24 @@ def headline(table: LeagueTable, is_finished: bool) -> tuple[str, str]:
         return _final(table)
     rows, rank_by = table.standings, table.rank_by
     first, verb = rows[0], "won" if is_finished else "leads so far"
-    record = f"{first.score:.0%} in {counted(first.matches, 'match', 'matches')}"
+    record = f"{percent(first.score)} in {counted(first.matches, 'match', 'matches')}"
     if len(rows) == 1:
         return f"{first.name} played alone.", "There is nobody to compare it with."
     second = rows[1]
     if first.tied:
         why = f"Each scored {record}, with the same rams, so their order below means nothing."
+        why += " The tie may be luck: more matches could well part them."
         return f"{first.name} and {second.name} are tied for first place.", why
     if rank_by == "rams":
         why = f"This league is ranked by rams, and {second.name} is next with"
-        gain = f"{first.rams_per_match:+.2f} rams a match"
-        return f"{first.name} {verb}, with {gain}.", f"{why} {second.rams_per_match:+.2f}."
-    gap = f"on {second.score:.0%}"
+        gain = f"{first.rams_per_match:+z.2f} rams a match"
+        return f"{first.name} {verb}, with {gain}.", f"{why} {second.rams_per_match:+z.2f}."
+    gap = f"on {percent(second.score)}"
     if rank_by == "elo":
         gap = f"by {first.elo - second.elo:.0f} Elo"
     lead = f"Its lead over {second.name}, {gap},"
     if rank_by == "score" and first.score == second.score:
-        why = f"{second.name} has the same score, but did less well in rams."
+        why = f"{second.name} has the same score, and did less well in rams, which may be luck."
     elif first.group != second.group:
         why = f"{lead} says little, since no chain of matches connects the two."
     elif first.separated_from_next:

@@ -1,14 +1,44 @@
 // The address holds all that the reader has chosen, and the page is drawn from it alone.
-const chosen = () => Object.fromEntries([...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value));
+let hash = location.hash; // which may be ahead of the browser's own
+const stateOf = (address) => Object.fromEntries([...new URLSearchParams(address.slice(1))].filter(([, value]) => value));
+const chosen = () => stateOf(hash);
 
 function addressOf(state) {
   const pairs = Object.entries(state).filter(([, value]) => value !== undefined && value !== "");
   return `#${new URLSearchParams(pairs)}`.replaceAll("%2F", "/").replaceAll("%7E", "~");
 }
 
-// Steps replace each other in the history, so that Back leaves a deal in one press.
+// Safari allows 100 changes to the history in 30 seconds, and a held key would make far more.
+const writes = [];
+let pendingWrite;
+
+function writeAddress() {
+  clearTimeout(pendingWrite);
+  pendingWrite = undefined;
+  writes.push(Date.now());
+  history.replaceState({ scrollY }, "", hash || location.pathname);
+}
+
+function writeAddressSoon() {
+  while (writes[0] < Date.now() - 30_000) writes.shift();
+  if (writes.length < 50) writeAddress();
+  else pendingWrite ??= setTimeout(writeAddress, 1000);
+}
+
+// An entry of the history remembers where the reader was, so that Back returns to that very place.
+function enter(state) {
+  writeAddress();
+  hash = addressOf(state);
+  history.pushState(null, "", hash);
+}
+
+// All that happens within the viewer or a list replaces the address, so that Back leaves in one press.
 function choose(changes, { replace = false } = {}) {
-  history[replace ? "replaceState" : "pushState"](null, "", addressOf({ ...chosen(), ...changes }));
+  const state = { ...chosen(), ...changes };
+  if (replace) {
+    hash = addressOf(state);
+    writeAddressSoon();
+  } else enter(state);
   return drawPage();
 }
 

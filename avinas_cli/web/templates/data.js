@@ -14,7 +14,25 @@ for (const { id } of matches) idCounts.set(id, (idCounts.get(id) ?? 0) + 1);
 
 // A match is known by its id where that is enough, and always by its place in the log.
 const keyOf = (match) => (idCounts.get(match.id) > 1 || !/\D/.test(match.id) ? String(match.order) : match.id);
-const findMatch = (key) => matches.find((match) => (/^\d+$/.test(key) ? match.order === Number(key) : match.id === key));
+
+// Of a match that was played again, an id means the one that counts.
+function findMatch(key, stage) {
+  if (/^\d+$/.test(key)) return matches.find((match) => match.order === Number(key));
+  const named = matches.filter((match) => match.id === key && (!stage || match.stage === stage));
+  return named.find((match) => match.counts !== false) ?? named[0];
+}
+
+const twinsOf = (match) => (match.note ? matches.filter((one) => one !== match && one.id === match.id && one.stage === match.stage) : []);
+
+// In a season's stage, the pairings in which a version has since been replaced.
+const stale = new Map([...document.querySelectorAll("#versions [data-stale]")].map(({ dataset }) => [dataset.name, dataset.stale.split("/")]));
+
+function statusOf(match) {
+  const isStale = stale.get(match.players[0])?.includes(match.players[1]);
+  const aside = match.counts === false ? "This one does not count." : isStale ? "It no longer counts in the season." : "";
+  return [match.note, aside].filter(Boolean).join(" ");
+}
+
 const sideOf = (match, side) => [...new Set([match.players[side], match.players[side + 2]])];
 
 async function contentOf(match) {
@@ -33,6 +51,6 @@ function readDeal([owners, checked, played, setting, sight, calls, winners, poin
     calls: calls.map((call) => data.shared[call]).map(([seat, word, text, namesTrumps]) => ({ seat, word, text, namesTrumps })),
     winners: [...winners].map(Number),
     ending: data.shared[ending],
-    lies: lies.map(([seat, cards, text]) => ({ seat, cards, text })),
+    lies: lies.map(([seat, cards, text, isFalse]) => ({ seat, cards, text, isFalse })),
   };
 }

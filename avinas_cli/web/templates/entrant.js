@@ -3,7 +3,7 @@ function drawEntrant({ entrant }) {
   const box = byId("entrant");
   const row = data.standings.find(({ name }) => name === entrant);
   box.hidden = !entrant;
-  if (!row) return box.replaceChildren("No entrant called ", nameOf(entrant ?? ""), " is in the standings.");
+  if (!row) return box.replaceChildren(nameOf(entrant ?? ""), " is not in the standings.");
   const own = (object) => (Object.hasOwn(object, entrant) ? object[entrant] : undefined);
   const facts = [
     `Place ${row.rank} of ${data.standings.length}, with a score of ${percent(row.score)}:`,

@@ -4,7 +4,9 @@ const REASONS = {
   cats: "the losers are cats", rams: "on rams", pips: "on pips", "deal-limit": "at the deal limit",
   "false-bid": "a false bid", "illegal-move": "an illegal move", timeout: "running out of time", crash: "a crash",
 };
-const inLogOrder = [...matches].sort((a, b) => a.order - b.order);
+// A match that was played again stands beside its original.
+const placeOf = (match) => Math.min(match.order, ...twinsOf(match).map((twin) => twin.order));
+const inLogOrder = matches.map((match) => [placeOf(match), match]).sort(([a, one], [b, other]) => a - b || one.order - other.order).map(([, match]) => match);
 const findings = [
   ...data.loose.map(([id, row]) => ({ id, row })),
   ...data.findings.flatMap((rows, at) => rows.map((row) => ({ match: matches[at], row }))),
@@ -25,7 +27,8 @@ function drawPages(pager, key, state, items, noun, plural) {
   return shown;
 }
 
-function fitsFilters(match, { entrant, rival, partner, result }) {
+function fitsFilters(match, { entrant, rival, partner, result, stage }) {
+  if (stage && match.stage !== stage) return false;
   return ["NS", "EW"].some((side, at) => {
     const [ours, theirs] = [sideOf(match, at), sideOf(match, 1 - at)];
     const lost = match.winner && match.winner !== side;
@@ -44,13 +47,18 @@ function resultOf(match) {
   return [element("b", {}, winners), ` won: ${match.offender ? `${match.offender} forfeited for ` : ""}${REASONS[match.reason]}`];
 }
 
+function linkedSide(match, side) {
+  const toEntrant = (name) => (data.reader && name !== data.reader ? { entrant: data.reader, rival: name } : { entrant: name });
+  return sideOf(match, side).flatMap((name) => [" & ", data.standings.length ? link(toEntrant(name), nameOf(name)) : nameOf(name)]).slice(1);
+}
+
 function drawMatches(state) {
   const wanted = inLogOrder.filter((match) => fitsFilters(match, state));
   const cell = (label, kind, ...children) => element("td", { "data-label": label, class: kind }, ...children);
   const rows = drawPages(byId("match-pager"), "page", state, wanted, "match", "matches").map((match) => element("tr", {},
-    element("th", { scope: "row", class: "text" }, viewerLink(match, {}, nameOf(match.id))),
-    cell("North and South", "text", nameOf(sideOf(match, 0).join(" & "))),
-    cell("East and West", "text", nameOf(sideOf(match, 1).join(" & "))),
+    element("th", { scope: "row", class: "text" }, viewerLink(match, {}, nameOf(match.id)), element("small", {}, statusOf(match))),
+    cell("North and South", "text", ...linkedSide(match, 0)),
+    cell("East and West", "text", ...linkedSide(match, 1)),
     cell("Result", "text", ...resultOf(match)),
     cell("Deals", "", match.deals),
     cell("Findings", match.findings ? "bad" : "", match.findings)));
@@ -73,8 +81,8 @@ function drawFindings(state) {
 }
 
 function prepareFilters() {
-  const names = [...data.standings.map(({ name }) => name), ...matches.flatMap(({ players }) => players)];
-  const choices = { entrant: names, rival: names, partner: names, kind: findings.map((one) => one.kind), by: findings.map((one) => one.player) };
+  const names = [...(data.reader ? [] : data.standings.map(({ name }) => name)), ...matches.flatMap(({ players }) => players)];
+  const choices = { stage: matches.map(({ stage }) => stage), entrant: data.reader ? [data.reader] : names, rival: names, partner: names, kind: findings.map((one) => one.kind), by: findings.map((one) => one.player) };
   for (const select of document.querySelectorAll("select[data-key]")) {
     const key = select.dataset.key;
     for (const value of new Set(choices[key])) if (value) select.append(new Option(value, value));

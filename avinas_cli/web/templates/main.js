@@ -20,27 +20,43 @@ function goTo(section) {
 
 async function followAddress() {
   await drawPage();
-  const { match, entrant, rival, result, kind, by } = chosen();
-  const id = match ? "viewer" : kind || by ? "audit" : entrant || rival || result ? "matches" : location.hash.slice(1);
+  const { match, entrant, rival, result, stage, kind, by } = chosen();
+  const id = match ? "viewer" : kind || by ? "audit" : entrant || rival || result || stage ? "matches" : hash.slice(1);
   if (id && byId(id)?.matches("section")) goTo(byId(id));
-  if (match && showing) byId("table").scrollIntoView(); // so that its buttons and caption are in sight too
+  if (match && showing) byId("stage").scrollIntoView(); // so that its buttons and caption are in sight too
 }
 
-// A link to a section leaves the address, and so the viewer and the filters, as they are.
+// Back, Forward, or an address that was typed.
+async function arrive() {
+  clearTimeout(pendingWrite);
+  pendingWrite = undefined;
+  hash = location.hash;
+  const left = history.state;
+  if (!left) return followAddress();
+  await drawPage();
+  scrollTo(0, left.scrollY);
+}
+
+// A link to a part of the page leaves the address as it is. Any other keeps the seat that was chosen.
 function followLink(event) {
-  const hash = event.target.closest("a")?.getAttribute("href");
-  if (!hash?.startsWith("#") || event.ctrlKey || event.metaKey) return;
-  const section = byId(hash.slice(1));
-  if (section) {
-    event.preventDefault();
-    section.tabIndex = -1;
-    goTo(section);
-  } else if (hash === location.hash) followAddress();
+  const target = event.target.closest("a")?.getAttribute("href");
+  if (!target?.startsWith("#") || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const part = byId(target.slice(1));
+  if (part) {
+    part.tabIndex = -1;
+    return goTo(part);
+  }
+  const state = stateOf(target);
+  enter({ ...state, seat: state.seat ?? chosen().seat });
+  followAddress();
 }
 
 prepareFilters();
 prepareViewer();
-addEventListener("hashchange", followAddress);
+history.scrollRestoration = "manual";
+addEventListener("popstate", arrive);
 addEventListener("pageshow", drawPage); // a browser restores its boxes after the script has run
+document.addEventListener("click", (event) => event.target.closest("a:not([href^='#'])") && writeAddress());
 document.addEventListener("click", followLink);
-await followAddress();
+await arrive();

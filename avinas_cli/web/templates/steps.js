@@ -15,6 +15,7 @@ function stepNumber(deal, text = "") {
     end: lastStep(deal),
     bid: deal.calls.findIndex((call) => SEATS[call.seat] === which) + 1,
     trick: deal.calls.length + 4 * which,
+    before: deal.calls.length + (which === "stop" ? deal.played.length : [...deal.played].findIndex((card) => data.cards[card] === which)),
   };
   return Math.max(0, Math.min(named[word] || parseInt(text) || 0, lastStep(deal)));
 }
@@ -30,14 +31,22 @@ function momentOf(deal, step, viewer, marks) {
   const points = [0, 0];
   deal.points.slice(0, count >> 2).forEach((taken, trick) => (points[deal.winners[trick] % 2] += taken));
   const faceDown = deal.signal && count > 4 && count < 8 ? deal.played[4] : "";
+  const nextCall = deal.calls[step];
+  const nextSeat = over ? -1 : (nextCall?.seat ?? deal.owner[deal.played[count]]);
+  // A seat that does not knock leaves no trace, so to show who speaks next would foretell a knock.
+  const isForetold = viewer >= 0 && nextCall?.word.startsWith("knocks");
+  const nextCard = over || nextCall ? "" : (data.cards[deal.played[count]] ?? "stop");
+  const coming = marks.find(([, name]) => name === nextCard);
+  const better = coming && Object.keys(data.cards).find((card) => data.cards[card] === coming[3]);
+  const warning = better && isOpen(deal.owner[better]) ? { better, card: deal.played[count], text: coming[2] } : null;
   return {
+    warning, next: isForetold || (viewer >= 0 && deal.trumpsAtOnce && !step) ? -1 : nextSeat,
     step, calls, count, over, isOpen, trumpsKnown, points, faceDown,
     order: data.orders[trumpsKnown && deal.trump >= 0 ? deal.trump : 4],
     gone: deal.played.slice(0, count),
     trick: over || !count ? "" : deal.played.slice((count - 1) & ~3, count),
     hidden: faceDown && !isOpen(deal.owner[faceDown]) ? faceDown : "",
     seen: [...deal.checked].filter((_, at) => deal.sight.at(viewer)[at]),
-    next: over ? -1 : (deal.calls[step]?.seat ?? deal.owner[deal.played[count]]),
     lies: deal.lies.filter(({ seat }) => (over || !count) && hasBid(seat) && isOpen(seat)),
     markOf: (card) => isOpen(deal.owner[card]) && marks.find(([, name]) => name === data.cards[card])?.[2],
   };
@@ -63,6 +72,9 @@ function describeStep(deal, moment) {
   if (moment.over) text = deal.ending;
   else if (moment.count) text = describeCard(deal, moment);
   else if (moment.step) text = moment.calls.at(-1).text;
-  const warnings = [...moment.lies.map((lie) => lie.text), moment.trick && moment.markOf(moment.trick.at(-1))].filter(Boolean);
-  return [paragraph(text), ...warnings.map((warning) => element("p", { class: "bad" }, warning))];
+  const notes = moment.lies.filter((one) => !one.isFalse).map((one) => one.text);
+  const lies = moment.lies.filter((one) => one.isFalse).map((one) => one.text);
+  const coming = moment.warning && `${SEATS[deal.owner[moment.warning.better]]} is to play. ${moment.warning.text}`;
+  const warnings = [...lies, moment.trick && moment.markOf(moment.trick.at(-1)), coming].filter(Boolean);
+  return [paragraph(text), ...notes.map((note) => paragraph(note)), ...warnings.map((warning) => element("p", { class: "bad" }, warning))];
 }

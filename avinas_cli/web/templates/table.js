@@ -25,7 +25,12 @@ function handOf(deal, moment, seat) {
     trump: moment.order.trumps.includes(card),
     checked: moment.seen.includes(card),
     counted: moment.lies.some((lie) => lie.cards.includes(card)),
+    better: moment.warning?.better === card,
+    chosen: moment.warning?.card === card,
   }));
+  for (const node of faces) {
+    if (node.matches(".better, .chosen")) node.append(element("span", { class: "tag" }, node.matches(".better") ? "better" : "played"));
+  }
   return [...faces, ...Array.from({ length: 8 - (moment.over ? 0 : played.length) - faces.length }, back)];
 }
 

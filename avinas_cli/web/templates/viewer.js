@@ -11,7 +11,7 @@ function sayMissing(text) {
 
 async function drawViewer(state) {
   const drawing = ++drawings;
-  const match = state.match ? findMatch(state.match) : inLogOrder[0];
+  const match = state.match ? findMatch(state.match, state.stage) : inLogOrder[0];
   if (!match) return sayMissing(state.match ? `This page has no match “${state.match}”. Choose one from the list above.` : "");
   const content = await contentOf(match);
   if (drawing !== drawings) return;
@@ -23,33 +23,46 @@ async function drawViewer(state) {
   const viewer = SEATS.indexOf(state.seat?.toUpperCase());
   const marks = (data.marks?.[match.at] ?? []).filter(([at]) => at === number);
   const moment = momentOf(deal, stepNumber(deal, state.step), viewer, marks);
-  if (showing?.match !== match) {
-    const flagged = new Set(data.findings[match.at].map(([kind, at]) => `${at} (${kind.replaceAll("-", " ")})`));
+  // One seat's view tells nothing of how the match goes on.
+  if (showing?.match !== match || showing.viewer !== viewer) {
+    const flagged = new Set((viewer < 0 ? data.findings[match.at] : []).map(([kind, at]) => `${at} (${kind.replaceAll("-", " ")})`));
     const label = (at) => [...flagged].find((text) => text.startsWith(`${at} `)) ?? at;
     byId("deal").replaceChildren(...content.deals.map((_, at) => new Option(label(at + 1), at + 1)));
     byId("match-title").replaceChildren(nameOf(match.id));
-    byId("result").replaceChildren(element("b", {}, match.reason === "noted" ? "" : "How the match ended. "), content.ending);
   }
+  const isLast = moment.over && number === match.deals;
+  const showsEnding = viewer < 0 || isLast;
+  const ending = [element("b", {}, match.reason === "noted" ? "" : "How the match ended. "), content.ending];
+  byId("result").replaceChildren(...(showsEnding ? ending : [`You see only what ${SEATS[viewer]} knew, and so not yet how the match ended.`]));
+  byId("deal-title").textContent = `Deal ${number}`;
+  drawRuling(match, showsEnding);
   showing = { match, number, deal, viewer, step: moment.step };
   byId("missing").hidden = true;
   byId("stage").hidden = false;
   byId("deal").value = number;
   byId("view").value = SEATS[viewer] ?? "";
   drawTable(match, deal, moment);
-  const isLast = moment.over && number === match.deals;
   byId("status").replaceChildren(...describeStep(deal, moment), isLast ? paragraph(element("b", {}, content.ending)) : "");
   const at = content.sheets.findLastIndex(([before]) => before < number);
   const [before, rows] = content.sheets[at];
   drawSheet(match, rows, number - 1 + moment.over);
-  drawChart(rows, before, content.sheets[at + 1]?.[0] ?? match.deals, number - 1 + moment.over);
+  const now = number - 1 + moment.over;
+  drawChart(rows, before, viewer < 0 ? (content.sheets[at + 1]?.[0] ?? match.deals) : now, now);
 }
 
-function go(changes, options) {
+function drawRuling(match, showsEnding) {
+  const twins = twinsOf(match).map((twin) =>
+    paragraph(viewerLink(twin, {}, twin.order < match.order ? "As it was played before" : "As it was played again"), ...(showsEnding ? [": ", ...resultOf(twin), "."] : [])));
+  byId("ruled").replaceChildren(paragraph(statusOf(match)), ...twins);
+  byId("ruled").hidden = !statusOf(match);
+}
+
+function go(changes) {
   const { match, number, step, viewer } = showing;
-  return choose({ match: keyOf(match), deal: number, step, seat: SEATS[viewer], ...changes }, options);
+  return choose({ match: keyOf(match), deal: number, step, seat: SEATS[viewer], ...changes }, { replace: true });
 }
 
-const stepTo = (step) => go({ step }, { replace: true });
+const stepTo = (step) => go({ step });
 const turnDeal = (by, step) => showing.number + by >= 1 && showing.number + by <= showing.match.deals && go({ deal: showing.number + by, step });
 const MOVES = {
   first: () => stepTo(0),
@@ -66,11 +79,19 @@ const KEYS = {
 
 function prepareViewer() {
   for (const [id, move] of Object.entries(MOVES)) byId(id).onclick = move;
-  byId("deal").onchange = ({ target }) => go({ deal: target.value, step: 0 });
-  byId("view").onchange = ({ target }) => go({ seat: target.value });
+  // After a choice by pointer the keys are the viewer's again, or the next arrow would show another hand.
+  let isByKeyboard = false;
+  const chooser = (changesOf) => ({ target }) => {
+    go(changesOf(target.value));
+    if (!isByKeyboard) byId("viewer").focus({ preventScroll: true });
+  };
+  byId("deal").onchange = chooser((deal) => ({ deal, step: 0 }));
+  byId("view").onchange = chooser((seat) => ({ seat }));
+  byId("viewer").onpointerdown = () => (isByKeyboard = false);
   byId("viewer").onkeydown = (event) => {
+    isByKeyboard = event.target.matches("select");
     const move = KEYS[event.key.toLowerCase()];
-    if (!move || !showing || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, .scroll")) return;
+    if (!move || !showing || event.ctrlKey || event.metaKey || event.altKey || event.target.matches(".scroll")) return;
     event.preventDefault();
     move();
   };
