@@ -3,6 +3,7 @@
 import math
 import time
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from avinas_cli.audit.findings import Kind
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring import sparring
-from avinas_cli.authoring.feedback_folder import forfeited_matches, repeated
+from avinas_cli.authoring.feedback_folder import admit_as_entered, forfeited_matches, repeated
 from avinas_cli.entrants.admission import for_its_author
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import entry_from_argument
@@ -115,36 +116,38 @@ BRIEF = Effort(2, 6, 8, 10)  # for each of many submissions
 
 
 def check_bot(
-    argument: str, settings: Settings, matches: int, league: Path | None, notify: Notify
+    arguments: Sequence[str], settings: Settings, matches: int, league: Path | None, notify: Notify
 ) -> Checkup:
     """A bot that cannot be loaded has that as its one problem. Bad usage raises InputError.
 
-    `league` is a folder of feedback, from which the settings have come.
+    A second argument is its partner. `league` is the folder of feedback that gave the settings.
     """
-    with Arena.for_trial(settings, [argument], RunOptions(notify=notify)) as arena:
+    env = read_feedback_terms(league).env if league else {}
+    with Arena.for_trial(settings, arguments, RunOptions(notify=notify)) as arena:
         try:
-            (bot,) = arena.admit([argument])
+            bot = admit_as_entered(arguments, env, arena)
         except InputError as error:
-            problem = Problem.of(for_its_author(error, entry_from_argument(argument)))
-            return Checkup(argument, problems={"load": problem}, error=error)
+            problem = Problem.of(for_its_author(error, entry_from_argument(arguments[0])))
+            return Checkup(arguments[0], problems={"load": problem}, error=error)
         effort = Effort(matches, matches * _PATIENCE)
         if not league:
-            return exercise(bot, argument, arena, effort)
-        checkup = exercise(bot, argument, arena, effort, _League(league, settings.terms))
-        _try_forfeits_again(checkup, bot, argument, league, arena.host)
+            return exercise(bot, arguments, arena, effort)
+        checkup = exercise(bot, arguments, arena, effort, _League(league, settings.terms))
+        _try_forfeits_again(checkup, bot, arguments, league, arena.host)
         return checkup
 
 
 def _try_forfeits_again(
-    checkup: Checkup, bot: Entrant, argument: str, league: Path, host: Host
+    checkup: Checkup, bot: Entrant, arguments: Sequence[str], league: Path, host: Host
 ) -> None:
     """A fault in a rare position would pass any trial, but the league has found such positions."""
     terms = read_feedback_terms(league)
     for logged in islice(forfeited_matches(league, terms), _MOST_REPEATS):
         for seat in repeated(bot, logged, terms, host).seats:
             if seat.kind and seat.kind not in checkup.problems:
-                command = join_command("avinas", "check", argument, "--league", league)
-                command += f" {join_command('--match', logged.record.id)}"
+                partner = ["--partner", *arguments[1:]] if arguments[1:] else []
+                which = ["--league", str(league), "--match", logged.record.id]
+                command = join_command("avinas", "check", arguments[0], *partner, *which)
                 message = f"{logged.record.id}, {seat.seat}: {seat.forfeit}; {FIXES[seat.kind]}"
                 file, line = place_in(seat.output)
                 checkup.note(
@@ -155,7 +158,11 @@ def _try_forfeits_again(
 
 
 def exercise(
-    bot: Entrant, argument: str, arena: Arena, effort: Effort, league: _League | None = None
+    bot: Entrant,
+    arguments: Sequence[str],
+    arena: Arena,
+    effort: Effort,
+    league: _League | None = None,
 ) -> Checkup:
     """The bot sits NS against a file bot, so that `avinas match` can show any problem again."""
     rival, matches = f"{sparring.__file__}:Sparring", effort.matches
@@ -185,7 +192,8 @@ def exercise(
                 found["irreproducible"] = f"{difference}; take all chance from the seeded generator"
             if not {"slow", "timeout"} & _problems(again, arena.limits.move_time).keys():
                 found.pop("slow", None)  # like a timeout, it must repeat to count
-        match = ["avinas", "match", argument, rival, "--seed", seed]
+        sides = [word for argument in arguments for word in (argument, rival)]
+        match = ["avinas", "match", *sides, "--seed", seed]
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
             file, line = place_in(output)

@@ -1,6 +1,6 @@
 """Tries an author's bot from its folder of feedback: on the league's terms, and in its matches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,12 +63,23 @@ def league_settings(folder: Path, notify: Notify) -> Settings:
 
 
 def repeat_match(
-    argument: str, folder: Path, match_id: str, settings: Settings, notify: Notify
+    arguments: Sequence[str], folder: Path, match_id: str, settings: Settings, notify: Notify
 ) -> Repetition:
     logged = find_match(read_log(folder / LOG_NAME), match_id, None)
-    with Arena.for_trial(settings, [argument], RunOptions(notify=notify)) as arena:
-        (bot,) = arena.admit([argument])
-        return repeated(bot, logged, read_feedback_terms(folder), arena.host)
+    terms = read_feedback_terms(folder)
+    with Arena.for_trial(settings, arguments, RunOptions(notify=notify)) as arena:
+        return repeated(admit_as_entered(arguments, terms.env, arena), logged, terms, arena.host)
+
+
+def admit_as_entered(arguments: Sequence[str], env: dict[str, str], arena: Arena) -> Entrant:
+    """A bot, and its partner if that is another, with the variables that its league gave it."""
+    bots = arena.admit(arguments)
+    seatings = []
+    for seating in (bot.at(0) for bot in bots):
+        variables = tuple(sorted({**env, **dict(seating.source.setup.env)}.items()))
+        source = replace(seating.source, setup=replace(seating.source.setup, env=variables))
+        seatings.append(replace(seating, source=source))
+    return replace(bots[0], seatings=tuple(seatings))
 
 
 def forfeited_matches(folder: Path, terms: FeedbackTerms) -> Iterator[LoggedMatch]:

@@ -72,7 +72,7 @@ def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
             bot = admit_submission(entry, arena.host)
         except InputError as unfit:
             return Checked(entry.name.text, [Problem.of(unfit)], [])
-        problems = exercise(bot, str(entry.place), arena, effort).problems
+        problems = exercise(bot, [str(entry.place)], arena, effort).problems
         answers = [] if "timeout" in problems else answers_of(bot, arena.host)
     source = bot.at(0).source
     found = Path(source.spec).name if source.command else source.spec

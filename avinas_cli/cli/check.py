@@ -25,6 +25,7 @@ from avinas_cli.display.checkup import CheckupPrintout, InboxPrintout, Repetitio
     help="How many to play twice. More follow until each kind of decision has come up."
     "  [default: 8, or 2 short ones for --submissions]",
 )
+@click.option("--partner", type=options.BOT, metavar="BOT", help="Another bot, to sit S or W.")
 @options.as_in_a_league
 @click.option("--match", "match_id", metavar="ID", help="With --league: repeat this match alone.")
 @options.workers
@@ -34,6 +35,7 @@ def command(
     bot: str | None,
     submissions: Path | None,
     matches: int | None,
+    partner: str | None,
     league: Path | None,
     no_bundled: bool,
     match_id: str | None,
@@ -50,17 +52,18 @@ def command(
         raise click.UsageError("give either a BOT or --submissions INBOX")
     if match_id and not (bot and league):
         raise click.UsageError("--match needs a BOT, and its folder of feedback as --league DIR")
+    bots = [one for one in (bot, partner) if one is not None]
     settings = settings_from(league, no_bundled, flags)
     if bot and league and match_id:
         claim_stdout()
-        repetition = repeat_match(bot, league, match_id, settings, to_stderr)
+        repetition = repeat_match(bots, league, match_id, settings, to_stderr)
         emit(RepetitionPrintout(repetition), style)
         sys.exit(repetition.forfeits)
     with Progress("submissions") as progress:
         if submissions:
             results = check_inbox(submissions, settings, matches or 2, workers, to_stderr, progress)
         else:
-            checkup = check_bot(str(bot), settings, matches or 8, league, to_stderr)
+            checkup = check_bot(bots, settings, matches or 8, league, to_stderr)
     if submissions:
         emit(InboxPrintout(results), style)
         sys.exit(any(result.problems for result in results.submissions))

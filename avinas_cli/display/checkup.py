@@ -69,6 +69,8 @@ class RepetitionPrintout(Printout):
             yield ""
             if seat.difference:
                 yield f"As {seat.seat} it first differs: {seat.difference}."
+            elif not seat.decisions and not seat.forfeit:
+                yield f"As {seat.seat} it has no decision: the match ended before its turn."
             elif not seat.forfeit:
                 yield f"As {seat.seat} it plays the same, in {counted(seat.decisions, 'decision')}."
             if seat.forfeit:

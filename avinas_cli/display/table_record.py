@@ -61,7 +61,8 @@ def _deal_lines(record: TableRecord, scored: Scored) -> Iterator[str]:
         return
     for seat, name in enumerate(record.players):
         if known := deal.known(seat):
-            hand = hand_text(cards_in(known), deal.trump) + " ??" * (8 - count(known))
+            unknown = f", and {8 - count(known)} unknown" if count(known) < 8 else ""
+            hand = hand_text(cards_in(known), deal.trump) + unknown
             player = "" if name == SEATS[seat] else name
             yield f"{SEATS[seat]}  {hand:<33}  {player}".rstrip()
     if deal.bids:

@@ -1,7 +1,7 @@
 """terms.json: what an author needs, beside its matches, to try a bot as its league did."""
 
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
 
@@ -14,7 +14,7 @@ from avinas_cli.results.manifest import Manifest, RankBy
 FORMAT: Final = "avinas-feedback/1"
 TERMS_NAME = "terms.json"
 
-Seconds = Annotated[float, Meta(gt=0)]
+Seconds = Annotated[float, Meta(gt=0, le=10**6)]
 
 
 class Seated(Struct, omit_defaults=True):
@@ -32,11 +32,12 @@ class FeedbackTerms(Struct, kw_only=True):
     max_deals: Annotated[int, Meta(ge=1, le=MOST_DEALS)]
     rank_by: RankBy
     match_stake: Annotated[int, Meta(ge=0, le=MOST_STAKE)]
-    isolation: str
+    isolation: Literal["auto", "inline", "process", "sandbox"]
     allow_bundled: bool
     move_time: Seconds
     start_time: Seconds
-    memory_limit: Annotated[int, Meta(ge=64)]
+    memory_limit: Annotated[int, Meta(ge=64, le=2**20)]
+    env: dict[str, str] = {}  # the entrant's own variables
     matches: dict[str, Seated]  # by their ids
 
     @classmethod
@@ -49,12 +50,18 @@ class FeedbackTerms(Struct, kw_only=True):
         for record in manifest.entrants:
             if record.name == entrant:
                 terms.move_time = record.bots[0].move_time or terms.move_time
+                terms.env = record.bots[0].env
         return terms
 
 
 def read_feedback_terms(folder: Path) -> FeedbackTerms:
-    file = folder / TERMS_NAME
-    if terms := read_document(file, FeedbackTerms, FORMAT) if folder.is_dir() else None:
-        return terms
-    problem = f"there is no {TERMS_NAME} here"
-    raise InputError(problem, "give the folder of feedback that the organiser sent", file=folder)
+    fix = "give the folder of feedback as the organiser sent it"
+    try:
+        terms = (
+            read_document(folder / TERMS_NAME, FeedbackTerms, FORMAT) if folder.is_dir() else None
+        )
+    except InputError as error:
+        raise InputError(error.problem, fix, file=error.file) from None
+    if not terms:
+        raise InputError(f"there is no {TERMS_NAME} here", fix, file=folder)
+    return terms

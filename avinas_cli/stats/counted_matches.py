@@ -71,11 +71,14 @@ class CountedMatches:
             self.leagues = [league for league in self.leagues if league.path in self._current]
 
     def counts(self, logged: LoggedMatch) -> bool:
-        if (rulings := self._rulings.get(folder := logged.file.parent)) is None:
+        rulings = self._rulings.get(logged.file.parent)
+        return self.is_current(logged) and not (rulings and rulings.setting_aside(logged))
+
+    def is_current(self, logged: LoggedMatch) -> bool:
+        """Whether it would count, but for any ruling."""
+        if (folder := logged.file.parent) not in self._rulings:
             return not self.results.competition
-        if self._current and not self._current[folder](logged.record.players.in_order()):
-            return False
-        return not rulings.setting_aside(logged)
+        return not self._current or self._current[folder](logged.record.players.in_order())
 
     def counted(self, logged: LoggedMatch) -> MatchRecord | None:
         """A match of the log as it counts, if it does."""

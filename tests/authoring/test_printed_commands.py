@@ -7,7 +7,16 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import OUT, as_json, avinas, needs_sandbox, write_bot, write_files, write_league
+from helpers import (
+    OUT,
+    PROGRAM,
+    as_json,
+    avinas,
+    needs_sandbox,
+    write_bot,
+    write_files,
+    write_league,
+)
 from submitting import bot_text, write_zip
 
 pytestmark = needs_sandbox
@@ -107,3 +116,22 @@ def test_the_command_for_a_problem_that_is_no_forfeit(play, sign, code):
     check = ("check", write_bot("Mine", play), "--matches", 1, "--move-time", 0.3)
     (problem,) = as_json(*check, code=1)["problems"]
     assert sign in shown_by(problem["command"], code)
+
+
+def test_listed_partners_and_programs_and_one_that_is_disqualified():
+    program = f"import os\nPLACE = int(os.environ['PLACE'])\n{PROGRAM}"
+    write_files({"p.py": program})
+    entrants = [
+        {"name": "duo", "bot": "random", "partner": write_bot("Bad", "1 / 0")},
+        {"name": "p", "command": ["python3", str(Path("p.py").resolve())], "env": {"PLACE": 0}},
+    ]
+    avinas("run", write_league(entrants, max_deals=2), "--workers", 1)
+    avinas("rule", OUT, "--disqualify", "duo", "--reason", "It crashes.")
+    avinas("report", OUT, "--per-entrant", "feedback", launch=True)
+    shutil.copy("Bad.py", "feedback/duo")
+    assert "ZeroDivisionError" in shown_by(commands_in("feedback/duo")[0], 1, "feedback/duo")
+    avinas("rule", OUT, "--withdraw", 1, "--reason", "It may.")
+    avinas("report", OUT, "--per-entrant", "feedback", launch=True)
+    shutil.move("p.py", "feedback/p")
+    repeat = f"{commands_in('feedback/p')[0]} --match duo~p/1/2"
+    assert "plays the same" in shown_by(repeat, 0, "feedback/p")

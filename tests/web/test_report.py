@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
@@ -168,6 +169,8 @@ def test_a_season_s_site_and_a_bracket(visit):
     page = visit("results/cup/report.html", width=390)
     overflows = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).length"
     assert page.locator("#bracket .scroll, #head-to-head .scroll").evaluate_all(overflows) == 0
+    boxes = [tie.bounding_box() for tie in page.locator(".bracket .panel").all()]
+    assert all(one["y"] + one["height"] <= below["y"] for one, below in pairwise(boxes))
     page.locator(".bracket a:has-text('Its matches')").last.click()
     final = matches(next(Path("results/cup/stages").glob("final*")))
     expect(page.locator("#match-list tbody th a")).to_have_text([one["id"] for one in final])

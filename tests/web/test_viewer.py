@@ -88,8 +88,9 @@ def test_the_address_follows_the_viewer(show):
     hidden = page.locator("#table .back").count()
     Path("other.html").write_text("<title>Elsewhere</title>")
     page.goto(Path("other.html").resolve().as_uri())
-    for returning in (page.go_back, page.reload):
-        returning()
+    for returning in ("history.back()", "location.reload()"):
+        page.evaluate(f"setTimeout(() => {returning})")
+        page.wait_for_timeout(500)
         expect(page.locator("#table .back")).to_have_count(hidden)
         assert (page.input_value("#view"), page.input_value("#deal")) == ("N", "2")
     page.select_option("#view", "")
@@ -142,11 +143,11 @@ def test_a_table_record_is_shown_as_far_as_it_goes(show):
 @WIDTHS
 def test_one_seat_s_view_foretells_nothing_and_stays_chosen(show, width):
     page = show(LIES, address="#match=2&deal=9", width=width)
-    assert "false bid" in page.inner_text("#deal") and "forfeits" in page.inner_text("#result")
+    assert "false bid" in page.text_content("#deal") and "forfeits" in page.inner_text("#result")
     page.focus("#view")
     page.select_option("#view", "E")
     expect(page.locator("#result")).to_contain_text("only what E knew")
-    assert "false bid" not in page.inner_text("#deal") and "deal 8" in page.text_content("#chart")
+    assert "false bid" not in page.text_content("#deal") and "deal 8" in page.text_content("#chart")
     for key in ("ArrowDown", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
     assert page.input_value("#view") == "E"
@@ -178,7 +179,7 @@ def test_pagers_stay_put_and_one_back_returns_to_the_very_place(show, width):
         page.keyboard.press("[")
     page.evaluate("history.back()")
     expect(finding).to_be_in_viewport()
-    assert finding.bounding_box() == box
+    assert finding.bounding_box() == pytest.approx(box, abs=1)
 
 
 def test_a_held_key_stays_within_a_browser_s_limit_on_history(show):

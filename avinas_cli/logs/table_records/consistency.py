@@ -40,14 +40,20 @@ def _take_cards(deal: NotedDeal, hands: dict[int, bytes], tricks: list[bytes]) -
         if len(cards) > 8:
             raise Slip("hands", f"{SEATS[seat]} has {len(cards)} cards, and not 8")
         deal.hands[seat] = mask_of(cards, 0, len(cards))
+    written: list[str] = []
+    for number, trick in enumerate(deal.tricks[len(tricks) :], len(tricks)):  # after a lost card
+        if len(trick.split()) > 4:
+            raise Slip("tricks", f"trick {number + 1} has more than four cards", number)
+    for number, trick in enumerate(deal.tricks):
+        for name in (word for word in trick.split() if word != "?"):
+            if name in written:
+                raise Slip("tricks", f"{name} is written twice in the tricks", number)
+            written.append(name)
     for number, cards in enumerate(tricks):
         if len(cards) > 4 or (len(cards) < 4 and number + 1 < len(tricks)):
             problem = f"trick {number + 1} needs its four cards, with a comma only after the last"
             raise Slip("tricks", problem, number)
         deal.played += cards
-        for card in cards:
-            if deal.played.count(card) > 1:
-                raise Slip("tricks", f"{NAMES[card]} is written twice in the tricks", number)
 
 
 def _settle_kind(deal: NotedDeal) -> None:

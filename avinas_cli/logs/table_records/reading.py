@@ -102,8 +102,8 @@ class _Seats:
         if (word := "".join(filter(str.isalpha, text)).upper()) in _SIDE_WORDS:
             return _SIDE_WORDS[word]
         names = [text] if self._is_a_name(text) else re.split(r"[&+,/]| and ", text)
-        names = [name for name in names if name.strip().upper() not in SEAT_NUMBER]
-        if names and all(map(self._is_a_name, names)):
+        are_seats = all(self._is_a_name(one) or one.strip().upper() in SEAT_NUMBER for one in names)
+        if are_seats and (len(names) > 1 or text.strip().upper() not in SEAT_NUMBER):
             if len(sides := {self.seat(node, name) & 1 for name in names}) == 1:
                 return sides.pop()
             raise node.error(f"{clip(text, 40)!r} are not partners", "name one side")
@@ -117,7 +117,7 @@ def _remarks(keys: dict[str, Node]) -> list[str]:
     remarks = []
     for key in filter(keys.get, _REMARKS):
         items = keys[key].items(key) if keys[key].is_list else [keys[key]]
-        texts = [" ".join(item.text(key).split()) for item in items if item.is_text]
+        texts = [" ".join(str(i.text(key) if i.is_text else i.data()).split()) for i in items]
         remarks.append(printable(f"{key.capitalize()}: {'; '.join(texts).rstrip('.')}."))
     return remarks
 

@@ -75,7 +75,7 @@ class Intake:
             return ""
         if problem := why_unbuilt(entrant, self.arena.host):
             return f"it cannot be built: {problem}"
-        problems = exercise(entrant, entrant.name, self.arena, BRIEF).problems
+        problems = exercise(entrant, [entrant.name], self.arena, BRIEF).problems
         problems.pop("slow", None)
         problems.pop(overlooking, None)
         if self.enrolment.settings.false_bids is FalseBids.RECORD:

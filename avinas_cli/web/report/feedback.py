@@ -80,10 +80,14 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     for logged, _ in auditor.audit([path]):
         if not isinstance(logged, LoggedMatch):
             continue
-        if (counted := source.counted(logged)) and pool.add(counted):
-            league = logged.file.parent
-            for name in set(logged.record.players.in_order()) & jobs.keys():
-                jobs[name].add(logged, rulings[league], is_secret=league not in revealed)
+        league, names = logged.file.parent, set(logged.record.players.in_order()) & jobs.keys()
+        if not ((counted := source.counted(logged)) and pool.add(counted)):
+            # One that is disqualified gets its matches all the same, to see why.
+            names &= results.rulings.disqualified.keys()
+            if not source.is_current(logged) or rulings[league].replay_in(logged.file):
+                continue
+        for name in names:
+            jobs[name].add(logged, rulings[league], is_secret=league not in revealed)
     for name, ruling in results.rulings.disqualified.items():
         if name in authors:
             authors[name].left_out = f"it is disqualified by ruling {ruling.number}"
@@ -112,8 +116,10 @@ class _Job:
         self.origins: list[_Origin] = []  # for each line of its log
         self.is_unfit = bool(author.refused or (author.file and author.left_out))
         self.is_unfit &= author.name != clashing(author.submission)
-        records = [one.bots for one in manifest.entrants if one.name == author.name]
-        self.bot = author.file or _as_an_argument(records[0][0] if records else BotRecord())
+        records = next((one.bots for one in manifest.entrants if one.name == author.name), [])
+        self.bots = [author.file] if author.file else list(map(_as_an_argument, records))
+        self.bots = self.bots or ["my-bot"]
+        self.file = author.file or ("my-bot" if "my-bot" in self.bots else "")
 
     def add(self, logged: LoggedMatch, rulings: Rulings, is_secret: bool) -> None:
         record, name, ruling = logged.record, self.author.name, rulings.on(logged.record.id)
@@ -131,23 +137,27 @@ class _Job:
             log.write(log_line(_as_seen_by(name, record, is_secret)))
 
     def command(self, *flags: str) -> str:
-        bot = (
-            f"./{self.bot}"
-            if self.bot.startswith("-") or is_bundled(self.author.file)
-            else self.bot
+        bot, *partner = (
+            f"./{one}" if one.startswith("-") or is_bundled(self.author.file) else one
+            for one in self.bots
         )
-        return shlex.join(["avinas", "check", bot, "--league", ".", *flags])
+        options = ["--partner", *partner] if partner else []
+        return shlex.join(["avinas", "check", bot, *options, "--league", ".", *flags])
 
 
 def _as_an_argument(bot: BotRecord) -> str:
     """For an entrant that the tournament file lists, less the folders that the organiser chose."""
     if bot.command:
-        spec = f"cmd:{shlex.join(bot.command)}"
+        words = [
+            PurePath(word).name if PurePath(word).is_absolute() else word for word in bot.command
+        ]
+        spec = f"cmd:{shlex.join(words)}"
     else:
         spec = PurePath(bot.bot).name if bot.bot else "my-bot"
     texts = {
-        k: v if isinstance(v, str) else msgspec.json.encode(v).decode()
-        for k, v in bot.options.items()
+        option: value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        for option, value in bot.options.items()
+        if not bot.submission  # whose own bot.yaml has them
     }
     return ",".join([spec, *(f"{option}={text}" for option, text in texts.items())])
 
@@ -196,10 +206,10 @@ class _Writer:
             "left_out": author.left_out,
             "refused": author.refused,
             "is_unfit": job.is_unfit,
-            "bot": job.bot,
-            "is_handed_in": bool(author.file),
+            "file": job.file,
             "check": job.command(),
             "move_time": job.terms.move_time,
+            "rivals": {name for one in kept for name in one.record.players.in_order()},
             "held": {logged.record.id for logged in kept},
             "row": next(
                 (r for r in self.context["standings"] if r.name == author.name and kept), None

@@ -22,7 +22,7 @@ from avinas_cli.results.competition import Form
 from avinas_cli.results.folder import is_report
 from avinas_cli.results.layout import Layout
 from avinas_cli.results.open_results import Results, open_results
-from avinas_cli.results.rulings import Rulings
+from avinas_cli.results.rulings import Action, Rulings
 from avinas_cli.solver.grading import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.stats.compute_standings import agreed, table_of
 from avinas_cli.stats.counted_matches import CountedMatches
@@ -118,9 +118,10 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
 
 
 def _status(logged: LoggedMatch, rulings: Rulings | None, results: Results) -> MatchStatus:
-    ruling = rulings and (rulings.setting_aside(logged) or rulings.on(logged.record.id))
+    bearing = [rulings.on(logged.record.id), rulings.setting_aside(logged)] if rulings else []
+    note = " ".join(map(ruling_note, dict.fromkeys(filter(None, bearing))))
     stage = logged.file.parent.name if results.competition else ""
-    return MatchStatus(note=ruling_note(ruling or None), stage=stage)
+    return MatchStatus(note=note, stage=stage)
 
 
 def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[str, Any]:
@@ -136,6 +137,11 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
         **asdict(standings),
         "rows": standings.rows(),
         "is_stage": is_stage,
+        "gone": {
+            name: "dropped out" if ruling.action is Action.DROP else "disqualified"
+            for one in stored
+            for name, ruling in one.rulings.unpaired.items()
+        },
         "stage": stage_section(stored[0], has_site=False) if is_stage else "",
         "confined": all(manifest.was_confined for manifest in leagues),
         "title": title,
@@ -193,7 +199,7 @@ def _address_of_matches(feedback: dict[str, Any] | None, entrant: str, rival: st
     if not feedback:
         return address(entrant=entrant, rival=rival) if rival else address(entrant=entrant)
     own, others = feedback["name"], {entrant, rival} - {feedback["name"], ""}
-    if not feedback["held"] or len(others) > 1:
+    if not feedback["held"] or len(others) > 1 or not others <= feedback["rivals"]:
         return ""
     return address(entrant=own, rival=others.pop()) if others else address(entrant=own)
 

@@ -151,9 +151,18 @@ def _context(
         "title": season.league.name,
         "confined": season.league.was_confined,
         "headline": story.headline(standings, season.is_closed) if rows else None,
-        "history": {name: history[name] for name in (*(row.name for row in rows), *history)},
+        "history": {
+            name: history[name] for name in (*(row.name for row in rows), *season.versions)
+        },
+        "disqualified": source.results.rulings.disqualified,
+        "first_pages": {
+            name: _page_name(stage)
+            for stage in reversed(done)
+            for name in source.results.stage(stage.name).entrants
+            if stage.seal
+        },
         "steps": len(done),
-        "scales": {name: _scale(points) for name, points in history.items()},
+        "scales": {name: _scale(points) for name, points in history.items() if points},
         "seal": ruled_seal(competition_seal(season), source.results.rulings.made),
         "faults": list(_faults(source, season, reported)),
         "is_damaged": any(result.damage for result in reported.values()),

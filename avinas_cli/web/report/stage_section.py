@@ -28,13 +28,14 @@ def stage_section(stage: Results, has_site: bool) -> str:
 def _versions(season: Competition, own: Stage, stage: Results) -> list[dict[str, Any]]:
     latest = next((one for one in reversed(season.stages) if one.is_done), own)
     counts = still_counts(season, own, latest)
+    barred = stage.rulings.disqualified.keys()
     pairs = stage.manifest.scheduled().pairs if stage.manifest else []
-    stale = [pair for pair in pairs if not counts(pair)]
+    stale = [pair for pair in pairs if not counts(pair) or not barred.isdisjoint(pair)]
     return [
         {
             "name": name,
             "version": version,
-            "now": latest.field.get(name),
+            "now": "disqualified" if name in barred else latest.field.get(name, "it has left"),
             "stale": [printable(b if a == name else a) for a, b in stale if name in (a, b)],
             "opponents": sum(name in pair for pair in pairs),
         }

@@ -44,7 +44,7 @@ function drawChart(rows, first, last, now) {
       d: `M26 ${floor}${values.map((value, place) => `H${x(numbers[place])}V${y(value)}`).join("")}`,
     })));
   });
-  parts.push(element("text", { x: 26, y: 173 }, "start"), element("text", { x: 310, y: 173, "text-anchor": "end" }, `deal ${last}`));
+  parts.push(element("text", { x: 26, y: 173 }, "start"), element("text", { x: 310, y: 173, "text-anchor": "end" }, last > first ? `deal ${last}` : ""));
   const label = "Each side's pips and rams after each deal, as on the score sheet";
   byId("chart").firstElementChild.replaceChildren(element("svg", { viewBox: "0 0 316 178", role: "img", "aria-label": label }, ...parts));
 }

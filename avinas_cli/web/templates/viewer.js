@@ -24,10 +24,10 @@ async function drawViewer(state) {
   const marks = (data.marks?.[match.at] ?? []).filter(([at]) => at === number);
   const moment = momentOf(deal, stepNumber(deal, state.step), viewer, marks);
   // One seat's view tells nothing of how the match goes on.
-  if (showing?.match !== match || showing.viewer !== viewer) {
+  if (showing?.match !== match || showing.viewer !== viewer || (viewer >= 0 && showing.number !== number)) {
     const flagged = new Set((viewer < 0 ? data.findings[match.at] : []).map(([kind, at]) => `${at} (${kind.replaceAll("-", " ")})`));
     const label = (at) => [...flagged].find((text) => text.startsWith(`${at} `)) ?? at;
-    byId("deal").replaceChildren(...content.deals.map((_, at) => new Option(label(at + 1), at + 1)));
+    byId("deal").replaceChildren(...content.deals.slice(0, viewer < 0 ? undefined : number).map((_, at) => new Option(label(at + 1), at + 1)));
     byId("match-title").replaceChildren(nameOf(match.id));
   }
   const isLast = moment.over && number === match.deals;
@@ -52,9 +52,9 @@ async function drawViewer(state) {
 
 function drawRuling(match, showsEnding) {
   const twins = twinsOf(match).map((twin) =>
-    paragraph(viewerLink(twin, {}, twin.order < match.order ? "As it was played before" : "As it was played again"), ...(showsEnding ? [": ", ...resultOf(twin), "."] : [])));
+    paragraph(viewerLink(twin, {}, twin.order < match.order ? "As it was played before" : "As it was played again"), ": ", ...resultOf(twin), "."));
   byId("ruled").replaceChildren(paragraph(statusOf(match)), ...twins);
-  byId("ruled").hidden = !statusOf(match);
+  byId("ruled").hidden = !statusOf(match) || !showsEnding;
 }
 
 function go(changes) {
