@@ -14,6 +14,7 @@ from .game.arrays import action_number as action_number
 from .game.arrays import observe as observe
 from .game.cards import Card as Card
 from .game.cards import Suit as Suit
+from .game.game import DealResult as DealResult
 from .game.game import Game as Game
 from .game.match import Ending as Ending
 from .game.match import Reason as Reason
@@ -33,6 +34,8 @@ from .play.league_result import LeagueResult as LeagueResult
 from .play.single_match import play_match as play_match
 from .policy_bot import PolicyBot as PolicyBot
 from .results.read_matches import read_matches as read_matches
+from .solver.equity import Equity as Equity
+from .solver.equity import match_equity as match_equity
 from .solver.position import Position as Position
 from .solver.sampler import Sampler as Sampler
 from .stats.compute_standings import compute_standings as compute_standings

@@ -65,7 +65,10 @@ def results(wins: dict, names: list[str], rounds: int, rng: random.Random) -> di
 def by_halving(wins: dict, rng: random.Random) -> tuple[str, int]:
     names = rng.sample(list(wins), len(wins))
     records = halve(
-        names, TUNING_ROUNDS, False, lambda _, some, rounds: results(wins, some, rounds, rng)
+        names,
+        TUNING_ROUNDS,
+        lambda _, one: one.wins / one.matches,
+        lambda _, some, rounds: results(wins, some, rounds, rng),
     )
     return next(iter(records)), sum(record.matches for record in records.values())
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import re
 import shutil
 import sys
 import zipfile
@@ -91,6 +92,7 @@ def test_a_program_gets_the_requests_of_protocol_1():
     rivals = ["heuristic"] * 3
     avinas("match", f"cmd:{sys.executable} keeper.py", *rivals, "--seed", 4, "--max-deals", 6)
     _, *requests = Path("requests").read_text().splitlines()  # the first is the trial's
+    requests = [re.sub(',"lengths":{.*?}', "", line) for line in requests]  # which is new since
     assert requests == (DATA / "protocol-1" / "requests.jsonl").read_text().splitlines()
 
 

@@ -12,7 +12,7 @@ from avinas_cli.play.arena import Arena, RunOptions
 from avinas_cli.play.league import League
 from avinas_cli.play.runner import Outcome
 from avinas_cli.results.folder import file_name
-from avinas_cli.results.manifest import SequentialTest
+from avinas_cli.results.manifest import RankBy, SequentialTest
 
 
 def play_duel(
@@ -23,13 +23,21 @@ def play_duel(
             raise InputError(
                 f"--{unit}1 must be above --{unit}0, but {high:g} is not above {low:g}"
             )
+    if test.by_deals:
+        require_matches_count(settings)
     names = (re.split(r"[/\\:]", argument)[-1] for argument in (new, old))
     settings = replace(settings, name=file_name("-".join(("duel", *names))))
     folder = options.folder(settings)
     with Arena.for_trial(settings, (new, old), options, folder=folder) as arena:
         entrants = _told_apart(arena.admit_sound(new), arena.admit_sound(old))
-        league = League(settings, arena.put_on_record(entrants), Path(), duel=test)
+        league = League(settings, arena.put_on_record(entrants), Path(), duel=test, is_private=True)
         return arena.runner(league, folder).run(options.resume, options.fresh)
+
+
+def require_matches_count(settings: Settings) -> None:
+    if settings.ranking is RankBy.RAMS:
+        problem = "--by deals weighs each deal by the chance of winning the match"
+        raise InputError(problem, "leave it out with --played-for rams")
 
 
 def _told_apart(new: Entrant, old: Entrant) -> list[Entrant]:

@@ -54,11 +54,12 @@ def league_settings(folder: Path, notify: Notify) -> Settings:
     terms = read_feedback_terms(folder)
     keys = set(Settings.__struct_fields__).intersection(terms.__struct_fields__) - {"isolation"}
     settings = Settings(**{key: getattr(terms, key) for key in keys})
-    if terms.isolation == Isolation.SANDBOX and can_sandbox():
-        return replace(settings, isolation=Isolation.SANDBOX)
-    if terms.isolation == Isolation.SANDBOX:
+    isolation = Isolation(terms.isolation)
+    if isolation is Isolation.SANDBOX:
+        if can_sandbox():
+            return replace(settings, isolation=isolation)
         notify("warning: this system has no sandbox, so what that forbids will not show here")
-    isolation = Isolation.INLINE if terms.isolation == Isolation.INLINE else Isolation.PROCESS
+        isolation = Isolation.PROCESS
     return replace(settings, isolation=isolation, allow_bundled=True)
 
 

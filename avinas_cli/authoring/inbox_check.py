@@ -27,6 +27,7 @@ class Checked(NamedTuple):
     problems: list[Problem]
     answers: list[int]
     bot: str | None = None  # the one that was found in it
+    hint: str = ""
     late: bool | None = None
     similarity: Similarity = Similarity()
 
@@ -76,4 +77,4 @@ def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
         answers = [] if "timeout" in problems else answers_of(bot, arena.host)
     source = bot.at(0).source
     found = Path(source.spec).name if source.command else source.spec
-    return Checked(bot.name, list(problems.values()), answers, found)
+    return Checked(bot.name, list(problems.values()), answers, found, bot.hint)

@@ -5,18 +5,22 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from avinas_cli.authoring.weaknesses import Weaknesses, weaknesses_of
 from avinas_cli.game.records import MatchRecord
-from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.reading import STDIN, LoggedMatch
 from avinas_cli.results.lookup import Selector, deal_numbers, with_entrant
-from avinas_cli.results.open_results import open_results
+from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.solver.grading import Grade, grade_deals, plays_by_deal, worst_first
 from avinas_cli.workers import OnProgress, core_count
+
+_MOST_SUBJECTS = 3
 
 
 class Review(NamedTuple):
     match: MatchRecord | None  # None for several
     matches: int
     grades: list[Grade]  # in the order played for one match, and the worst first for several
+    weaknesses: list[Weaknesses]  # for several matches, if it is clear whose are wanted
 
 
 def review(
@@ -34,8 +38,23 @@ def review(
         grades += graded
         progress(done + 1, total)
     if len(matches) == 1:
-        return Review(matches[0].record, 1, grades)
-    return Review(None, len(matches), worst_first(grades))
+        return Review(matches[0].record, 1, grades, [])
+    results = open_results(path)
+    weaknesses = [
+        # To compare legs is quick, so --matches limits only the grading. A pipe is read but once.
+        weaknesses_of(name, matches if path == STDIN else results.matches(), grades)
+        for name in _subjects(wanted.entrant, results, grades)
+    ]
+    return Review(None, len(matches), worst_first(grades), weaknesses)
+
+
+def _subjects(entrant: str | None, results: Results, grades: list[Grade]) -> list[str]:
+    if entrant:
+        return [entrant]
+    if results.manifest and results.manifest.duel:
+        return results.manifest.names[:1]
+    players = sorted({grade.player for grade in grades})
+    return players if len(players) <= _MOST_SUBJECTS else []
 
 
 def _select(path: Path, wanted: Selector) -> tuple[list[LoggedMatch], range | None]:

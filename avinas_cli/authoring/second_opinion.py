@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
+from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.errors import InputError, Interrupted
 from avinas_cli.game.actions import OVER, PLAY, Phase, spell_action
@@ -63,7 +64,7 @@ def second_opinion(
     logged: LoggedMatch,
     bot: str,
     deals: range,
-    seats: list[int],
+    seats: list[int] | None,
     settings: Settings,
     notify: Notify,
     debug_trick: int | None = None,
@@ -71,20 +72,23 @@ def second_opinion(
     """Each seat's bot sees the match from its start, so that it remembers what it would have.
 
     `debug_trick` is the trick in which to enter the debugger; 0 is the bids and knocks.
+    With no `seats`, it gets those of the entrant of its name, or else all.
     """
     replayed = list(islice(deals_with_choices(logged, range(deals.stop)), deals.stop - 1))
     if replayed and replayed[-1].deal.phase is not OVER:  # the decision at which a bot forfeited
         replayed[-1].choices.append((replayed[-1].deal.copy(), UNANSWERED))
     shown = [deal for one in replayed[deals.start - 1 :] for deal, _ in one.choices]
-    order = {deal: place for place, deal in enumerate(shown) if deal.turn in seats}
-    stops = [deal for deal in order if (trick_of(deal) or 0) == debug_trick]
     if debug_trick is not None:
-        _require_stops(stops, list(order), debug_trick)
         settings.isolation = Isolation.INLINE
     found: dict[int, Opinion] = {}
     failures = []
     with Arena.for_trial(settings, [bot], RunOptions(notify=notify), [logged.file]) as arena:
         entrant = arena.admit_sound(bot)
+        seats = seats or _own_seats(entrant, logged)
+        order = {deal: place for place, deal in enumerate(shown) if deal.turn in seats}
+        stops = [deal for deal in order if (trick_of(deal) or 0) == debug_trick]
+        if debug_trick is not None:
+            _require_stops(stops, list(order), debug_trick)
         if stops and entrant.at(0).source.command:
             raise InputError(f"--pdb works for Python bots, and {entrant.name} is a program")
         for seat in dict.fromkeys([*(deal.turn for deal in stops), *seats]):
@@ -105,6 +109,14 @@ def second_opinion(
                 return Opinions(entrant.name, [], [])
     failures = [entrant.at(0).source.without_paths(text) for text in failures if text]
     return Opinions(entrant.name, [found[place] for place in sorted(found)], failures)
+
+
+def _own_seats(entrant: Entrant, logged: LoggedMatch) -> list[int]:
+    """A duel calls two bots of one name NAME-new and NAME-old."""
+    players = [name.casefold() for name in logged.record.players.in_order()]
+    names = entrant.name, f"{entrant.name}-new", entrant.at(0).source.name
+    own = next((name.casefold() for name in names if name.casefold() in players), None)
+    return [seat for seat in range(4) if own in (None, players[seat])]
 
 
 def _require_stops(stops: list[Deal], decisions: list[Deal], trick: int) -> None:

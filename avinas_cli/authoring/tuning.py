@@ -1,5 +1,7 @@
 """`avinas tune`: finds a bot's best options. Each step is an ordinary league folder."""
 
+import statistics
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Final
@@ -7,6 +9,7 @@ from typing import Any, Final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from avinas_cli.authoring.duel import require_matches_count
 from avinas_cli.authoring.search_space import Candidate, candidates_of
 from avinas_cli.entrants.admission import options_of
 from avinas_cli.entrants.entries import MOST_NAME_LENGTH, entry_from_argument
@@ -22,6 +25,7 @@ from avinas_cli.play.stages import Stages
 from avinas_cli.results.folder import Folder, file_name
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
+from avinas_cli.stats.deal_scores import DealScorer, Swings, rounds_of
 from avinas_cli.stats.halving import halve, steps_for
 from avinas_cli.stats.intervals import Estimate, mean_with_interval
 from avinas_cli.stats.tally import Record, Tally
@@ -40,6 +44,7 @@ class Tuning(Struct):
     rounds: int
     seed: str
     finished: bool = False
+    by: str = "matches"
 
 
 class Confirmation(Struct, frozen=True, omit_defaults=True):
@@ -49,13 +54,14 @@ class Confirmation(Struct, frozen=True, omit_defaults=True):
     gain: Estimate | None = None
 
 
-class CandidateRow(Struct, frozen=True):
+class CandidateRow(Struct, frozen=True, omit_defaults=True):
     name: str
     options: dict[str, Any]
     matches: int
     score: float
     rams_per_match: float
     forfeits: int
+    deal_score: float | None = None
 
 
 class TuningResult(Struct, frozen=True, kw_only=True):
@@ -77,18 +83,23 @@ def tune(
     axes: Sequence[str],
     against: str,
     most: int,
+    by: str,
     options: RunOptions,
     progress: Callable[[int, int], None],
 ) -> TuningResult:
     """`progress` gets the rounds played, and those in all."""
     if settings.seed == SECRET:
         raise InputError("--seed: a tuning's seed is never secret", "give another, or none")
+    if by == "deals":
+        require_matches_count(settings)
     settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
     folder = options.folder(settings)
     with Arena.for_trial(settings, (bot, against), options, folder=folder) as arena:
         candidates = candidates_of(axes, options_of(entry_from_argument(bot), arena.host), most)
         tuner = _Tuner(Stages(arena, folder), settings, bot, against, candidates, progress)
-        asked = Tuning(FORMAT, bot, against, candidates, settings.rounds, str(settings.seed or ""))
+        asked = Tuning(
+            FORMAT, bot, against, candidates, settings.rounds, str(settings.seed or ""), by=by
+        )
         with folder.writing():
             return tuner.run(_settled(asked, folder, options))
 
@@ -103,7 +114,7 @@ def _settled(asked: Tuning, folder: Folder, options: RunOptions) -> Tuning:
         folder.save_json(folder.tuning, asked)
         return asked
     asked.seed = asked.seed or old.seed
-    for key in ("bot", "against", "candidates", "rounds", "seed"):
+    for key in ("bot", "against", "candidates", "rounds", "seed", "by"):
         if getattr(asked, key) != getattr(old, key):
             raise folder.refusal(f"it holds a tuning that differs in its {key}")
     if not old.finished and not options.resume:
@@ -146,10 +157,21 @@ class _Tuner:
     def run(self, tuning: Tuning) -> TuningResult:
         self.seed, folder = tuning.seed, self.stages.folder
         for_rams = self.settings.ranking is RankBy.RAMS
-        records = halve(list(self.options), tuning.rounds, for_rams, self._step)
+        self.by_deals = _ByDeals() if tuning.by == "deals" else None
+
+        def merit(name: str, record: Record) -> object:
+            return self.by_deals.mean(name) if self.by_deals else record.merit(for_rams)
+
+        records = halve(list(self.options), tuning.rounds, merit, self._step)
         best = next(iter(records))
         finalists = [name for name in (best, _UNTUNED) if name in self.entrants]
-        results = _by_round(self._play("confirmation", finalists, tuning.rounds), for_rams)
+        confirming = self._play("confirmation", finalists, tuning.rounds)
+        if self.by_deals:
+            fresh = _ByDeals()
+            fresh.add(confirming, finalists)
+            results = {name: fresh.scores(name) for name in finalists}
+        else:
+            results = _by_round(confirming, for_rams)
         folder.save_json(folder.tuning, replace(tuning, finished=True))
         bounds, gain_bounds = (None, None) if for_rams else ((0.0, 1.0), (-1.0, 1.0))
         scored = mean_with_interval(results[best], bounds)
@@ -164,7 +186,7 @@ class _Tuner:
         return TuningResult(
             best=self._argument(best),
             against=tuning.against,
-            measure="rams_per_match" if for_rams else "score",
+            measure="rams_per_match" if for_rams else "deal_score" if self.by_deals else "score",
             confirmation=confirmation,
             candidates=[self._row(name, record) for name, record in records.items()],
             matches=sum(record.matches for record in records.values()),
@@ -180,11 +202,14 @@ class _Tuner:
             score=round(float(record.score), 6),
             rams_per_match=round(float(record.rams_per_match), 4),
             forfeits=record.forfeits,
+            deal_score=round(self.by_deals.mean(name), 6) if self.by_deals else None,
         )
 
     def _step(self, number: int, names: list[str], rounds: int) -> dict[str, Record]:
-        tally = Tally()
-        for logged in open_results(self._play(f"step-{number}", names, rounds)).records():
+        tally, league = Tally(), self._play(f"step-{number}", names, rounds)
+        if self.by_deals:
+            self.by_deals.add(league, names)
+        for logged in open_results(league).records():
             tally.add(summarise(logged.record))
         return tally.records
 
@@ -207,6 +232,26 @@ class _Tuner:
         )
         self.played += rounds * len(names)
         return outcome.folder.path
+
+
+class _ByDeals:
+    """One scorer serves all the candidates, so that the same deals weigh the same for each."""
+
+    def __init__(self) -> None:
+        self.scorer = DealScorer()
+        self.swings: defaultdict[str, list[Swings]] = defaultdict(list)
+
+    def add(self, league: Path, names: list[str]) -> None:
+        for as_ew, as_ns in rounds_of(_RIVAL, open_results(league).records()):
+            if (name := as_ns.players.N) in names:
+                self.swings[name].append(self.scorer.compare(as_ns, as_ew))
+
+    def scores(self, name: str) -> list[float]:
+        """Against a much weaker opponent, swings can add up to more than all the matches."""
+        return [min(max(self.scorer.score(swings), 0), 1) for swings in self.swings[name]]
+
+    def mean(self, name: str) -> float:
+        return statistics.fmean(self.scores(name))
 
 
 def _label(candidate: Candidate, number: int) -> str:

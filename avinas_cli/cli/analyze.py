@@ -41,7 +41,11 @@ from avinas_cli.results.lookup import Selector, deal_numbers, public_name
     metavar="BOT",
     help="Show what this bot would do. This runs its code.",
 )
-@click.option("--seat", type=options.choice(*"NESW"), help="With --bot: in this seat alone.")
+@click.option(
+    "--seat",
+    type=options.choice(*"NESW", "all"),
+    help="With --bot: in this seat.  [default: its own, if it played]",
+)
 @click.option("--pdb", "debug", is_flag=True, help="With --bot and --deal: stop in the debugger.")
 @click.option(
     "--trick",
@@ -77,12 +81,13 @@ def command(
         warn_of_slow_solver()
         with Progress("deals") as progress:
             graded = review(path, wanted, worlds, workers, progress)
-        emit(AnalysisPrintout(graded, wanted.entrant), style)
+        emit(AnalysisPrintout(graded, wanted.entrant, path), style)
         return
 
     claim_stdout()
     logged = wanted.find(path)
-    deals, seats = deal_numbers(logged, wanted.deal), wanted.seats(logged, seat)
+    deals = deal_numbers(logged, wanted.deal)
+    seats = wanted.seats(logged, None if seat == "all" else seat) if seat or entrant else None
     settings = overridden(Settings(), isolation=isolation, move_time=move_time)
     stop = (1 if trick is None else trick) if debug else None
     opinions = second_opinion(logged, bot, deals, seats, settings, to_stderr, stop)

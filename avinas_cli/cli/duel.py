@@ -8,7 +8,7 @@ from avinas_cli.authoring.duel import play_duel
 from avinas_cli.cli import options
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.duel import DuelPrintout, round_text
+from avinas_cli.display.duel import DuelPrintout, progress_text
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.play.arena import RunOptions
@@ -34,6 +34,7 @@ _RAMS = options.Number(-100, 100)
 @click.option(
     "--max-rounds", "rounds", type=options.ROUNDS, default=10_000, help="When to give up."
 )
+@options.by
 @options.league
 @options.terms
 @options.hosting
@@ -47,6 +48,7 @@ def command(
     rams1: float,
     alpha: float,
     beta: float,
+    by: str,
     style: str,
     **flags: Any,
 ) -> None:
@@ -58,14 +60,14 @@ def command(
         if click.get_current_context().get_parameter_source(key) is not ParameterSource.DEFAULT:
             aim = "matches" if is_for_rams else "rams"
             raise click.UsageError(f"--{key} goes with --played-for {aim}")
-    test = SequentialTest(elo0, elo1, alpha, beta)
+    test = SequentialTest(elo0, elo1, alpha, beta, by_deals=by == "deals")
     if is_for_rams:
         test = replace(test, rams0=rams0, rams1=rams1)
     with Progress("rounds") as progress:
         how = RunOptions(
             **flags,
             notify=to_stderr,
-            progress=lambda seen: progress.say(lambda: round_text(seen.counted, seen.sprt)),
+            progress=lambda seen: progress.say(lambda: progress_text(seen)),
         )
         outcome = play_duel(settings, new, old, test, how)
     assert outcome.sprt is not None

@@ -134,6 +134,12 @@ terms = together(
         help=f"Rams that the losers pay besides.  [default: {DEFAULT_TERMS.match_stake}]",
     ),
 )
+by = click.option(
+    "--by",
+    type=choice("matches", "deals"),
+    default="matches",
+    help="What to judge by. Deals tell close bots apart sooner.",
+)
 workers = click.option(
     "--workers",
     type=click.IntRange(1, defaults.MOST_WORKERS),

@@ -34,12 +34,13 @@ _RUNNING = ("out", "workers", "scheduler", "resume", "fresh")
     default=defaults.CANDIDATES,
     help="The most combinations to try.",
 )
+@options.by
 @options.league
 @options.terms
 @options.hosting
 @options.style
 def command(
-    bot: str, axes: tuple[str, ...], against: str, most: int, style: str, **flags: Any
+    bot: str, axes: tuple[str, ...], against: str, most: int, by: str, style: str, **flags: Any
 ) -> None:
     """Find the options with which a bot plays best.
 
@@ -49,5 +50,5 @@ def command(
     running = {key: flags.pop(key) for key in _RUNNING}
     how = RunOptions(**running, notify=to_stderr)
     with Progress("rounds") as progress:
-        result = tune(overridden(Settings(), **flags), bot, axes, against, most, how, progress)
+        result = tune(overridden(Settings(), **flags), bot, axes, against, most, by, how, progress)
     emit(TuningPrintout(result), style)

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
+from avinas_cli.audit.evidence import replay_command
 from avinas_cli.authoring.review import Review
-from avinas_cli.display.printout import Block, Grid, Printout, Rows
+from avinas_cli.authoring.weaknesses import Weaknesses
+from avinas_cli.display.printout import Block, Drawing, Grid, Printout, Rows
 from avinas_cli.display.tables import Column, Row, counted
 from avinas_cli.game.seats import SEATS
 from avinas_cli.solver.grading import Grade
 
-WORST_SHOWN = 20
+WORST_SHOWN = 10
 
 _PLAYER = Column("Player", "player", left=True)
 _CARD = (Column("Deal", "deal"), Column("Trick", "trick"), Column("Seat", "seat"), _PLAYER)
@@ -29,6 +32,12 @@ _TOTALS = (
     Column("Known: mistakes", "avoidable"),
     Column("Chance lost a card", lambda row: f"{row['mean_chance_lost']:.1%}"),
 )
+_PARTS = (
+    Column("Where the two first differed", "part", left=True),
+    Column("Ended better", "better"),
+    Column("Worse", "worse"),
+    Column("Elo", lambda part: f"{part.elo:+z.0f}"),
+)
 _KEY = """
 Open: what a card lost against best play with all cards open, which no seat could see.
 Known: the chance of winning the deal that it lost, over deals that fit what its seat knew.
@@ -44,8 +53,9 @@ def _open_loss(row: Row) -> str:
 
 
 class AnalysisPrintout(Printout):
-    def __init__(self, review: Review, entrant: str | None) -> None:
+    def __init__(self, review: Review, entrant: str | None, path: Path) -> None:
         self.review = review
+        self.path = path
         self.grades = [grade._asdict() for grade in review.grades]
         self.losses = [row for row in self.grades if row["better"] or row["verdict"]]
         self.totals = _totals(review, entrant)
@@ -54,12 +64,17 @@ class AnalysisPrintout(Printout):
         match = self.review.match
         head = {"match": match.id} if match else {"matches": self.review.matches}
         open_losses = [row for row in self.grades if row["better"]]
-        return {**head, "mistakes": open_losses, "players": self.totals, "grades": self.grades}
+        document = {**head, "mistakes": open_losses, "players": self.totals, "grades": self.grades}
+        return {**document, "weaknesses": list(map(_weaknesses_data, self.review.weaknesses))}
 
     def rows(self) -> Rows:
         return Rows(Grade._fields, self.losses)
 
     def blocks(self) -> Iterator[Block]:
+        for weaknesses in self.review.weaknesses:
+            yield from self._why_it_loses(weaknesses)
+        if not self.review.match and not self.review.weaknesses:
+            yield from ("Add --entrant NAME to see where one entrant loses, and how.", "")
         if not self.losses:
             yield "Every card was a best one."
         elif self.review.match:
@@ -73,6 +88,36 @@ class AnalysisPrintout(Printout):
         seat = [Column("Seat", "seat", left=True)] if self.review.match else []
         yield from ("", Grid(self.totals, (*seat, *_TOTALS)))
         yield from _KEY.splitlines()
+
+    def _why_it_loses(self, weaknesses: Weaknesses) -> Iterator[Block]:
+        name, rounds, parts, habits = weaknesses
+        if parts:
+            worst = parts[0]
+            loss = (
+                f"loses most in {worst.part}" if worst.elo < 0 else "loses in no part of the game"
+            )
+            over = f"In {counted(rounds, 'round')} against its opponents on the same cards"
+            yield f"{over}, {name} {loss}."
+            yield from ("", Grid(parts, _PARTS), "")
+        if habits:
+            yield f"The commonest mistakes of {name}, in the matches that were graded:"
+        for kind, times, grade in habits:
+            yield ""
+            choice = f"{grade.seat} played {grade.card}, and {grade.likelier} was better"
+            yield f"It {kind}, {counted(times, 'time')}. In trick {grade.trick} here, {choice}:"
+            which = "--match", grade.match, "--line", grade.line, "--deal", grade.deal
+            yield Drawing([f"    {replay_command(self.path, *which)}"])
+        if habits:
+            yield ""
+
+
+def _weaknesses_data(weaknesses: Weaknesses) -> dict[str, object]:
+    return {
+        "entrant": weaknesses.entrant,
+        "rounds": weaknesses.rounds,
+        "parts": [part._asdict() for part in weaknesses.parts],
+        "habits": [{**one._asdict(), "worst": one.worst._asdict()} for one in weaknesses.habits],
+    }
 
 
 def _totals(review: Review, entrant: str | None) -> list[Row]:

@@ -117,6 +117,8 @@ class InboxPrintout(Printout):
         for one in results:
             for problem in one.problems:
                 yield from ("", f"{one.name}: {_problem_text(problem)}")
+            if one.hint:
+                yield from ("", f"{one.name}: {one.hint}")
         if self.check.ignored:
             yield from ("", Paragraphs(self.remarks()))
         fit = sum(not one.problems for one in results)

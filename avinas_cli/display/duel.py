@@ -1,15 +1,28 @@
 """The verdict of a duel."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import astuple
+
 from avinas_cli.display.league import LeaguePrintout
+from avinas_cli.display.printout import Block, Paragraphs
 from avinas_cli.display.tables import counted
 from avinas_cli.play.league_result import LeagueResult
-from avinas_cli.stats.sprt import Sprt, Verdict
+from avinas_cli.play.totals import Collector
+from avinas_cli.stats.intervals import Estimate, mean_with_interval
+from avinas_cli.stats.sprt import Sprt, Verdict, elo_of
 
 
-def progress_text(sprt: Sprt) -> str:
-    return f"LLR {sprt.llr:+.2f} (ends at {sprt.lower:+.2f} or {sprt.upper:+.2f})"
+def progress_text(seen: Collector) -> str:
+    sprt = seen.sprt
+    assert sprt is not None
+    if not sprt.rounds:
+        return "round 1"
+    won = sum(halves * count for halves, count in enumerate(sprt.counts)) / 4 / sprt.rounds
+    left = min(sprt.rounds_left, seen.scheduled - seen.counted)
+    about = counted(int(float(f"{max(left, 1):.1g}")), "round")
+    return f"round {sprt.rounds:,}: the new bot has won {won:.1%}; about {about} to go"
 
 
 class DuelPrintout(LeaguePrintout):
@@ -18,6 +31,18 @@ class DuelPrintout(LeaguePrintout):
         self.sprt = sprt
         self.new = new
         self.old = old
+        self.is_for_rams = sprt.test.rams0 is not None
+        self.unit = "rams a match" if self.is_for_rams else "Elo"
+        self.lead = self._lead()
+
+    def _lead(self) -> Estimate:
+        if self.is_for_rams:
+            return mean_with_interval(self.sprt.gains)
+        if self.sprt.test.by_deals:
+            score = mean_with_interval(self.sprt.gains, (0.0, 1.0))
+            return Estimate(*(round(elo_of(one), 1) for one in astuple(score)))
+        row = self.result.standings[self.new]  # whose rating is its distance from their mean
+        return Estimate(2 * row.elo, 2 * row.elo_low, 2 * row.elo_high)
 
     def document(self) -> dict[str, Any]:
         sprt = self.sprt
@@ -26,6 +51,8 @@ class DuelPrintout(LeaguePrintout):
             "old": self.old,
             "verdict": sprt.verdict,
             "sentence": self._sentence(),
+            "by": "deals" if sprt.test.by_deals else "matches",
+            "lead": self.lead,
             "rounds": sprt.rounds,
             "round_scores": sprt.counts,
             "llr": round(sprt.llr, 4),
@@ -34,31 +61,39 @@ class DuelPrintout(LeaguePrintout):
         }
         return {**super().document(), "duel": duel}
 
+    def blocks(self) -> Iterator[Block]:
+        row, times = self.result.standings[self.new], {one["name"]: one for one in self.thinking()}
+        record = f"won {row.wins:,}, drew {row.draws:,} and lost {row.losses:,}"
+        lines = [f"{self.new} {record} against {self.old}: {row.score:.1%}."]
+        if len(times) == 2:
+            means = (f"{name} {times[name]['mean_ms']:.3f} ms" for name in (self.new, self.old))
+            lines.append(f"Time for a decision: {', '.join(means)}.")
+        yield Paragraphs(lines)
+
     def closing(self) -> list[str]:
-        return [*super().closing(), progress_text(self.sprt), "", self._sentence()]
+        lines = [f"Seed: {self.result.seed}", f"Log: {self.result.log}"]
+        if self.output.exists():
+            lines.append(f"Bots' output and tracebacks: {self.output}")
+        form = "+z.2f" if self.is_for_rams else "+z.0f"
+        lead, low, high = (format(figure, form) for figure in astuple(self.lead))
+        how = ", judged by deals" if self.sprt.test.by_deals else ""
+        lead = f"Lead{how}: {lead} {self.unit} (95% interval: {low} to {high})."
+        return [*lines, "", lead, self._sentence()]
 
     def _sentence(self) -> str:
-        test, rounds = self.sprt.test, counted(self.sprt.rounds, "round")
-        low, high, unit, better, worse = test.elo0, test.elo1, "Elo", "stronger", "weaker"
+        test, new, old, unit = self.sprt.test, self.new, self.old, self.unit
+        low, high, better, worse = test.elo0, test.elo1, "stronger", "weaker"
         if test.rams0 is not None and test.rams1 is not None:
-            low, high, unit, better, worse = (
-                test.rams0,
-                test.rams1,
-                "rams a match",
-                "better",
-                "worse",
-            )
-        if self.sprt.verdict is Verdict.H1:
-            claim = f"is {better}" if low >= 0 else f"is not {-low:g} {unit} {worse}"
-            favoured = f"{high:g} over {low:g} {unit}"
-        elif self.sprt.verdict is Verdict.H0:
-            claim = f"is not {high:g} {unit} {better}" if high > 0 else f"is {worse}"
-            favoured = f"{low:g} {unit} over {high:g}"
-        else:
+            low, high, better, worse = test.rams0, test.rams1, "better", "worse"
+        if self.sprt.verdict is Verdict.INCONCLUSIVE:
+            rounds = counted(self.sprt.rounds, "round")
             return f"The duel is inconclusive after {rounds}; raise --max-rounds and add --resume."
-        return f"{self.new} {claim} than {self.old}: {rounds} favour a lead of {favoured}."
-
-
-def round_text(rounds: int, sprt: Sprt | None) -> str:
-    assert sprt is not None
-    return f"round {rounds:,}: {progress_text(sprt)}"
+        if self.sprt.verdict is Verdict.H1 and (low >= 0 or self.lead.low > 0):
+            return f"{new} is {better} than {old}."
+        if self.sprt.verdict is Verdict.H1:
+            return f"{new} is about as good as {old}: any loss is under {-low:g} {unit}."
+        if high <= 0 or self.lead.high < 0:
+            return f"{new} is {worse} than {old}."
+        if self.lead.low > 0:
+            return f"{new} is a little {better} than {old}, but by less than {high:g} {unit}."
+        return f"{new} is no clear gain on {old}: any lead is under {high:g} {unit}."

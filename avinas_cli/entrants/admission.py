@@ -174,7 +174,7 @@ def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:
         if (source.command or source.bundled) and (problem := try_seat(host, name, seating)):
             raise entry.place.error(f"{name} cannot start: {problem}")
         seatings.append(seating)
-    return Entrant(name, tuple(seatings))
+    return Entrant(name, tuple(seatings), hint=max(one.hint for one in descriptions))
 
 
 def _describe(entry: Entry, name: str, source: Source, host: Host) -> Description:

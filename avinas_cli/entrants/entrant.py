@@ -11,6 +11,7 @@ class Entrant(Struct, frozen=True):
     seatings: tuple[Seating, ...]  # the first sits N or E, and the last S or W
     bots: tuple[BotRecord, ...] = ()  # what is on record of each; nothing, if no log is kept
     is_a_copy: bool = False  # whether it plays from a competition's kept bots
+    hint: str = ""  # for its author
     in_use: dict[str, str] = {}  # the hash of each original file that must not change during play
 
     @classmethod

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,6 +11,7 @@ from avinas_cli.game.actions import (
     BID,
     EXPECTED,
     KINDS,
+    KNOCK,
     OVER,
     PLAY,
     TRUMP,
@@ -30,10 +31,25 @@ from avinas_cli.game.progress import advance, progress_of
 from avinas_cli.game.recording import record_deal, record_match
 from avinas_cli.game.rules import DEFAULT_TERMS, read_terms
 from avinas_cli.game.scoring import Sheet
-from avinas_cli.game.seats import SEAT_NUMBER, SEATS, Seat, read_seat
+from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDES, Seat, Side, read_seat
 from avinas_cli.game.seeds import read_seed
-from avinas_cli.game.setting_up import Hands, set_up
+from avinas_cli.game.setting_up import Hands, action_of_word, set_up
 from avinas_cli.game.view import View
+
+
+class DealResult(NamedTuple):
+    """How a deal ended. `losers` is None if it was void, or if a false bid left it unscored."""
+
+    number: int
+    declarer: Seat | None
+    points: dict[Side, int]
+    losers: Side | None
+    pips: int
+    rams: int
+
+    def paid(self, side: Side) -> int:
+        """The pips or rams that the other side took, or minus those that this one did."""
+        return (self.pips + self.rams) * (-1 if side == self.losers else 1)
 
 
 class Game:
@@ -132,6 +148,20 @@ class Game:
         """Who won, and why; None until the match is over."""
         return self._keeper.ending
 
+    @property
+    def ended_deal(self) -> DealResult | None:
+        """The deal that the last action ended, if it ended one."""
+        deal = self._deal
+        is_fresh = deal.phase is KNOCK and deal.turn == deal.declarer
+        is_fresh = is_fresh or (deal.phase is BID and not deal.bids)
+        if not self._finished or not (is_fresh or deal.phase is OVER):
+            return None
+        record = record_deal(self._finished[0], self._finished[1])
+        points = {side: record.points.of(side) if record.points else 0 for side in SIDES}
+        taken = record.penalty
+        penalty = (taken.side, taken.pips or 0, taken.rams or 0) if taken else (None, 0, 0)
+        return DealResult(self._finished[0].number, record.declarer, points, *penalty)
+
     def view(self, seat: str | None = None) -> View:
         """What a seat knows; by default, the seat whose turn it is."""
         number = self._deal.turn if seat is None else SEAT_NUMBER[read_seat(seat)]
@@ -154,14 +184,19 @@ class Game:
             actions = [s for s in actions if length_in(hand, s) >= deal.high_bid] or actions
         return [ANSWERS[deal.phase][action] for action in actions]
 
-    def apply(self, action: Action) -> None:
-        """Make the move of the seat whose turn it is. An illegal one raises ValueError."""
+    def apply(self, action: Action | str) -> None:
+        """Make the move of the seat whose turn it is. An illegal one raises ValueError.
+
+        It may be a word, as in `from_hands`.
+        """
         deal = self._deal
         try:
             if deal.phase is PLAY and type(action) is Card:
                 deal.act(action.index)
             elif deal.phase is OVER:
                 raise ValueError("the match is over")
+            elif type(action) is str:
+                deal.act(action_of_word(deal.phase, action))
             else:
                 deal.act(action_of(deal.phase, action))
         except IllegalMove as error:

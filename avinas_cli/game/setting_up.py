@@ -14,6 +14,7 @@ from avinas_cli.game.actions import (
     Action,
     FaceDown,
     IllegalMove,
+    Phase,
     Signal,
     action_of,
 )
@@ -92,6 +93,12 @@ def _read_action(word: str) -> Action:
     except ValueError:
         forms = "pass, knock, 5, H, QC, AH:high or stop"
         raise ValueError(f"{word[:20]!r} is not an action; write one such as {forms}") from None
+
+
+def action_of_word(phase: Phase, word: str) -> int:
+    """Raises ValueError or IllegalMove."""
+    answer = _read_action(word.strip())
+    return 0 if phase is KNOCK and answer is None else action_of(phase, answer)
 
 
 def _apply(deal: Deal, answer: object, count_before: int) -> None:

@@ -16,11 +16,13 @@ from typing import Any
 from avinas_cli._build import PACKAGE
 from avinas_cli.bot import Bot
 from avinas_cli.errors import InputError, Interrupted, clip, suggest
+from avinas_cli.game.actions import METHODS
 from avinas_cli.game.match import Reason
 from avinas_cli.hosting.neighbours import import_file
 from avinas_cli.hosting.specs import BotClass, Description, Fault, Source
 
 _NUMPY_GENERATORS = ("Generator", "RandomState")
+_OURS = ("avinas_cli.", "avinas_bots.")
 _RAISE = bytes([dis.opmap["RAISE_VARARGS"]])
 
 
@@ -29,7 +31,8 @@ def load_class(source: Source) -> type[Bot]:
     if not _is_bot(found):
         raise TypeError(f"{source.attribute or source.module} must extend avinas_cli.Bot")
     if found.play is Bot.play:
-        raise TypeError(f"{source.attribute} must define play(self, view)")
+        problem = f"{source.attribute} must define play(self, view)"
+        raise TypeError("; ".join(filter(None, (problem, _misspelt(found)))))
     bot_class: type[Bot] = found
     return bot_class
 
@@ -106,6 +109,7 @@ def _or_why_not(describing: Callable[[], Description]) -> Description:
 
 def _describe(bot_class: type[Bot]) -> Description:
     description = Description(summary=clip((bot_class.__doc__ or "").strip().split("\n")[0], 120))
+    description.hint = _misspelt(bot_class)
     description.uses_solver = "avinas_cli.solver.position" in sys.modules
     description.shares_generator = _shares_generator(bot_class)
     if bot_class.__init__ is object.__init__:
@@ -119,6 +123,20 @@ def _describe(bot_class: type[Bot]) -> Description:
             if parameter.default is parameter.empty:
                 description.required.append(parameter.name)
     return description
+
+
+def _misspelt(bot_class: type[Bot]) -> str:
+    """Names a method that is never called, though its name is nearly that of one that would be."""
+    own = [one for one in bot_class.__mro__ if not one.__module__.startswith(_OURS)]
+    methods = {name: value for one in own[:-1] for name, value in vars(one).items()}
+    missing = [name for name in (*METHODS.values(), "deal_over") if name not in methods]
+    for name in (name for name in methods if name[0] != "_" and callable(methods[name])):
+        if not hasattr(Bot, name):
+            from difflib import get_close_matches  # slow to import, and seldom needed
+
+            for meant in get_close_matches(name.lower(), missing, n=1, cutoff=0.8):
+                return f"avinas never calls {clip(name)}; did you mean {meant}?"
+    return ""
 
 
 def _shares_generator(bot_class: type[Bot]) -> bool:

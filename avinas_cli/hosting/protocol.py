@@ -5,6 +5,7 @@ from typing import Any, Final
 from msgspec import UNSET, Struct, json
 
 from avinas_cli.game.actions import SPELLINGS, Phase
+from avinas_cli.game.cards import Suit
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.seats import Seat
 from avinas_cli.game.view import View
@@ -13,10 +14,11 @@ from avinas_cli.game.view_data import ViewData, view_data
 PROTOCOL: Final = 1
 
 
-class Request(Struct, gc=False):
+class Request(Struct, gc=False, omit_defaults=True):
     type: Phase
     view: ViewData
     legal: list[Any]
+    lengths: dict[Suit, int] | None = None  # for a bid or trumps: of each permitted suit
 
 
 class DealOver(Struct, gc=False):
@@ -59,4 +61,7 @@ def encode_request(deal: Deal) -> bytes:
     """Apart from the legal actions, all that is sent is taken from the seat's view."""
     spellings = SPELLINGS[deal.phase]
     legal = [spellings[action] for action in deal.legal_actions()]
-    return _encode(Request(deal.phase, view_data(deal.view()), legal)) + b"\n"
+    view = deal.view()
+    is_about_suits = deal.phase is Phase.BID or deal.phase is Phase.TRUMP
+    lengths = {suit: view.length(suit) for suit in view.legal_suits} if is_about_suits else None
+    return _encode(Request(deal.phase, view_data(view), legal, lengths)) + b"\n"

@@ -150,6 +150,7 @@ class Description(Struct):
     any_option: bool = False
     uses_solver: bool = False
     shares_generator: bool = False  # a seeded one, made when its module is imported
+    hint: str = ""  # of a method that seems to be misspelt
     classes: list[BotClass] = []  # of a survey
     error: str = ""
     fix: str = ""

@@ -6,13 +6,16 @@ from typing import Any, NamedTuple
 import msgspec
 
 from avinas_cli.game.actions import ANSWERS, Action
+from avinas_cli.game.game import Game, restore_game
 from avinas_cli.game.match import Ending
+from avinas_cli.game.progress import progress_of
 from avinas_cli.game.rules import Rules
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.view import View
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.replay import first_dealer
 
 
 class Decision(NamedTuple):
@@ -83,6 +86,21 @@ class Match:
             for deal, action in replayed.choices:
                 answer = ANSWERS[deal.phase][action]
                 yield Decision(SEATS[deal.turn], names[deal.turn], deal.number, deal.view(), answer)
+
+    def game_at(self, decision: Decision) -> Game:
+        """The game as it stood at one of its `decisions`, with every hand, to be played on."""
+        played = []
+        for replayed in deals_with_choices(self._logged):
+            for deal, _ in replayed.choices if replayed.deal.number == decision.deal_number else ():
+                if (
+                    deal.view().to_dict() == decision.view.to_dict()
+                    and deal.phase is decision.view.phase
+                ):
+                    start = deal.terms, 1, first_dealer(self._record), Sheet()
+                    played.append((deal.cards, progress_of(deal)))
+                    return restore_game(start, self.seed or "0", self.seed is not None, played)
+            played.append((replayed.deal.cards, progress_of(replayed.deal)))
+        raise ValueError("that is not one of this match's decisions")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Match) and self._record == other._record

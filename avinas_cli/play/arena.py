@@ -94,7 +94,7 @@ class Arena:
     def admit(self, bots: Iterable[object]) -> list[Entrant]:
         """Each is an argument of a command, or a caller's class or instance."""
         entrants = admit_arguments(list(map(self._entry_of, bots)), self.host)
-        self._warn_of_slow_solver(entrants)
+        self._warn_of(entrants)
         return entrants
 
     def admit_sound(self, argument: str, name: str | None = None) -> Entrant:
@@ -103,7 +103,7 @@ class Arena:
         if name:
             entry.name = Given(name, entry.place)
         (entrant,) = admit_arguments([entry], self.host)
-        self._warn_of_slow_solver([entrant])
+        self._warn_of([entrant])
         if problem := why_unbuilt(entrant, self.host):
             raise InputError(f"{argument if name else entrant.name} cannot be built: {problem}")
         return entrant
@@ -133,7 +133,7 @@ class Arena:
                 raise InputError(f"{name!r} cannot be seated ({error})") from None
             if change:
                 edits.append(change)
-        self._warn_of_slow_solver(entrants.values())
+        self._warn_of(entrants.values())
         return [entrants[name] for name in record.players.in_order()], edits
 
     def play_again(self, record: MatchRecord, entrants: Sequence[Entrant]) -> Played:
@@ -144,7 +144,7 @@ class Arena:
     ) -> Runner:
         """What plays that league into that folder, or commits to its seed."""
         self.warn_of_seed(league.settings)
-        self._warn_of_slow_solver(league.entrants)
+        self._warn_of(league.entrants)
         progress = progress or self.options.progress
         return Runner(league, folder, self.host, self._backend, self.notify, progress)
 
@@ -172,7 +172,10 @@ class Arena:
         if warning := settings.seed_warning(may_be_secret=True):
             self.notify(warning)
 
-    def _warn_of_slow_solver(self, entrants: Iterable[Entrant]) -> None:
+    def _warn_of(self, entrants: Collection[Entrant]) -> None:
+        for entrant in entrants:
+            if entrant.hint:
+                self.notify(f"warning: {entrant.name}: {entrant.hint}")
         if warning := solver_warning(entrants, self.host):
             self.notify(warning)
 

@@ -147,7 +147,7 @@ class League:
             return
         if self.settings.seed is None:
             notify(f"Seed: {seed}")
-        if is_guessable(seed) and (outside := self._outsiders):
+        if is_guessable(seed) and not self.is_private and (outside := self._outsiders):
             notify(
                 f"warning: {outside[0].name} could guess a seed as short as this from its own"
                 " hand, and so see every card; give no seed for bots that you do not trust"

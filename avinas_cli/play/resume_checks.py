@@ -28,7 +28,8 @@ def conflicts(old: Manifest, new: Manifest, now: Iterable[Entrant]) -> Iterator[
     yield from other_terms(old, new)
     if old.duel != new.duel:
         test = msgspec.to_builtins(old.duel) if old.duel else {}
-        flags = "".join(f" --{key} {value:g}" for key, value in test.items())
+        by = " --by deals" if test.pop("by_deals", False) else ""
+        flags = "".join(f" --{key} {value:g}" for key, value in test.items()) + by
         yield f"it is a duel with{flags}" if test else "it is a league, not a duel"
     if old.seed is None and old.isolation == "sandbox" != new.isolation:
         yield "its secret seed has been kept by the sandbox, which must stay"

@@ -20,6 +20,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
 from avinas_cli.hosting.table import MOST_TRIES, Table
+from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.schedule import Round
 from avinas_cli.logs.summary import Summary, summarise
 from avinas_cli.play.referee import AfterDeal, Referee
@@ -60,6 +61,9 @@ class PlayedRound(NamedTuple):
     outputs: dict[str, str]  # by match id
     thinking: list[tuple[str, Thinking]]
     hindered: set[str]
+
+    def records(self) -> list[MatchRecord]:
+        return [decode_record(line) for line in self.lines.splitlines()]
 
 
 def referee_match(

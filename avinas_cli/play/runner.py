@@ -94,7 +94,7 @@ class Runner:
         journal = Journal(folder.log, manifest.scheduled(), seed)
         collector = self._collector(len(journal.schedule))
         for position, legs in journal.scan() if old else ():
-            collector.add(position, [summarise(leg) for leg in legs])
+            collector.add(position, [summarise(leg) for leg in legs], legs.copy)
         timing = Timing(folder.timing if old else None)
 
         if not collector.complete:
@@ -179,7 +179,7 @@ class Runner:
                     self._warn_of_the_sandbox(played.hindered - hindered)
                     hindered |= played.hindered
                     journal.append(position, played.lines)
-                    collector.add(position, played.summaries)
+                    collector.add(position, played.summaries, played.records)
                     timing.add(played.thinking)
                     self.progress(collector)
                     if collector.complete:

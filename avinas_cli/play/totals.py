@@ -1,11 +1,12 @@
 """What the runner keeps of the rounds that it has: totals, and in a duel the test."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from avinas_cli.errors import InputError
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.logs.documents import read_json
 from avinas_cli.logs.summary import Summary
@@ -13,6 +14,8 @@ from avinas_cli.play.round import Thinking
 from avinas_cli.results.manifest import SequentialTest
 from avinas_cli.stats.sprt import Sprt, Verdict
 from avinas_cli.stats.tally import Tally
+
+Records = Callable[[], list[MatchRecord]]  # gives a round's two, which are seldom wanted whole
 
 
 class Collector:
@@ -26,7 +29,7 @@ class Collector:
     def complete(self) -> bool:
         return self.counted == self.scheduled
 
-    def add(self, position: int, legs: list[Summary]) -> None:
+    def add(self, position: int, legs: list[Summary], records: Records) -> None:
         self.counted += 1
         for leg in legs:
             self.tally.add(leg)
@@ -42,21 +45,28 @@ class DuelCollector(Collector):
         self.sprt = Sprt(test, terms)
         self.new = new
         self.deals = 0
-        self.early: dict[int, list[Summary]] = {}
+        self.early: dict[int, tuple[list[Summary], Records]] = {}
+        self.scorer = None
+        if test.by_deals:
+            from avinas_cli.stats.deal_scores import DealScorer  # NumPy is slow to import
+
+            self.scorer = DealScorer()
 
     @property
     def complete(self) -> bool:
         return super().complete or self.sprt.verdict is not Verdict.INCONCLUSIVE
 
-    def add(self, position: int, legs: list[Summary]) -> None:
-        self.early[position] = legs
+    def add(self, position: int, legs: list[Summary], records: Records) -> None:
+        self.early[position] = legs, records
         while self.counted in self.early and not self.complete:
-            legs = self.early.pop(self.counted)
-            super().add(self.counted, legs)
+            legs, records = self.early.pop(self.counted)
+            super().add(self.counted, legs, records)
             scores = [
                 leg.ns_score if leg.players[0] == self.new else 1 - leg.ns_score for leg in legs
             ]
-            self.sprt.add(sum(scores), sum(_rams_of(self.new, leg) for leg in legs) / 2)
+            rams = sum(_rams_of(self.new, leg) for leg in legs) / 2
+            by_deals = self.scorer.score_of(self.new, records()) if self.scorer else None
+            self.sprt.add(sum(scores), rams, by_deals)
             self.deals += legs[0].deals + legs[1].deals
             if self.complete and not self.deals:
                 name = legs[0].players[legs[0].offender]

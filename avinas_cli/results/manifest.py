@@ -96,6 +96,7 @@ class SequentialTest(Struct, frozen=True, omit_defaults=True):
     beta: float
     rams0: float | None = None  # in a duel for rams, these are tested and the Elo is not
     rams1: float | None = None
+    by_deals: bool = False  # whether a round is scored by its deals, and not by who won its matches
 
 
 class Manifest(Struct, kw_only=True, omit_defaults=True):

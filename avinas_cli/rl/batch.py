@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from avinas_cli.game.arrays import ACTIONS, refusal
 from avinas_cli.game.observation import OBSERVATION_SIZE
+from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.view import View
 from avinas_cli.rl.episodes import Episodes
 from avinas_cli.rl.tables import apply_all, dealt_cards, first_refused, new_game, write_all
@@ -40,21 +41,23 @@ class BatchEnv:
         size: int,
         *,
         episode: str = "deal",
+        reward: str = "result",
+        sheet: Sheet | None = None,
         honest: bool = True,
         restart: bool = True,
         **terms: Any,
     ) -> None:
         if not 1 <= operator.index(size) <= MOST_TABLES:
             raise ValueError(f"size must be from 1 to {MOST_TABLES:,}")
-        self._episodes, self._honest, self._restart = Episodes(episode, terms), honest, restart
+        self._episodes = Episodes(episode, reward, sheet, terms)
+        self._honest, self._restart = honest, restart
         self._size = operator.index(size)
         self.reset()
 
     def reset(self, seed: str | int | None = None) -> Batch:
         """Begin an episode at every table. The same seed and actions give the same episodes."""
         self._episodes.reseed(seed)
-        terms = self._episodes.terms
-        self._games = [new_game(terms, self._episodes.next_seed()) for _ in range(self._size)]
+        self._games = [new_game(self._episodes) for _ in range(self._size)]
         return self._batch(*self._no_results())
 
     def step(self, actions: ArrayLike) -> Batch:

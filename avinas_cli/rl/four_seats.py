@@ -5,11 +5,13 @@ from typing import Any, ClassVar
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from avinas_cli.game.arrays import ACTIONS, action_mask, allowed_action, observe
 from avinas_cli.game.game import Game
 from avinas_cli.game.observation import OBSERVATION_SIZE
+from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS
 from avinas_cli.rl.episodes import Episodes
 from avinas_cli.rl.rendering import RENDER_MODES, checked_mode, rendered
@@ -31,6 +33,7 @@ class FourSeats(AECEnv):  # type: ignore[misc]
         super().__init__()
         self._episodes, self._honest, self.render_mode = episodes, honest, checked_mode(render_mode)
         self.possible_agents = list(_SEATS)
+        self.state_space = spaces.Box(0, 1, (4 * OBSERVATION_SIZE,), np.float32)
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in _SEATS}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -54,7 +57,8 @@ class FourSeats(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._episodes.reseed(seed)
-        self._game = new_game(self._episodes.terms, self._episodes.next_seed())
+        self._episodes.start_from(options)
+        self._game = new_game(self._episodes)
         self.agents = list(_SEATS)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(_SEATS, 0.0) for _ in range(2))
         self.terminations, self.truncations = (dict.fromkeys(_SEATS, False) for _ in range(2))
@@ -64,6 +68,10 @@ class FourSeats(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         view = self.game.view(_SEATS[agent])
         return {"observation": observe(view), "action_mask": action_mask(view, self._honest)}
+
+    def state(self) -> NDArray[np.float32]:
+        """All four seats' observations, from N to W. It is for a critic: no bot may know it."""
+        return np.concatenate([observe(self.game.view(seat)) for seat in SEATS])
 
     def step(self, action: int | None) -> None:
         game = self.game
@@ -89,10 +97,16 @@ class FourSeats(AECEnv):  # type: ignore[misc]
 
 
 def env(
-    *, episode: str = "deal", honest: bool = True, render_mode: str | None = None, **terms: Any
+    *,
+    episode: str = "deal",
+    reward: str = "result",
+    sheet: Sheet | None = None,
+    honest: bool = True,
+    render_mode: str | None = None,
+    **terms: Any,
 ) -> FourSeats:
     """A PettingZoo AEC environment, in which `player_0` to `player_3` sit N, E, S and W.
 
     `terms` are those of `Game`. An action that the mask does not allow raises ValueError.
     """
-    return FourSeats(Episodes(episode, terms), honest, render_mode)
+    return FourSeats(Episodes(episode, reward, sheet, terms), honest, render_mode)

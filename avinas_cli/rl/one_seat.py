@@ -16,6 +16,7 @@ from avinas_cli.game.arrays import ACTIONS, action_mask, allowed_action, observe
 from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.match import Reason, Scorekeeper
 from avinas_cli.game.observation import OBSERVATION_SIZE
+from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, read_seat
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.game.view import View
@@ -47,19 +48,52 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         *,
         seat: str | None = None,
         episode: str = "deal",
+        reward: str = "result",
+        sheet: Sheet | None = None,
         honest: bool = True,
         render_mode: str | None = None,
         **terms: Any,
     ) -> None:
-        self._episodes, self._honest = Episodes(episode, terms), honest
+        self._episodes, self._honest = Episodes(episode, reward, sheet, terms), honest
         self._seat = None if seat is None else SEAT_NUMBER[read_seat(seat)]
         self.render_mode = checked_mode(render_mode)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))
         self.observation_space = gymnasium.spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32)
+        self._bots = partner, opponents
+        self._begun: tuple[str, int] | None = None  # the episode's seed, and the learner's seat
+        self._actions: list[int] = []  # the learner's, since then
+        self._seat_the_bots()
+
+    def _seat_the_bots(self) -> None:
         self._episode: Episode | None = None
         self._arena = Arena(Settings().limits())
         with as_input_errors():
-            self._entrants = self._arena.admit((partner, opponents))
+            self._entrants = self._arena.admit(self._bots)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A bot's process cannot be copied, but a new one can be taken through the episode."""
+        live = ("_episode", "_arena", "_entrants", "_keeper")
+        state = {key: value for key, value in vars(self).items() if key not in live}
+        return {**state, "_begun": self._begun if self._episode else None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._seat_the_bots()
+        if self._begun:
+            episode = self._begin(*self._begun)
+            for action in state["_actions"]:
+                self._actions.append(action)
+                self.view = episode.send(action)
+            if self.view.to_dict() != state["view"].to_dict():
+                raise RuntimeError("this SeatEnv cannot be copied: a bot did not repeat its moves")
+
+    def _begin(self, seed: str, seat: int) -> Episode:
+        self._begun, self._actions = (seed, seat), []
+        self._keeper = Scorekeeper(self._episodes.terms)
+        self._keeper.sheet = self._episodes.sheet
+        self._episode = self._play(seed, seat)
+        self.view = next(self._episode)
+        return self._episode
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -67,12 +101,11 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         """Begin an episode in which the seat has something to decide."""
         super().reset(seed=seed)
         self._episodes.reseed(seed)
+        self._episodes.start_from(options)
         while True:
             self._end_episode()
             seat = int(self.np_random.integers(4)) if self._seat is None else self._seat
-            self._keeper = Scorekeeper(self._episodes.terms)
-            self._episode = self._play(self._episodes.next_seed(), seat)
-            self.view = next(self._episode)
+            self._begin(self._episodes.next_seed(), seat)
             if not self._keeper.ending:
                 return observe(self.view), {"action_mask": action_mask(self.view, self._honest)}
 
@@ -85,6 +118,7 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
             number = action_of(self.view.phase, allowed_action(action, self.action_masks()))
         except ValueError:
             number = -1
+        self._actions.append(number)
         self.view, keeper, reward = self._episode.send(number), self._keeper, 0.0
         if keeper.ending:
             reward = self._episodes.reward(keeper.ending, keeper.sheet, keeper.deals)

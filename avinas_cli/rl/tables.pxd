@@ -9,7 +9,7 @@ cdef Py_ssize_t _SIZE
 cdef dict _FIRST
 
 @cython.locals(game=Game, keeper=Scorekeeper)
-cpdef Game new_game(terms, str seed)
+cpdef Game new_game(episodes)
 
 @cython.locals(game=Game, place=Py_ssize_t, action=cython.longlong)
 cpdef Py_ssize_t first_refused(

@@ -12,16 +12,16 @@ from avinas_cli.game.observation import (
     write_mask,
     write_observation,
 )
-from avinas_cli.game.rules import Terms
 from avinas_cli.rl.episodes import Episodes
 
 _SIZE, _FIRST = OBSERVATION_SIZE, FIRST_ACTION
 
 
-def new_game(terms: Terms, seed: str) -> Game:
-    """As `Game(seed, ...)`, for terms and a seed that have been read already."""
-    game, keeper = Game.__new__(Game), Scorekeeper(terms)
-    game._begin(keeper, keeper.next_deal(deal_cards(seed, 1)), seed, True)
+def new_game(episodes: Episodes) -> Game:
+    """The next episode's, as `Game(seed, ...)` would make it but for any sheet."""
+    game, keeper, seed = Game.__new__(Game), Scorekeeper(episodes.terms), episodes.next_seed()
+    keeper.sheet = episodes.sheet
+    game._begin(keeper, keeper.next_deal(deal_cards(seed, 1)), seed, episodes.starts_level)
     return game
 
 
@@ -54,7 +54,7 @@ def apply_all(
             for seat in range(4):
                 rewards[place, seat] = -reward if seat & 1 else reward
             if restart:
-                games[place] = new_game(keeper.terms, episodes.next_seed())
+                games[place] = new_game(episodes)
         done[place] = 1
 
 

@@ -35,6 +35,7 @@ class Grade(NamedTuple):
     verdict: str | None
     match: str
     line: int
+    kind: str | None  # of a mistake
 
 
 class Play(NamedTuple):
@@ -102,7 +103,31 @@ def _grade(play: Play, worlds: int) -> Grade:
         verdict=verdict,
         match=play.match,
         line=play.line,
+        kind=kind_of(view, play.card, other.card) if other and verdict == "mistake" else None,
     )
+
+
+def kind_of(view: View, played: Card | None, better: Card) -> str:
+    """What a mistake was, in words that suggest a rule."""
+    if played is None:
+        return "stopped when it should have played on"
+    if not view.table:
+        if view.is_trump(played) == view.is_trump(better):
+            is_same_suit = view.suit_of(played) is view.suit_of(better)
+            return "led the wrong card of a suit" if is_same_suit else "led the wrong suit"
+        return "led a trump too soon" if view.is_trump(played) else "did not lead a trump"
+    wins, would_win = view.would_win(played), view.would_win(better)
+    if wins and would_win:
+        is_high = view.strength(played) > view.strength(better)
+        return "won with too high a card" if is_high else "tried to win with too low a card"
+    if view.winning is view.seat.partner:
+        if wins != would_win:
+            return "overtook its partner" if wins else "trusted its partner's card to win"
+        if better.points > played.points:
+            return "kept points from its partner"
+    elif wins != would_win:
+        return "took a trick that was better left" if wins else "let a trick go"
+    return "gave points away" if played.points > better.points else "threw away the wrong card"
 
 
 def open_loss(play: Play) -> tuple[str, int, bool] | None:

@@ -1,12 +1,13 @@
 """Successive halving: after each step, only the better half of the candidates plays on."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from avinas_cli.stats.tally import Record
 
 # Given a step's number, its candidates and how many rounds each plays, it returns their results.
 PlayStep = Callable[[int, list[str], int], Mapping[str, Record]]
+Merit = Callable[[str, Record], Any]  # of a candidate with those results so far; more is better
 
 
 class Step(NamedTuple):
@@ -24,13 +25,13 @@ def steps_for(candidates: int, rounds: int) -> list[Step]:
     return steps
 
 
-def halve(names: list[str], rounds: int, for_rams: bool, play: PlayStep) -> dict[str, Record]:
+def halve(names: list[str], rounds: int, merit: Merit, play: PlayStep) -> dict[str, Record]:
     """Every candidate's results: the winner's first, and last those that were dropped first."""
     records, order = {name: Record() for name in names}, list(names)
     for number, step in enumerate(steps_for(len(names), rounds), 1):
         playing = order[: step.candidates]
         results = play(number, playing, step.rounds)
         records |= {name: records[name] + results[name] for name in playing}
-        playing.sort(key=lambda name: records[name].merit(for_rams), reverse=True)
+        playing.sort(key=lambda name: merit(name, records[name]), reverse=True)
         order[: step.candidates] = playing
     return {name: records[name] for name in order}

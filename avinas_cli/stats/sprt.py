@@ -1,18 +1,22 @@
 """A generalised sequential probability ratio test on the scores of rounds.
 
-A round scores 0, 1/4, 1/2, 3/4 or 1. Each hypothesis fixes only the mean, and gets the likeliest
+A round scores from 0 to 1. Each hypothesis fixes only the mean, and gets the likeliest
 distribution with that mean. Nothing is divided by a variance, so identical bots end too.
 
 Rams have no such short list of values, and a rare fine outweighs many rounds: see `Gambler`.
 """
 
 import math
+import statistics
+from collections import Counter
+from collections.abc import Mapping
 from enum import StrEnum
 
 from avinas_cli.game.rules import DEFAULT_TERMS, Terms
 from avinas_cli.logs.summary import forfeit_fine
 from avinas_cli.results.manifest import SequentialTest
 
+_STEPS = 200  # to which a score is rounded, so that a long duel is no slower for each round
 _MOST_STAKED = 0.95  # of a gambler's purse, should the worst happen
 
 
@@ -26,13 +30,19 @@ def expected_score(elo: float) -> float:
     return 1 / (1 + math.pow(10, -elo / 400))
 
 
-def log_likelihood(counts: list[int], mean: float) -> float:
+def elo_of(score: float) -> float:
+    """The lead that is expected to score so much. A clean sweep counts as 999 in 1,000."""
+    score = min(max(score, 0.001), 0.999)
+    return 400 * math.log10(score / (1 - score))
+
+
+def log_likelihood(counts: Mapping[float, int], mean: float) -> float:
     """Of the likeliest distribution with that mean, less that of the observed frequencies.
 
     By Lagrange duality it is minus the greatest sum of n log(1 + t (x - mean)), over those t that
     keep every possible x's term at or above zero. The sum is concave in t.
     """
-    terms = [(count, quarter / 4 - mean) for quarter, count in enumerate(counts) if count]
+    terms = [(count, score - mean) for score, count in counts.items()]
     low, high = -1 / (1 - mean), 1 / mean
     for _ in range(40):
         tilt = (low + high) / 2
@@ -74,7 +84,9 @@ class Sprt:
         self.test = test
         self.lower = math.log(test.beta / (1 - test.alpha))
         self.upper = math.log((1 - test.beta) / test.alpha)
-        self.counts = [0] * 5
+        self.counts = [0] * 5  # of the rounds, by the half matches that they won
+        self.scores: Counter[float] = Counter()  # that are tested, if no rams are
+        self.gains: list[float] = []  # whichever are tested, for each round
         self.llr = 0.0
         self._most_rams = forfeit_fine(terms.max_deals) + terms.match_stake
         self._gamblers = None
@@ -82,13 +94,17 @@ class Sprt:
             gap = test.rams1 - test.rams0
             self._gamblers = [Gambler(m, gap, self._most_rams) for m in (test.rams0, -test.rams1)]
 
-    def add(self, score: float, rams: float = 0) -> None:
-        """The new bot's total over a round's two matches, and its rams for each of them."""
-        self.counts[round(2 * score)] += 1
+    def add(self, won: float, rams: float = 0, by_deals: float | None = None) -> None:
+        """What the new bot won of a round's two matches, its rams for each, and its deal score."""
+        self.counts[round(2 * won)] += 1
         if not self._gamblers:
-            self.llr = log_likelihood(self.counts, expected_score(self.test.elo1))
-            self.llr -= log_likelihood(self.counts, expected_score(self.test.elo0))
+            score = won / 2 if by_deals is None else min(max(by_deals, 0), 1)
+            self.gains.append(score)
+            self.scores[round(score * _STEPS) / _STEPS] += 1
+            self.llr = log_likelihood(self.scores, expected_score(self.test.elo1))
+            self.llr -= log_likelihood(self.scores, expected_score(self.test.elo0))
             return
+        self.gains.append(rams)
         rams = min(max(rams, -self._most_rams), self._most_rams)
         against_rams0, against_rams1 = self._gamblers
         against_rams0.bet_on(rams)
@@ -99,6 +115,18 @@ class Sprt:
     @property
     def rounds(self) -> int:
         return sum(self.counts)
+
+    @property
+    def rounds_left(self) -> float:
+        """A rough guess: at the pace so far, but no longer than a walk with no drift would take."""
+        bound = self.upper if self.llr > 0 else self.lower
+        at_this_pace = self.rounds * (bound / self.llr - 1) if self.llr else math.inf
+        if self._gamblers or self.rounds < 2 or not (spread := statistics.pvariance(self.gains)):
+            return at_this_pace
+        gap = expected_score(self.test.elo1) - expected_score(self.test.elo0)
+        return min(
+            at_this_pace, (self.upper - self.llr) * (self.llr - self.lower) * spread / gap**2
+        )
 
     @property
     def verdict(self) -> Verdict:

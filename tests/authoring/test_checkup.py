@@ -64,3 +64,9 @@ def test_a_bot_that_always_needs_its_second_chance_is_slow():
         "check", write_bot("Mine", first_try, PAUSE), *QUICK, code=1, **pauses_cost(STALL)
     )
     assert "second chance" in report["problems"][0]["message"]
+
+
+def test_a_misspelt_method_is_pointed_out():
+    bot = write_bot("Mine", methods="def choose_trumps(self, view): return view.legal_suits[0]")
+    done = avinas("match", bot, "greedy", "--max-deals", 1)
+    assert "choose_trumps" in done.stderr and "choose_trump?" in done.stderr.replace("'", "")

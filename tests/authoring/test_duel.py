@@ -1,6 +1,8 @@
+import shutil
 from pathlib import Path
 
-from helpers import as_json, avinas, log_bytes, logged, refusal, write_bot
+import pytest
+from helpers import ROOT, as_json, avinas, log_bytes, logged, refusal, write_bot
 
 FAST = ("--seed", "duel", "--max-deals", 6)
 
@@ -40,3 +42,37 @@ def test_no_verdict_on_a_bot_that_cannot_be_built():
 
 def test_the_hypotheses_must_be_in_order():
     assert "must be above" in refusal("duel", "greedy", "random", "--elo0", 30)
+
+
+def test_it_prints_the_whole_lead_and_nothing_of_a_league():
+    duel = ("duel", "greedy", "random", *FAST)
+    done = avinas(*duel)
+    lead, rows = as_json(*duel)["duel"]["lead"], as_json("standings", "results/duel-greedy-random")
+    first, second = rows["standings"]
+    assert lead["low"] < lead["mean"] == pytest.approx(first["elo"] - second["elo"], abs=0.2)
+    assert f"Lead: {lead['mean']:+.0f} Elo (95% interval: " in done.stdout
+    assert "Seal" not in done.stdout and "seed" not in done.stderr
+
+
+def test_by_deals_the_log_is_an_ordinary_one_and_resumes():
+    duel = ("duel", "heuristic", "greedy", *FAST, "--by", "deals", "--elo1", 60)
+    avinas(*duel, "--max-rounds", 3, "--workers", 1)
+    resumed = as_json(*duel, "--resume", "--workers", 2)["duel"]
+    assert resumed == as_json(*duel, "--out", "unbroken", "--workers", 1)["duel"]
+    assert (resumed["by"], resumed["verdict"]) == ("deals", "H1") and resumed["lead"]["low"] > 0
+    avinas("audit", "unbroken")
+    assert "duel" in refusal("duel", "heuristic", "greedy", *FAST, "--elo1", 60, "--resume")
+    assert "leave it out" in refusal(*duel[:-2], "--played-for", "rams")
+
+
+def test_by_deals_a_forfeit_counts_against_the_bot():
+    duel = ("duel", "liar,rate=0.5", "heuristic", "--seed", 1, "--by", "deals", "--elo1", 50)
+    assert as_json(*duel)["duel"]["lead"]["high"] < 0
+
+
+@pytest.mark.slow
+def test_by_deals_it_sees_that_a_deal_can_be_worth_losing():
+    shutil.copy(ROOT / "benchmarks" / "duel_bots.py", ".")
+    bots = "duel_bots.py:Throws", "duel_bots.py:Second"
+    duel = as_json("duel", *bots, "--seed", 1, "--by", "deals", "--isolation", "inline")["duel"]
+    assert duel["verdict"] == "H1"

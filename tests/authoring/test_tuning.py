@@ -90,3 +90,12 @@ def test_a_few_rounds_prove_nothing_and_whole_numbers_stay_in_their_range():
 def test_a_few_candidates_reach_both_ends():
     found = as_json("tune", "liar", "rate=0..1", "--candidates", 3, "--rounds", 1, *TUNE[-4:])
     assert sorted(one["options"]["rate"] for one in found["candidates"]) == [0, 0.5, 1]
+
+
+def test_by_deals_it_finds_the_optimum_too():
+    tune = ("tune", "planted.py:Planted,power=4", "lead=1,2,3", "--against", "greedy", "--seed", 1)
+    tune += ("--rounds", 12, "--max-deals", 8, "--isolation", "inline", "--workers", 1)
+    found = as_json(*tune, "--by", "deals")
+    assert found["best"].endswith("lead=2") and found["measure"] == "deal_score"
+    assert found["candidates"][0]["deal_score"] == 0.5  # it is then greedy itself
+    assert "differs in its by" in refusal(*tune, "--resume")

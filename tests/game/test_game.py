@@ -53,7 +53,7 @@ def test_it_is_the_match_that_a_league_plays():
 
 
 def test_an_illegal_action_names_the_rule_and_changes_nothing():
-    everything = [*map(Card, range(32)), *Suit, *range(-1, 10), None, STOP, "QC", 1.5, []]
+    everything = [*map(Card, range(32)), *Suit, *range(-1, 10), None, STOP, b"QC", 1.5, []]
     everything += [FaceDown(Card(index)) for index in range(32)]
     reasons = set()
     for game, _ in steps(Game("3", max_deals=6)):
@@ -195,3 +195,37 @@ def test_a_sheet_scores_an_outcome_as_the_engine_does(rules):
         scorer = Scorer()
         match = play_match([scorer, Scorer, Scorer, Scorer], seed=seed, rules=rules)
         assert (match.output, scorer.before) == ("", match.sheet) and scorer.checked
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_it_says_when_a_deal_has_ended_and_what_it_paid(rules):
+    game, rng, ended = Game(3, rules=rules), random.Random(0), []
+    while not game.is_over:
+        game.apply(rng.choice(game.legal_actions(honest=True)))
+        ended += [game.ended_deal] if game.ended_deal else []
+    deals = game.record()["deals"]
+    assert [deal.number for deal in ended] == list(range(1, len(deals) + 1))
+    for result, deal in zip(ended, deals, strict=True):
+        penalty = deal.get("penalty") or {"side": "NS"}
+        assert result.paid(penalty["side"]) == -penalty.get("pips", 0) - penalty.get("rams", 0)
+
+
+def test_it_takes_words_as_actions():
+    hands = {"N": "JC JD AH 9H", "E": "QC QD 8H KC TS 9S 8D KD"}
+    game = Game.from_hands(hands, rules="pagat", seed=1)
+    for word in ("4", "pass", "pass", "pass", "H", "JC"):
+        game.apply(word)
+    assert (game.view().trump, game.view().table) == ("H", (Card("JC"),))
+    with pytest.raises(ValueError, match="not an action"):
+        game.apply("sing")
+
+
+def test_it_can_be_made_from_a_logged_decision():
+    match = play_match(["greedy", "heuristic"], seed=2, max_deals=4)
+    decisions = list(match.decisions())
+    for place in range(0, len(decisions), 9):
+        game = match.game_at(decisions[place])
+        assert game.view().to_dict() == decisions[place].view.to_dict()
+        for later in decisions[place:]:
+            game.apply(later.action)
+        assert game.record()["deals"] == match.record()["deals"]

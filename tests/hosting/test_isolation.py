@@ -125,3 +125,17 @@ def test_a_thread_started_by_the_import_runs_in_each_seat():
     top += "_thread.start_new_thread(serve, ()); time.sleep(0.05)"
     bot = write_bot("Threaded", "asked.put(1); asked.join()", top)
     assert_no_forfeit(play(["random", bot], max_deals=1, move_time=0.1))
+
+
+@pytest.mark.parametrize("rules", ["belarusian", "pagat"])
+def test_the_example_program_bids_and_never_falsely(rules):
+    node = {"name": "node", "command": [program("node"), str(ROOT / "examples" / "thrifty.js")]}
+    played = play([node, "greedy"], rules=rules, rounds=3, isolation="process")
+    assert_no_forfeit(played)
+    declared = [
+        m["players"][d["declarer"]]
+        for m in played
+        for d in m["deals"]
+        if d.get("bids") and "declarer" in d
+    ]
+    assert declared.count("node") > 5

@@ -1,3 +1,5 @@
+import copy
+import pickle
 import random
 import subprocess
 import sys
@@ -19,8 +21,10 @@ from avinas_cli import (
     InputError,
     Sampler,
     Seat,
+    Sheet,
     action_mask,
     action_number,
+    match_equity,
     observe,
 )
 from avinas_cli.rl import BatchEnv, SeatEnv, env
@@ -226,3 +230,33 @@ def test_an_environment_asks_to_be_reset():
                 seat.step(seat.action_masks().argmax())
         with pytest.raises(ResetNeeded):
             seat.step(0)
+
+
+def finished(table):
+    """The observations and rewards of a `SeatEnv` that always takes its first action."""
+    steps, is_over = [], False
+    while not is_over:
+        seen, reward, is_over, _, _ = table.step(int(table.action_masks().argmax()))
+        steps.append((seen.tobytes(), reward))
+    return steps
+
+
+def test_a_copy_of_a_seat_plays_as_the_original():
+    table = SeatEnv("random", "random", episode="match", max_deals=3)
+    table.reset(seed=1)
+    table.step(int(table.action_masks().argmax()))
+    twins = copy.deepcopy(table), pickle.loads(pickle.dumps(table))
+    assert finished(table) == finished(twins[0]) == finished(twins[1])
+
+
+def test_an_episode_starts_from_a_sheet_and_is_rewarded_by_equity():
+    sheet = Sheet().with_pips("NS", 11).with_pips("EW", 2).with_rams("EW", 4)
+    table = env(reward="equity")
+    for seed in range(10):
+        table.reset(seed=seed, options={"sheet": sheet})
+        assert table.game.view().sheet == sheet and table.state() in table.state_space
+        while not table.game.is_over:
+            table.step(int(table.last()[0]["action_mask"].argmax()))
+        before, after = (match_equity(one, "NS").chance for one in (sheet, table.game.sheet))
+        assert table.rewards["player_0"] == pytest.approx(2 * (after - before))
+    assert BatchEnv(2, sheet=sheet).view(1).sheet == sheet

@@ -1,7 +1,9 @@
 import random
+import re
+import shlex
 
 import pytest
-from helpers import DATA, as_json, avinas, matches, refusal, write_bot, write_log
+from helpers import DATA, OUT, as_json, avinas, matches, play, refusal, write_bot, write_log
 
 from avinas_cli import Card, Game, Position, Sampler, Seat
 
@@ -52,7 +54,8 @@ def test_an_entrant_s_cards_over_a_league_come_worst_first(league):
 
 def test_a_bot_agrees_with_its_own_log_and_not_with_another_s(league):
     flags = ("--match", "greedy~random/1/1", "--deal", 3, "--bot", "random")
-    decisions = as_json("analyze", league, *flags)["decisions"]
+    assert {row["player"] for row in as_json("analyze", league, *flags)["decisions"]} == {"random"}
+    decisions = as_json("analyze", league, *flags, "--seat", "all")["decisions"]
     assert {row["player"] for row in decisions if not row["same"]} == {"greedy"}
     assert {row["deal"] for row in decisions} == {3}
 
@@ -68,3 +71,17 @@ def test_what_cannot_be_analysed():
     assert "add --match" in refusal("analyze", LOG, "--deal", 1)
     assert "no deal 9" in refusal("analyze", LOG, "--match", MATCH, "--deal", 9)
     assert "audit the log" in refusal("analyze", DATA / "tampered.jsonl", "--line", 2)
+
+
+def test_it_says_where_a_bot_loses_and_gives_a_position_for_each_habit():
+    spoiler = """
+        if not view.declaring and view.sevens:
+            return max(view.legal_cards, key=lambda card: (not view.would_win(card), card.points))
+        return Greedy.play(self, view)
+    """
+    bot = write_bot("Mine", spoiler, "from avinas_bots.greedy import Greedy")
+    play([bot, "greedy"], rounds=20, max_deals=10, isolation="inline")
+    shown = avinas("analyze", OUT, "--entrant", "Mine", "--matches", 2, "--worlds", 8).stdout
+    assert "Mine loses most in defending, sevens" in " ".join(shown.split()[:30])
+    places = re.findall(r"played (\w\w), and[^:]*:\s+avinas (.*)", shown)
+    assert places and all(card in avinas(*shlex.split(line)).stdout for card, line in places)

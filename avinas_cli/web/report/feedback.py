@@ -80,13 +80,13 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     for logged, _ in auditor.audit([path]):
         if not isinstance(logged, LoggedMatch):
             continue
-        league, names = logged.file.parent, set(logged.record.players.in_order()) & jobs.keys()
+        league, readers = logged.file.parent, set(logged.record.players.in_order()) & jobs.keys()
         if not ((counted := source.counted(logged)) and pool.add(counted)):
             # One that is disqualified gets its matches all the same, to see why.
-            names &= results.rulings.disqualified.keys()
+            readers &= results.rulings.disqualified.keys()
             if not source.is_current(logged) or rulings[league].replay_in(logged.file):
                 continue
-        for name in names:
+        for name in readers:
             jobs[name].add(logged, rulings[league], is_secret=league not in revealed)
     for name, ruling in results.rulings.disqualified.items():
         if name in authors:
