@@ -17,6 +17,7 @@ from avinas_cli.logs.summary import forfeit_fine
 from avinas_cli.results.manifest import SequentialTest
 
 _STEPS = 200  # to which a score is rounded, so that a long duel is no slower for each round
+_A_FORFEIT = 0.25  # what it takes from a level round's score by deals, and a rare one may be to come
 _MOST_STAKED = 0.95  # of a gambler's purse, should the worst happen
 
 
@@ -36,14 +37,17 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
-def log_likelihood(counts: Mapping[float, int], mean: float) -> float:
+def log_likelihood(counts: Mapping[float, int], mean: float, reach: float) -> float:
     """Of the likeliest distribution with that mean, less that of the observed frequencies.
 
     By Lagrange duality it is minus the greatest sum of n log(1 + t (x - mean)), over those t that
-    keep every possible x's term at or above zero. The sum is concave in t.
+    keep every possible x's term at or above zero. The sum is concave in t. The possible scores are
+    those that have been seen, and all that are within `reach` of a half.
     """
     terms = [(count, score - mean) for score, count in counts.items()]
-    low, high = -1 / (1 - mean), 1 / mean
+    least = min(*counts, 0.5 - reach, mean / 2)
+    most = max(*counts, 0.5 + reach, (1 + mean) / 2)
+    low, high = -1 / (most - mean), 1 / (mean - least)
     for _ in range(40):
         tilt = (low + high) / 2
         if math.fsum([count * gap / (1 + tilt * gap) for count, gap in terms]) > 0:
@@ -101,8 +105,9 @@ class Sprt:
             score = won / 2 if by_deals is None else min(max(by_deals, 0), 1)
             self.gains.append(score)
             self.scores[round(score * _STEPS) / _STEPS] += 1
-            self.llr = log_likelihood(self.scores, expected_score(self.test.elo1))
-            self.llr -= log_likelihood(self.scores, expected_score(self.test.elo0))
+            reach = 0.5 if by_deals is None else _A_FORFEIT
+            self.llr = log_likelihood(self.scores, expected_score(self.test.elo1), reach)
+            self.llr -= log_likelihood(self.scores, expected_score(self.test.elo0), reach)
             return
         self.gains.append(rams)
         rams = min(max(rams, -self._most_rams), self._most_rams)
