@@ -1,5 +1,6 @@
 """Compiles the hot modules with Cython. If that fails, the install goes on without them."""
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -39,9 +40,22 @@ STAMP = stamp_source()
 SOURCES = {**BUILD["hot_modules"](), BUILD["STAMP_MODULE"]: STAMP}
 # -fwrapv is Python's own setting, which a user's CFLAGS would otherwise replace. Without
 # contraction, C rounds each product as Python does.
-FLAGS = [] if sys.platform == "win32" else ["-O2", "-g0", "-fwrapv", "-ffp-contract=off"]
+FLAGS = ["-g0", "-fwrapv", "-ffp-contract=off"]
+# These spend their time in arithmetic. The rest spend it in Python's own functions, and for them
+# -O2 takes twice as long to compile, and gains nothing.
+ARITHMETIC = {"bits", "deal", "dealing", "hidden_hands", "notation", "observation", "search", "shapes"}
+SHARED = "avinas_cli._shared"  # Cython's support code, which every module would otherwise repeat
+
+
+def extension(name: str, sources: list[str]) -> Extension:
+    level = "-O2" if name.rpartition(".")[2] in ARITHMETIC else "-O1"
+    flags = [] if sys.platform == "win32" else [level, *FLAGS]
+    return Extension(name, sources, extra_compile_args=flags)
+
+
 MODULES = [
-    Extension(name, [file.as_posix()], extra_compile_args=FLAGS) for name, file in SOURCES.items()
+    extension(SHARED, [STAMP.with_name("_shared.c").as_posix()]),
+    *(extension(name, [file.as_posix()]) for name, file in SOURCES.items()),
 ]
 
 
@@ -64,7 +78,10 @@ class OptionalBuild(build_ext):
         options = {"build_dir": str(STAMP.parent), "compiler_directives": DIRECTIVES, "quiet": True}
         # Processes that are not forked would each run this file again.
         processes = self.parallel if multiprocessing.get_start_method() == "fork" else 0
-        translated = cythonize(self.extensions, nthreads=processes, **options)
+        gc.disable()  # Cython spends a third of its time there
+        translated = cythonize(
+            self.extensions, nthreads=processes, shared_utility_qualified_name=SHARED, **options
+        )
         for module, in_c in zip(self.extensions, translated, strict=True):
             module.sources = in_c.sources
         super().build_extensions()

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from avinas_cli.audit.audit_result import Audit, Conduct, Spool
+from avinas_cli.audit.checked_match import check_match
 from avinas_cli.audit.competition_audit import CompetitionAudit
 from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.audit.league_audit import LeagueAudit
-from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.audit.table_audit import TableAudit
 from avinas_cli.errors import InputError
+from avinas_cli.logs.fingerprints import Fingerprint
 from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
+from avinas_cli.logs.sharing_out import with_results, workers_for
 from avinas_cli.logs.table_records.record import TableRecord, is_table_record
 from avinas_cli.results.competition import Competition
 from avinas_cli.results.layout import (
@@ -26,16 +29,29 @@ from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Rulings
 from avinas_cli.results.seal import ruled_seal
-from avinas_cli.workers import OnProgress
+from avinas_cli.workers import OnProgress, silent
 
 _MOST_APART = 200
+_BYTES_FOR_A_WORKER = 5 * 2**20
 
 T = TypeVar("T")
 
 
+class Audited(NamedTuple):
+    match: LoggedMatch | TableRecord
+    findings: list[Finding]  # and notes
+    fingerprint: Fingerprint | None = None
+
+
 class Auditor:
-    def __init__(self, on_damage: OnDamage, peeking: bool = False) -> None:
-        self._on_damage = on_damage
+    def __init__(
+        self,
+        on_damage: OnDamage,
+        peeking: bool = False,
+        workers: int | None = None,
+        progress: OnProgress = silent,
+    ) -> None:
+        self._on_damage, self._workers, self._progress = on_damage, workers, progress
         self._tests = None
         if peeking:
             from avinas_cli.audit.peeking import PeekingTests  # NumPy is slow to import
@@ -56,9 +72,7 @@ class Auditor:
         self.seal_as_played: str | None = None  # of the last league
         self._earlier_seals: dict[str, int] = {}  # each with the ruling that ended it
 
-    def audit(
-        self, paths: Iterable[Path]
-    ) -> Iterator[tuple[LoggedMatch | TableRecord, list[Finding]]]:
+    def audit(self, paths: Iterable[Path]) -> Iterator[Audited]:
         """Audit as the caller iterates, and give it each match with its findings and notes."""
         for path in paths:
             if is_table_record(path):
@@ -66,7 +80,7 @@ class Auditor:
             else:
                 yield from self._audit_results(open_results(path))
 
-    def _audit_table(self, file: Path) -> Iterator[tuple[TableRecord, list[Finding]]]:
+    def _audit_table(self, file: Path) -> Iterator[Audited]:
         from avinas_cli.logs.table_records.reading import (
             read_table_record,  # YAML is slow to import
         )
@@ -75,9 +89,9 @@ class Auditor:
             audit = TableAudit(record)
             self._count(record.players, sum(not deal.slip for deal in record.deals), audit.bids)
             self.add(audit.findings)
-            yield record, audit.findings
+            yield Audited(record, audit.findings)
 
-    def _audit_results(self, results: Results) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+    def _audit_results(self, results: Results) -> Iterator[Audited]:
         rulings = self._read(lambda: results.rulings) or Rulings([])
         self.rulings += rulings.rows()
         if competition := self._read(lambda: results.competition):
@@ -115,7 +129,7 @@ class Auditor:
 
     def _audit_stages(
         self, results: Results, competition: Competition, rulings: Rulings
-    ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+    ) -> Iterator[Audited]:
         if self._awaits_public(results, competition.league):
             return
         audit = self._read(lambda: CompetitionAudit(results, competition, rulings))
@@ -137,24 +151,26 @@ class Auditor:
             self.damaged(InputError(problem, "audit it after play", file=results.path))
         return manifest.awaits_public
 
-    def _audit_log(
-        self, results: Results, league: LeagueAudit | None
-    ) -> Iterator[tuple[LoggedMatch, list[Finding]]]:
+    def _audit_log(self, results: Results, league: LeagueAudit | None) -> Iterator[Audited]:
         if league and self._awaits_public(results, league.manifest):
             return
         rulings = league.rulings if league else Rulings([])
-        for logged in chain(
-            read_log(results.log, self.damaged), results.replays(rulings, self.damaged)
-        ):
-            audit = MatchAudit(logged)
-            found = [*league.check(logged), *audit.findings] if league else audit.findings
+        matches = chain(read_log(results.log, self.damaged), results.replays(rulings, self.damaged))
+        workers = workers_for(results.log, _BYTES_FOR_A_WORKER, self._workers)
+        is_whole = league and league.manifest.finished and not results.is_a_stage
+        due = self.matches + 2 * len(league.schedule) if league and is_whole else 0
+        for logged, checked in with_results(partial(check_match, bool(league)), matches, workers):
+            found = checked.findings
+            if league:
+                found = [*league.check(logged, checked.digest), *found]
             if ruling := rulings.setting_aside(logged):
                 found = [replace(finding, ruling=ruling.number) for finding in found]
-            self._count(logged.record.players.in_order(), len(logged.record.deals), audit.bids)
+            self._count(logged.record.players.in_order(), len(logged.record.deals), checked.bids)
+            self._progress(self.matches, due if due >= self.matches else None)
             self.add(found)
             if self._tests and not rulings.replay_in(logged.file):  # its cards have been tested
                 self._tests.add(logged.record)
-            yield logged, found
+            yield Audited(logged, found, checked.fingerprint)
         if league:
             self.add_apart(league.finish())
 
@@ -169,10 +185,10 @@ class Auditor:
             {"folder": str(path), **hashes, "seal": seal, "confined": manifest.was_confined}
         )
 
-    def test_for_peeking(self, entrant: str | None, workers: int | None, show: OnProgress) -> None:
+    def test_for_peeking(self, entrant: str | None) -> None:
         """Of the matches audited so far, if this auditor was asked to."""
         if self._tests:
-            self.peeking, suspicions = self._tests.run(entrant, workers, show)
+            self.peeking, suspicions = self._tests.run(entrant, self._workers, self._progress)
             self.add_apart(suspicions)
 
     def check_seal(self, seal: str) -> None:

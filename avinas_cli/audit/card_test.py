@@ -40,7 +40,7 @@ def observe_card(deal: Deal, action: int) -> DecisiveCard | None:
     outcomes = (_outcome(world, view, card) for world in islice(sampled_deals(view), _MOST_WORLDS))
     if not (others := list(islice((won for won in outcomes if won is not None), _DECISIVE_WORLDS))):
         return None
-    where = int.from_bytes(deal.cards), (deal.turn - deal.declarer) & 3, len(deal.played) // 4
+    where = int.from_bytes(deal.cards), (deal.turn - deal.declarer) & 3, deal.count_played // 4
     return DecisiveCard(*where, found, sum(others) / len(others))
 
 

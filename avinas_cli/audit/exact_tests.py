@@ -45,7 +45,7 @@ def _worlds(deal: Deal, seats: Iterable[int], others: int) -> Iterable[Position]
     A checked card that is not shown is no seven, so such shuffles are drawn again. What is left
     is uniform over the packs that the mover cannot tell from the real one.
     """
-    rng, seen, cards = Random(deal.cards), deal.checked[deal.turn], bytearray(deal.cards)
+    rng, seen, cards = Random(deal.cards), deal.checked(deal.turn), bytearray(deal.cards)
     places = [8 * seat + at for seat in seats for at in range(8)]
     places = [place for place in places if place & 3 != 3 or seen[place >> 2] == HIDDEN]
     while others >= 0:

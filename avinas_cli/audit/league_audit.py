@@ -11,7 +11,7 @@ from avinas_cli.results.layout import RULINGS_NAME
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.rulings import Ruling, Rulings
-from avinas_cli.results.seal import Sealer, digest_of, terms_hash
+from avinas_cli.results.seal import Sealer, terms_hash
 
 _MOST_MISSING = 100_000  # named one by one; the rest are counted
 
@@ -62,10 +62,10 @@ class LeagueAudit:
         self.replay_lines: dict[int, int] = {}  # by a ruling's number
         self.secret_rounds: dict[int, str | None] = {}  # their seeds, while the league's is unknown
 
-    def check(self, logged: LoggedMatch) -> Iterator[Finding]:
+    def check(self, logged: LoggedMatch, digest: bytes) -> Iterator[Finding]:
         file, match_id = str(logged.file), logged.record.id
         if replay := self.rulings.replay_in(logged.file):
-            if (match_id, digest_of(logged.record).hex()) != (replay.match, replay.sha256):
+            if (match_id, digest.hex()) != (replay.match, replay.sha256):
                 message = f"this is not the match that was played under ruling {replay.number}"
                 yield Finding(kind=Kind.WRONG_MATCH, file=file, line=logged.line, message=message)
             if replay.number in self.replay_lines:
@@ -77,7 +77,7 @@ class LeagueAudit:
                 )
             self.replay_lines.setdefault(replay.number, logged.line)
         else:
-            self.sealer.add(logged.record)
+            self.sealer.add(digest)
         for kind, message in self._problems(logged, is_replay=bool(replay)):
             yield Finding(kind=kind, file=file, line=logged.line, match=match_id, message=message)
 

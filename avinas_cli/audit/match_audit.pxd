@@ -2,10 +2,13 @@ cimport cython
 
 from avinas_cli.game.bids cimport is_exact
 from avinas_cli.game.deal cimport Deal
-from avinas_cli.game.dealing cimport deal_cards
+from avinas_cli.game.dealing cimport match_cards
 from avinas_cli.game.match cimport Scorekeeper
-from avinas_cli.game.recording cimport record_deal, record_result
+from avinas_cli.game.recording cimport record_deal, record_outcome, record_result
 from avinas_cli.logs.replay cimport dealt_cards, replay_deal
+
+cdef object OVER
+cdef tuple SEATS
 
 @cython.final
 cdef class MatchAudit:

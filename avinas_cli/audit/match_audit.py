@@ -10,9 +10,9 @@ from avinas_cli.audit.sorted_hands import SORTED, looks_sorted
 from avinas_cli.game.actions import KNOCK, OVER, IllegalMove
 from avinas_cli.game.bids import is_exact
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.dealing import match_cards
 from avinas_cli.game.match import FAULTS, Reason, Scorekeeper
-from avinas_cli.game.recording import record_deal, record_result
+from avinas_cli.game.recording import record_deal, record_outcome, record_result
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
 from avinas_cli.logs.reading import LoggedMatch
@@ -81,7 +81,7 @@ class MatchAudit:
             keeper.deals += 1
             self._pass_over(recorded)
             return
-        if self.record.seed is not None and cards != deal_cards(self.record.seed, number):
+        if self.record.seed is not None and cards != match_cards(self.record.seed, number):
             self.report(Kind.WRONG_DEAL, "the hands are not those that the seed deals", number)
 
         deal = keeper.next_deal(cards)
@@ -95,7 +95,9 @@ class MatchAudit:
             return
         self._check_bids(deal)
         if deal.phase is OVER:
-            self._compare(recorded, record_deal(deal, keeper.settle(deal)), number)
+            # The engine was dealt these hands, and has just accepted each card of these tricks.
+            due = record_outcome(deal, keeper.settle(deal), recorded.hands, recorded.tricks or [])
+            self._compare(recorded, due, number)
         else:
             self._check_unfinished(deal, recorded)
 

@@ -97,7 +97,7 @@ def _kind_of(deal: Deal) -> str:
         return "follow a face-down lead"
     if deal.can_stop:
         return "stop or play on"
-    return "follow" if len(deal.played) & 3 else "lead"
+    return "follow" if deal.count_played & 3 else "lead"
 
 
 class Effort(NamedTuple):

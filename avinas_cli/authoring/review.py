@@ -11,7 +11,7 @@ from avinas_cli.logs.reading import STDIN, LoggedMatch
 from avinas_cli.results.lookup import Selector, deal_numbers, with_entrant
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.solver.grading import Grade, grade_deals, plays_by_deal, worst_first
-from avinas_cli.workers import OnProgress, core_count
+from avinas_cli.workers import OnProgress, core_count, silent
 
 _MOST_SUBJECTS = 3
 
@@ -37,15 +37,16 @@ def review(
     for done, graded in enumerate(grade_deals(plays, worlds, min(workers or core_count(), total))):
         grades += graded
         progress(done + 1, total)
-    if len(matches) == 1:
-        return Review(matches[0].record, 1, grades, [])
+    only = matches[0].record if len(matches) == 1 else None
+    if only and wanted.most is None:
+        return Review(only, 1, grades, [])
     results = open_results(path)
     weaknesses = [
         # To compare legs is quick, so --matches limits only the grading. A pipe is read but once.
-        weaknesses_of(name, matches if path == STDIN else results.matches(), grades)
+        weaknesses_of(name, matches if path == STDIN else results.matches(silent), grades)
         for name in _subjects(wanted.entrant, results, grades)
     ]
-    return Review(None, len(matches), worst_first(grades), weaknesses)
+    return Review(only, len(matches), grades if only else worst_first(grades), weaknesses)
 
 
 def _subjects(entrant: str | None, results: Results, grades: list[Grade]) -> list[str]:

@@ -247,8 +247,7 @@ class _ByDeals:
                 self.swings[name].append(self.scorer.compare(as_ns, as_ew))
 
     def scores(self, name: str) -> list[float]:
-        """Against a much weaker opponent, swings can add up to more than all the matches."""
-        return [min(max(self.scorer.score(swings), 0), 1) for swings in self.swings[name]]
+        return list(map(self.scorer.score, self.swings[name]))
 
     def mean(self, name: str) -> float:
         return statistics.fmean(self.scores(name))

@@ -19,6 +19,11 @@ _KINDS_SHOWN = 3
 _ELO_FOR_A_MATCH = 1600 / math.log(10)  # the slope of the Elo curve between equals
 
 
+class Example(NamedTuple):
+    match: str
+    deal: int
+
+
 class Part(NamedTuple):
     """The deals that the two legs of a round first played differently in this part of the game."""
 
@@ -26,6 +31,8 @@ class Part(NamedTuple):
     better: int  # how many of them the entrant ended better than its opponent did
     worse: int
     elo: float  # about how much of its lead they make
+    is_clear: bool  # or it may be luck
+    worst: Example | None
 
 
 class Habit(NamedTuple):
@@ -42,16 +49,23 @@ class Weaknesses(NamedTuple):
 
 
 def weaknesses_of(name: str, matches: Iterable[LoggedMatch], grades: list[Grade]) -> Weaknesses:
-    scorer, swings, forfeits = DealScorer(), defaultdict[str, list[Swing]](list), list[float]()
+    scorer, forfeits = DealScorer(), list[tuple[float, Example | None]]()
+    swings = defaultdict[str, list[tuple[Swing, Example]]](list)
     for legs in islice(rounds_of(name, matches), MOST_ROUNDS):
         compared = scorer.compare(*legs)
-        forfeits.append(compared.forfeits / 2)
+        forfeits.append((compared.forfeits / 2, None))
         moves = [_moves_by_deal(leg) for leg in legs] if compared.deals else []
         for swing in compared.deals:
-            part = _part_of(legs[0].deals[swing.deal - 1], *(one[swing.deal] for one in moves))
-            swings[part].append(swing)
-    gains = {part: list(map(scorer.worth, own)) for part, own in swings.items()}
-    if any(forfeits):
+            ours, theirs = (one[swing.deal] for one in moves)
+            first = next((a for a, b in zip(ours, theirs, strict=False) if a != b), None)
+            leg = legs[first.seat & 1 if first else 0]  # in which that choice was the entrant's
+            part = _part_of(leg.deals[swing.deal - 1], first)
+            swings[part].append((swing, Example(leg.id, swing.deal)))
+    gains: dict[str, list[tuple[float, Example | None]]] = {
+        part: [(scorer.worth(swing), example) for swing, example in own]
+        for part, own in swings.items()
+    }
+    if any(gain for gain, _ in forfeits):
         gains["forfeits"] = forfeits
     parts = [_summed(part, own, len(forfeits)) for part, own in gains.items()]
     parts.sort(key=lambda part: part.elo)
@@ -65,9 +79,8 @@ def _moves_by_deal(record: MatchRecord) -> defaultdict[int, list[Move]]:
     return moves
 
 
-def _part_of(deal: DealRecord, ours: list[Move], theirs: list[Move]) -> str:
+def _part_of(deal: DealRecord, first: Move | None) -> str:
     """At the first difference, the two bots had the same cards and the same play before them."""
-    first = next((one for one, other in zip(ours, theirs, strict=False) if one != other), None)
     if first and first.phase is Phase.KNOCK:
         return "knocking"
     if not first or first.phase is not Phase.PLAY or not deal.declarer:
@@ -76,9 +89,13 @@ def _part_of(deal: DealRecord, ours: list[Move], theirs: list[Move]) -> str:
     return f"{role}, {'no sevens' if deal.bids else 'sevens'}"
 
 
-def _summed(part: str, gains: list[float], rounds: int) -> Part:
+def _summed(part: str, deals: list[tuple[float, Example | None]], rounds: int) -> Part:
+    gains = [gain for gain, _ in deals]
     better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
-    return Part(part, better, worse, round(_ELO_FOR_A_MATCH * sum(gains) / rounds, 1))
+    elo = round(_ELO_FOR_A_MATCH * sum(gains) / rounds, 1)
+    is_clear = abs(sum(gains)) > 2 * math.hypot(*gains)
+    worst = min(deals, key=lambda deal: deal[0])[1] if worse else None
+    return Part(part, better, worse, elo, is_clear, worst)
 
 
 def _habits(grades: list[Grade]) -> list[Habit]:

@@ -87,7 +87,11 @@ def command(
     claim_stdout()
     logged = wanted.find(path)
     deals = deal_numbers(logged, wanted.deal)
-    seats = wanted.seats(logged, None if seat == "all" else seat) if seat or entrant else None
+    seats = None
+    if seat == "all":
+        seats = [0, 1, 2, 3]
+    elif seat or entrant:
+        seats = wanted.seats(logged, seat)
     settings = overridden(Settings(), isolation=isolation, move_time=move_time)
     stop = (1 if trick is None else trick) if debug else None
     opinions = second_opinion(logged, bot, deals, seats, settings, to_stderr, stop)

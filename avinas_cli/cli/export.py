@@ -4,11 +4,11 @@ from pathlib import Path
 import click
 
 from avinas_cli.cli import options
-from avinas_cli.cli.output import Errors, emit
-from avinas_cli.display.listing import ExportPrintout
-from avinas_cli.display.printout import Rows
-from avinas_cli.logs.export import GRAINS, export_rows
-from avinas_cli.results.open_results import open_results
+from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout
+from avinas_cli.cli.progress import Progress
+from avinas_cli.display.export import export_lines, exported_rows
+from avinas_cli.display.printout import Style
+from avinas_cli.workers import silent
 
 
 @click.command("export", context_settings={"show_default": True})
@@ -30,9 +30,10 @@ def command(paths: tuple[Path, ...], per: str, style: str) -> None:
     """Print a log as rows, for pandas or a spreadsheet."""
 
     errors = Errors()
-    matches = (logged for path in paths for logged in open_results(path).matches(errors))
-    rows = export_rows(matches, GRAINS[per], errors)
-    first = list(itertools.islice(rows, 1))
-    if first or not errors.count:
-        emit(ExportPrintout(Rows(GRAINS[per].keys, itertools.chain(first, rows))), style)
+    with Progress("matches") as progress:
+        shown = silent if claim_stdout().isatty() else progress  # or it would garble the rows
+        rows = exported_rows(paths, per, Style(style), errors, shown)
+        first = list(itertools.islice(rows, 1))
+        if first or not errors.count:
+            lines_to_stdout(export_lines(itertools.chain(first, rows), per, Style(style)))
     errors.finish()

@@ -10,6 +10,7 @@ from avinas_cli.authoring.weaknesses import Weaknesses
 from avinas_cli.display.printout import Block, Drawing, Grid, Printout, Rows
 from avinas_cli.display.tables import Column, Row, counted
 from avinas_cli.game.seats import SEATS
+from avinas_cli.logs.reading import STDIN
 from avinas_cli.solver.grading import Grade
 
 WORST_SHOWN = 10
@@ -33,10 +34,11 @@ _TOTALS = (
     Column("Chance lost a card", lambda row: f"{row['mean_chance_lost']:.1%}"),
 )
 _PARTS = (
-    Column("Where the two first differed", "part", left=True),
-    Column("Ended better", "better"),
+    Column("First chose otherwise in", "part", left=True),
+    Column("Deals that went better", "better"),
     Column("Worse", "worse"),
     Column("Elo", lambda part: f"{part.elo:+z.0f}"),
+    Column("", lambda part: "" if part.is_clear else "may be luck", left=True),
 )
 _KEY = """
 Open: what a card lost against best play with all cards open, which no seat could see.
@@ -92,30 +94,40 @@ class AnalysisPrintout(Printout):
     def _why_it_loses(self, weaknesses: Weaknesses) -> Iterator[Block]:
         name, rounds, parts, habits = weaknesses
         if parts:
-            worst = parts[0]
+            worst = next((part for part in parts if part.is_clear and part.elo < 0), None)
             loss = (
-                f"loses most in {worst.part}" if worst.elo < 0 else "loses in no part of the game"
+                f"loses most in {worst.part}" if worst else "clearly loses in no part of the game"
             )
             over = f"In {counted(rounds, 'round')} against its opponents on the same cards"
             yield f"{over}, {name} {loss}."
+            if worst and worst.worst:
+                yield from self._replay("--match", worst.worst.match, "--deal", worst.worst.deal)
             yield from ("", Grid(parts, _PARTS), "")
         if habits:
-            yield f"The commonest mistakes of {name}, in the matches that were graded:"
+            yield f"The commonest mistakes of {name}, as far as the graded matches show:"
         for kind, times, grade in habits:
             yield ""
             choice = f"{grade.seat} played {grade.card}, and {grade.likelier} was better"
             yield f"It {kind}, {counted(times, 'time')}. In trick {grade.trick} here, {choice}:"
-            which = "--match", grade.match, "--line", grade.line, "--deal", grade.deal
-            yield Drawing([f"    {replay_command(self.path, *which)}"])
+            yield from self._replay(
+                "--match", grade.match, "--line", grade.line, "--deal", grade.deal
+            )
         if habits:
             yield ""
+
+    def _replay(self, *which: object) -> Iterator[Block]:
+        log = Path("LOG") if self.path == STDIN else self.path
+        yield Drawing([f"    {replay_command(log, *which)}"])
 
 
 def _weaknesses_data(weaknesses: Weaknesses) -> dict[str, object]:
     return {
         "entrant": weaknesses.entrant,
         "rounds": weaknesses.rounds,
-        "parts": [part._asdict() for part in weaknesses.parts],
+        "parts": [
+            {**part._asdict(), "worst": part.worst and part.worst._asdict()}
+            for part in weaknesses.parts
+        ],
         "habits": [{**one._asdict(), "worst": one.worst._asdict()} for one in weaknesses.habits],
     }
 

@@ -65,6 +65,10 @@ class DuelPrintout(LeaguePrintout):
         row, times = self.result.standings[self.new], {one["name"]: one for one in self.thinking()}
         record = f"won {row.wins:,}, drew {row.draws:,} and lost {row.losses:,}"
         lines = [f"{self.new} {record} against {self.old}: {row.score:.1%}."]
+        if self.sprt.test.by_deals:
+            lines.append(
+                "That share has more luck in it than the lead below, which is from the deals."
+            )
         if len(times) == 2:
             means = (f"{name} {times[name]['mean_ms']:.3f} ms" for name in (self.new, self.old))
             lines.append(f"Time for a decision: {', '.join(means)}.")
@@ -91,9 +95,9 @@ class DuelPrintout(LeaguePrintout):
         if self.sprt.verdict is Verdict.H1 and (low >= 0 or self.lead.low > 0):
             return f"{new} is {better} than {old}."
         if self.sprt.verdict is Verdict.H1:
-            return f"{new} is about as good as {old}: any loss is under {-low:g} {unit}."
+            return f"If {new} is {worse} than {old}, it is by less than {-low:g} {unit}."
         if high <= 0 or self.lead.high < 0:
             return f"{new} is {worse} than {old}."
         if self.lead.low > 0:
-            return f"{new} is a little {better} than {old}, but by less than {high:g} {unit}."
+            return f"{new} is {better} than {old}, but by less than {high:g} {unit}."
         return f"{new} is no clear gain on {old}: any lead is under {high:g} {unit}."

@@ -1,7 +1,6 @@
-"""A log as rows: its matches, one to a line, or an export."""
+"""A log's matches, one to a line."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from avinas_cli.display.printout import Block, Either, Grid, Printout, Rows, Streamed
@@ -38,20 +37,6 @@ class ListingPrintout(Printout):
             ending = f"won by {winner}: {row['reason']}, {counted(row['deals'], 'deal')}"
             stage = f"{row['stage']}  " if "stage" in row else ""
             yield f"{stage}{row['id']:<{width}}  {ending}"
-
-
-@dataclass
-class ExportPrintout(Printout):
-    exported: Rows
-
-    def document(self) -> object:
-        return Streamed(self.exported.rows)
-
-    def rows(self) -> Rows:
-        return self.exported
-
-    def blocks(self) -> Iterable[Block]:
-        return [Grid(self.exported.rows, [Column(key, key) for key in self.exported.keys])]
 
 
 def _listing_row(logged: LoggedMatch, has_stages: bool) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import msgspec
@@ -55,13 +55,13 @@ def markdown_lines(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[s
 
 
 def csv_lines(rows: Iterable[Row], keys: Sequence[str]) -> Iterator[str]:
-    yield _csv_line(keys)
+    yield csv_line(keys)
     for row in rows:
         cell = row.get if isinstance(row, dict) else partial(getattr, row)
-        yield _csv_line(list(map(cell, keys)))
+        yield csv_line(list(map(cell, keys)))
 
 
-def _csv_line(cells: Sequence[object]) -> str:
+def csv_line(cells: Sequence[object]) -> str:
     return ",".join(map(_csv_cell, cells))
 
 
@@ -70,6 +70,11 @@ def _csv_cell(value: object) -> str:
         value = " ".join(value)
     if not isinstance(value, str):
         return "" if value is None else str(value).lower()
+    return _csv_text(value)
+
+
+@lru_cache(maxsize=1024)  # names and paths come again in every row
+def _csv_text(value: str) -> str:
     if _PLAIN.fullmatch(value):
         return value
     # No formula, even where a spreadsheet takes the semicolon for its separator.
@@ -85,10 +90,14 @@ def json_text(document: object, indent: int = 2) -> str:
 
 def json_lines(rows: Iterable[object], start: str = "[", end: str = "]") -> Iterator[str]:
     """An array of any length, with a row to each line."""
+    return json_array((json_text(row, 0) for row in rows), start, end)
+
+
+def json_array(items: Iterable[str], start: str = "[", end: str = "]") -> Iterator[str]:
     line, comma = start, ""
-    for row in rows:
+    for item in items:
         yield line + comma
-        line, comma = f"  {json_text(row, 0)}", ","
+        line, comma = f"  {item}", ","
     yield line
     yield end
 

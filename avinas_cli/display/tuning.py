@@ -50,8 +50,9 @@ class TuningPrintout(Printout):
             verdict = "is too large to be luck" if is_clear else "could be luck"
             yield f"Untuned, the bot scored {self._figure(confirmed.untuned)} on the same deals."
             yield f"The difference of {self._figure(gain, sign='+')} {verdict}."
-            if result.measure != "rams_per_match":
-                lead = elo_of(confirmed.best.mean) - elo_of(confirmed.untuned.mean)
+            scores = confirmed.best.mean, confirmed.untuned.mean
+            if result.measure != "rams_per_match" and all(0.02 < one < 0.98 for one in scores):
+                lead = elo_of(scores[0]) - elo_of(scores[1])
                 yield f"That is a lead of about {lead:+z.0f} Elo."
         yield from (f"Seed: {result.seed}", f"Logs: {result.folder}")
 

@@ -28,4 +28,4 @@ cpdef unsigned int suit_to_follow(int lead, int trick_index, int trump) noexcept
 cpdef unsigned int playable(unsigned int hand, int lead, int trick_index, int trump) noexcept
 
 @cython.locals(place=int)
-cpdef int best_place(bytes played, int start, int stop, int trump) except -1
+cpdef int best_place(const unsigned char* played, int start, int stop, int trump) noexcept

@@ -3,6 +3,8 @@
 Cards are indexes into the pack, and suits are 0 to 3.
 """
 
+from collections.abc import Sequence
+
 from avinas_cli.game.cards import NAMES, PACK, SUITS, Card
 
 
@@ -121,7 +123,7 @@ def contenders(lead: int, trick_index: int, trump: int) -> int:
     return _TRUMPS[trump] | suit_to_follow(lead, trick_index, trump)
 
 
-def best_place(played: bytes, start: int, stop: int, trump: int) -> int:
+def best_place(played: Sequence[int], start: int, stop: int, trump: int) -> int:
     """Which card is winning the trick `played[start:stop]`, counting from 0 for the lead."""
     rivals = contenders(played[start], start >> 2, trump)
     best = start

@@ -11,17 +11,22 @@ cdef tuple _BYTE
 cdef int _STOP
 
 @cython.final
+@cython.no_gc
 cdef class Deal:
     cdef readonly object terms, phase
     cdef readonly Sheet sheet
-    cdef readonly bytes cards, bids, knocks, played
-    cdef readonly list checked
+    cdef readonly bytes cards, bids, knocks
+    cdef list _checked
+    cdef unsigned char[32] _played
+    cdef readonly int count_played
     cdef readonly unsigned int[4] hands
     cdef readonly unsigned int legal
     cdef readonly int[2] points
     cdef readonly int number, dealer, turn, declarer, trump, signal, stopped_by, high_bid, sevens
     cdef readonly bint pagat, can_stop, can_lead_face_down, defenders_won_a_trick
 
+    cpdef bytes cards_played(self)
+    cpdef bytes checked(self, int seat)
     cpdef list legal_actions(self)
     cpdef int forced_action(self) except -2
     cpdef void act(self, int action)
@@ -31,7 +36,7 @@ cdef class Deal:
 
     cpdef View view_for(self, int seat, Sheet sheet)
 
-    @cython.locals(twin=Deal)
+    @cython.locals(twin=Deal, place=int)
     cpdef Deal copy(self)
 
     cpdef bytes visible_cards(self)

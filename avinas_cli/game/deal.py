@@ -36,11 +36,12 @@ class Deal:
         self.dealer = dealer if dealer >= 0 else dealer_of(number)
         self.cards = cards
         self.hands = [0, 0, 0, 0]
-        self.checked = [b"", b"", b"", b""]
+        self._checked = [b"", b"", b"", b""]  # each is worked out when it is first wanted
         for seat in range(4):
             self.hands[seat] = mask_of(cards, 8 * seat, 8 * seat + 8)
-            self.checked[seat] = checked_cards(cards, self.dealer, seat)
-        self.bids = self.knocks = self.played = b""
+        self.bids = self.knocks = b""
+        self._played = [0] * 32
+        self.count_played = 0
         self.declarer = self.trump = self.signal = self.stopped_by = -1
         self.high_bid = self.sevens = self.legal = 0
         self.can_stop = self.can_lead_face_down = self.defenders_won_a_trick = False
@@ -55,6 +56,19 @@ class Deal:
                 self.trump = card >> 3
         self.phase: Phase = KNOCK if self.sevens else BID
         self.turn = self.declarer if self.sevens else (self.dealer + 1) & 3
+
+    @property
+    def played(self) -> bytes:
+        return self.cards_played()
+
+    def cards_played(self) -> bytes:
+        return bytes(self._played[: self.count_played])
+
+    def checked(self, seat: int) -> bytes:
+        """As far as that seat knows them."""
+        if not self._checked[seat]:
+            self._checked[seat] = checked_cards(self.cards, self.dealer, seat)
+        return self._checked[seat]
 
     def legal_actions(self) -> list[int]:
         if self.phase is PLAY:
@@ -105,7 +119,7 @@ class Deal:
         view._seat = view._turn = self.turn
         view._phase = self.phase
         view._hand = self.hands[self.turn]
-        view._checked = self.checked[self.turn]
+        view._checked = self.checked(self.turn)
         view._bids = self.bids
         view._knocks = self.knocks
         view._declarer = self.declarer
@@ -126,18 +140,18 @@ class Deal:
         if seat != self.turn:
             view._seat = seat
             view._hand = self.hands[seat]
-            view._checked = self.checked[seat]
+            view._checked = self.checked(seat)
             view._legal = 0
             view._can_stop = view._can_lead_face_down = False
-            if self.signal >= 0 and self.dealt(seat) & bit(self.played[4]):
-                view._played = self.played
+            if self.signal >= 0 and self.dealt(seat) & bit(self._played[4]):
+                view._played = self.cards_played()
         return view
 
     def copy(self) -> "Deal":
         twin = Deal.__new__(Deal)
         twin.terms, twin.pagat, twin.sheet = self.terms, self.pagat, self.sheet
         twin.number, twin.dealer, twin.sevens = self.number, self.dealer, self.sevens
-        twin.cards, twin.checked = self.cards, self.checked
+        twin.cards, twin._checked = self.cards, self._checked
         twin.phase, twin.turn, twin.legal = self.phase, self.turn, self.legal
         twin.bids, twin.high_bid, twin.knocks = self.bids, self.high_bid, self.knocks
         twin.declarer, twin.trump, twin.signal = self.declarer, self.trump, self.signal
@@ -145,14 +159,17 @@ class Deal:
         twin.stopped_by, twin.defenders_won_a_trick = self.stopped_by, self.defenders_won_a_trick
         twin.hands = [self.hands[0], self.hands[1], self.hands[2], self.hands[3]]
         twin.points = [self.points[0], self.points[1]]
-        twin.played = self.played
+        twin._played, twin.count_played = [0] * 32, self.count_played
+        for place in range(self.count_played):
+            twin._played[place] = self._played[place]
         return twin
 
     def visible_cards(self) -> bytes:
         """The cards played, with a face-down lead hidden until its trick is complete."""
-        if self.signal >= 0 and len(self.played) < 8:
-            return self.played[:4] + _BYTE[HIDDEN] + self.played[5:]
-        return self.played
+        played = self.cards_played()
+        if self.signal >= 0 and self.count_played < 8:
+            return played[:4] + _BYTE[HIDDEN] + played[5:]
+        return played
 
     def dealt(self, seat: int) -> int:
         return mask_of(self.cards, 8 * seat, 8 * seat + 8)
@@ -234,7 +251,7 @@ class Deal:
         card = action & 31
         if not self.legal & bit(card):
             held = self.hands[self.turn] & bit(card)
-            duty = "a trump must be played" if len(self.played) < 8 else "suit must be followed"
+            duty = "a trump must be played" if self.count_played < 8 else "suit must be followed"
             self._refuse(action, duty if held else "the card is not in the hand")
         if action > 31:
             if not self.can_lead_face_down:
@@ -243,17 +260,18 @@ class Deal:
                 )
             self.signal = (action >> 5) - 1
         self.hands[self.turn] ^= bit(card)
-        self.played += _BYTE[card]
-        if len(self.played) & 3:
+        self._played[self.count_played] = card
+        self.count_played += 1
+        if self.count_played & 3:
             self._give_turn((self.turn + 1) & 3)
         else:
             self._finish_trick()
 
     def _finish_trick(self) -> None:
-        stop = len(self.played)
-        winner = (self.turn + 1 + best_place(self.played, stop - 4, stop, self.trump)) & 3
+        stop = self.count_played
+        winner = (self.turn + 1 + best_place(self._played, stop - 4, stop, self.trump)) & 3
         for place in range(stop - 4, stop):
-            self.points[winner & 1] += points_of(self.played[place])
+            self.points[winner & 1] += points_of(self._played[place])
         if (winner ^ self.declarer) & 1:
             self.defenders_won_a_trick = True
         if stop == 32 or (self.knocks and self.defenders_won_a_trick):
@@ -264,8 +282,8 @@ class Deal:
     def _give_turn(self, seat: int) -> None:
         self.phase = PLAY
         self.turn = seat
-        place = len(self.played)
-        lead = self.played[place & ~3] if place & 3 else -1
+        place = self.count_played
+        lead = self._played[place & ~3] if place & 3 else -1
         self.legal = playable(self.hands[seat], lead, place >> 2, self.trump)
         self.can_lead_face_down = place == 4 and not self.hands[seat] & trumps(self.trump)
         if (seat ^ self.declarer) & 1:

@@ -10,6 +10,9 @@ cpdef int dealer_of(int deal_number) noexcept
 )
 cpdef bytes deal_cards(str match_seed, int deal_number)
 
+@cython.locals(dealt=dict)
+cpdef bytes match_cards(str match_seed, int deal_number)
+
 cpdef bint is_seven(int card) noexcept
 
 @cython.locals(checked=cython.uchar[8], place=int, card=int, shown=bint)

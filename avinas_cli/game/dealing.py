@@ -3,6 +3,7 @@
 A deal's `cards` are 32 card indexes: the hands of N, E, S and W, each in the order dealt.
 """
 
+from functools import lru_cache
 from hashlib import shake_256
 
 HIDDEN = 32  # stands for a card that the viewer cannot see
@@ -36,6 +37,19 @@ def deal_cards(match_seed: str, deal_number: int) -> bytes:
         seat = (first + (place >> 2)) & 3
         cards[8 * seat + 4 * (place >> 4) + (place & 3)] = pack[place]
     return bytes(cards[:32])
+
+
+def match_cards(match_seed: str, deal_number: int) -> bytes:
+    """As `deal_cards`, for a match whose other leg has just been dealt, or is about to be."""
+    dealt = _dealt_so_far(match_seed)
+    if deal_number not in dealt:
+        dealt[deal_number] = deal_cards(match_seed, deal_number)
+    return dealt[deal_number]
+
+
+@lru_cache(maxsize=1)
+def _dealt_so_far(match_seed: str) -> dict[int, bytes]:
+    return {}
 
 
 def is_seven(card: int) -> bool:

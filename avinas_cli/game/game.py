@@ -49,6 +49,8 @@ class DealResult(NamedTuple):
 
     def paid(self, side: Side) -> int:
         """The pips or rams that the other side took, or minus those that this one did."""
+        if side not in SIDES:
+            raise ValueError(f"a side is NS or EW, and not {side!r}")
         return (self.pips + self.rams) * (-1 if side == self.losers else 1)
 
 

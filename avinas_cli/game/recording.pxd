@@ -5,11 +5,14 @@ from avinas_cli.game.match cimport Scorekeeper
 from avinas_cli.game.notation cimport write_cards
 
 cdef object OVER, PLAY, BySeat, BySide, DealRecord, Penalty
-cdef tuple SEATS, SIDES, SUITS
+cdef tuple SEATS, SIGNALS, SIDES, SUITS
 
 cpdef record_hands(bytes cards)
 
-@cython.locals(at=int, stop=int, turn=int, played_out=bint)
+@cython.locals(at=int, stop=int)
 cpdef record_deal(Deal deal, bint scored)
+
+@cython.locals(turn=int, played_out=bint)
+cpdef record_outcome(Deal deal, bint scored, hands, list tricks)
 
 cpdef record_result(Scorekeeper keeper)

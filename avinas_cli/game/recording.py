@@ -22,15 +22,19 @@ def record_hands(cards: bytes) -> BySeat:
 
 
 def record_deal(deal: Deal, scored: bool) -> DealRecord:
-    bids = knocks = tricks = points = penalty = None
+    played, stop = deal.cards_played(), deal.count_played
+    tricks = [write_cards(played, at, min(at + 4, stop)) for at in range(0, stop, 4)]
+    return record_outcome(deal, scored, record_hands(deal.cards), tricks)
+
+
+def record_outcome(deal: Deal, scored: bool, hands: BySeat, tricks: list[str]) -> DealRecord:
+    """For a deal whose cards have been written down already."""
+    bids = knocks = points = penalty = None
     if not deal.sevens:
         bids = {SEATS[deal.bidder(turn)]: deal.bids[turn] or None for turn in range(len(deal.bids))}
     if deal.knocks:
         knocks = [SEATS[seat] for seat in deal.knocks]
     played_out = deal.phase is OVER and deal.declarer >= 0
-    if played_out or deal.phase is PLAY:
-        stop = len(deal.played)
-        tricks = [write_cards(deal.played, at, min(at + 4, stop)) for at in range(0, stop, 4)]
     if played_out:
         points = BySide(deal.points[0], deal.points[1])
     if scored:
@@ -40,12 +44,12 @@ def record_deal(deal: Deal, scored: bool) -> DealRecord:
         )
     return DealRecord(
         SEATS[deal.dealer],
-        record_hands(deal.cards),
+        hands,
         bids,
         SEATS[deal.declarer] if deal.declarer >= 0 else None,
         SUITS[deal.trump] if deal.trump >= 0 else None,
         knocks,
-        tricks,
+        tricks if played_out or deal.phase is PLAY else None,
         SIGNALS[deal.signal] if deal.signal >= 0 else None,
         SEATS[deal.stopped_by] if deal.stopped_by >= 0 else None,
         points,

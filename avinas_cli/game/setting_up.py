@@ -9,6 +9,7 @@ from avinas_cli.game.actions import (
     EXPECTED,
     KNOCK,
     OVER,
+    PLAY,
     STOP,
     TRUMP,
     Action,
@@ -95,10 +96,16 @@ def _read_action(word: str) -> Action:
         raise ValueError(f"{word[:20]!r} is not an action; write one such as {forms}") from None
 
 
+_DUTIES = {KNOCK: "knock or pass", BID: "bid or pass", TRUMP: "name a suit", PLAY: "play a card"}
+
+
 def action_of_word(phase: Phase, word: str) -> int:
     """Raises ValueError or IllegalMove."""
     answer = _read_action(word.strip())
-    return 0 if phase is KNOCK and answer is None else action_of(phase, answer)
+    try:
+        return 0 if phase is KNOCK and answer is None else action_of(phase, answer)
+    except IllegalMove:
+        raise IllegalMove(word[:20], f"the seat is to {_DUTIES[phase]}") from None
 
 
 def _apply(deal: Deal, answer: object, count_before: int) -> None:

@@ -8,10 +8,11 @@ from avinas_cli.game.tricks cimport completed_tricks, voids_of
 from avinas_cli.game.view_fields cimport ViewFields
 
 cdef object BID, OVER, PLAY
-cdef tuple PACK, SUITS, SEATS, SIDES
+cdef tuple _BIDS, PACK, SUITS, SEATS, SIDES
 cdef dict SEAT_NUMBER, SIDE_NUMBER, SUIT_NUMBER
 
 @cython.final
+@cython.no_gc
 cdef class View(ViewFields):
     pass
 

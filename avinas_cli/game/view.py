@@ -14,6 +14,7 @@ from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, SIDES, Seat, 
 from avinas_cli.game.tricks import Trick, completed_tricks, voids_of
 from avinas_cli.game.view_fields import ViewFields
 
+_BIDS = tuple(range(1, 9))
 _PAGAT = Rules.PAGAT
 
 
@@ -97,7 +98,10 @@ class View(ViewFields):
     def legal_bids(self) -> tuple[int, ...]:
         """The counts that may be bid now, true or false. A pass is always legal."""
         is_asked = self._phase is BID and self._turn == self._seat
-        return tuple(range(max(self._bids, default=0) + 1, 9)) if is_asked else ()
+        high_bid = 0
+        for bid in self._bids:
+            high_bid = max(high_bid, bid)
+        return _BIDS[high_bid:] if is_asked else ()
 
     @property
     def legal_suits(self) -> tuple[Suit, ...]:

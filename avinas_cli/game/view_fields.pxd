@@ -1,9 +1,12 @@
+cimport cython
+
 from avinas_cli.game.bits cimport mask_of
 from avinas_cli.game.scoring cimport Sheet
 from avinas_cli.game.tricks cimport played_by
 
 cdef unsigned int _ALL
 
+@cython.no_gc
 cdef class ViewFields:
     cdef readonly object _terms, _phase
     cdef readonly Sheet _sheet

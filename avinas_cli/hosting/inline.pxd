@@ -1,6 +1,8 @@
 cimport cython
 
-cdef dict _SYS
+cdef dict _SYS, _MODULES
+
+cdef _exchange_stream(str name, new)
 
 @cython.final
 cdef class Workspace:

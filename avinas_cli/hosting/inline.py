@@ -23,6 +23,7 @@ from avinas_cli.hosting.global_random import (
 )
 
 _SYS = vars(sys)
+_MODULES = sys.modules
 _RANDOM = vars(random)
 
 
@@ -126,7 +127,7 @@ class Workspace:
         modules: Modules | None,
         generators: GlobalGenerators,
     ) -> None:
-        self.folder, self.env, self.modules = folder, env, modules
+        self.folder, self.env, self.modules = sys.intern(folder), env, modules
         self.input: Any = sys.stdin
         self.output: Any = None
         self.errors: Any = None
@@ -147,10 +148,10 @@ class Workspace:
         if old is self:
             return
         _NOW.workspace = _NOW.referee  # so that our own changes are not noted
-        old.input, _SYS["stdin"] = _SYS.get("stdin"), self.input
-        old.output, _SYS["stdout"] = _SYS.get("stdout"), self.output
-        old.errors, _SYS["stderr"] = _SYS.get("stderr"), self.errors
-        has_numpy = "numpy.random" in _SYS["modules"]
+        old.input = _exchange_stream("stdin", self.input)
+        old.output = _exchange_stream("stdout", self.output)
+        old.errors = _exchange_stream("stderr", self.errors)
+        has_numpy = "numpy.random" in _MODULES
         if has_numpy:
             old.generators.put_away_numpy()
         if old.modules is not self.modules:
@@ -176,6 +177,13 @@ class Workspace:
         old.moved = False
         with contextlib.suppress(FileNotFoundError):
             os.chdir(self.folder)
+
+
+def _exchange_stream(name: str, new: object) -> object:
+    old = _SYS.get(name)
+    if old is not new:
+        _SYS[name] = new
+    return old
 
 
 def _set_variables(values: dict[str, str | None]) -> None:

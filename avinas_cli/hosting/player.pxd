@@ -1,6 +1,7 @@
 from avinas_cli.game.deal cimport Deal
 from avinas_cli.hosting.inline cimport Workspace
 
+cdef dict ANSWERS
 cdef object PLAY, Card, action_of
 
 cdef class Player:

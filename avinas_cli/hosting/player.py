@@ -1,7 +1,7 @@
 """What the referee sees of a seat, and the inline kind of it."""
 
 from avinas_cli.bot import Bot, GivenRandom
-from avinas_cli.game.actions import METHODS, PLAY, IllegalMove, action_of
+from avinas_cli.game.actions import ANSWERS, METHODS, PLAY, IllegalMove, action_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.view import View
@@ -65,6 +65,8 @@ class InlinePlayer(Player):
                     return answer.index
             else:
                 answer = self.methods[deal.phase](view)
+                if answer is ANSWERS[deal.phase][0]:  # a pass, or no knock
+                    return 0
             try:  # even comparing an answer can run the bot's code
                 return action_of(deal.phase, answer)
             except IllegalMove as error:

@@ -7,7 +7,7 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.logs.replay import after_penalty, replay_match
+from avinas_cli.logs.replay import Replayed, after_penalty, replay_match
 
 
 class DealWithChoices(NamedTuple):
@@ -30,9 +30,21 @@ def deals_with_choices(
         if deal.forced_action() < 0:
             choices.append((deal.copy(), action))
 
-    for number, deal, problem in replay_match(logged.record, note):
-        if only is None or number in only:
-            if problem or deal is None:
-                raise logged.place.error(f"deal {number}: {problem}", "audit the log")
-            yield DealWithChoices(deal, logged.record.deals[number - 1], choices.copy())
+    for replayed in replay_match(logged.record, note):
+        if only is None or replayed.number in only:
+            recorded = logged.record.deals[replayed.number - 1]
+            yield DealWithChoices(_lawful(replayed, logged), recorded, choices.copy())
         choices.clear()
+
+
+def lawful_deals(logged: LoggedMatch) -> Iterator[tuple[Deal, DealRecord]]:
+    """Each as it ended. Raises InputError likewise."""
+    deals = (_lawful(replayed, logged) for replayed in replay_match(logged.record))
+    return zip(deals, logged.record.deals, strict=True)
+
+
+def _lawful(replayed: Replayed, logged: LoggedMatch) -> Deal:
+    number, deal, problem = replayed
+    if problem or deal is None:
+        raise logged.place.error(f"deal {number}: {problem}", "audit the log")
+    return deal

@@ -18,10 +18,10 @@ _DECODER = msgspec.json.Decoder(MatchRecord)
 def decode_record(text: bytes) -> MatchRecord:
     """Raises InputError, with no place."""
     try:
-        require_shallow(text)
         try:
-            record = _DECODER.decode(text)
+            record = _DECODER.decode(text)  # which stops at anything that is nested further
         except msgspec.ValidationError:
+            require_shallow(text)
             loose = respelled(text, MatchRecord)
             _check_format(loose)
             if loose.get("result") is None:

@@ -1,16 +1,15 @@
 """A match as flat rows: one for the match, for each deal, or for each decision."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from avinas_cli.errors import InputError
 from avinas_cli.game.actions import OVER, spell_action
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.describing import row_text
-from avinas_cli.game.records import BySide
+from avinas_cli.game.records import BySide, DealRecord
 from avinas_cli.game.seats import SEATS, SIDES, Side
-from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
-from avinas_cli.logs.reading import LoggedMatch, OnDamage
+from avinas_cli.logs.choices import deals_with_choices, lawful_deals
+from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import trick_of
 
 Values = tuple[Any, ...]
@@ -26,20 +25,10 @@ class Grain(NamedTuple):
     keys: tuple[str, ...]
     values: Callable[[LoggedMatch], Iterator[Values]]
 
-    def rows(self, logged: LoggedMatch) -> list[dict[str, Any]]:
+    def rows(self, logged: LoggedMatch) -> Iterator[Values]:
         """Raises InputError for a deal that the rules do not allow."""
         head = str(logged.file), logged.line, logged.record.id, logged.record.rules
-        return [dict(zip(self.keys, head + row, strict=True)) for row in self.values(logged)]
-
-
-def export_rows(
-    matches: Iterable[LoggedMatch], grain: Grain, on_damage: OnDamage
-) -> Iterator[dict[str, Any]]:
-    for logged in matches:
-        try:
-            yield from grain.rows(logged)
-        except InputError as error:
-            on_damage(error)
+        return (head + row for row in self.values(logged))
 
 
 def _match_values(logged: LoggedMatch) -> Iterator[Values]:
@@ -51,22 +40,21 @@ def _match_values(logged: LoggedMatch) -> Iterator[Values]:
 
 def _deal_values(logged: LoggedMatch) -> Iterator[Values]:
     players = logged.record.players.in_order()
-    for replayed in deals_with_choices(logged):
-        deal, recorded, _ = replayed
+    for deal, recorded in lawful_deals(logged):
         declarer = recorded.declarer and logged.record.player(recorded.declarer)
         bids = [(recorded.bids or {}).get(seat) for seat in SEATS]
         yield (
             *(*players, *_before(deal), *recorded.hands.in_order(), *bids),
             *(recorded.declarer, declarer, recorded.trump, len(deal.knocks)),
             *(" ".join(recorded.tricks or ()) or None, recorded.stopped_by),
-            *(*_both(recorded.points), *_outcome(logged, replayed)),
+            *(*_both(recorded.points), *_outcome(logged, deal, recorded)),
         )
 
 
 def _decision_values(logged: LoggedMatch) -> Iterator[Values]:
     players = logged.record.players.in_order()
     for replayed in deals_with_choices(logged):
-        before, outcome = _before(replayed.deal), _outcome(logged, replayed)
+        before, outcome = _before(replayed.deal), _outcome(logged, *replayed[:2])
         for deal, action in replayed.choices:
             view = deal.view()
             trick = trick_of(deal)
@@ -89,12 +77,8 @@ def _before(deal: Deal) -> Values:
     return deal.number, SEATS[deal.dealer], *sheet, kind, deal.sevens
 
 
-def _outcome(logged: LoggedMatch, replayed: DealWithChoices) -> Values:
-    deal, penalty, match_winner = (
-        replayed.deal,
-        replayed.recorded.penalty,
-        logged.record.result.winner,
-    )
+def _outcome(logged: LoggedMatch, deal: Deal, recorded: DealRecord) -> Values:
+    penalty, match_winner = recorded.penalty, logged.record.result.winner
     if penalty is None:
         is_void = deal.phase is OVER and deal.declarer < 0
         return "void" if is_void else "forfeit", None, 0, 0, match_winner

@@ -89,6 +89,8 @@ class Match:
 
     def game_at(self, decision: Decision) -> Game:
         """The game as it stood at one of its `decisions`, with every hand, to be played on."""
+        if not isinstance(decision, Decision):
+            raise TypeError("give one of the match's decisions(), and not its number")
         played = []
         for replayed in deals_with_choices(self._logged):
             for deal, _ in replayed.choices if replayed.deal.number == decision.deal_number else ():

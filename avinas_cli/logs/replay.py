@@ -19,7 +19,7 @@ from avinas_cli.game.bits import count, mask_of
 from avinas_cli.game.cards import SUIT_NUMBER
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import dealer_of
-from avinas_cli.game.notation import card_at, read_cards, row_length, standardise
+from avinas_cli.game.notation import card_at, is_standard, read_cards, row_length, standardise
 from avinas_cli.game.records import BySeat, DealRecord, MatchRecord, Penalty
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS
@@ -50,7 +50,7 @@ def after_penalty(sheet: Sheet, penalty: Penalty | None) -> Sheet:
 
 
 def trick_of(deal: Deal) -> int | None:
-    return len(deal.played) // 4 + 1 if deal.phase is PLAY else None
+    return deal.count_played // 4 + 1 if deal.phase is PLAY else None
 
 
 def first_dealer(record: MatchRecord) -> int:
@@ -60,13 +60,13 @@ def first_dealer(record: MatchRecord) -> int:
 
 
 def replay_match(record: MatchRecord, watch: Watcher | None = None) -> Iterator[Replayed]:
-    sheet, first = Sheet(), first_dealer(record)
+    terms, sheet, first = record.terms, Sheet(), first_dealer(record)
     for number, recorded in enumerate(record.deals, 1):
         cards = dealt_cards(recorded.hands)
         if cards is None:
             yield Replayed(number, None, "the hands are not one pack")
         else:
-            deal, problem = Deal(record.terms, sheet, number, cards, (first + number - 1) & 3), None
+            deal, problem = Deal(terms, sheet, number, cards, (first + number - 1) & 3), None
             try:
                 replay_deal(deal, recorded, watch)
                 offender = record.result.offender if number == len(record.deals) else None
@@ -95,11 +95,16 @@ def standardise_cards(deals: list[DealRecord]) -> None:
     """Rewrite `10h` and the like. Raises ValueError for a word that is no card."""
     for record in deals:
         hands = record.hands
-        record.hands = BySeat(
-            standardise(hands.N), standardise(hands.E), standardise(hands.S), standardise(hands.W)
-        )
-        if record.tricks:
-            record.tricks = [standardise(trick) for trick in record.tricks]
+        if not (
+            is_standard(hands.N)
+            and is_standard(hands.E)
+            and is_standard(hands.S)
+            and is_standard(hands.W)
+        ):
+            record.hands = BySeat(*[standardise(hand) for hand in hands.in_order()])
+        tricks = record.tricks or []
+        for at in range(len(tricks)):
+            tricks[at] = standardise(tricks[at])
 
 
 def dealt_cards(hands: BySeat) -> bytes | None:
@@ -164,12 +169,12 @@ def _replay_tricks(deal: Deal, record: DealRecord, watch: Watcher | None) -> Non
     signal = SIGNALS.index(record.face_down) if record.face_down else -1
     for trick in record.tricks or ():
         size = row_length(trick)
-        if len(deal.played) & 3 or not 1 <= size <= 4:
+        if deal.count_played & 3 or not 1 <= size <= 4:
             raise IllegalMove("a trick", "only the last may be short, and none empty or long")
         for place in range(size):
             _require_play(deal, "a card")
             card = card_at(trick, place)
-            is_face_down = signal >= 0 and len(deal.played) == 4
+            is_face_down = signal >= 0 and deal.count_played == 4
             _act(deal, face_down_action(card, signal) if is_face_down else card, watch)
     if record.stopped_by:
         _require_play(deal, "a stop")

@@ -1,7 +1,7 @@
 cimport cython
 
 from avinas_cli.game.deal cimport Deal
-from avinas_cli.game.dealing cimport deal_cards
+from avinas_cli.game.dealing cimport match_cards
 from avinas_cli.game.match cimport Scorekeeper
 from avinas_cli.hosting.player cimport Player
 from avinas_cli.game.recording cimport record_deal

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from avinas_cli.game.actions import OVER, IllegalMove
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.dealing import match_cards
 from avinas_cli.game.match import Reason, Scorekeeper
 from avinas_cli.game.recording import record_deal
 from avinas_cli.game.records import DealRecord
@@ -34,7 +34,7 @@ class Referee:
         keeper, players = self.keeper, list(players)
         listeners = [seat for seat in range(4) if players[seat].wants_deal_over()]
         while keeper.ending is None:
-            deal = keeper.next_deal(deal_cards(self.seed, keeper.deals + 1))
+            deal = keeper.next_deal(match_cards(self.seed, keeper.deals + 1))
             scored = False
             try:
                 self._play_deal(deal, players)

@@ -29,11 +29,8 @@ class Sealer:
     def __init__(self) -> None:
         self._digests: list[bytes] = []
 
-    def add(self, record: MatchRecord) -> None:
-        self._digests.append(digest_of(record))
-
-    def add_line(self, line: bytes) -> None:
-        self._digests.append(hashlib.sha256(line).digest())
+    def add(self, digest: bytes) -> None:
+        self._digests.append(digest)
 
     def seal(self, manifest: Manifest) -> str:
         seal = hashlib.sha256(b"avinas/1/seal/" + _compact(_terms(manifest)))
@@ -83,7 +80,7 @@ def competition_terms_hash(competition: Competition) -> str:
 def seal_of(matches: Iterable[LoggedMatch], manifest: Manifest) -> str:
     sealer = Sealer()
     for logged in matches:
-        sealer.add(logged.record)
+        sealer.add(digest_of(logged.record))
     return sealer.seal(manifest)
 
 
@@ -92,5 +89,5 @@ def seal_of_new_log(log: Path, manifest: Manifest) -> str:
     sealer = Sealer()
     with log.open("rb", 1 << 18) as lines:
         for line in lines:
-            sealer.add_line(line[:-1])
+            sealer.add(hashlib.sha256(line[:-1]).digest())
     return sealer.seal(manifest)

@@ -54,9 +54,10 @@ class BatchEnv:
         self._size = operator.index(size)
         self.reset()
 
-    def reset(self, seed: str | int | None = None) -> Batch:
+    def reset(self, seed: str | int | None = None, options: dict[str, Any] | None = None) -> Batch:
         """Begin an episode at every table. The same seed and actions give the same episodes."""
         self._episodes.reseed(seed)
+        self._episodes.start_from(options)
         self._games = [new_game(self._episodes) for _ in range(self._size)]
         return self._batch(*self._no_results())
 

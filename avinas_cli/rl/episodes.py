@@ -50,7 +50,7 @@ class Episodes:
             self._seed, self._count = read_seed(seed), 0
 
     def start_from(self, options: dict[str, Any] | None) -> None:
-        """A `sheet` among the options of a `reset` is for that episode alone."""
+        """A `sheet` among the options of a `reset` holds until the next."""
         self.sheet = _read_sheet((options or {}).get("sheet") or self._usual_sheet)
         self.starts_level = self.sheet == Sheet()
 

@@ -1,5 +1,6 @@
 """Match equity: what a score sheet is worth, if the deals to come end as deals usually do."""
 
+import operator
 from functools import cache
 from typing import NamedTuple
 
@@ -34,7 +35,9 @@ def match_equity(sheet: Sheet, side: Side | str, deals_left: int | None = None) 
     """
     if side not in SIDE_NUMBER:
         raise ValueError(f"a side is NS or EW, and not {side!r}")
-    if deals_left is not None and deals_left < 0:
+    if not isinstance(sheet, Sheet):
+        raise TypeError("the first argument is a Sheet, such as view.sheet")
+    if deals_left is not None and operator.index(deals_left) < 0:
         raise ValueError("deals_left must be 0 or more")
     us = SIDES[SIDE_NUMBER[side]]
     ours, theirs = (min(sheet.pips(one), _MOST_PIPS) for one in (us, us.other))

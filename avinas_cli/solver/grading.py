@@ -125,6 +125,8 @@ def kind_of(view: View, played: Card | None, better: Card) -> str:
             return "overtook its partner" if wins else "trusted its partner's card to win"
         if better.points > played.points:
             return "kept points from its partner"
+        if played.points > better.points:
+            return "gave its partner a card that it needed later"
     elif wins != would_win:
         return "took a trick that was better left" if wins else "let a trick go"
     return "gave points away" if played.points > better.points else "threw away the wrong card"

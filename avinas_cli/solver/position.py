@@ -117,7 +117,8 @@ class Position:
         table, leader, points = self._table + bytes([card.index]), self._leader, self._points
         if len(table) == 4:
             start = 4 * (8 - self._tricks)  # the rules tell the forced tricks by their place
-            leader = (leader + best_place(bytes(start) + table, start, start + 4, self._trump)) & 3
+            played = bytes(start) + table
+            leader = (leader + best_place(played, start, start + 4, self._trump)) & 3
             if (leader ^ self._declarer) & 1 == 0:
                 points += sum([points_of(index) for index in table])
             table = b""

@@ -50,7 +50,7 @@ class DealScorer:
     paired_pip_worth: float = 0.0
 
     def compare(self, as_ns: MatchRecord, as_ew: MatchRecord) -> Swings:
-        """The two legs of a round: that in which the entrant sat NS, and the other."""
+        """Learn from a round, and give its swings. The entrant sat NS in the first leg."""
         legs = list(_played(as_ns)), list(_played(as_ew))
         for played in (*legs[0], *legs[1]):
             if sevens := _sevens_in(played.record):
@@ -77,12 +77,13 @@ class DealScorer:
 
     def worth(self, swing: Swing) -> float:
         """As a share of a round's matches. It stands for the deals that one leg lacked, too."""
-        for_rams = swing.rams and swing.rams * self.ram_worth / self.paired_sevens_games
-        for_pips = swing.chance * (self.pip_worth / (self.paired_pip_worth or 1) or 1)
-        return (for_rams + for_pips) / 2
+        if swing.rams:
+            return swing.rams * self.ram_worth / self.paired_sevens_games / 2
+        scale = self.pip_worth / self.paired_pip_worth if self.paired_pip_worth else 1
+        return swing.chance * scale / 2
 
     def score(self, swings: Swings) -> float:
-        """A half for a level round."""
+        """A half for a level round. A very uneven one can score below 0, or above 1."""
         return 0.5 + sum(map(self.worth, swings.deals)) + swings.forfeits / 2
 
     def score_of(self, name: str, legs: list[MatchRecord]) -> float:

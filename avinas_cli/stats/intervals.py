@@ -28,4 +28,6 @@ def mean_with_interval(values: list[float], bounds: tuple[float, float] | None =
     margin = student_95(count - 1) * statistics.stdev(padded) / count**0.5
     least, most = bounds or (-math.inf, math.inf)
     low, high = max(centre - margin, least), min(centre + margin, most)
+    mean = min(max(mean, least), most)  # a score by deals can overshoot
+    low, high = min(low, most), max(high, least)
     return Estimate(round(mean, 6), round(low, 6), round(high, 6))

@@ -1,23 +1,21 @@
 """Gathers matches from any number of logs for one table."""
 
 import dataclasses
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import msgspec
 
 from avinas_cli.errors import InputError, clip, suggest
+from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.summary import summarise
+from avinas_cli.logs.fingerprints import Fingerprint, fingerprint_of
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.stats.detail import Detail
 from avinas_cli.stats.standings import standings_of
 from avinas_cli.stats.table import LeagueTable
 from avinas_cli.stats.tally import Tally
-
-_canonical = msgspec.json.Encoder(order="deterministic").encode
 
 
 class Pool:
@@ -32,18 +30,19 @@ class Pool:
         self._names: set[str] = set()
         self._seen: set[bytes] = set()
 
-    def add(self, record: MatchRecord) -> bool:
-        """Returns whether the match counts."""
+    def add(self, record: MatchRecord, as_played: Fingerprint | None = None) -> bool:
+        """Returns whether the match counts. Give its fingerprint if that has been taken."""
         players = record.players.in_order()
         self._names.update(players)
         if not self._exclude.isdisjoint(players):
             return False
-        digest = hashlib.sha256(_canonical(msgspec.structs.replace(record, id=""))).digest()[:15]
+        is_awarded = record.result.reason is Reason.AWARDED
+        digest, summary = fingerprint_of(record) if is_awarded or not as_played else as_played
         if digest in self._seen:
             self.repeats += 1
             return False
         self._seen.add(digest)
-        self.tally.add(summary := summarise(record))
+        self.tally.add(summary)
         if self.by_pairing is not None:
             self.by_pairing[frozenset(players)].add(summary)
         if self._detail:

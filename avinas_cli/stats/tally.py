@@ -3,8 +3,9 @@
 Only the rounds of a league with `same_deals` are kept one by one.
 """
 
+import operator
 from collections import Counter, defaultdict
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 
 from avinas_cli.errors import InputError
@@ -30,7 +31,7 @@ class Record:
     fines: int = 0
 
     def __add__(self, other: "Record") -> "Record":
-        return Record(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        return Record(*map(operator.add, _counts_of(self), _counts_of(other)))
 
     @property
     def score(self) -> Fraction:
@@ -49,6 +50,9 @@ class Record:
         if for_rams:
             return self.rams_per_match, self.score
         return self.score, Fraction(self.net_rams)
+
+
+_counts_of = operator.attrgetter(*(count.name for count in fields(Record)))
 
 
 @dataclass(slots=True)

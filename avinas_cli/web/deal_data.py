@@ -4,6 +4,7 @@ A card is one letter. What recurs from deal to deal is kept once, and given by i
 """
 
 from collections.abc import Hashable
+from functools import cache
 from typing import Any, NamedTuple
 
 from avinas_cli.audit.evidence import count_trumps
@@ -22,7 +23,7 @@ from avinas_cli.game.actions import OVER, SIGNALS
 from avinas_cli.game.bits import bit, points_of, trumps
 from avinas_cli.game.cards import PACK, SUITS, read_hand
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.dealing import HIDDEN, checked_cards
+from avinas_cli.game.dealing import HIDDEN, checked_cards, is_seven
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.tricks import players_of
@@ -30,6 +31,10 @@ from avinas_cli.logs.table_records.record import NotedDeal, Scored
 
 LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEF"
 _TO_LETTERS = bytes.maketrans(bytes(range(32)), LETTERS.encode())
+_TO_DIGITS = bytes.maketrans(bytes(range(4)), b"0123")
+_TO_POINTS = bytes.maketrans(bytes(range(32)), bytes(map(points_of, range(32))))
+_IS_SEVEN = bytes(map(is_seven, range(256)))
+_OWNERS = b"0" * 8 + b"1" * 8 + b"2" * 8 + b"3" * 8
 
 
 class DealData(NamedTuple):
@@ -63,6 +68,7 @@ def card_orders() -> list[dict[str, str]]:
 class DealWriter:
     def __init__(self) -> None:
         self._numbers: dict[Hashable, int] = {}
+        self._openings: dict[Hashable, tuple[int, int, list[int]]] = {}  # since most recur
 
     @property
     def shared(self) -> list[Any]:
@@ -76,25 +82,24 @@ class DealWriter:
     ) -> DealData:
         if deal is None:
             return self._data(NotedDeal(0, 0), f"It cannot be shown: {problem}.", [])
-        noted = NotedDeal(
-            number=deal.number,
-            line=0,
-            dealer=deal.dealer,
-            hands=[deal.dealt(seat) for seat in range(4)],
-            bids={deal.bidder(turn): bid for turn, bid in enumerate(deal.bids)},
-            declarer=deal.declarer,
-            trump=deal.trump,
-            is_sevens=deal.sevens > 0,
-            sevens=deal.sevens,
-            knocks=list(deal.knocks),
-            played=deal.played,
-            signal=deal.signal,
-            stopped_by=deal.stopped_by,
+        played, checked = deal.played, deal.cards[3::4]
+        start = deal.dealer, deal.declarer, deal.trump, deal.bids, deal.knocks, deal.signal
+        if (key := (*start, checked.translate(_IS_SEVEN))) not in self._openings:
+            self._openings[key] = self._opening(_as_noted(deal))
+        setting, _, calls = self._openings[key]
+        stop = _stop(deal.stopped_by, deal.pagat)
+        return DealData(
+            owners=bytes.maketrans(deal.cards, _OWNERS)[:32].decode(),
+            checked=letters(checked),
+            played=letters(played),
+            setting=setting,
+            calls=calls,
+            winners=_winners(played, deal.declarer, deal.trump),
+            points=_points(played),
+            ending=self._share(stop + _ending(deal, recorded, problem)),
+            sight=self._share(_sight(deal.dealer, key[-1])),
+            lies=_lies(_as_noted(deal), found, deal.pagat) if found else [],
         )
-        seen = [checked_cards(deal.cards, deal.dealer, seat) for seat in (0, 1, 2, 3, -1)]
-        sight = tuple(tuple(int(card != HIDDEN) for card in cards) for cards in seen)
-        data = self._data(noted, _ending(deal, recorded, problem), found, deal.pagat)
-        return data._replace(checked=letters(deal.cards[3::4]), sight=self._share(sight))
 
     def noted(self, scored: Scored, found: list[Finding], is_pagat: bool) -> DealData:
         deal, penalty = scored.deal, scored.penalty
@@ -125,30 +130,74 @@ class DealWriter:
         for seat, hand in enumerate(hands):
             while hand:
                 owners[(hand & -hand).bit_length() - 1], hand = str(seat), hand & (hand - 1)
-        signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
-        setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal
-        stop = f"{explain_stop(SEATS[deal.stopped_by], is_pagat)} " if deal.stopped_by >= 0 else ""
+        setting, sight, calls = self._opening(deal)
         return DealData(
             owners="".join(owners),
             checked="",
             played=letters(played),
-            setting=self._share(setting),
-            sight=self._share(()),
-            calls=[self._share(call) for call in _calls(deal)],
-            winners="".join(map(str, players_of(played, deal.declarer, deal.trump)[4::4])),
-            points=[
-                sum(map(points_of, played[at : at + 4])) for at in range(0, len(played) - 3, 4)
-            ],
-            ending=self._share(stop + ending),
-            lies=[
-                *(_lie(finding) for finding in found if finding.evidence),
-                *(
-                    _understated(deal, one, is_pagat)
-                    for one in found
-                    if one.kind is Kind.UNDERSTATED_BID
-                ),
-            ],
+            setting=setting,
+            sight=sight,
+            calls=calls,
+            winners=_winners(played, deal.declarer, deal.trump),
+            points=_points(played),
+            ending=self._share(_stop(deal.stopped_by, is_pagat) + ending),
+            lies=_lies(deal, found, is_pagat),
         )
+
+    def _opening(self, deal: NotedDeal) -> tuple[int, int, list[int]]:
+        """The numbers of its setting, of a sight that is not known, and of its calls."""
+        signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
+        setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal
+        return self._share(setting), self._share(()), [self._share(call) for call in _calls(deal)]
+
+
+def _as_noted(deal: Deal) -> NotedDeal:
+    return NotedDeal(
+        number=deal.number,
+        line=0,
+        dealer=deal.dealer,
+        hands=[deal.dealt(seat) for seat in range(4)],
+        bids={deal.bidder(turn): bid for turn, bid in enumerate(deal.bids)},
+        declarer=deal.declarer,
+        trump=deal.trump,
+        is_sevens=deal.sevens > 0,
+        sevens=deal.sevens,
+        knocks=list(deal.knocks),
+        played=deal.played,
+        signal=deal.signal,
+        stopped_by=deal.stopped_by,
+    )
+
+
+@cache
+def _sight(dealer: int, sevens: bytes) -> tuple[tuple[int, ...], ...]:
+    """Who sees a checked card depends only on the dealer, and on whether it is a seven."""
+    cards = bytes(card for is_one in sevens for card in (1, 1, 1, 0 if is_one else 1))
+    seen = (checked_cards(cards, dealer, seat) for seat in (0, 1, 2, 3, -1))
+    return tuple(tuple(int(card != HIDDEN) for card in row) for row in seen)
+
+
+def _winners(played: bytes, declarer: int, trump: int) -> str:
+    return players_of(played, declarer, trump)[4::4].translate(_TO_DIGITS).decode()
+
+
+def _points(played: bytes) -> list[int]:
+    points = played.translate(_TO_POINTS)
+    return list(map(sum, zip(points[::4], points[1::4], points[2::4], points[3::4], strict=False)))
+
+
+def _stop(seat: int, is_pagat: bool) -> str:
+    return f"{explain_stop(SEATS[seat], is_pagat)} " if seat >= 0 else ""
+
+
+def _lies(
+    deal: NotedDeal, found: list[Finding], is_pagat: bool
+) -> list[tuple[int, str, str, bool]]:
+    understated = (one for one in found if one.kind is Kind.UNDERSTATED_BID)
+    return [
+        *(_lie(finding) for finding in found if finding.evidence),
+        *(_understated(deal, finding, is_pagat) for finding in understated),
+    ]
 
 
 def _lie(finding: Finding) -> tuple[int, str, str, bool]:
@@ -221,6 +270,6 @@ def _ending(deal: Deal, recorded: DealRecord, problem: str | None) -> str:
         or (penalty.pips or penalty.rams) != deal.penalty()
     ):
         return f"{outcome(recorded)} The play does not give that score."
-    game = deal.sevens, len(deal.knocks), penalty, len(deal.played) // 4
+    game = deal.sevens, len(deal.knocks), penalty, deal.count_played // 4
     score = explain_score(SEATS[deal.declarer].side, points, *game)
     return f"{score} {explain_cancelling(deal.sheet, penalty)}".rstrip()

@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, as_json, avinas, log_bytes, logged, refusal, write_bot
 
+from avinas_cli.results.manifest import SequentialTest
+from avinas_cli.stats.sprt import Sprt, Verdict
+
 FAST = ("--seed", "duel", "--max-deals", 6)
 
 
@@ -76,3 +79,11 @@ def test_by_deals_it_sees_that_a_deal_can_be_worth_losing():
     bots = "duel_bots.py:Throws", "duel_bots.py:Second"
     duel = as_json("duel", *bots, "--seed", 1, "--by", "deals", "--isolation", "inline")["duel"]
     assert duel["verdict"] == "H1"
+
+
+def test_by_deals_rare_great_wins_count_as_fully_as_forfeits():
+    scores = [1.2, 0.0, 0.0, 1.2, 0.6]  # a bot that is far better, and often crashes
+    sprt = Sprt(SequentialTest(0, 20, 0.05, 0.05, by_deals=True))
+    while sprt.verdict is Verdict.INCONCLUSIVE:
+        sprt.add(1, by_deals=scores[sprt.rounds % 5])
+    assert sprt.verdict is Verdict.H1

@@ -88,7 +88,7 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
                 bot.deal_over(view)
                 write(_DONE)
                 continue
-            answer = getattr(bot, METHODS[phase])(view)
+            answer = bot.play(view) if phase is PLAY else getattr(bot, METHODS[phase])(view)
             if phase is PLAY and type(answer) is Card:
                 write(cards[answer.index])
                 continue

@@ -51,14 +51,15 @@ def audit_logs(
     notify = on_notice or silent
     if peeking and (warning := slow_solver_warning()):
         notify(warning)
-    auditor, progress = Auditor(passing_on(on_damage), peeking), on_progress or silent
+    progress = on_progress or silent
+    auditor = Auditor(passing_on(on_damage), peeking, workers, progress)
     for place in places:
         _audit_place(auditor, place)
     if entrant and entrant not in auditor.entrants:
         raise InputError(f"{clip(entrant)!r} did not play", suggest(entrant, auditor.entrants))
     if seal:
         auditor.check_seal(seal)
-    auditor.test_for_peeking(entrant, workers, progress)
+    auditor.test_for_peeking(entrant)
     if solitary:
         replay_alone(auditor, places, entrant, matches, workers, progress, notify)
     return auditor.result()
@@ -74,9 +75,9 @@ def _audit_place(auditor: Auditor, place: Path) -> None:
 
         with suppress(InputError):  # the auditor reads the same files, and says what is wrong
             files = StoredFiles(open_results(place))
-    for logged, _ in auditor.audit([place]):
+    for logged, _, fingerprint in auditor.audit([place]):
         if files and isinstance(logged, LoggedMatch) and auditor.flaws == flaws:
-            files.add(logged)
+            files.add(logged, fingerprint)
     if files and auditor.flaws == flaws:
         auditor.add_apart(files.findings())
         for loss in files.losses():

@@ -11,6 +11,7 @@ from avinas_cli.entrants.snapshots.bot_records import is_bundled_record
 from avinas_cli.entrants.snapshots.kept_bots import kept_files, version_of
 from avinas_cli.errors import InputError, clip
 from avinas_cli.logs.documents import read_json
+from avinas_cli.logs.fingerprints import Fingerprint
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.manifest import BotRecord
 from avinas_cli.results.older_formats import as_old_standings
@@ -33,11 +34,11 @@ class StoredFiles:
             one.path: (CountedMatches(one), Pool()) for one in {results, *results.leagues}
         }
 
-    def add(self, logged: LoggedMatch) -> None:
+    def add(self, logged: LoggedMatch, fingerprint: Fingerprint | None) -> None:
         for place in {self.results.path, logged.file.parent} & self.tables.keys():
             source, pool = self.tables[place]
             if record := source.counted(logged):
-                pool.add(record)
+                pool.add(record, fingerprint)
 
     def losses(self) -> Iterator[InputError]:
         """The files that the organiser's folder had. What has gone cannot be checked."""

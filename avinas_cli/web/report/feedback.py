@@ -77,11 +77,11 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     revealed = {one.path for one in source.leagues if one.manifest and one.manifest.seed}
     jobs = {key: _Job(author, places[key], results.manifest) for key, author in authors.items()}
     rulings = {league.path: league.rulings for league in source.leagues}
-    for logged, _ in auditor.audit([path]):
+    for logged, _, fingerprint in auditor.audit([path]):
         if not isinstance(logged, LoggedMatch):
             continue
         league, readers = logged.file.parent, set(logged.record.players.in_order()) & jobs.keys()
-        if not ((counted := source.counted(logged)) and pool.add(counted)):
+        if not ((counted := source.counted(logged)) and pool.add(counted, fingerprint)):
             # One that is disqualified gets its matches all the same, to see why.
             readers &= results.rulings.disqualified.keys()
             if not source.is_current(logged) or rulings[league].replay_in(logged.file):

@@ -89,24 +89,24 @@ def require_replaceable(page: Path) -> None:
 def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDamage) -> Page | None:
     """The matches that count are left in the pool."""
     sources = [CountedMatches(open_results(path)) for path in paths]
-    auditor = Auditor(on_damage, extras.peeking)
+    auditor = Auditor(on_damage, extras.peeking, progress=extras.progress)
     selection = Selection(extras.mistakes, extras.room)
     for source in sources:
         rulings = {league.path: league.rulings for league in source.results.leagues}
-        for match, found in auditor.audit([source.results.path]):
+        for match, found, fingerprint in auditor.audit([source.results.path]):
             if not isinstance(match, LoggedMatch):
                 selection.offer(match, found, MatchStatus())
                 continue
             counted = source.counted(match)
             status = _status(match, rulings.get(match.file.parent), source.results)
-            status = status._replace(counts=counted is not None and pool.add(counted))
+            status = status._replace(counts=counted is not None and pool.add(counted, fingerprint))
             if status.counts or status.note or found:
                 # Release 1.0 logged them.
                 record = match.record.without_words_of(source.results.aliased)
                 selection.offer(match._replace(record=record), found, status)
     if not auditor.matches:
         return None
-    auditor.test_for_peeking(None, None, extras.progress)
+    auditor.test_for_peeking(None)
     if extras.solitary:
         replay_alone(auditor, paths, None, None, None, extras.progress, extras.notify)
     context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}

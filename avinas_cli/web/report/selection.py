@@ -4,6 +4,7 @@ import base64
 import heapq
 import zlib
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import msgspec
@@ -25,6 +26,7 @@ from avinas_cli.logs.replay import replay_match
 from avinas_cli.logs.table_records.record import TableRecord
 from avinas_cli.results.rulings import Ruling
 from avinas_cli.web.deal_data import DealWriter
+from avinas_cli.workers import core_count
 
 BLOCK = 25  # matches that are packed together, and unpacked when one of them is opened
 MOST_RAW_BYTES = 22_000_000  # which pack to rather more than a page may hold
@@ -176,10 +178,11 @@ def _sheet(start: int, penalties: list[Penalty | None]) -> tuple[int, list[list[
 
 def pack(kept: list[Kept], common: dict[str, Any], room: int) -> tuple[int, str, list[str]]:
     """How many of the matches fit in `room` bytes, their index with `common`, and their blocks."""
-    blocks = [
-        packed([msgspec.Raw(one.deals) for one in kept[at : at + BLOCK]])
-        for at in range(0, len(kept), BLOCK)
-    ]
+    deals = [msgspec.Raw(one.deals) for one in kept]
+    with ThreadPoolExecutor(core_count()) as threads:  # zlib lets go of the interpreter
+        blocks = list(
+            threads.map(packed, (deals[at : at + BLOCK] for at in range(0, len(kept), BLOCK)))
+        )
     while True:
         fitting = kept[: BLOCK * len(blocks)]
         summaries = [msgspec.Raw(one.summary) for one in fitting]

@@ -26,18 +26,12 @@ from avinas_cli.stats.table import Standing
 from avinas_cli.stats.tally import Tally
 from avinas_cli.web.rendering import address, anchor, render, save_page
 from avinas_cli.web.report import story
-from avinas_cli.web.report.page import Extras, page_of, require_replaceable
+from avinas_cli.web.report.page import Extras, require_replaceable
+from avinas_cli.web.report.stage_pages import Reported, page_name, write_stage
 from avinas_cli.workers import core_count, mapped, silent
 
 INDEX = "index.html"
 _STAGE_BYTES = 3_000_000  # of matches in a stage's viewer: about 400
-
-
-class Reported(NamedTuple):
-    by_pairing: dict[frozenset[str], Tally]
-    findings: int
-    seal: str | None
-    damage: list[InputError]
 
 
 class Point(NamedTuple):
@@ -64,12 +58,12 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
     if site.is_file() or site.suffix.lower() == ".html":
         raise InputError("a season's report is several pages", "give --out a folder", file=site)
     stages = [stage for stage in season.stages if stage.seal]
-    for page in (INDEX, *map(_page_name, stages)):
+    for page in (INDEX, *map(page_name, stages)):
         require_replaceable(site / page)
     # The slow tests use every core by themselves.
     is_slow = extras.peeking or extras.solitary or extras.mistakes
     quiet = replace(extras, progress=silent, room=_STAGE_BYTES, home=INDEX)
-    write, reported = partial(_write_stage, path, site, quiet), {}
+    write, reported = partial(write_stage, path, site, quiet), {}
     pages = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)))
     for stage, result in zip(stages, pages, strict=True):
         reported[stage.name] = result
@@ -78,23 +72,6 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
             on_damage(damage)
     save_page(site / INDEX, render("season.html", _context(source, season, reported)))
     return site / INDEX
-
-
-def _page_name(stage: Stage) -> str:
-    return f"stage-{stage.name}.html"
-
-
-def _write_stage(path: Path, site: Path, extras: Extras, stage: Stage) -> Reported:
-    league = open_results(path).stage(stage.name)
-    manifest = league.manifest
-    absent = [name for name in extras.exclude if manifest and name in manifest.names]
-    pool, damage = Pool(absent), list[InputError]()
-    pool.by_pairing = defaultdict(Tally)
-    page = page_of([league.path], replace(extras, exclude=absent), pool, damage.append)
-    if page:
-        save_page(site / _page_name(stage), page.html)
-    findings, seal = (page.findings, page.seal) if page else (0, None)
-    return Reported(pool.by_pairing, findings, seal, damage[:100])
 
 
 def _faults(
@@ -133,7 +110,7 @@ def _context(
     rows = standings.standings
     pages = {
         stage.name: {
-            "page": _page_name(stage),
+            "page": page_name(stage),
             "findings": result.findings,
             "matches": sum(part.matches for part in result.by_pairing.values()),
         }
@@ -156,7 +133,7 @@ def _context(
         },
         "disqualified": source.results.rulings.disqualified,
         "first_pages": {
-            name: _page_name(stage)
+            name: page_name(stage)
             for stage in reversed(done)
             for name in source.results.stage(stage.name).entrants
             if stage.seal
