@@ -9,15 +9,13 @@ from avinas_cli.cli.output import (
     emit,
     lines_to_stderr,
     to_stderr,
-    to_stdout,
 )
 from avinas_cli.cli.trial_settings import settings_from
-from avinas_cli.display.human import Terminal
-from avinas_cli.display.replay import MatchPrintout, NarratedMatchPrintout
+from avinas_cli.display.replay import MatchPrintout
 from avinas_cli.entrants.entries import HUMAN
 from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.play.rerun import first_difference
-from avinas_cli.play.single_match import play_single
+from avinas_cli.play.single_match import play_single, require_two_or_four
 
 
 @click.command("match", epilog=f"{options.BOT_HELP} `human` gives you the seat.")
@@ -43,14 +41,18 @@ def command(
     if twice and HUMAN in bots:
         raise click.UsageError("--twice is for bots")
     claim_stdout()
-    terminal = Terminal(to_stdout)
-    narrator = terminal.after_deal if HUMAN in bots else None
     settings = settings_from(league, no_bundled, flags)
     if warning := settings.seed_warning(may_be_secret=False):
         to_stderr(warning)
-    played = play_single(bots, settings, log, terminal, narrator, to_stderr)
+    if HUMAN in bots:
+        from avinas_cli.cli.seats import new_game, sit_at_the_terminal  # NumPy is slow to import
+
+        require_two_or_four(bots)
+        sit_at_the_terminal(*new_game((bots[0], bots[1], bots[-2], bots[-1]), settings, log), style)
+        return
+    played = play_single(bots, settings, log, to_stderr)
     lines_to_stderr(played.output)
-    emit((NarratedMatchPrintout if narrator else MatchPrintout)(played.record), style)
+    emit(MatchPrintout(played.record), style)
     if log:
         to_stderr(f"Log: {log}")
     if twice:

@@ -10,6 +10,10 @@ class About(NamedTuple):
 
 TASKS = {
     "Play": {
+        "play": About(
+            "Sit down at a table with three bots, in your browser.",
+            "play --partner greedy --rules pagat",
+        ),
         "run": About(
             "Play the league that a tournament file describes.", "run first.yaml --rounds 5"
         ),

@@ -2,27 +2,29 @@
 
 from functools import lru_cache
 
-from avinas_cli.display.replay import result_text, side_name
+from avinas_cli.display.replay import outcome, result_text, side_name
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
+from avinas_cli.game.actions import OVER
+from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Reason
-from avinas_cli.game.records import MatchRecord, Penalty
+from avinas_cli.game.records import DealRecord, MatchRecord, Penalty
 from avinas_cli.game.scoring import Sheet
-from avinas_cli.game.seats import SIDES, Seat, Side
+from avinas_cli.game.seats import SEATS, SIDES, Side
 
 VOID = "All four passed, so the deal is void and nobody is penalised."
 
 UNDERSTATED = "To bid fewer than that is allowed."
 
 
-def explain_stop(seat: Seat, is_pagat: bool) -> str:
+def explain_stop(who_stops: str, is_pagat: bool) -> str:
     why = (
         "Under these rules the declarers may stop a deal for pips at any time, and only the tricks"
         " that are finished count."
         if is_pagat
-        else "Its side has its 61 points, and more would win no more rams, so it need not play on."
+        else "The declarers have their 61 points, and more would win no more rams."
     )
-    return f"{seat} stops the deal. {why}"
+    return f"{who_stops} the deal. {why}"
 
 
 def explain_cancelling(before: Sheet, penalty: Penalty) -> str:
@@ -73,6 +75,28 @@ def explain_score(
     taken = counted(penalty.pips or penalty.rams or 0, unit)
     sums = ", doubled ".join([base, *doubled])
     return f"{why} {unit.title()}s are a penalty, and {penalty.side} take {taken}: {sums}."
+
+
+def explain_deal(deal: Deal, recorded: DealRecord, problem: str | None = None) -> str:
+    if problem:
+        return f"It cannot be replayed further: {problem}."
+    if deal.phase is not OVER:
+        return "A forfeit cut the deal short here."
+    if deal.declarer < 0:
+        return VOID
+    penalty, points = recorded.penalty, (deal.points[0], deal.points[1])
+    if penalty is None:
+        return (
+            f"{outcome(recorded)} It was played out only so that the cards could show a false bid."
+        )
+    if (
+        SIDES.index(penalty.side) != deal.losers()
+        or (penalty.pips or penalty.rams) != deal.penalty()
+    ):
+        return f"{outcome(recorded)} The play does not give that score."
+    game = deal.sevens, len(deal.knocks), penalty, deal.count_played // 4
+    score = explain_score(SEATS[deal.declarer].side, points, *game)
+    return f"{score} {explain_cancelling(deal.sheet, penalty)}".rstrip()
 
 
 def explain_ending(record: MatchRecord) -> str:

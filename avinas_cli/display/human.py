@@ -1,81 +1,153 @@
 """A seat taken by a person at the terminal."""
 
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import click
+
+from avinas_cli.display import coaching, table_talk
 from avinas_cli.display.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
-from avinas_cli.display.sheet import penalties_of, sheet_grid
+from avinas_cli.display.sheet import penalties_of, sheet_grid, sheet_rows, total_text
 from avinas_cli.display.tables import aligned_table
 from avinas_cli.errors import Interrupted, clip
 from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
+from avinas_cli.game.bits import cards_in
 from avinas_cli.game.cards import SUITS, SYMBOLS_TO_LETTERS, Card
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.records import DealRecord
 from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.game.view import View
-from avinas_cli.hosting import inline
-from avinas_cli.hosting.player import Player
+from avinas_cli.play.person.coach import DealReview
+from avinas_cli.play.person.sitting import Sitting, Step
+from avinas_cli.play.round import Played
 
 Say = Callable[..., None]  # like `print`
 
+_COMMANDS = "You can also type help, score, hint, cards (the last deal, open) or quit."
 
-class Terminal(Player):
+
+class Terminal:
     """Shows only what the seat to move may know, each thing once."""
 
-    def __init__(self, say: Say) -> None:
-        self.say = say
-        self.deals: list[DealRecord] = []
+    def __init__(self, say: Say, has_colour: bool) -> None:
+        self._say, self.has_colour = say, has_colour
         self.told: set[str] = set()
+        self.last_deal: Deal | None = None
 
-    def decide(self, deal: Deal) -> int:
-        inline.step_out()  # of the last bot's streams
-        view = deal.view()
-        self._narrate(deal, view)
-        choices = _choices(deal)
-        self.say(f"\nYou are {view.seat}. Your hand: {hand_text(view.hand, deal.trump)}")
+    def say(self, text: str, end: str = "\n") -> None:
+        text = re.sub(r"\b[789TJQKA][CSHD]\b", lambda card: table_talk.sign(card[0]), text)
+        if self.has_colour:
+            text = re.sub(r"\w*[♥♦]", lambda card: click.style(card[0], fg="red"), text)
+        self._say(text, end=end)
+
+    def sit_down(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self._say(
+            ", ".join(f"{seat}: {name}" for seat, name in zip(SEATS, sitting.names, strict=True))
+        )
+        self._say(f"Type a card as QC or 10h. {_COMMANDS}")
+
+    def watch(self, start: Deal, steps: list[Step]) -> None:
+        """It is all told at the next prompt."""
+
+    def await_next_deal(self) -> None:
+        """The last one stays on the screen."""
+
+    def choose(self, deal: Deal) -> int:
+        view, choices = deal.view(), _choices(deal)
+        self._narrate(deal, deal.turn)
+        for line in _position(deal, view):
+            self.say(line)
         while True:
-            self.say(f"{_question(view, deal.trump)} > ", end="")
-            answer = sys.stdin.readline()
-            if not answer:
-                raise Interrupted
-            words = " ".join(
-                answer.translate(SYMBOLS_TO_LETTERS).lower().replace("10", "t").split()
-            )
-            if words in choices:
+            words = self._ask(_question(view, deal.trump))
+            if words not in choices:
+                self.say(self._answer_to(words, deal))
+            elif not (warning := table_talk.warning(view, choices[words])) or self._ask(
+                f"{warning} Do it all the same? [no yes]"
+            ) in ("y", "yes"):
                 return choices[words]
-            if words == "quit":
-                raise Interrupted
-            self.say(f"{_objection(words, view)} Try again, or type quit.")
 
-    def after_deal(self, deal: Deal, record: DealRecord) -> None:
-        self._narrate(deal, None)
+    def _ask(self, question: str) -> str:
+        self.say(f"{question} > ", end="")
+        answer = sys.stdin.readline()
+        words = " ".join(answer.translate(SYMBOLS_TO_LETTERS).lower().replace("10", "t").split())
+        if not answer or words == "quit":
+            self.say("")
+            raise Interrupted
+        return words
+
+    def _answer_to(self, words: str, deal: Deal) -> str:
+        """Of anything but a legal move."""
+        view = deal.view()
+        if words in ("help", "?"):
+            return f"{table_talk.question(view)} {table_talk.lesson(view)}\n{_COMMANDS}"
+        if words == "hint":
+            return table_talk.hint_text(deal.phase, self.sitting.coach.hint(deal))
+        if words == "score":
+            sheet = sheet_grid(penalties_of(self.sitting.deals))
+            return aligned_table(sheet.rows, sheet.columns)
+        if words == "cards":
+            return (
+                "\n".join(_open_cards(self.last_deal)) if self.last_deal else "No deal is over yet."
+            )
+        try:
+            if view.phase is PLAY:
+                return table_talk.why_not(view, Card(words))
+        except ValueError:
+            pass
+        return f"{clip(words, 20)!r} is not one of the choices in brackets. Type help if in doubt."
+
+    def review(self, review: DealReview) -> None:
+        deal = self.last_deal = review.deal
+        self._narrate(deal, self.sitting.coach.people[0])
+        self.told.clear()
         if deal.stopped_by >= 0:
             self.say(f"{SEATS[deal.stopped_by]} stops.")
-        self.deals.append(record)
-        sheet = sheet_grid(penalties_of(self.deals))
-        self.say(f"{outcome(record)}\n\n{aligned_table(sheet.rows, sheet.columns)}")
-        self.told.clear()
+        self.say(outcome(review.record))
+        purpose = [coaching.why_to_lose(review.better_lost)] if review.better_lost else []
+        for remark in (*coaching.card_remarks(review), *purpose, coaching.stand_in_remark(review)):
+            self.say(f"  {remark}")
+        if review.record.penalty:
+            rows = sheet_rows(penalties_of(self.sitting.deals))
+            self.say("Sheet: " + "; ".join(f"{side} {total_text(rows, side)}" for side in SIDES))
 
-    def _narrate(self, deal: Deal, view: View | None) -> None:
+    def finish(self, played: Played) -> None:
+        self.say("\n".join(["", *coaching.match_remarks(self.sitting.saved.notes)]))
+        stand_in = self.sitting.coach.match_by_stand_in(played.record.terms)
+        self._say(coaching.stand_in_match_remark(stand_in))
+
+    def _narrate(self, deal: Deal, viewer: int) -> None:
+        checked = table_talk.checked_in_order(deal, viewer)
+        seen = ", ".join(f"{seat} {card}" for seat, card in checked if card)
         lines = [f"\n=== Deal {deal.number}, dealt by {SEATS[deal.dealer]} ==="]
-        if view:
-            for seat, cards in view.checked.items():
-                private = [card for card in cards if card not in view.shown[seat]]
-                if view.shown[seat]:
-                    lines.append(f"{seat} shows {' '.join(map(str, view.shown[seat]))}.")
-                if private and seat is not view.seat:
-                    lines.append(
-                        f"As dealer, you see that {seat} has {' '.join(map(str, private))}."
-                    )
+        lines.append(f"Checked cards that {SEATS[viewer]} saw, from first to last: {seen}")
         for turn, bid in enumerate(deal.bids):
             lines.append(f"{SEATS[deal.bidder(turn)]} {f'bids {bid}' if bid else 'passes'}.")
         if deal.trump >= 0:
             lines.append(game_of(deal))
-        lines += trick_lines(deal.visible_cards(), deal.declarer, deal.trump, deal.signal)
+        finished = deal.played[: deal.count_played & ~3]
+        lines += trick_lines(finished, deal.declarer, deal.trump, deal.signal)
         for line in lines:
             if line not in self.told:
                 self.told.add(line)
                 self.say(line)
+
+
+def _position(deal: Deal, view: View) -> Iterator[str]:
+    if view.table:
+        yield [*trick_lines(deal.visible_cards(), deal.declarer, deal.trump, deal.signal)][-1]
+    game = ""
+    if view.trump:
+        points = ", ".join(f"{side} {view.points(side)}" for side in SIDES)
+        game = (
+            f"   Trumps {table_talk.SIGNS[view.trump]}, {view.declarer} declares. Points {points}."
+        )
+    yield f"You ({view.seat}): {hand_text(view.hand, deal.trump)}{game}"
+
+
+def _open_cards(deal: Deal) -> Iterator[str]:
+    for number, seat in enumerate(SEATS):
+        yield f"{seat}  {hand_text(cards_in(deal.dealt(number)), deal.trump)}"
 
 
 def _choices(deal: Deal) -> dict[str, int]:
@@ -93,26 +165,15 @@ def _choices(deal: Deal) -> dict[str, int]:
 def _question(view: View, trump: int) -> str:
     if view.phase is PLAY:
         cards = [card for group in sorted_hand(view.legal_cards, trump) for card in group]
-        points = ", ".join(f"{side} {view.points(side)}" for side in SIDES)
         hint = "Add high, low or blank to lead face down.\n" if view.can_lead_face_down else ""
-        stop = " stop" if view.can_stop else ""
-        return f"{hint}Points {points}. Play [{' '.join(map(str, cards))}{stop}]"
+        return f"{hint}Play [{' '.join(map(str, cards))}{' stop' if view.can_stop else ''}]"
     if view.phase is KNOCK:
-        return f"{'Knock back' if view.knocks else 'Knock, promising all eight tricks'}? [yes no]"
-    lengths = ", ".join(f"{suit} {view.length(suit)}" for suit in view.legal_suits)
-    if view.phase is BID:
-        bids = " ".join(map(str, view.legal_bids))
-        return f"Your permitted lengths: {lengths}. To bid more is cheating.\nBid [pass {bids}]"
-    return f"Your permitted lengths: {lengths}. Trumps [{' '.join(view.legal_suits)}]"
-
-
-def _objection(words: str, view: View) -> str:
-    try:
-        card = Card(words) if view.phase is PLAY else None
-    except ValueError:
-        card = None
-    if card is None:
-        return f"{clip(words, 20)!r} is not one of the choices in brackets."
-    return (
-        f"You must follow suit, so not {card}." if card in view.hand else f"You do not hold {card}."
+        return f"{'Knock back' if view.knocks else 'Knock, promising all eight tricks'}? [no yes]"
+    lengths = ", ".join(
+        f"{table_talk.SIGNS[suit]} {view.length(suit)}" for suit in view.legal_suits
     )
+    if view.phase is BID:
+        return (
+            f"Your permitted lengths: {lengths}. Bid [pass {' '.join(map(str, view.legal_bids))}]"
+        )
+    return f"Your permitted lengths: {lengths}. Trumps [{' '.join(view.legal_suits)}]"

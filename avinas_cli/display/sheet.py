@@ -47,7 +47,7 @@ def sheet_rows(penalties: Sequence[Penalty | None]) -> list[dict[str, Any]]:
 def sheet_grid(penalties: Sequence[Penalty | None]) -> Grid:
     rows = sheet_rows(penalties)
     cells = [{"deal": row["deal"], row["side"]: _cell(row)} for row in rows]
-    totals = {side: _total(rows, side) for side in SIDES}
+    totals = {side: total_text(rows, side) for side in SIDES}
     columns = [Column("Deal", "deal"), *(Column(side, side, left=True) for side in SIDES)]
     return Grid([*cells, {"deal": "Total", **totals}], columns)
 
@@ -65,7 +65,7 @@ def _cell(row: dict[str, Any]) -> str:
     return f"{circles} (cancels {row['cancels']})".strip() if row["cancels"] else circles
 
 
-def _total(rows: list[dict[str, Any]], side: Side) -> str:
+def total_text(rows: list[dict[str, Any]], side: Side) -> str:
     own = [row for row in rows if row["side"] is side]
     pips, rams = sum(row["pips"] for row in own), sum(row["rams"].count(None) for row in own)
     return f"{counted(pips, 'pip')}, {counted(rams, 'ram')}"

@@ -41,9 +41,14 @@ def read_json(file: Path, kind: type[Content], fix: str) -> Content | None:
         return None if text is None else msgspec.json.decode(text, type=kind)
 
 
-def read_document(file: Path, kind: type[Document], version: str) -> Document | None:
+def read_document(
+    file: Path,
+    kind: type[Document],
+    version: str,
+    fix: str = "restore it, or give the log file alone",
+) -> Document | None:
     """Likewise for a file that names its format, and that people may have respelled."""
-    with _advising(file, "restore it, or give the log file alone"):
+    with _advising(file, fix):
         if (text := _text_of(file)) is None:
             return None
         loose = respelled(text, kind)

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,15 +21,13 @@ from avinas_cli.errors import InputError, Place, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.sandbox.scratch import remove_folder, secret_name
 from avinas_cli.hosting.specs import Limits
 from avinas_cli.play.backends.local import Backend, local_backend
 from avinas_cli.play.confinement import trial_limits
 from avinas_cli.play.league import League, Notify
 from avinas_cli.play.logged_bots import LoggedBots
-from avinas_cli.play.referee import AfterDeal
-from avinas_cli.play.round import Played, referee_match
+from avinas_cli.play.round import Onlooker, Played, referee_match
 from avinas_cli.play.runner import Runner
 from avinas_cli.play.totals import Collector
 from avinas_cli.play.warnings import solver_warning
@@ -117,11 +115,10 @@ class Arena:
         terms: Terms,
         seed: str,
         entrants: Sequence[Entrant],
-        people: Mapping[int, Player] | None = None,
-        after_deal: AfterDeal | None = None,
+        onlooker: Onlooker | None = None,
     ) -> Played:
-        """`entrants` sit N, E, S and W, except in the seats that `people` take."""
-        return referee_match(self.host, terms, seed, "match", entrants, people, after_deal)
+        """`entrants` sit N, E, S and W."""
+        return referee_match(self.host, terms, seed, "match", entrants, onlooker)
 
     def find_again(self, record: MatchRecord, bots: LoggedBots) -> tuple[list[Entrant], list[str]]:
         """The bots of a logged match by seat, and how any have changed since."""

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import msgspec
 from msgspec import Struct
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.errors import printable_lines
+from avinas_cli.game.deal import Deal
 from avinas_cli.game.recording import record_match
-from avinas_cli.game.records import MatchRecord
+from avinas_cli.game.records import DealRecord, MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
@@ -23,7 +24,7 @@ from avinas_cli.hosting.table import MOST_TRIES, Table
 from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.schedule import Round
 from avinas_cli.logs.summary import Summary, summarise
-from avinas_cli.play.referee import AfterDeal, Referee
+from avinas_cli.play.referee import Referee
 
 
 class Thinking(Struct, gc=False):
@@ -66,25 +67,28 @@ class PlayedRound(NamedTuple):
         return [decode_record(line) for line in self.lines.splitlines()]
 
 
+class Onlooker(Protocol):
+    """Follows a match in which people have seats."""
+
+    def take_over(self, bots: list[Player]) -> list[Player]:
+        """Those whom the referee is to ask. It is called again if the match must begin anew."""
+
+    def after_deal(self, deal: Deal, record: DealRecord) -> None: ...
+
+
 def referee_match(
     host: Host,
     terms: Terms,
     seed: str,
     match_id: str,
     entrants: Sequence[Entrant],
-    people: Mapping[int, Player] | None = None,
-    after_deal: AfterDeal | None = None,
+    onlooker: Onlooker | None = None,
 ) -> Played:
-    """`entrants` sit N, E, S and W, except in the seats that `people` take."""
-    guests = [
-        people[number]
-        if people and number in people
-        else Guest(entrant.name, entrant.at(number), seat, bot_seed(seed, seat))
-        for number, (seat, entrant) in enumerate(zip(SEATS, entrants, strict=True))
-    ]
-    referee, table = _referee(host, terms, seed, guests, after_deal)
+    """`entrants` sit N, E, S and W. One that has no bot is a person."""
+    guests = guests_of(entrants, seed)
+    referee, table = _referee(host, terms, seed, guests, onlooker)
     if table.lost:
-        referee, table = _play_again(table, terms, seed, after_deal)
+        referee, table = _play_again(table, terms, seed, onlooker)
     names = [entrant.name for entrant in entrants]
     record = record_match(match_id, seed, names, referee.deals, referee.keeper)
     thinking = map(
@@ -104,12 +108,21 @@ def referee_match(
     )
 
 
+def guests_of(entrants: Sequence[Entrant], seed: str) -> list[Guest | Player]:
+    return [
+        Guest(entrant.name, entrant.at(number), seat, bot_seed(seed, seat))
+        if entrant.seatings
+        else Player()
+        for number, (seat, entrant) in enumerate(zip(SEATS, entrants, strict=True))
+    ]
+
+
 def _referee(
     host: Host,
     terms: Terms,
     seed: str,
     guests: Sequence[Guest | Player],
-    after_deal: AfterDeal | None,
+    onlooker: Onlooker | None,
 ) -> tuple[Referee, Table]:
     referee, table = Referee(terms, seed), Table(host, guests)
     try:
@@ -118,19 +131,22 @@ def _referee(
         referee.forfeit(None, len(table.players), fault)
     else:
         table.begin()
-        referee.play(table.players, after_deal)
+        if onlooker:
+            referee.play(onlooker.take_over(table.players), onlooker.after_deal)
+        else:
+            referee.play(table.players, None)
     finally:
         table.clear(referee.decisions, referee.seconds, referee.faulty_seat)
     return referee, table
 
 
 def _play_again(
-    table: Table, terms: Terms, seed: str, after_deal: AfterDeal | None
+    table: Table, terms: Terms, seed: str, onlooker: Onlooker | None
 ) -> tuple[Referee, Table]:
     """A fork server has died, which is no fault of its bot's unless it keeps happening."""
     losses = Counter(table.lost)
     while table.lost and max(losses.values()) < MOST_TRIES:
-        referee, table = _referee(table.host, terms, seed, table.guests, after_deal)
+        referee, table = _referee(table.host, terms, seed, table.guests, onlooker)
         losses.update(table.lost)
     if table.lost:
         # How far each try got was a matter of chance, so the log has none of it.

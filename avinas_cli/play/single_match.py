@@ -7,8 +7,6 @@ import msgspec
 
 from avinas_cli.bot import Bot
 from avinas_cli.entrants.catalogue import look_again
-from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.entries import HUMAN
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.snapshots.edit_guard import EditGuard
 from avinas_cli.entrants.snapshots.kept_bots import keep_submissions
@@ -16,13 +14,11 @@ from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.errors import InputError, as_input_errors
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import draw_seed
-from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.logs.matches import Match
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.play.arena import Arena, RunOptions
 from avinas_cli.play.league import League, Notify
-from avinas_cli.play.referee import AfterDeal
 from avinas_cli.play.round import Played, log_line
 from avinas_cli.results.atomic_files import create, require_creatable, require_new, save
 from avinas_cli.results.layout import bots_file
@@ -59,35 +55,26 @@ def play_match(
 
 
 def play_single(
-    bots: Sequence[object],
-    settings: Settings,
-    log: Path | None = None,
-    person: Player | None = None,
-    after_deal: AfterDeal | None = None,
-    notify: Notify = silent,
+    bots: Sequence[object], settings: Settings, log: Path | None = None, notify: Notify = silent
 ) -> Played:
-    """`person` takes each `human` seat."""
-    if len(bots) not in (2, 4):
-        raise InputError(f"give two bots or four, not {len(bots)}")
+    require_two_or_four(bots)
     if log:
-        require_creatable(log)
-        _require_leftovers_are_ours(log)
+        require_room_for(log)
     look_again()
     settings = msgspec.structs.replace(settings, name="match", seed=settings.seed or draw_seed())
     keys = [bot if isinstance(bot, str) else id(bot) for bot in bots]
     seated = [keys[seat % len(keys)] for seat in range(4)]
-    people = {seat: person for seat in range(4) if person and seated[seat] == HUMAN}
-    distinct = {key: bot for key, bot in zip(keys, bots, strict=True) if not people or key != HUMAN}
+    distinct = dict(zip(keys, bots, strict=True))
     with Arena.for_trial(settings, distinct.values(), RunOptions(notify=notify)) as arena:
         admitted = arena.admit(distinct.values())
         if log:
             admitted = arena.put_on_record(admitted)
-        by_key = {HUMAN: Entrant(HUMAN, ()), **dict(zip(distinct, admitted, strict=True))}
+        by_key = dict(zip(distinct, admitted, strict=True))
         entrants = [by_key[key] for key in seated]
-        played = arena.play_match(settings.terms, str(settings.seed), entrants, people, after_deal)
+        played = arena.play_match(settings.terms, str(settings.seed), entrants)
         EditGuard(admitted).look()
     for seat, (name, thinking) in zip(SEATS, played.thinking, strict=True):
-        is_timed = name != HUMAN and settings.isolation is not Isolation.INLINE
+        is_timed = settings.isolation is not Isolation.INLINE
         if is_timed and thinking.longest_seconds > settings.move_time / 2:
             took = f"{thinking.longest_seconds:.2f} s, and {settings.move_time:g} s are allowed"
             notify(f"The slowest decision of {seat} ({name}) took {took}.")
@@ -95,7 +82,7 @@ def play_single(
         if between_turns >= _NOTABLE_SECONDS:
             notify(f"{seat} ({name}) used {between_turns:.2f} s of CPU time between its turns.")
     if log:
-        _save(log, played, League(settings, admitted, Path()), arena.limits)
+        save_match(log, played, League(settings, admitted, Path()), arena.limits)
     return played
 
 
@@ -103,8 +90,14 @@ def output_file(log: Path) -> Path:
     return log.with_name(f"{log.name}.output.txt")
 
 
-def _require_leftovers_are_ours(log: Path) -> None:
-    """Those of an earlier log of this name are replaced."""
+def require_two_or_four(bots: Sequence[object]) -> None:
+    if len(bots) not in (2, 4):
+        raise InputError(f"give two bots or four, not {len(bots)}")
+
+
+def require_room_for(log: Path) -> None:
+    """What an earlier log of this name has left beside it is replaced."""
+    require_creatable(log)
     for file, sign in ((bots_file(log), b'{\n  "format": "avinas-'), (output_file(log), b"== ")):
         if file.is_file():
             with file.open("rb") as stream:
@@ -113,7 +106,7 @@ def _require_leftovers_are_ours(log: Path) -> None:
         require_new(file)
 
 
-def _save(log: Path, played: Played, league: League, limits: Limits) -> None:
+def save_match(log: Path, played: Played, league: League, limits: Limits) -> None:
     """All three files, or none."""
     create(log, log_line(played.record))
     try:

@@ -10,6 +10,7 @@ import msgspec
 
 from avinas_cli.game.actions import PLAY, STOP_ACTION, card_of
 from avinas_cli.game.cards import Card
+from avinas_cli.game.deal import Deal
 from avinas_cli.game.seats import Seat
 from avinas_cli.game.view import View
 from avinas_cli.logs.choices import deals_with_choices
@@ -55,16 +56,15 @@ def plays_by_deal(
     names, where = logged.record.players.in_order(), (logged.record.id, logged.line)
     for replayed in deals_with_choices(logged, deals):
         yield [
-            Play(
-                deal.view(),
-                open_position(deal),
-                None if action == STOP_ACTION else card_of(action),
-                names[deal.turn],
-                *where,
-            )
+            play_of(deal, action, names[deal.turn], *where)
             for deal, action in replayed.choices
             if deal.phase is PLAY and entrant in (None, names[deal.turn])
         ]
+
+
+def play_of(deal: Deal, action: int, player: str, match: str, line: int) -> Play:
+    card = None if action == STOP_ACTION else card_of(action)
+    return Play(deal.view(), open_position(deal), card, player, match, line)
 
 
 def grade_deals(deals: Iterable[list[Play]], worlds: int, workers: int) -> Iterator[list[Grade]]:

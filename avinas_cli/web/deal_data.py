@@ -13,19 +13,20 @@ from avinas_cli.display.explanations import (
     UNDERSTATED,
     VOID,
     explain_cancelling,
+    explain_deal,
     explain_score,
     explain_stop,
 )
-from avinas_cli.display.replay import outcome, sorted_hand
+from avinas_cli.display.replay import sorted_hand
 from avinas_cli.display.table_record import noted_outcome, unfollowed_text
 from avinas_cli.display.tables import counted
-from avinas_cli.game.actions import OVER, SIGNALS
+from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import bit, points_of, trumps
 from avinas_cli.game.cards import PACK, SUITS, read_hand
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards, is_seven
 from avinas_cli.game.records import DealRecord
-from avinas_cli.game.seats import SEATS, SIDES, Seat
+from avinas_cli.game.seats import SEATS, Seat
 from avinas_cli.game.tricks import players_of
 from avinas_cli.logs.table_records.record import NotedDeal, Scored
 
@@ -96,7 +97,7 @@ class DealWriter:
             calls=calls,
             winners=_winners(played, deal.declarer, deal.trump),
             points=_points(played),
-            ending=self._share(stop + _ending(deal, recorded, problem)),
+            ending=self._share(stop + explain_deal(deal, recorded, problem)),
             sight=self._share(_sight(deal.dealer, key[-1])),
             lies=_lies(_as_noted(deal), found, deal.pagat) if found else [],
         )
@@ -187,7 +188,7 @@ def _points(played: bytes) -> list[int]:
 
 
 def _stop(seat: int, is_pagat: bool) -> str:
-    return f"{explain_stop(SEATS[seat], is_pagat)} " if seat >= 0 else ""
+    return explain_stop(f"{SEATS[seat]} stops", is_pagat) + " " if seat >= 0 else ""
 
 
 def _lies(
@@ -251,25 +252,3 @@ def _calls(deal: NotedDeal) -> list[tuple[int, str, str, bool]]:
             (seat, word, f"{SEATS[seat]} {word}: {meaning}, which doubles the rams.", True)
         )
     return calls
-
-
-def _ending(deal: Deal, recorded: DealRecord, problem: str | None) -> str:
-    if problem:
-        return f"It cannot be replayed further: {problem}."
-    if deal.phase is not OVER:
-        return "A forfeit cut the deal short here."
-    if deal.declarer < 0:
-        return VOID
-    penalty, points = recorded.penalty, (deal.points[0], deal.points[1])
-    if penalty is None:
-        return (
-            f"{outcome(recorded)} It was played out only so that the cards could show a false bid."
-        )
-    if (
-        SIDES.index(penalty.side) != deal.losers()
-        or (penalty.pips or penalty.rams) != deal.penalty()
-    ):
-        return f"{outcome(recorded)} The play does not give that score."
-    game = deal.sevens, len(deal.knocks), penalty, deal.count_played // 4
-    score = explain_score(SEATS[deal.declarer].side, points, *game)
-    return f"{score} {explain_cancelling(deal.sheet, penalty)}".rstrip()

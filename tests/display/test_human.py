@@ -1,63 +1,79 @@
 import re
+import shlex
 from pathlib import Path
 
 import pexpect
 from helpers import AVINAS, avinas, matches
 
+from avinas_cli import Card
+
 PROMPT = r"\[([^\]]*)\] > $"
+MATCH = ("match", "human", "heuristic", "heuristic", "heuristic")
 
 
-def sit(*flags):
-    arguments = [
-        "match",
-        "human",
-        "heuristic",
-        "heuristic",
-        "heuristic",
-        "--log",
-        "game.jsonl",
-        *flags,
-    ]
-    table = pexpect.spawn(AVINAS[0], [*AVINAS[1:], *arguments], encoding="utf-8", timeout=30)
+def sit(*arguments):
+    table = pexpect.spawn(AVINAS[0], [*AVINAS[1:], *arguments], encoding="utf-8", timeout=60)
     table.delaybeforesend = None
     return table
 
 
-def test_a_person_plays_a_whole_match_despite_typing_errors():
-    table = sit("--seed", "a seat", "--move-time", "0.01")
-    screen, mistyped = "", False
-    while table.expect([PROMPT, pexpect.EOF]) == 0:
+def play_on(table, prompts=10**6):
+    """Takes the first choice each time, and returns what was on the screen."""
+    screen = ""
+    for _ in range(prompts):
+        if table.expect([PROMPT, pexpect.EOF]):
+            return screen + table.before
         screen += table.before
-        choices = table.match[1].split()
-        if "Play" in table.before and not mistyped:
-            mistyped = True
-            table.sendline("ZZ")
-            table.expect("'zz' is not one of the choices")
-        else:
-            table.sendline("no" if "no" in choices else choices[0].replace("T", "10").lower())
-    table.close()
-    assert table.exitstatus == 0 and " win after " in table.before
-    assert " shows " in screen and "Total" in screen
-    avinas("audit", "game.jsonl")
-
-    (match,) = matches("game.jsonl")
-    assert match["players"]["N"] == "human" and "offender" not in match["result"]
-    first = screen[: screen.index("Your hand") + 50]
-    hand = re.search(r"Your hand: ([^\r]*)", first)[1].replace("| ", "").split()
-    assert sorted(hand) == sorted(match["deals"][0]["hands"]["N"].split())
-    is_trump = [card[0] in "QJ" or card[1] == match["deals"][0]["trump"] for card in hand]
-    assert is_trump == sorted(is_trump, reverse=True)
-    hidden = [
-        c for s in "ESW" for at, c in enumerate(match["deals"][0]["hands"][s].split()) if at % 4 < 3
-    ]
-    before_play = first.split("1.  ")[0]
-    assert not any(card in before_play for card in hidden)
+        table.sendline(table.match[1].split()[0].lower())
+    return screen
 
 
-def test_leaving_the_table_writes_no_log():
-    table = sit()
-    table.expect(PROMPT)
-    table.sendeof()
+def test_a_person_plays_a_match_and_leaves_and_comes_back(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    table = sit(*MATCH, "--seed", "a seat", "--max-deals", "5", "--log", "game.jsonl")
+    screen = play_on(table, 9)
+    for word, reply in {
+        "ZZ": "'zz' is not one of the choices",
+        "help": "You can also type",
+        "hint": "expert would",
+        "score": "Total",
+        "cards": r"\nW  ",
+        "quit": r"To carry on: avinas (.*)\r",
+    }.items():
+        table.expect(PROMPT)
+        table.sendline(word)
+        table.expect(reply)
+    command = shlex.split(table.match[1])
     table.expect(pexpect.EOF)
     table.close()
     assert table.exitstatus == 130 and not Path("game.jsonl").exists()
+
+    ending = play_on(table := sit(*command))
+    table.close()
+    assert table.exitstatus == 0 and " win after 5 deals" in ending
+    assert "In your seat, with the same cards, expert did" in ending and "Sheet: NS" in ending
+    assert "clean" in avinas("audit", "game.jsonl").stdout
+    assert [file.name for file in Path().glob("*game*")] == ["game.jsonl"]
+
+    (match,) = matches("game.jsonl")
+    first = match["deals"][0]
+    assert match["players"]["N"] == "human"
+    before, hand = re.search(r"(.*?)You \(N\): ([^\r]*?)(?:   |\r)", screen, re.S).groups()
+    hand = [str(Card(word)) for word in hand.replace("| ", "").split()]
+    assert sorted(hand) == sorted(first["hands"]["N"].split())
+    is_trump = [card[0] in "QJ" or card[1] == first["trump"] for card in hand]
+    assert is_trump == sorted(is_trump, reverse=True)
+    shown = {str(Card(card)) for card in re.findall(r"\w+[♣♠♥♦]", before.split("1.  ")[0])}
+    assert shown <= {card for cards in first["hands"].values() for card in cards.split()[3::4]}
+
+
+def test_a_false_bid_asks_first():
+    shown = avinas(*MATCH, "--seed", 2, input="8\nno\n8\nyes\n", code=130).stdout
+    assert shown.count("A bid of 8 is false") == 2 and "N bids 8" in shown
+
+
+def test_red_cards_are_red_on_a_terminal(monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    table = sit(*MATCH, "--seed", "2")
+    table.expect("\x1b\\[31m\\w+[♥♦]")
+    table.close(force=True)

@@ -69,5 +69,5 @@ def _memo(league: Results, extras: Extras, html: str) -> Path:
     digest.update(_SECTION.sub("", html).encode(errors="backslashreplace"))
     for file in (league.files.manifest, league.log, *league.replay_logs):
         with open_stored(file) as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())  # type: ignore[arg-type]
+            digest.update(hashlib.file_digest(stream, "sha256").digest())  # type: ignore[call-overload]
     return cache_root() / "stage-pages" / digest.hexdigest()[:32]

@@ -4,7 +4,6 @@ async function unpack(text) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-const SEATS = [..."NESW"];
 const data = await unpack(byId("index").textContent);
 const matches = data.matches.map((match, at) => ({ ...match, at }));
 const blocks = new Map();
@@ -32,8 +31,6 @@ function statusOf(match) {
   const aside = match.counts === false ? "This one does not count." : isStale ? "It no longer counts in the season." : "";
   return [match.note, aside].filter(Boolean).join(" ");
 }
-
-const sideOf = (match, side) => [...new Set([match.players[side], match.players[side + 2]])];
 
 async function contentOf(match) {
   const { at } = match;

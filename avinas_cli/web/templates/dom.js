@@ -13,3 +13,6 @@ function element(tag, attributes, ...children) {
 
 const nameOf = (text) => element("bdi", {}, text);
 const paragraph = (...children) => element("p", {}, ...children);
+
+const SEATS = [..."NESW"];
+const sideOf = (match, side) => [...new Set([match.players[side], match.players[side + 2]])];

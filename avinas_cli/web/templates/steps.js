@@ -1,12 +1,7 @@
 // A deal's steps: as dealt, each call, each card, and then the score.
 const lastStep = (deal) => deal.calls.length + deal.played.length + 1;
-const SUIT_NAMES = { C: "clubs", S: "spades", H: "hearts", D: "diamonds" };
-const RANK_NAMES = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 
-function spoken(card) {
-  const [rank, suit] = data.cards[card];
-  return `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
-}
+const spoken = (card) => inWords(data.cards[card]);
 
 // Links from findings name a step, since the list does not know the deal's calls.
 function stepNumber(deal, text = "") {

@@ -1,16 +1,5 @@
 // The card table.
-function picture(id, label, classes) {
-  const drawing = element("svg", { viewBox: "0 0 60 84", "aria-hidden": true }, element("use", { href: `#card-${id}` }));
-  return element("span", { class: ["card", ...classes].join(" "), role: "img", "aria-label": [label, ...classes].join(", ") }, drawing);
-}
-
-const back = () => picture("back", "a hidden card", ["back"]);
-
-function face(card, marks) {
-  const node = picture(data.cards[card], spoken(card), Object.keys(marks).filter((mark) => marks[mark]));
-  node.dataset.card = data.cards[card];
-  return node;
-}
+const face = (card, marks) => cardNamed(data.cards[card], marks);
 
 // When the deal is over, the hands are laid out again as they were dealt.
 function handOf(deal, moment, seat) {

@@ -1,0 +1,1 @@
+"""`avinas play`: a table in the browser, served from this machine to this machine."""

@@ -1,0 +1,113 @@
+"""A person's seat, as the browser sees it.
+
+The match runs in the main thread. The server's threads only read the latest scene and pass on
+requests, so that no answer waits for a bot.
+"""
+
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+
+import msgspec
+
+from avinas_cli.display import coaching, table_talk
+from avinas_cli.display.explanations import explain_ending
+from avinas_cli.display.replay import MatchPrintout
+from avinas_cli.display.sheet import penalties_of, sheet_rows
+from avinas_cli.errors import Interrupted, printable
+from avinas_cli.game.actions import spell_action
+from avinas_cli.game.deal import Deal
+from avinas_cli.game.seats import SEATS
+from avinas_cli.play.person.coach import DealReview
+from avinas_cli.play.person.sitting import Sitting, Step
+from avinas_cli.play.round import Played
+from avinas_cli.web.table import scenes
+
+HINT, NEXT, CLOSE = "hint", "next", "close"
+
+
+class BrowserSeat:
+    def __init__(self, on_ready: Callable[[], None], on_finish: Callable[[Played], None]) -> None:
+        self._on_ready, self._on_finish = on_ready, on_finish
+        self._scene: scenes.Scene = {}
+        self.latest = 0, b"{}"  # the scene's version, and its JSON
+        self._turns = count(1)
+        self._lock = threading.Lock()
+        self._open: tuple[int, set[str]] = 0, set()  # the turn, and the words that may answer it
+        self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
+
+    def answer(self, turn: int, word: str) -> bool:
+        """From any thread. A turn takes one answer, and none from a stale tab or a second click."""
+        with self._lock:
+            if turn != self._open[0] or word not in self._open[1]:
+                return False
+            self._open = (turn, self._open[1] - {HINT}) if word == HINT else (0, set())
+            self._answers.put(word)
+        return True
+
+    def _show(self, **changes: object) -> None:
+        version = self.latest[0] + 1
+        self._scene |= {**changes, "version": version}
+        self.latest = version, msgspec.json.encode(self._scene)
+
+    def _offer(self, words: set[str], **changes: object) -> None:
+        with self._lock:
+            self._open = next(self._turns), words
+            self._show(turn=self._open[0], **changes)
+
+    def _await_answer(self) -> str:
+        while True:
+            with suppress(queue.Empty):  # on Windows, an endless wait would not hear Ctrl-C
+                return self._answers.get(timeout=0.5)
+
+    def sit_down(self, sitting: Sitting) -> None:
+        self.sitting, self.seat = sitting, sitting.coach.people[0]
+        names = list(map(printable, sitting.names))
+        self._show(seat=SEATS[self.seat], players=names, rules=sitting.saved.rules, frames=[])
+        self._on_ready()
+
+    def watch(self, start: Deal, steps: list[Step]) -> None:
+        self._show(
+            deal=start.number,
+            dealing=scenes.dealing_of(start, self.seat),
+            frames=list(scenes.frames_of(start, steps, self.seat)),
+            sheet=self._sheet(),
+            **dict.fromkeys(("turn", "question", "hint", "review")),
+        )
+
+    def _sheet(self) -> list[list[object]]:
+        return [list(row.values()) for row in sheet_rows(penalties_of(self.sitting.deals))]
+
+    def choose(self, deal: Deal) -> int:
+        actions = {spell_action(deal.phase, action): action for action in deal.legal_actions()}
+        self._offer({*actions, HINT}, question=scenes.question_of(deal))
+        while (word := self._await_answer()) == HINT:
+            action = self.sitting.coach.hint(deal)
+            text = table_talk.hint_text(deal.phase, action)
+            self._show(hint={"move": spell_action(deal.phase, action), "text": text})
+        return actions[word]
+
+    def review(self, review: DealReview) -> None:
+        self._show(review=scenes.review_of(review, self.seat), sheet=self._sheet())
+
+    def await_next_deal(self) -> None:
+        self._offer({NEXT})
+        self._await_answer()
+
+    def finish(self, played: Played) -> None:
+        record, log = played.record, self.sitting.log
+        title = "The match is drawn"
+        if winner := record.result.winner:
+            title = f"Your side {'wins' if winner is SEATS[self.seat].side else 'loses'} the match"
+        remarks = [explain_ending(record), *map(printable, MatchPrintout(record).remarks())]
+        remarks += coaching.match_remarks(self.sitting.saved.notes)
+        ending = {"title": title, "remarks": remarks, "output": played.output, "standIn": None}
+        ending["log"] = printable(f"The seed was {record.seed}, and the log is {log}.")
+        self._on_finish(played)
+        with suppress(Interrupted):  # nothing is left to lose
+            self._offer({CLOSE}, ending=ending, question=None)
+            stand_in = self.sitting.coach.match_by_stand_in(record.terms)
+            self._show(ending=ending | {"standIn": coaching.stand_in_match_remark(stand_in)})
+            self._await_answer()

@@ -1,0 +1,54 @@
+// Draws one frame of the deal. The person always sits at the bottom, which the page calls S.
+const SEAT_NAMES = { N: "North", E: "East", S: "South", W: "West" };
+const placeOf = (scene, seat) => SEATS[(SEATS.indexOf(seat) - SEATS.indexOf(scene.seat) + 6) % 4];
+const isTrump = (frame, card) => (frame.trump ? TRUMPS[frame.trump].includes(card) : "QJ".includes(card[0]));
+const tagged = (node, text) => (text && node.append(element("span", { class: "tag" }, text)), node);
+const captioned = (node, text) => element("div", {}, node, text);
+
+function drawSeats(scene, frame, review) {
+  SEATS.forEach((seat, number) => {
+    const box = byId(`seat-${placeOf(scene, seat)}`);
+    const role = { S: "you", N: `your partner, ${scene.players[number]}` }[placeOf(scene, seat)] ?? scene.players[number];
+    box.classList.toggle("to-play", frame.turn === seat);
+    box.querySelector(".who").replaceChildren(element("b", {}, SEAT_NAMES[seat]), " ", nameOf(role));
+    box.querySelector(".says").textContent = (frame.roles[seat] ?? []).join(" · ");
+    const names = review?.hands[seat] ?? (seat === scene.seat ? frame.hand : frame.known[seat]);
+    const faces = names.map((card) => {
+      const mark = review?.marks[card];
+      const node = cardNamed(card, { trump: isTrump(frame, card), checked: frame.known[seat].includes(card), [mark]: mark });
+      return tagged(node, mark && (mark === "better" ? "better" : "played"));
+    });
+    const hidden = review ? 0 : Math.max(frame.counts[seat] - faces.length, 0);
+    box.querySelector(".hand").replaceChildren(...faces, ...Array.from({ length: hidden }, back));
+  });
+}
+
+function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
+  for (const place of SEATS) byId(`played-${place}`).replaceChildren();
+  trick.forEach(([seat, card], at) => {
+    const node = card ? cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner }) : back();
+    node.classList.toggle("fresh", isFresh && at === trick.length - 1);
+    byId(`played-${placeOf(scene, seat)}`).append(tagged(node, [!at && label, seat === winner && "won"].filter(Boolean).join(", ")));
+  });
+}
+
+function drawFacts(scene, frame) {
+  const side = "NS".includes(scene.seat) ? "NS" : "EW";
+  byId("where").textContent = `Deal ${scene.deal}. Your side is ${side}.`;
+  byId("trumps").textContent = frame.trump ? `★ Trumps: ${SUIT_NAMES[frame.trump]}` : "No trumps yet";
+  byId("points").textContent = frame.goal ? `Us ${frame.points[0]}, them ${frame.points[1]}. ${frame.goal}` : "";
+  byId("dealing").replaceChildren(...scene.dealing.slice(0, frame.packets).map(({ seat, card, decides }) =>
+    captioned(card ? cardNamed(card, { winner: decides && Boolean(frame.trump) }) : back(), seat)));
+  const order = (TRUMPS[frame.trump] ?? []).map((card) => cardNamed(card, { gone: frame.gone.includes(card) }));
+  const heading = element("h2", {}, "The trumps, from the highest");
+  byId("order").replaceChildren(heading, order.length ? element("div", { class: "row" }, ...order) : element("p", { class: "quiet" }, "Every queen and jack, and one suit."));
+}
+
+function drawOpenTricks(frame, review) {
+  byId("tricks").replaceChildren(...(review?.tricks ?? []).map(({ trick, winner, points }, at) => {
+    const cards = trick.map(([seat, card]) =>
+      captioned(cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner, chosen: review.marks[card] === "chosen" }), seat));
+    const words = element("p", { class: "quiet" }, `Trick ${at + 1}: ${points} to ${SEAT_NAMES[winner]}`);
+    return element("div", {}, words, element("div", { class: "row" }, ...cards));
+  }));
+}

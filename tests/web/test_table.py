@@ -1,0 +1,241 @@
+"""`avinas play`, through a browser and through its server alone."""
+
+import http.client
+import json
+import re
+import shlex
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from helpers import AVINAS, DATA, avinas, matches, not_on_windows, refusal, wait_for, write_bot
+
+QUICK_BOTS = ("--partner", "heuristic", "--against", "heuristic")
+CARD = re.compile(r"\b(?:[789TJQKA][CSHD]\b|(?:10|[789JQKA])[♣♠♥♦])")
+CHOICE = "#seat-S button[aria-disabled=false], #choices button:not(.false), #status button"
+
+
+@contextmanager
+def table(*flags):
+    command = [*AVINAS, "play", "--no-browser", *map(str, flags)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            line = process.stdout.readline()
+            assert line.startswith("Your table: http://127.0.0.1:"), process.stderr.read()
+            process.address = line.split()[-1]
+            yield process
+        finally:
+            process.kill()
+
+
+def request(process, path="scene", body=None, **headers):
+    address = urlsplit(process.address)
+    connection = http.client.HTTPConnection(address.netloc, timeout=10)
+    path = path if path.startswith("/") else address.path + path
+    connection.request("GET" if body is None else "POST", path, body, headers)
+    response = connection.getresponse()
+    return response.status, response.read()
+
+
+def next_turn(process, after=None):
+    def offered():
+        scene = json.loads(request(process)[1])
+        return scene if scene.get("turn") not in (None, after) else None
+
+    return wait_for(offered)
+
+
+def answer(process, scene, word=None):
+    if not word and (question := scene["question"]):
+        honest = (button["move"] for button in question["buttons"] if not button["warning"])
+        word = next(iter(question["cards"]), None) or next(honest)
+    body = json.dumps({"turn": scene["turn"], "word": word or "next"})
+    return request(process, "answer", body)[0]
+
+
+def play_until(process, is_far_enough):
+    scene = next_turn(process)
+    while not is_far_enough(scene):
+        assert answer(process, scene) == 204
+        scene = next_turn(process, scene["turn"])
+    return scene
+
+
+def hidden_cards_in(scene, match):
+    """Works out from the log alone what South could know, and names all else in the scene."""
+    if scene.get("review") or scene.get("ending") or not scene["frames"]:
+        return set()
+    deal = match["deals"][scene["deal"] - 1]
+    hands = {seat: hand.split() for seat, hand in deal["hands"].items()}
+    count = 32 - sum(scene["frames"][-1]["counts"].values())
+    played = " ".join(deal.get("tricks", ())).split()[:count]
+    known = {*hands["S"], *played} - (
+        {played[4]} if "face_down" in deal and 4 < count < 8 else set()
+    )
+    known |= set(hands["S"])
+    for seat, hand in hands.items():
+        is_shown = (seat in "NS") != (deal["dealer"] in "NS") or deal["dealer"] == "S"
+        known |= {card for card in hand[3::4] if is_shown or card[0] == "7"}
+    text = json.dumps(scene, ensure_ascii=False)
+    names = (card.replace("10", "T") for card in CARD.findall(text))
+    return {name.translate(str.maketrans("♣♠♥♦", "CSHD")) for name in names} - known
+
+
+@pytest.fixture
+def sit_down(browser):
+    trouble = []
+
+    def sit_down(process, width=1280, **options):
+        page = browser.new_page(viewport={"width": width, "height": 844}, **options)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("request", lambda r: r.url.startswith(process.address) or trouble.append(r.url))
+        page.add_init_script("localStorage.pace = 0")
+        page.goto(process.address)
+        return page
+
+    yield sit_down
+    for context in browser.contexts:
+        context.close()
+    assert trouble == []
+
+
+def click_until(page, is_far_enough):
+    """Bids all that it honestly can, which soon ends a match."""
+    while True:
+        page.wait_for_selector(CHOICE)
+        if is_far_enough():
+            return
+        choices = page.locator(CHOICE)
+        is_auction = page.locator("#choices .length").count()
+        (choices.last if is_auction else choices.first).click(position={"x": 8, "y": 8})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("browser", "rules"), [("chromium", "belarusian"), ("chromium", "pagat")], indirect=["browser"]
+)
+def test_a_whole_match_by_clicking_through_a_kill_and_a_resume(sit_down, rules):
+    responses = []
+
+    def watched(process):
+        page = sit_down(process)
+        page.on("response", responses.append)
+        page.reload()
+        return page
+
+    def scenes():
+        found = [one.json() for one in responses if one.status == 200 and "scene" in one.url]
+        responses.clear()
+        return found
+
+    def hand(page):
+        return page.eval_on_selector_all("#seat-S .card", "all => all.map(c => c.dataset.card)")
+
+    with table(*QUICK_BOTS, "--rules", rules, "--seed", f"{rules} table") as first:
+        page = watched(first)
+        click_until(page, lambda: "Deal 3" in page.inner_text("#where") and len(hand(page)) < 7)
+        left, seen = hand(page), scenes()
+    page.wait_for_selector("#gone:has-text('avinas play --resume')")
+
+    with table("--resume") as second:
+        page = watched(second)
+        page.wait_for_selector(CHOICE)
+        assert hand(page) == left
+        click_until(page, lambda: page.locator("#ending").count())
+        page.wait_for_selector("text=The whole match, on the same cards")
+        seen += scenes()
+        page.click("text=Close the table")
+        assert second.wait(20) == 0
+
+    (log,) = Path("results/play").iterdir()
+    (match,) = matches(log)
+    assert match["rules"] == rules and match["result"]["reason"] in ("rams", "pips", "cats")
+    assert len(seen) > 5 * len(match["deals"])
+    assert not [cards for scene in seen if (cards := hidden_cards_in(scene, match))]
+    assert not [one for one in seen if match["seed"] in json.dumps(one) and not one.get("ending")]
+    assert "clean" in avinas("audit", log).stdout
+    avinas("replay", log)
+    avinas("report", log)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "scheme"), [(390, "dark"), (1280, "light")])
+def test_the_keyboard_the_hint_and_the_reasons(sit_down, width, scheme):
+    from axe_playwright_python.sync_playwright import Axe
+
+    with table(*QUICK_BOTS, "--seed", 2) as process:
+        page = sit_down(process, width, color_scheme=scheme)
+        page.click("#choices .false >> nth=-1")
+        assert "is false" in page.inner_text("#choices .bad")
+        page.keyboard.press("Enter")  # which chooses again
+        page.keyboard.press("Enter")  # and passes
+        barred = page.locator("#seat-S button[aria-disabled=true]").first
+        barred.click(force=True, position={"x": 8, "y": 8})
+        assert "must be played in trumps" in page.inner_text("#advice")
+        assert Axe().run(page).violations_count == 0, Axe().run(page).generate_snapshot()
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        page.keyboard.press("h")
+        card = page.get_attribute("#seat-S .hinted", "data-move")
+        page.dblclick("#seat-S .hinted", position={"x": 8, "y": 8})
+        page.wait_for_selector("#again[aria-disabled=false]")
+        page.wait_for_selector(CHOICE)
+        page.keyboard.press("l")
+        assert page.locator("#trick .card").count() == 4
+        assert page.get_attribute("#played-S .card", "data-card") == card
+        assert page.locator("#seat-S .card").count() >= 6
+
+
+def test_strangers_stale_tabs_and_big_requests_are_refused():
+    with table(*QUICK_BOTS, "--seed", 2) as process:
+        scene = next_turn(process)
+        move = json.dumps({"turn": scene["turn"], "word": "pass"})
+        assert request(process, "/guess/scene")[0] == request(process, "/")[0] == 403
+        assert request(process, Host="example.org")[0] == 403
+        assert request(process, "answer", move, Origin="http://example.org")[0] == 403
+        assert request(process, "answer", move + " " * 2000)[0] == 413
+        assert request(process, "answer", "[")[0] == 400
+        assert answer(process, scene, "QC") == 409
+        assert [answer(process, scene, "pass") for _ in "12"] == [204, 409]
+
+
+def test_no_answer_waits_for_a_bot_and_one_that_hangs_forfeits():
+    bot = write_bot("Stuck", "while True: pass")
+    with table("--against", bot, "--move-time", 0.3, "--seed", 1, "--log", "m.jsonl") as process:
+        ending = play_until(process, lambda scene: scene.get("ending"))["ending"]
+        assert request(process)[0] == 200
+    assert "forfeits for running out of time" in ending["remarks"][0]
+    assert matches("m.jsonl")[0]["result"]["reason"] == "timeout"
+
+
+@not_on_windows
+def test_the_saved_moves_stand_even_if_a_bot_would_not_repeat_them():
+    bot = write_bot(
+        "Fickle", "return random.SystemRandom().choice(view.legal_cards)", "import random"
+    )
+    with table("--partner", bot, "--against", bot, "--max-deals", 3, "--log", "a b.jsonl") as first:
+        left = play_until(first, lambda scene: scene["deal"] == 3)
+        assert "being played" in refusal("play", "--resume", "--no-browser")
+        first.send_signal(signal.SIGINT)
+        command = first.communicate()[1].splitlines()[-1].partition(": avinas play ")[2]
+    assert first.returncode == 130
+    with table(*shlex.split(command)) as second:
+        resumed = next_turn(second)
+        assert (resumed["frames"], resumed["sheet"]) == (left["frames"], left["sheet"])
+        play_until(second, lambda scene: scene.get("ending"))
+    assert "clean" in avinas("audit", "a b.jsonl").stdout
+
+
+def test_a_saved_game_of_this_format_resumes_and_a_damaged_one_is_kept():
+    sample = (DATA / "game.jsonl.unfinished").read_text()
+    saved = Path("game.jsonl.unfinished")
+    saved.write_text(sample.replace('"moves": [', '"moves": ["QC",'))
+    assert "restore it" in refusal("play", "--resume") and saved.exists()
+    saved.write_text(sample)
+    assert "keeps its own" in refusal("play", "--resume", "--rules", "pagat")
+    assert "--resume" in refusal("play", "--log", "game.jsonl")
+    with table("--resume") as process:
+        assert next_turn(process)["deal"] == 2
