@@ -74,7 +74,7 @@ def repeat_match(
 
 def admit_as_entered(arguments: Sequence[str], env: dict[str, str], arena: Arena) -> Entrant:
     """A bot, and its partner if that is another, with the variables that its league gave it."""
-    bots = arena.admit(arguments)
+    bots = arena.admit(arguments, env)
     seatings = []
     for seating in (bot.at(0) for bot in bots):
         variables = tuple(sorted({**env, **dict(seating.source.setup.env)}.items()))

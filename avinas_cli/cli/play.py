@@ -45,7 +45,10 @@ _OPPONENTS = "heuristic"
 @options.terms
 @options.hosting
 def command(resume: bool, no_browser: bool, terminal: bool, log: Path | None, **flags: Any) -> None:
-    """Sit down at a table with three bots, in your browser. Every move is saved."""
+    """Sit down at a table with three bots, in your browser.
+
+    Every move is saved, so you can stop at any time.
+    """
 
     claim_stdout()
     if resume:

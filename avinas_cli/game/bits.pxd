@@ -8,6 +8,7 @@ cdef int[132] _STRENGTH
 cdef unsigned int[132] _STRONGER
 cdef unsigned long long _DE_BRUIJN, _ALL
 
+cpdef bytes as_bytes(row)
 cpdef unsigned int bit(int card) noexcept
 cpdef int count(unsigned int mask) noexcept
 cpdef int lowest(unsigned int mask) noexcept

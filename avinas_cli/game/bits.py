@@ -45,6 +45,11 @@ _LOWEST = sorted(range(32), key=lambda card: (_DE_BRUIJN << card & _ALL) >> 27)
 _SUBSETS = [cards for first in range(0, 32, 8) for cards in _subsets(PACK[first : first + 8])]
 
 
+def as_bytes(row: Sequence[int]) -> bytes:
+    """Compiled, a row is a C array, and comes here as bytes already. To call `bytes` is slow."""
+    return row if type(row) is bytes else bytes(row)
+
+
 def bit(card: int) -> int:
     return _BIT[card]
 

@@ -1,7 +1,9 @@
 cimport cython
 
 from avinas_cli.game.bids cimport held_count, permitted_suits
-from avinas_cli.game.bits cimport best_place, bit, lowest, mask_of, playable, points_of, trumps
+from avinas_cli.game.bits cimport (
+    as_bytes, best_place, bit, lowest, mask_of, playable, points_of, trumps
+)
 from avinas_cli.game.dealing cimport checked_cards, dealer_of, is_seven
 from avinas_cli.game.scoring cimport Sheet, declarers_win, pips_for, rams_for
 from avinas_cli.game.view cimport View

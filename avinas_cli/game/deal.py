@@ -12,7 +12,16 @@ from avinas_cli.game.actions import (
     describe_action,
 )
 from avinas_cli.game.bids import held_count, permitted_suits
-from avinas_cli.game.bits import best_place, bit, lowest, mask_of, playable, points_of, trumps
+from avinas_cli.game.bits import (
+    as_bytes,
+    best_place,
+    bit,
+    lowest,
+    mask_of,
+    playable,
+    points_of,
+    trumps,
+)
 from avinas_cli.game.dealing import HIDDEN, checked_cards, dealer_of, is_seven
 from avinas_cli.game.rules import Rules, Terms
 from avinas_cli.game.scoring import Sheet, declarers_win, pips_for, rams_for
@@ -62,7 +71,7 @@ class Deal:
         return self.cards_played()
 
     def cards_played(self) -> bytes:
-        return bytes(self._played[: self.count_played])
+        return as_bytes(self._played[: self.count_played])
 
     def checked(self, seat: int) -> bytes:
         """As far as that seat knows them."""

@@ -1,5 +1,7 @@
 cimport cython
 
+from avinas_cli.game.bits cimport as_bytes
+
 cdef int _HIDDEN
 
 cpdef int dealer_of(int deal_number) noexcept

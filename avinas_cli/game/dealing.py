@@ -6,6 +6,8 @@ A deal's `cards` are 32 card indexes: the hands of N, E, S and W, each in the or
 from functools import lru_cache
 from hashlib import shake_256
 
+from avinas_cli.game.bits import as_bytes
+
 HIDDEN = 32  # stands for a card that the viewer cannot see
 _HIDDEN = HIDDEN
 
@@ -36,7 +38,7 @@ def deal_cards(match_seed: str, deal_number: int) -> bytes:
     for place in range(32):
         seat = (first + (place >> 2)) & 3
         cards[8 * seat + 4 * (place >> 4) + (place & 3)] = pack[place]
-    return bytes(cards[:32])
+    return as_bytes(cards[:32])
 
 
 def match_cards(match_seed: str, deal_number: int) -> bytes:
@@ -64,4 +66,4 @@ def checked_cards(cards: bytes, dealer: int, viewer: int) -> bytes:
         card = cards[4 * place + 3]
         shown = (seat ^ dealer) & 1 or is_seven(card)
         checked[place] = card if shown or viewer in (seat, dealer) else _HIDDEN
-    return bytes(checked[:8])
+    return as_bytes(checked[:8])

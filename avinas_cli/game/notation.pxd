@@ -1,5 +1,7 @@
 cimport cython
 
+from avinas_cli.game.bits cimport as_bytes
+
 cdef int[128] _RANK_AT, _SUIT_AT
 cdef bytes _LETTERS
 

@@ -1,5 +1,6 @@
 """Rows of cards as text, such as "QC 7H AS", and as bytes of card indexes."""
 
+from avinas_cli.game.bits import as_bytes
 from avinas_cli.game.cards import NAMES, RANKS, SUITS, Card
 
 _RANK_AT = [RANKS.find(chr(code)) for code in range(128)]
@@ -16,7 +17,7 @@ def write_cards(cards: bytes, start: int, stop: int) -> str:
         text[3 * place] = _LETTERS[2 * card]
         text[3 * place + 1] = _LETTERS[2 * card + 1]
         text[3 * place + 2] = 32
-    return bytes(text[: 3 * size - 1]).decode("ascii")
+    return as_bytes(text[: 3 * size - 1]).decode("ascii")
 
 
 def card_at(text: str, place: int) -> int:

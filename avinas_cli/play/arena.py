@@ -24,7 +24,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.sandbox.scratch import remove_folder, secret_name
 from avinas_cli.hosting.specs import Limits
 from avinas_cli.play.backends.local import Backend, local_backend
-from avinas_cli.play.confinement import trial_limits
+from avinas_cli.play.confinement import has_submissions, trial_limits
 from avinas_cli.play.league import League, Notify
 from avinas_cli.play.logged_bots import LoggedBots
 from avinas_cli.play.round import Onlooker, Played, referee_match
@@ -89,9 +89,13 @@ class Arena:
         path = folder.path if folder else None
         return cls(trial_limits(settings, entries, options.notify, private, path), options)
 
-    def admit(self, bots: Iterable[object]) -> list[Entrant]:
+    def admit(self, bots: Iterable[object], env: dict[str, str] | None = None) -> list[Entrant]:
         """Each is an argument of a command, or a caller's class or instance."""
-        entrants = admit_arguments(list(map(self._entry_of, bots)), self.host)
+        entries = list(map(self._entry_of, bots))
+        for entry in entries:
+            if env and not has_submissions([entry], Path()):  # which bring their own variables
+                entry.setup = replace(entry.setup, env=tuple(sorted(env.items())))
+        entrants = admit_arguments(entries, self.host)
         self._warn_of(entrants)
         return entrants
 

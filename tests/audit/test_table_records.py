@@ -64,7 +64,7 @@ def test_the_starter_is_clean_and_is_replayed():
     avinas("new", "record", "night.yaml")
     assert found("night.yaml") == []
     shown = avinas("replay", write(NIGHT)).stdout
-    assert "1.  W AD   N QH   E QS   S 8D    E takes 17" in shown and "?? ??" in shown
+    assert "1.  W AD   N QH   E QS   S 8D    E takes 17" in shown and "and 6 unknown" in shown
     assert as_json("replay", "night.yaml", "--deal", 2)["deals"][0]["declarer"] == "E"
 
 

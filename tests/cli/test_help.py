@@ -15,7 +15,10 @@ def test_the_help_groups_the_commands_and_every_example_works():
         assert " ".join(summary.split()) in " ".join(overview.split())
         (example,) = re.findall(r"^ +avinas (.*)", own_help, re.M)
         assert example.startswith(command)
-        avinas(*shlex.split(example))
+        if command == "play":  # which waits for a person
+            avinas(*shlex.split(example), "--terminal", input="", code=130)
+        else:
+            avinas(*shlex.split(example))
 
 
 def test_shell_completion():

@@ -246,7 +246,7 @@ def test_nothing_of_the_organiser_s_is_swept_in(isolation):
 def test_bots_that_share_a_folder_are_no_part_of_each_other():
     bots = [write_bot(name, folder="bots") for name in ("First", "Second", "Third")]
     avinas("season", write_league(bots, max_deals=1))
-    write_bot("First", "pass", folder="bots")
+    write_bot("First", "return view.legal_cards[-1]", folder="bots")
     assert as_json("season", "league.yaml")["played"] == {"002": 2}
 
 

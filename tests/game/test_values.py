@@ -13,10 +13,11 @@ NS, EW = Side
 
 def test_the_public_names():
     assert " ".join(sorted(avinas_cli.__all__, key=lambda name: (not name.isupper(), name))) == (
-        "ACTIONS STOP Audit Bot Card Decision Ending FaceDown FalseBids Finding Game InputError"
+        "ACTIONS STOP Audit Bot Card DealResult Decision Ending Equity FaceDown FalseBids Finding"
+        " Game InputError"
         " LeagueResult Match Phase PlayedFor PolicyBot Position Reason Rules Sampler Seat Sheet"
         " Side Signal Standing Standings Stop Suit Trick View action_mask action_number audit_logs"
-        " compute_standings observe play_match read_matches run_league"
+        " compute_standings match_equity observe play_match read_matches run_league"
     )
 
 

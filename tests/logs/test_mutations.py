@@ -13,7 +13,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.solver.grading import open_loss, plays_by_deal
 from avinas_cli.stats.pooling import Pool
-from avinas_cli.web.report.selection import Selection
+from avinas_cli.web.report.selection import MatchStatus, Selection
 
 RECORDS = [record for record in matches(DATA / "honest.jsonl") if len(record["deals"]) < 12]
 VALUES = [None, True, -1, 0, 1, 3, 9, 10**30, 1.5, "", "N", "E", "NS", "EW", "H", "QC", "cats"]
@@ -63,16 +63,16 @@ def audit(content):
     """Whether anything was amiss. Whatever is readable must be fit to show and to count, too."""
     Path("log").write_bytes(content)
     auditor, pool = Auditor(lambda damage: None), Pool(detail=True)
-    for entry, found in auditor.audit([Path("log")]):
+    for entry, found, _ in auditor.audit([Path("log")]):
         pool.add(entry.record)
         list(lines_of(ReplayPrintout(entry.record, range(99)), Style.TABLE))
-        Selection().offer(entry, found)
+        Selection().offer(entry, found, MatchStatus())
         try:
             for plays in plays_by_deal(entry, [1] if len(content) % 20 == 0 else []):
                 list(map(open_loss, plays))
         except InputError:
             assert found
-    pool.standings(1.0, RankBy.SCORE, None)
+    pool.standings(1.0, RankBy.SCORE, None, None)
     return bool(auditor.unreadable or auditor.findings)
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import zipfile
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import (
     AVINAS,
+    OUT,
     as_json,
     avinas,
     log_bytes,
@@ -241,3 +243,21 @@ def test_a_kept_submission_that_has_been_edited_does_not_play():
     )
     copy.write_text(bot_text())
     assert as_json("season", file)["played"] == {"002": 2}
+
+
+def test_a_new_stage_leaves_the_other_pages_as_a_fresh_site_would_have_them():
+    def site(out):
+        avinas("report", OUT, "-o", out)
+        return {page.name: page.read_bytes() for page in Path(out).iterdir()}
+
+    def memos():
+        return set(Path(os.environ["AVINAS_CACHE"], "stage-pages").iterdir())
+
+    avinas("season", write_league(["greedy", "random"], max_deals=3))
+    site("kept")
+    first = memos()
+    avinas("season", write_league(["greedy", "random", "heuristic"], max_deals=3))
+    assert site("kept") == site("fresh") and len(memos() - first) == 1
+    log = OUT / "stages/001/matches.jsonl"
+    log.write_bytes(log.read_bytes().replace(b'"dealer":"W"', b'"dealer":"S"', 1))
+    assert b"finding" in site("kept")["stage-001.html"].partition(b"</header>")[0]

@@ -68,7 +68,7 @@ def test_exact_ties_share_a_place():
 def test_a_duel_for_rams(old, verdict):
     words = "duel", "heuristic", old, "--played-for", "rams", "--seed", 1, "--workers", 1
     duel = as_json(*words, "--rams1", 2, "--max-deals", 15)["duel"]
-    assert duel["verdict"] == verdict and "rams a match" in duel["sentence"]
+    assert duel["verdict"] == verdict and duel["lead"]["low"] < duel["lead"]["high"]
     assert "--played-for matches" in avinas(*words, "--elo1", 5, code=2).stderr
 
 

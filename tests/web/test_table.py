@@ -16,6 +16,15 @@ from helpers import AVINAS, DATA, avinas, matches, not_on_windows, refusal, wait
 QUICK_BOTS = ("--partner", "heuristic", "--against", "heuristic")
 CARD = re.compile(r"\b(?:[789TJQKA][CSHD]\b|(?:10|[789JQKA])[♣♠♥♦])")
 CHOICE = "#seat-S button[aria-disabled=false], #choices button:not(.false), #status button"
+KEEP_RESPONSES = """
+    const fetchPlainly = fetch;
+    window.responses = [];
+    window.fetch = async (...request) => {
+        const response = await fetchPlainly(...request);
+        window.responses.push(await response.clone().text());
+        return response;
+    };
+"""
 
 
 @contextmanager
@@ -93,8 +102,8 @@ def sit_down(browser):
         page = browser.new_page(viewport={"width": width, "height": 844}, **options)
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda r: r.url.startswith(process.address) or trouble.append(r.url))
-        page.add_init_script("localStorage.pace = 0")
-        page.goto(process.address)
+        page.add_init_script(KEEP_RESPONSES)
+        page.goto(f"{process.address}#pace=0")
         return page
 
     yield sit_down
@@ -119,35 +128,27 @@ def click_until(page, is_far_enough):
     ("browser", "rules"), [("chromium", "belarusian"), ("chromium", "pagat")], indirect=["browser"]
 )
 def test_a_whole_match_by_clicking_through_a_kill_and_a_resume(sit_down, rules):
-    responses = []
-
-    def watched(process):
-        page = sit_down(process)
-        page.on("response", responses.append)
-        page.reload()
-        return page
-
-    def scenes():
-        found = [one.json() for one in responses if one.status == 200 and "scene" in one.url]
-        responses.clear()
-        return found
+    def scenes(page):
+        return list(map(json.loads, filter(None, page.evaluate("window.responses"))))
 
     def hand(page):
         return page.eval_on_selector_all("#seat-S .card", "all => all.map(c => c.dataset.card)")
 
     with table(*QUICK_BOTS, "--rules", rules, "--seed", f"{rules} table") as first:
-        page = watched(first)
+        page = sit_down(first)
         click_until(page, lambda: "Deal 3" in page.inner_text("#where") and len(hand(page)) < 7)
-        left, seen = hand(page), scenes()
+        left, seen = hand(page), scenes(page)
     page.wait_for_selector("#gone:has-text('avinas play --resume')")
 
     with table("--resume") as second:
-        page = watched(second)
+        page = sit_down(second)
+        page.wait_for_selector(CHOICE)
+        page.reload()
         page.wait_for_selector(CHOICE)
         assert hand(page) == left
         click_until(page, lambda: page.locator("#ending").count())
         page.wait_for_selector("text=The whole match, on the same cards")
-        seen += scenes()
+        seen += scenes(page)
         page.click("text=Close the table")
         assert second.wait(20) == 0
 
@@ -217,7 +218,7 @@ def test_the_saved_moves_stand_even_if_a_bot_would_not_repeat_them():
         "Fickle", "return random.SystemRandom().choice(view.legal_cards)", "import random"
     )
     with table("--partner", bot, "--against", bot, "--max-deals", 3, "--log", "a b.jsonl") as first:
-        left = play_until(first, lambda scene: scene["deal"] == 3)
+        left = play_until(first, lambda scene: scene["deal"] == 3 and len(scene["frames"]) > 9)
         assert "being played" in refusal("play", "--resume", "--no-browser")
         first.send_signal(signal.SIGINT)
         command = first.communicate()[1].splitlines()[-1].partition(": avinas play ")[2]

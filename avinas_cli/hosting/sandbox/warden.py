@@ -76,10 +76,13 @@ class Warden:
         self._thread.join()
 
     def _patrol(self) -> None:
+        known: set[Inmate] = set()
         while not self._closed.wait(_PATROL_SECONDS):
             # An error here is the runner's own, such as having no file left to open.
             with self._lock, suppress(OSError):
-                for inmate in self._inmates:
+                # A quick seat's whole match is shorter than one wait.
+                stayed, known = known & self._inmates, self._inmates.copy()
+                for inmate in stayed:
                     inmate.inspect()
 
 

@@ -134,6 +134,7 @@ onkeydown = (event) => {
   event.preventDefault();
   act();
 };
-byId("pace").value = localStorage.pace ?? 1;
-byId("pace").onchange = () => ((localStorage.pace = byId("pace").value), focusOnChoice());
+byId("pace").value = location.hash.split("=")[1] ?? 1;
+if (!byId("pace").value) byId("pace").value = 1;
+byId("pace").onchange = () => (history.replaceState(null, "", `#pace=${byId("pace").value}`), focusOnChoice());
 keepUp();
