@@ -1,24 +1,16 @@
-"""`Game` against OpenSpiel's skat, and `heuristic` against an earlier one. Needs the peers extra.
+"""`Game` against OpenSpiel's skat. Needs the peers extra."""
 
-Give the `bots` folder of an earlier checkout to make the second comparison.
-"""
-
-import importlib
 import random
 import statistics
-import sys
 import time
-from pathlib import Path
 
 import pyspiel
 from common import judge
 from league_speed import peer_rate
 
-from avinas_bots.heuristic import Heuristic
-from avinas_cli import STOP, Game, play_match
+from avinas_cli import STOP, Game
 
 REPEATS = 5
-METHODS = {"knock": "knock", "bid": "bid", "trump": "choose_trump", "play": "play"}
 
 
 def game_rate() -> float:
@@ -63,14 +55,6 @@ def copy_ratio() -> float:
     return seconds_each([(game.copy,)] * 200_000) / seconds_each([(state.clone,)] * 200_000)
 
 
-def heuristic_ratio(earlier: type) -> float:
-    matches = [play_match(["heuristic", "greedy"], seed=seed) for seed in range(20)]
-    views = [d.view for match in matches for d in match.decisions() if d.player == "heuristic"]
-    calls = [[(getattr(bot(), METHODS[v.phase]), v) for v in views] for bot in (Heuristic, earlier)]
-    assert all(new(view) == old(view) for (new, view), (old, _) in zip(*calls, strict=True))
-    return seconds_each(calls[0]) / seconds_each(calls[1])
-
-
 def report(what: str, measure, target: str, meets) -> None:
     ratios = sorted(measure() for _ in range(REPEATS))
     median = statistics.median(ratios)
@@ -81,7 +65,3 @@ if __name__ == "__main__":
     report("the Game loop", lambda: game_rate() / peer_rate(), "2", lambda r: r >= 2)
     report("with no knock or stop", lambda: played_out_rate() / peer_rate(), "2", lambda r: r >= 2)
     report("the time of copy() against clone()", copy_ratio, "1", lambda r: r <= 1)
-    for folder in map(Path, sys.argv[1:]):
-        sys.path.insert(0, str(folder.parent))
-        old = importlib.import_module(f"{folder.name}.heuristic").Heuristic
-        report("heuristic's time", lambda: heuristic_ratio(old), "0.5", lambda r: r <= 0.5)  # noqa: B023

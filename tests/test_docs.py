@@ -19,9 +19,9 @@ from avinas_cli.entrants.settings import EntrantEntry, Tournament
 from avinas_cli.hosting.protocol import Request, Start
 from avinas_cli.hosting.sandbox.policy import can_sandbox
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "training/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-LONG_PLAY = ("courses", "tuning", "tutorial")
+LONG_PLAY = ("courses", "improving", "tutorial")
 
 
 def blocks(page):
@@ -53,7 +53,7 @@ def run_session(session):
 def pages_with_examples():
     for page in filter(blocks, PAGES):
         marks = [pytest.mark.slow] if page.stem in LONG_PLAY else []
-        yield pytest.param(page, id=page.stem, marks=marks)
+        yield pytest.param(page, id=page.relative_to(ROOT).as_posix(), marks=marks)
 
 
 @pytest.mark.parametrize("page", list(pages_with_examples()))
@@ -108,7 +108,7 @@ def test_links_lead_somewhere():
             if anchor:
                 titles = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
                 assert anchor in [
-                    re.sub("[`:,]", "", title).lower().replace(" ", "-") for title in titles
+                    re.sub("[`:,?]", "", title).lower().replace(" ", "-") for title in titles
                 ]
 
 

@@ -1,5 +1,6 @@
 import threading
 import webbrowser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,6 @@ def _sit_in_a_browser(saved: SavedGame, log: Path, no_browser: bool) -> None:
         if not no_browser:  # a browser may not return until it is closed
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
 
-    seat = BrowserSeat(announce, lambda played: say_how_it_ended(played, log, "table"))
+    seat = BrowserSeat(announce, partial(say_how_it_ended, log, "table"))
     with serving(seat) as server:
         sit(saved, log, seat)

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from avinas_cli.cli.output import claim_stdout, emit, lines_to_stderr, to_stderr, to_stdout
@@ -34,18 +35,18 @@ def new_game(
     return SavedGame.new(players, settings, str(settings.seed or draw_seed())), log
 
 
-def sit(saved: SavedGame, log: Path, person: Person) -> Played:
+def sit(saved: SavedGame, log: Path, person: Person) -> None:
     require_room_for(log)
     with sole_use_of(log), _offering_to_resume(log, isinstance(person, Terminal)):
-        return play_saved_game(saved, log, person, to_stderr)
+        play_saved_game(saved, log, person, to_stderr)
 
 
 def sit_at_the_terminal(saved: SavedGame, log: Path, style: str) -> None:
     has_colour = claim_stdout().isatty() and not os.environ.get("NO_COLOR")
-    say_how_it_ended(sit(saved, log, Terminal(to_stdout, has_colour)), log, style)
+    sit(saved, log, Terminal(to_stdout, has_colour, partial(say_how_it_ended, log, style)))
 
 
-def say_how_it_ended(played: Played, log: Path, style: str) -> None:
+def say_how_it_ended(log: Path, style: str, played: Played) -> None:
     lines_to_stderr(played.output)
     emit(NarratedMatchPrintout(played.record), style)
     to_stderr(f"Log: {log}")

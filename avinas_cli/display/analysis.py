@@ -19,18 +19,18 @@ _PLAYER = Column("Player", "player", left=True)
 _CARD = (Column("Deal", "deal"), Column("Trick", "trick"), Column("Seat", "seat"), _PLAYER)
 _GRADES = (
     Column("Played", "card"),
-    Column("Open: better", "better"),
-    Column("Lost", lambda row: _open_loss(row)),
-    Column("Known: better", "likelier"),
-    Column("Lost", lambda row: f"{row['chance_lost']:.0%}" if row["likelier"] else None),
+    Column("Best with open cards", "better"),
+    Column("Points lost", lambda row: _open_loss(row)),
+    Column("Best as known", "likelier"),
+    Column("Chance lost", lambda row: f"{row['chance_lost']:.0%}" if row["likelier"] else None),
     Column("Verdict", "verdict", left=True),
 )
 _TOTALS = (
     _PLAYER,
     Column("Cards", "cards"),
-    Column("Open: points lost", "points_lost"),
+    Column("Points lost", "points_lost"),
     Column("Deals thrown", "deals_lost"),
-    Column("Known: mistakes", "avoidable"),
+    Column("Mistakes", "avoidable"),
     Column("Chance lost a card", lambda row: f"{row['mean_chance_lost']:.1%}"),
 )
 _PARTS = (
@@ -41,8 +41,8 @@ _PARTS = (
     Column("", lambda part: "" if part.is_clear else "may be luck", left=True),
 )
 _KEY = """
-Open: what a card lost against best play with all cards open, which no seat could see.
-Known: the chance of winning the deal that it lost, over deals that fit what its seat knew.
+Points lost: against best play with all cards open, which no seat could see.
+Chance lost: of winning the deal, over the deals that fit what the seat knew.
 A mistake clearly lost some of that chance. Bad luck lost the deal, but under 10% of the chance.
 An unclear card lost the deal too, and more --worlds would tell which it was."""
 

@@ -9,7 +9,7 @@ from avinas_cli.play.person.lost_on_purpose import BetterLost
 from avinas_cli.play.person.saved_game import DealNote
 from avinas_cli.solver.grading import Grade
 
-_COMPARISONS = {1: "worse than you", 0: "the same as you", -1: "better than you"}
+_COMPARISONS = {1: "worse than you", 0: "no better and no worse", -1: "better than you"}
 
 
 def card_remarks(review: DealReview) -> list[str]:
@@ -23,9 +23,14 @@ def _choice(card: str | None) -> str:
     return "to stop" if card == "stop" else sign(str(card))
 
 
+def _place(grade: Grade) -> str:
+    """It names the seat only where several people play."""
+    return ", ".join(filter(None, (f"Trick {grade.trick}", grade.player)))
+
+
 def _mistake(grade: Grade) -> str:
     return (
-        f"Trick {grade.trick}: {_choice(grade.card)} was a mistake. By what you knew,"
+        f"{_place(grade)}: {_choice(grade.card)} was a mistake. By what you knew,"
         f" {_choice(grade.likelier)} wins {grade.chance_lost:.0%} more of the possible deals."
     )
 
@@ -37,13 +42,17 @@ def _bad_luck(grade: Grade) -> str:
     found = (
         f"with open cards, {_choice(grade.better)} wins the deal and {_choice(grade.card)} does not"
     )
-    return f"Trick {grade.trick}: {found}. That was {verdict}."
+    return f"{_place(grade)}: {found}. That was {verdict}."
 
 
 def why_to_lose(lost: BetterLost) -> str:
     side, sheet = lost.side, lost.before
     opening = f"For {side} this deal was better lost than won."
-    if lost.thrower:
+    if lost.thrower and not lost.has_lost:
+        opening = (
+            f"{SEAT_NAMES[lost.thrower]} gave points away, and may have meant to lose this deal."
+        )
+    elif lost.thrower:
         opening = f"{SEAT_NAMES[lost.thrower]} played to lose this deal, on purpose."
     why = (
         f"{side} hold rams, and so want the match to go on: pips for {side.other} would end it"
@@ -68,14 +77,12 @@ def why_to_lose(lost: BetterLost) -> str:
     return f"{opening} {why} By taking {counted(lost.pips, 'pip')}, {worth}."
 
 
-def stand_in_remark(review: DealReview) -> str:
+def stand_in_remarks(review: DealReview) -> list[str]:
     if not (record := review.stand_in):
-        return "With expert in your seat, a bot forfeited, so there is nothing to compare."
-    result = "All four passed."
-    if record.penalty and record.points:
-        result = f"NS {record.points.NS}, EW {record.points.EW}; {penalty_text(record.penalty)}"
+        return []
+    result = penalty_text(record.penalty) if record.penalty else "all four passed."
     comparison = _COMPARISONS[review.against_stand_in]
-    return f"In your seat, with the same cards, expert did {comparison}. {result}"
+    return [f"In your seat, with the same cards, expert did {comparison}: {result}"]
 
 
 def match_remarks(notes: list[DealNote]) -> list[str]:
@@ -90,7 +97,8 @@ def match_remarks(notes: list[DealNote]) -> list[str]:
         f" {counted(len(notes), 'deal')}.{where}"
         f" Bad luck, or a close choice, cost a won deal {counted(unlucky, 'time')}.",
         f"You did better than expert in your seat in {counted(results.count(1), 'deal')},"
-        f" worse in {results.count(-1)}, and the same in {results.count(0)}.",
+        f" worse in {results.count(-1)}, and the same in {results.count(0)}."
+        " The bots have some chance in their play, so a small difference is luck.",
     ]
 
 

@@ -3,10 +3,12 @@
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import click
 
 from avinas_cli.display import coaching, table_talk
+from avinas_cli.display.explanations import explain_stop
 from avinas_cli.display.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
 from avinas_cli.display.sheet import penalties_of, sheet_grid, sheet_rows, total_text
 from avinas_cli.display.tables import aligned_table
@@ -29,9 +31,10 @@ _COMMANDS = "You can also type help, score, hint, cards (the last deal, open) or
 class Terminal:
     """Shows only what the seat to move may know, each thing once."""
 
-    def __init__(self, say: Say, has_colour: bool) -> None:
-        self._say, self.has_colour = say, has_colour
+    def __init__(self, say: Say, has_colour: bool, on_finish: Callable[[Played], None]) -> None:
+        self._say, self.has_colour, self._on_finish = say, has_colour, on_finish
         self.told: set[str] = set()
+        self.taught: set[str] = set()
         self.last_deal: Deal | None = None
 
     def say(self, text: str, end: str = "\n") -> None:
@@ -45,6 +48,7 @@ class Terminal:
         self._say(
             ", ".join(f"{seat}: {name}" for seat, name in zip(SEATS, sitting.names, strict=True))
         )
+        self._say(table_talk.GOAL)
         self._say(f"Type a card as QC or 10h. {_COMMANDS}")
 
     def watch(self, start: Deal, steps: list[Step]) -> None:
@@ -56,6 +60,9 @@ class Terminal:
     def choose(self, deal: Deal) -> int:
         view, choices = deal.view(), _choices(deal)
         self._narrate(deal, deal.turn)
+        if (lesson := table_talk.lesson(view)) not in self.taught:
+            self.taught.add(lesson)
+            self._say(lesson)
         for line in _position(deal, view):
             self.say(line)
         while True:
@@ -102,10 +109,14 @@ class Terminal:
         self._narrate(deal, self.sitting.coach.people[0])
         self.told.clear()
         if deal.stopped_by >= 0:
-            self.say(f"{SEATS[deal.stopped_by]} stops.")
+            self.say(explain_stop(f"{SEATS[deal.stopped_by]} stops", deal.pagat))
         self.say(outcome(review.record))
         purpose = [coaching.why_to_lose(review.better_lost)] if review.better_lost else []
-        for remark in (*coaching.card_remarks(review), *purpose, coaching.stand_in_remark(review)):
+        for remark in (
+            *coaching.card_remarks(review),
+            *purpose,
+            *coaching.stand_in_remarks(review),
+        ):
             self.say(f"  {remark}")
         if review.record.penalty:
             rows = sheet_rows(penalties_of(self.sitting.deals))
@@ -113,8 +124,11 @@ class Terminal:
 
     def finish(self, played: Played) -> None:
         self.say("\n".join(["", *coaching.match_remarks(self.sitting.saved.notes)]))
-        stand_in = self.sitting.coach.match_by_stand_in(played.record.terms)
-        self._say(coaching.stand_in_match_remark(stand_in))
+        self._on_finish(played)
+        with suppress(Interrupted):  # nothing is left to lose
+            self._say("expert is now playing the whole match in your seat; Ctrl-C skips that.")
+            stand_in = self.sitting.coach.match_by_stand_in(played.record.terms)
+            self._say(coaching.stand_in_match_remark(stand_in))
 
     def _narrate(self, deal: Deal, viewer: int) -> None:
         checked = table_talk.checked_in_order(deal, viewer)
@@ -174,6 +188,7 @@ def _question(view: View, trump: int) -> str:
     )
     if view.phase is BID:
         return (
-            f"Your permitted lengths: {lengths}. Bid [pass {' '.join(map(str, view.legal_bids))}]"
+            f"Your trumps, if the suit were: {lengths}. Bid [pass"
+            f" {' '.join(map(str, view.legal_bids))}]"
         )
-    return f"Your permitted lengths: {lengths}. Trumps [{' '.join(view.legal_suits)}]"
+    return f"Your trumps, if the suit were: {lengths}. Trumps [{' '.join(view.legal_suits)}]"

@@ -21,6 +21,13 @@ class Checked(NamedTuple):
     card: Card | None  # None if this viewer has not seen it
 
 
+GOAL = (
+    "You and your partner try to win tricks that hold aces and tens. The side that loses a deal is"
+    " given penalties: rams or pips. Twelve pips end the match, and the side that then has rams"
+    " loses."
+)
+
+
 def sign(card: Card | str) -> str:
     card = Card(card)
     return f"{'10' if card.rank == 'T' else card.rank}{SIGNS[card.suit]}"
@@ -139,12 +146,17 @@ def lesson(view: View) -> str:
             " One lost trick loses the deal, so hardly any hand should."
         )
     if view.phase is BID:
-        barred = " Your one longest suit does not count." if view.rules is Rules.BELARUSIAN else ""
+        barred = (
+            " A suit that is longer than all your others is barred."
+            if view.rules is Rules.BELARUSIAN
+            else ""
+        )
         return (
             "A bid says how many trumps you would hold if you chose the suit: its cards, and all"
             f" your queens and jacks.{barred} The highest bidder names trumps, and that side"
             " needs 61"
-            " points, or takes double pips. Four trumps are a fair bid."
+            " points, or takes double pips. Four trumps are a fair bid. Do not bid more than"
+            " you hold: that is cheating, and no bluff."
         )
     if view.phase is TRUMP:
         return "Choose a suit in which you hold at least as many trumps as you bid."
@@ -166,7 +178,9 @@ def lesson(view: View) -> str:
 
 
 _PLAY_LESSONS = (
-    "Trumps are one suit and every queen and jack, and the highest one wins a trick. The first two"
+    "Trumps are one suit and every queen and jack. The highest is Q♣, then the suit's seven,"
+    " the other"
+    " queens, the jacks, and its ace, ten, king, 9 and 8. The first two"
     " tricks must be played in trumps. The declarers need 61 of the 120 points: ace 11, ten 10,"
     " king 4, queen 3, jack 2.",
     "From now on, follow the suit that was led if you can. A plain suit ranks ace, ten, king, 9, 8,"

@@ -1,7 +1,7 @@
 """Scores a round by its deals, each against the same deal in the other leg, as bridge teams do.
 
 The score has the mean that the round's share of matches has, and less luck in it.
-"Judging by deals" in docs/statistics.md gives the method, and says where it is blind.
+"Judging by deals" in docs/improving.md gives the method, and says where it is blind.
 """
 
 from collections.abc import Iterable, Iterator

@@ -1,9 +1,10 @@
+import json
 import re
 import shlex
 from pathlib import Path
 
 import pexpect
-from helpers import AVINAS, avinas, matches
+from helpers import AVINAS, avinas, matches, write_bot
 
 from avinas_cli import Card
 
@@ -63,7 +64,7 @@ def test_a_person_plays_a_match_and_leaves_and_comes_back(monkeypatch):
     assert sorted(hand) == sorted(first["hands"]["N"].split())
     is_trump = [card[0] in "QJ" or card[1] == first["trump"] for card in hand]
     assert is_trump == sorted(is_trump, reverse=True)
-    shown = {str(Card(card)) for card in re.findall(r"\w+[♣♠♥♦]", before.split("1.  ")[0])}
+    shown = {str(Card(card)) for card in re.findall(r"\w+[♣♠♥♦]", before.split("1.  ")[0])} - {"QC"}
     assert shown <= {card for cards in first["hands"].values() for card in cards.split()[3::4]}
 
 
@@ -77,3 +78,17 @@ def test_red_cards_are_red_on_a_terminal(monkeypatch):
     table = sit(*MATCH, "--seed", "2")
     table.expect("\x1b\\[31m\\w+[♥♦]")
     table.close(force=True)
+
+
+def test_a_bot_that_is_broken_or_edited_meanwhile_costs_no_saved_move():
+    flags = ("--seed", 1, "--max-deals", 2, "--log", "m.jsonl")
+    play_on(table := sit("play", "--terminal", "--partner", write_bot("M"), *map(str, flags)), 4)
+    table.expect(PROMPT)
+    table.close(force=True)
+    saved = json.loads(Path("m.jsonl.unfinished").read_text())["moves"]
+    write_bot("M", "1 / 0")
+    assert "mend it" in avinas("play", "--resume", "--terminal", code=2).stderr
+    assert json.loads(Path("m.jsonl.unfinished").read_text())["moves"] == saved
+    write_bot("M", "return view.legal_cards[-1]")
+    assert " after 2 deals" in play_on(sit("play", "--resume", "--terminal"))
+    assert "clean" in avinas("audit", "m.jsonl").stdout and not Path("m.jsonl.bots.json").exists()

@@ -89,7 +89,7 @@ def hidden_cards_in(scene, match):
     for seat, hand in hands.items():
         is_shown = (seat in "NS") != (deal["dealer"] in "NS") or deal["dealer"] == "S"
         known |= {card for card in hand[3::4] if is_shown or card[0] == "7"}
-    text = json.dumps(scene, ensure_ascii=False)
+    text = json.dumps(scene, ensure_ascii=False).replace("The highest is Q♣", "")
     names = (card.replace("10", "T") for card in CARD.findall(text))
     return {name.translate(str.maketrans("♣♠♥♦", "CSHD")) for name in names} - known
 

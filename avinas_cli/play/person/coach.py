@@ -16,7 +16,8 @@ from avinas_cli.game.seats import SEATS, Side
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Fault
 from avinas_cli.hosting.table import Table
-from avinas_cli.play.person.lost_on_purpose import BetterLost, better_lost
+from avinas_cli.logs.replay import after_penalty
+from avinas_cli.play.person.lost_on_purpose import BetterLost, better_lost, worth_to
 from avinas_cli.play.person.saved_game import DealNote
 from avinas_cli.play.round import guests_of, referee_match
 from avinas_cli.solver.grading import Grade, grade_deals, play_of
@@ -33,7 +34,7 @@ class DealReview(NamedTuple):
     mistakes: list[Grade]  # by what the person knew
     unlucky: list[Grade]  # cards that lost the deal, but not by the person's fault
     better_lost: BetterLost | None
-    stand_in: DealRecord | None  # None if a bot forfeited there
+    stand_in: DealRecord | None  # None after a forfeit, or if people play against each other
     against_stand_in: int
 
     def note(self) -> DealNote:
@@ -61,8 +62,10 @@ class Coach:
     def review(self, choices: list[tuple[Deal, int]], deal: Deal, record: DealRecord) -> DealReview:
         own = _graded(choices, self.people, _WORLDS)
         bots = [] if deal.sevens else _graded(choices, self.schemers, 1)
-        stand_in, side = self._played_by_stand_in(deal), SEATS[self.people[0]].side
-        lead = _taken_by(side, stand_in) - _taken_by(side, record) if stand_in else 0
+        side, *others = {SEATS[seat].side for seat in self.people}
+        is_comparable = not others and (record.penalty or deal.declarer < 0)
+        stand_in = self._played_by_stand_in(deal) if is_comparable else None
+        lead = _worth(deal, record, side) - _worth(deal, stand_in, side) if stand_in else 0
         return DealReview(
             deal,
             record,
@@ -96,12 +99,17 @@ class Coach:
 
 def _graded(choices: list[tuple[Deal, int]], seats: list[int], worlds: int) -> list[Grade]:
     cards = [(deal, action) for deal, action in choices if deal.phase is PLAY]
-    plays = [play_of(deal, action, "", "", 0) for deal, action in cards if deal.turn in seats]
+    plays = [
+        play_of(deal, action, SEATS[deal.turn] if len(seats) > 1 else "", "", 0)
+        for deal, action in cards
+        if deal.turn in seats
+    ]
     return next(grade_deals([plays], worlds, 1))
 
 
-def _taken_by(side: Side, record: DealRecord) -> int:
-    """Its pips or rams, or minus the other side's."""
-    if not (penalty := record.penalty):
-        return 0
-    return (penalty.pips or penalty.rams or 0) * (1 if penalty.side is side else -1)
+def _worth(deal: Deal, record: DealRecord, side: Side) -> float:
+    """Fewer rams are always better. Fewer pips need not be."""
+    sheet = after_penalty(deal.sheet, record.penalty)
+    if deal.sevens:
+        return sheet.rams(side.other) - sheet.rams(side)
+    return round(worth_to(side, sheet, deal), 3)

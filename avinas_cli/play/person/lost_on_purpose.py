@@ -23,6 +23,13 @@ class BetterLost(NamedTuple):
     if_lost: float  # its chance of the match, or the rams that it could expect
     if_won: float
     thrower: Seat | None  # a bot that is known to play for that, and that gave points away
+    has_lost: bool
+
+
+def worth_to(side: Side, sheet: Sheet, deal: Deal) -> float:
+    """Of that sheet after this deal, in whatever the match is played for."""
+    equity = match_equity(sheet, side, deal.terms.max_deals - deal.number)
+    return equity.rams if deal.terms.played_for is PlayedFor.RAMS else equity.chance
 
 
 def better_lost(
@@ -34,9 +41,7 @@ def better_lost(
     is_for_rams = deal.terms.played_for is PlayedFor.RAMS
 
     def worth(side: Side, loser: Side, pips: int) -> float:
-        sheet = deal.sheet.with_pips(loser, pips)
-        equity = match_equity(sheet, side, deal.terms.max_deals - deal.number)
-        return equity.rams if is_for_rams else equity.chance
+        return worth_to(side, deal.sheet.with_pips(loser, pips), deal)
 
     for side in sorted(SIDES, key=lambda side: side is not penalty.side):
         ours, theirs = (2, 1) if side is SEATS[deal.declarer].side else (1, 2)
@@ -50,5 +55,7 @@ def better_lost(
         given = (one for one in own if one.lost_deal or one.points_lost >= _TELLING_POINTS)
         thrower = next((grade.seat for grade in given), None)
         if thrower or (side is penalty.side and pips == penalty.pips):
-            return BetterLost(side, deal.sheet, is_for_rams, pips, if_lost, if_won, thrower)
+            return BetterLost(
+                side, deal.sheet, is_for_rams, pips, if_lost, if_won, thrower, side is penalty.side
+            )
     return None

@@ -11,6 +11,7 @@ import filelock
 from msgspec import Struct
 
 from avinas_cli.entrants.defaults import RESULTS_FOLDER
+from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.settings import Seconds, Settings
 from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.errors import InputError, clip
@@ -46,6 +47,8 @@ class SavedGame(Struct, kw_only=True):
     isolation: Isolation
     move_time: Seconds
     allow_bundled: bool
+    versions: list[str | None] = []  # a hash for each bot
+    has_mixed_versions: bool = False
     moves: list[str] = []  # of all four seats, where there was a choice
     notes: list[DealNote] = []
 
@@ -65,12 +68,19 @@ class SavedGame(Struct, kw_only=True):
         keys = ("seed", "isolation", "move_time", "allow_bundled", *Settings().terms._fields)
         return overridden(Settings(name="match"), **{key: getattr(self, key) for key in keys})
 
+    def has_the_same(self, bots: list[Entrant]) -> bool:
+        """As at the last sitting. It takes note of them for the next."""
+        before, self.versions = self.versions, [bot.bots[0].source_sha256 for bot in bots]
+        is_the_same = not self.moves or before == self.versions
+        self.has_mixed_versions |= not is_the_same
+        return is_the_same
+
     def save(self, log: Path) -> None:
         save(saved_file(log), json_file(self), 0o600)  # for it holds the seed
 
 
 def saved_file(log: Path) -> Path:
-    return log.with_name(log.name + _SUFFIX)
+    return Path(f"{log}{_SUFFIX}")
 
 
 def new_log() -> Path:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import HUMAN
-from avinas_cli.errors import InputError
+from avinas_cli.errors import InputError, clip
 from avinas_cli.game.actions import OVER, IllegalMove, spell_action
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.records import DealRecord
@@ -52,7 +52,7 @@ class Person(Protocol):
         """The log has been written."""
 
 
-def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify) -> Played:
+def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify) -> None:
     log, settings = log.absolute(), saved.settings()
     arguments = [name for name in dict.fromkeys(saved.players) if name != HUMAN]
     with (
@@ -65,6 +65,8 @@ def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify)
             if problem := why_unbuilt(bot, arena.host):
                 raise InputError(f"{bot.name} cannot be built: {problem}")
         bots = arena.put_on_record(bots)
+        if not saved.has_the_same(bots):
+            notify("A bot has changed during this match, so the log will name no version of it.")
         by_argument = {HUMAN: Entrant(HUMAN, ()), **dict(zip(arguments, bots, strict=True))}
         entrants = [by_argument[name] for name in saved.players]
         coach = Coach(coach_s_host, saved.seed, entrants, arena.admit([f"avinas:{STRONG_BOT}"])[0])
@@ -74,10 +76,14 @@ def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify)
         played = arena.play_match(settings.terms, saved.seed, entrants, sitting)
         if sitting.is_catching_up or not played.record.deals:
             raise InputError(f"a bot could not be seated: {played.output.strip()}", "mend it")
-        save_match(log, played, League(settings, bots, Path()), arena.limits)
+        save_match(
+            log,
+            played,
+            League(settings, [] if saved.has_mixed_versions else bots, Path()),
+            arena.limits,
+        )
         saved_file(log).unlink()
         person.finish(played)
-    return played
 
 
 class Sitting:
@@ -166,7 +172,12 @@ class _Seat(Player):
         except IllegalMove:
             pass
         except Fault as fault:
-            self.bot = FailedPlayer(fault)
+            bot, fix = self.sitting.names[deal.turn], "mend it, and resume again"
+            last_line = str(fault).strip().rpartition("\n")[2]
+            problem = (
+                f"{bot} fails in deal {deal.number}, which it has played: {clip(last_line, 200)}"
+            )
+            raise InputError(problem, fix) from None
 
     def wants_deal_over(self) -> bool:
         return bool(self.bot and self.bot.wants_deal_over())

@@ -40,7 +40,7 @@ def write_stage(season: Path, site: Path, extras: Extras, stage: Stage) -> Repor
     league, file = open_results(season).stage(stage.name), site / page_name(stage)
     absent = [name for name in extras.exclude if league.manifest and name in league.manifest.names]
     extras = replace(extras, exclude=absent)
-    with suppress(OSError, InputError, UnicodeError):  # then it is written anew
+    with suppress(Exception):  # whatever is missing or damaged, the page is written anew
         html = file.read_bytes().decode()
         reported: Reported = pickle.loads(_memo(league, extras, html).read_bytes())
         save_page(file, _SECTION.sub(lambda _: stage_section(league, has_site=True), html))

@@ -64,7 +64,9 @@ class BrowserSeat:
 
     def sit_down(self, sitting: Sitting) -> None:
         self.sitting, self.seat = sitting, sitting.coach.people[0]
-        names = list(map(printable, sitting.names))
+        names = [
+            printable(name) if at != self.seat else "you" for at, name in enumerate(sitting.names)
+        ]
         self._show(seat=SEATS[self.seat], players=names, rules=sitting.saved.rules, frames=[])
         self._on_ready()
 

@@ -111,11 +111,11 @@ def _roles(seat: Seat, view: View) -> Iterator[str]:
 
 
 def _goal(view: View) -> str | None:
-    if not view.trump:
+    if not view.trump or view.phase is OVER:
         return None
     if view.knocks:
         return "You need every trick" if view.declaring else "You need one trick"
-    return "You need 61" if view.declaring else "You need 60"
+    return "Aim for 61" if view.declaring else "Aim for 60"
 
 
 def dealing_of(start: Deal, seat: int) -> list[Scene]:
@@ -174,7 +174,7 @@ def review_of(review: DealReview, seat: int) -> Scene:
         "title": title,
         "score": explain_deal(deal, review.record),
         "purpose": review.better_lost and coaching.why_to_lose(review.better_lost),
-        "remarks": [*coaching.card_remarks(review), coaching.stand_in_remark(review)],
+        "remarks": [*coaching.card_remarks(review), *coaching.stand_in_remarks(review)],
         "hands": {one: _laid_out(cards, view.trump) for one, cards in hands.items()},
         "tricks": [_trick(trick) | {"points": trick.points} for trick in view.tricks],
         "marks": {

@@ -11,6 +11,7 @@ from socketserver import ThreadingTCPServer
 import msgspec
 
 from avinas_cli.display.replay import sorted_hand
+from avinas_cli.display.table_talk import GOAL
 from avinas_cli.game.cards import PACK, SUITS
 from avinas_cli.web.rendering import render_part
 from avinas_cli.web.table.browser_seat import BrowserSeat
@@ -39,7 +40,8 @@ class TableServer(ThreadingTCPServer):
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.address = f"http://{self.host}/{self.token}/"
         trumps = {suit: list(map(str, sorted_hand(PACK, at)[0])) for at, suit in enumerate(SUITS)}
-        self.page = f"<!doctype html>\n{render_part('play.html', {'trumps': trumps})}".encode()
+        context = {"trumps": trumps, "goal": GOAL}
+        self.page = f"<!doctype html>\n{render_part('play.html', context)}".encode()
 
     def handle_error(self, request: object, client_address: object) -> None:
         """A tab that closes in the middle of an answer is no news."""

@@ -71,6 +71,14 @@ function drawPresent() {
   focusOnChoice();
 }
 
+function welcome() {
+  drawFrame({ ...scene.frames[0], hand: [], counts: {}, known: { N: [], E: [], S: [], W: [] }, trick: [], packets: 0, text: GOAL }, false, null);
+  return new Promise((resolve) => {
+    byId("choices").replaceChildren(button("Deal the cards", resolve, "main"));
+    focusOnChoice();
+  });
+}
+
 async function catchUp() {
   if (isPausing || !scene.frames?.length) return;
   isPausing = true;
@@ -80,6 +88,7 @@ async function catchUp() {
       const isUnderWay = !shown.deal && (scene.review || scene.frames.at(-1).hand.length < 8);
       if (shown.deal) scrollTo({ top: 0 });
       shown = { deal: scene.deal, frames: isUnderWay ? scene.frames.length : 0, version: 0 };
+      if (scene.deal === 1 && !isUnderWay && Number(byId("pace").value)) await welcome();
       continue;
     }
     const frame = scene.frames[shown.frames++];
@@ -103,6 +112,7 @@ async function keepUp() {
     } catch {
       if (byId("gone").hidden) sayClosed(scene.ending ? "The table is closed." : GONE);
     }
+    byId("room").inert = !byId("gone").hidden && !scene.ending;
     catchUp();
     await Promise.race([sleep(isWaiting() || !byId("gone").hidden ? 250 : 40), new Promise((resolve) => (wake = resolve))]);
   }

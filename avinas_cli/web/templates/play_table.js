@@ -18,7 +18,7 @@ function drawSeats(scene, frame, review) {
       const node = cardNamed(card, { trump: isTrump(frame, card), checked: frame.known[seat].includes(card), [mark]: mark });
       return tagged(node, mark && (mark === "better" ? "better" : "played"));
     });
-    const hidden = review ? 0 : Math.max(frame.counts[seat] - faces.length, 0);
+    const hidden = review ? 0 : Math.max((frame.counts[seat] ?? 0) - faces.length, 0);
     box.querySelector(".hand").replaceChildren(...faces, ...Array.from({ length: hidden }, back));
   });
 }
@@ -34,9 +34,10 @@ function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
 
 function drawFacts(scene, frame) {
   const side = "NS".includes(scene.seat) ? "NS" : "EW";
-  byId("where").textContent = `Deal ${scene.deal}. Your side is ${side}.`;
+  byId("where").textContent = `Deal ${scene.deal} · You are\u00a0${side}`;
+  byId("rules").textContent = `This match has the ${scene.rules} rules.`;
   byId("trumps").textContent = frame.trump ? `★ Trumps: ${SUIT_NAMES[frame.trump]}` : "No trumps yet";
-  byId("points").textContent = frame.goal ? `Us ${frame.points[0]}, them ${frame.points[1]}. ${frame.goal}` : "";
+  byId("points").textContent = frame.trump ? `Us ${frame.points[0]}, them ${frame.points[1]}. ${frame.goal ?? ""}` : "";
   byId("dealing").replaceChildren(...scene.dealing.slice(0, frame.packets).map(({ seat, card, decides }) =>
     captioned(card ? cardNamed(card, { winner: decides && Boolean(frame.trump) }) : back(), seat)));
   const order = (TRUMPS[frame.trump] ?? []).map((card) => cardNamed(card, { gone: frame.gone.includes(card) }));

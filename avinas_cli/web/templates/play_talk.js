@@ -46,10 +46,12 @@ function drawButtons(question, answer) {
   const ways = [["face up", ""], ["face down, signal high", ":high"], ["face down, signal low", ":low"], ["face down, no signal", ":blank"]];
   const signal = element("label", {}, "Lead ", element("select", { id: "signal" }, ...ways.map((way) => new Option(...way))));
   const counts = paragraph("Your trumps, if the suit were: ", ...lengths);
-  byId("choices").replaceChildren(lengths.length ? counts : "", question.mayHide ? signal : "", ...buttons);
+  const legend = question.buttons.some((one) => one.warning) ? element("small", {}, "Dashed: more than you hold") : "";
+  byId("choices").replaceChildren(lengths.length ? counts : "", question.mayHide ? signal : "", ...buttons, legend);
 }
 
 function confirmLie(question, move, warning, answer) {
+  advise("");
   const retreat = () => (drawButtons(question, answer), focusOnChoice());
   byId("choices").replaceChildren(sentence(warning, "bad"), button("Choose again", retreat, "main"), button("Do it all the same", () => answer(move)));
   focusOnChoice();
