@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shlex
 from pathlib import Path
@@ -12,8 +13,9 @@ PROMPT = r"\[([^\]]*)\] > $"
 MATCH = ("match", "human", "heuristic", "heuristic", "heuristic")
 
 
-def sit(*arguments):
-    table = pexpect.spawn(AVINAS[0], [*AVINAS[1:], *arguments], encoding="utf-8", timeout=60)
+def sit(*arguments, no_color="1"):
+    options = {"env": {**os.environ, "NO_COLOR": no_color}, "encoding": "utf-8", "timeout": 60}
+    table = pexpect.spawn(AVINAS[0], [*AVINAS[1:], *arguments], **options)
     table.delaybeforesend = None
     return table
 
@@ -29,8 +31,7 @@ def play_on(table, prompts=10**6):
     return screen
 
 
-def test_a_person_plays_a_match_and_leaves_and_comes_back(monkeypatch):
-    monkeypatch.setenv("NO_COLOR", "1")
+def test_a_person_plays_a_match_and_leaves_and_comes_back():
     table = sit(*MATCH, "--seed", "a seat", "--max-deals", "5", "--log", "game.jsonl")
     screen = play_on(table, 9)
     for word, reply in {
@@ -73,9 +74,8 @@ def test_a_false_bid_asks_first():
     assert shown.count("A bid of 8 is false") == 2 and "N bids 8" in shown
 
 
-def test_red_cards_are_red_on_a_terminal(monkeypatch):
-    monkeypatch.delenv("NO_COLOR", raising=False)
-    table = sit(*MATCH, "--seed", "2")
+def test_red_cards_are_red_on_a_terminal():
+    table = sit(*MATCH, "--seed", "2", no_color="")
     table.expect("\x1b\\[31m\\w+[♥♦]")
     table.close(force=True)
 
