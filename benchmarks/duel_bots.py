@@ -59,17 +59,26 @@ class KeepsAces(Second):
         return max(others, key=lambda c: (not view.is_trump(c), c.points, -view.strength(c)))
 
 
-class BidsShort(Second):
-    """It bids whenever it can, on its shortest suit that is long enough."""
+class BidsToEnd(Second):
+    """Ahead on rams, it declares whatever it can, which hastens the end. Behind, it never bids."""
+
+    def is_keen(self, view):
+        return view.sheet.rams(view.side.other) > 0 and view.sheet.pips(view.side.other) > 0
 
     def bid(self, view):
-        lengths = set(map(view.length, view.legal_suits))
-        return min(lengths.intersection(view.legal_bids), default=None)
+        lengths = set(map(view.length, view.legal_suits)).intersection(view.legal_bids)
+        return min(lengths, default=None) if self.is_keen(view) else None
 
     def choose_trump(self, view):
-        if not (bid := view.bids.get(view.seat)):
-            return super().choose_trump(view)
-        return min((suit for suit in view.legal_suits if view.length(suit) >= bid), key=view.length)
+        fitting = (suit for suit in view.legal_suits if view.length(suit) >= view.bids[view.seat])
+        return min(fitting, key=view.length)
+
+
+class BidsAmiss(BidsToEnd):
+    """It hastens the end when it is behind."""
+
+    def is_keen(self, view):
+        return view.sheet.rams(view.side) > 0
 
 
 class Throws(Second):

@@ -23,7 +23,7 @@ TEST = SequentialTest(0, 20, 0.05, 0.05)
 CARD_PLAY = [("DrawsTrumps", "Second"), ("Second", "Overtrumps"), ("Second", "KeepsAces")]
 PLANTED = {
     "wins more deals and fewer matches": ("Second", "Throws", Verdict.H0),
-    "only bids better": ("Second", "BidsShort", Verdict.H1),
+    "only bids better": ("BidsToEnd", "BidsAmiss", Verdict.H1),
 }
 
 
