@@ -21,7 +21,7 @@ class Progress:
     def __call__(self, done: int, total: int | None) -> None:
         if not self.began or done < self.done:  # another job has begun
             self.began, self.first = time.monotonic(), done
-            self.drawn = self.began  # a job that ends at once shows nothing
+            self.drawn = 0.0 if self.terminal else self.began
         self.done = done
         self.say(lambda: self._bar(done, total) if total else f"{done:,} {self.unit}")
 

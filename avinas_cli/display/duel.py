@@ -11,7 +11,7 @@ from avinas_cli.display.tables import counted
 from avinas_cli.play.league_result import LeagueResult
 from avinas_cli.play.totals import Collector
 from avinas_cli.stats.intervals import Estimate, mean_with_interval
-from avinas_cli.stats.sprt import Sprt, Verdict, elo_of
+from avinas_cli.stats.sprt import A_FORFEIT, Sprt, Verdict, elo_of
 
 
 def progress_text(seen: Collector) -> str:
@@ -39,8 +39,9 @@ class DuelPrintout(LeaguePrintout):
         if self.is_for_rams:
             return mean_with_interval(self.sprt.gains)
         if self.sprt.test.by_deals:
-            score = mean_with_interval(self.sprt.gains, (0.0, 1.0))
-            return Estimate(*(round(elo_of(one), 1) for one in astuple(score)))
+            # In these units the interval allows for an unseen forfeit, as the test does.
+            lead = mean_with_interval([(score - 0.5) / A_FORFEIT for score in self.sprt.gains])
+            return Estimate(*(round(elo_of(0.5 + A_FORFEIT * one), 1) for one in astuple(lead)))
         row = self.result.standings[self.new]  # whose rating is its distance from their mean
         return Estimate(2 * row.elo, 2 * row.elo_low, 2 * row.elo_high)
 

@@ -17,9 +17,7 @@ from avinas_cli.logs.summary import forfeit_fine
 from avinas_cli.results.manifest import SequentialTest
 
 _STEPS = 200  # to which a score is rounded, so that a long duel is no slower for each round
-_A_FORFEIT = (
-    0.25  # what it takes from a level round's score by deals, and a rare one may be to come
-)
+A_FORFEIT = 0.25  # what it takes from a level round's score by deals, and a rare one may be to come
 _MOST_STAKED = 0.95  # of a gambler's purse, should the worst happen
 
 
@@ -107,7 +105,7 @@ class Sprt:
             score = won / 2 if by_deals is None else by_deals  # which may lie outside 0 to 1
             self.gains.append(score)
             self.scores[round(score * _STEPS) / _STEPS] += 1
-            reach = 0.5 if by_deals is None else _A_FORFEIT
+            reach = 0.5 if by_deals is None else A_FORFEIT
             self.llr = log_likelihood(self.scores, expected_score(self.test.elo1), reach)
             self.llr -= log_likelihood(self.scores, expected_score(self.test.elo0), reach)
             return

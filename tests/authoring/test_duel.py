@@ -62,7 +62,8 @@ def test_by_deals_the_log_is_an_ordinary_one_and_resumes():
     avinas(*duel, "--max-rounds", 3, "--workers", 1)
     resumed = as_json(*duel, "--resume", "--workers", 2)["duel"]
     assert resumed == as_json(*duel, "--out", "unbroken", "--workers", 1)["duel"]
-    assert (resumed["by"], resumed["verdict"]) == ("deals", "H1") and resumed["lead"]["low"] > 0
+    assert (resumed["by"], resumed["verdict"]) == ("deals", "H1")
+    assert resumed["lead"]["high"] > resumed["lead"]["mean"] > max(resumed["lead"]["low"], 30)
     avinas("audit", "unbroken")
     assert "duel" in refusal("duel", "heuristic", "greedy", *FAST, "--elo1", 60, "--resume")
     assert "leave it out" in refusal(*duel[:-2], "--played-for", "rams")

@@ -17,5 +17,5 @@ def test_expert_is_said_to_throw_a_deal_only_when_equity_rewards_that():
             assert deal.sheet != Sheet() or not lost
             thrown += [lost] if lost and lost.thrower else []
     assert len(thrown) >= 3 and all(one.side == "NS" and one.if_lost > one.if_won for one in thrown)
-    ahead = next(one for one in thrown if one.before.rams("EW"))
+    ahead = next(one for one in thrown if one.before.rams("EW") and one.has_lost)
     assert "played to lose this deal, on purpose. EW hold" in why_to_lose(ahead)
