@@ -43,7 +43,10 @@ SOURCES = {**BUILD["hot_modules"](), BUILD["STAMP_MODULE"]: STAMP}
 FLAGS = ["-g0", "-fwrapv", "-ffp-contract=off"]
 # These spend their time in arithmetic. The rest spend it in Python's own functions, and for them
 # -O2 takes twice as long to compile, and gains nothing.
-ARITHMETIC = {"bits", "deal", "dealing", "hidden_hands", "notation", "observation", "search", "shapes"}
+ARITHMETIC = {
+    *("bits", "deal", "dealing", "hidden_hands"),
+    *("notation", "observation", "search", "shapes"),
+}
 SHARED = "avinas_cli._shared"  # Cython's support code, which every module would otherwise repeat
 
 
