@@ -39,16 +39,10 @@ class Folder(Layout):
         if self.path.exists() and not self.path.is_dir():
             raise InputError("it is a file", "give a folder with --out", file=self.path)
         self.path.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.path / ".lock")
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            fix = "wait until it has ended"
-            raise InputError("another run is writing this folder", fix, file=self.path) from None
-        try:
+        fix = "wait until it has ended"
+        refusal = InputError("another run is writing this folder", fix, file=self.path)
+        with holding_lock(self.path / ".lock", refusal):
             yield
-        finally:
-            lock.release()
 
     @contextmanager
     def writing(
@@ -149,6 +143,20 @@ class Folder(Layout):
 
     def output_of(self, match_id: str) -> Path:
         return self.output / f"{file_name(match_id)}.txt"
+
+
+@contextmanager
+def holding_lock(file: Path, refusal: InputError) -> Iterator[None]:
+    """Raises `refusal` at once if another process holds it."""
+    lock = filelock.FileLock(file)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise refusal from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def is_report(page: Path) -> bool:

@@ -18,6 +18,7 @@ from avinas_cli.display.explanations import (
     explain_stop,
 )
 from avinas_cli.display.replay import sorted_hand
+from avinas_cli.display.sheet import sheet_rows
 from avinas_cli.display.table_record import noted_outcome, unfollowed_text
 from avinas_cli.display.tables import counted
 from avinas_cli.game.actions import SIGNALS
@@ -25,7 +26,7 @@ from avinas_cli.game.bits import bit, points_of, trumps
 from avinas_cli.game.cards import PACK, SUITS, read_hand
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards, is_seven
-from avinas_cli.game.records import DealRecord
+from avinas_cli.game.records import DealRecord, Penalty
 from avinas_cli.game.seats import SEATS, Seat
 from avinas_cli.game.tricks import players_of
 from avinas_cli.logs.table_records.record import NotedDeal, Scored
@@ -53,6 +54,11 @@ class DealData(NamedTuple):
 
 def letters(cards: bytes) -> str:
     return cards.translate(_TO_LETTERS).decode()
+
+
+def sheet_data(penalties: list[Penalty | None]) -> list[list[Any]]:
+    """As the page's script draws the sheet."""
+    return [list(row.values()) for row in sheet_rows(penalties)]
 
 
 def card_orders() -> list[dict[str, str]]:
@@ -86,7 +92,7 @@ class DealWriter:
         played, checked = deal.played, deal.cards[3::4]
         start = deal.dealer, deal.declarer, deal.trump, deal.bids, deal.knocks, deal.signal
         if (key := (*start, checked.translate(_IS_SEVEN))) not in self._openings:
-            self._openings[key] = self._opening(_as_noted(deal))
+            self._openings[key] = self._shared_opening(_as_noted(deal))
         setting, _, calls = self._openings[key]
         stop = _stop(deal.stopped_by, deal.pagat)
         return DealData(
@@ -131,7 +137,7 @@ class DealWriter:
         for seat, hand in enumerate(hands):
             while hand:
                 owners[(hand & -hand).bit_length() - 1], hand = str(seat), hand & (hand - 1)
-        setting, sight, calls = self._opening(deal)
+        setting, sight, calls = self._shared_opening(deal)
         return DealData(
             owners="".join(owners),
             checked="",
@@ -145,7 +151,7 @@ class DealWriter:
             lies=_lies(deal, found, is_pagat),
         )
 
-    def _opening(self, deal: NotedDeal) -> tuple[int, int, list[int]]:
+    def _shared_opening(self, deal: NotedDeal) -> tuple[int, int, list[int]]:
         """The numbers of its setting, of a sight that is not known, and of its calls."""
         signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
         setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal

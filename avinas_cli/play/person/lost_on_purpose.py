@@ -5,12 +5,13 @@ from typing import NamedTuple
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.records import DealRecord
 from avinas_cli.game.rules import PlayedFor
-from avinas_cli.game.scoring import Sheet
+from avinas_cli.game.scoring import Sheet, pips_for
 from avinas_cli.game.seats import SEATS, SIDES, Seat, Side
 from avinas_cli.solver.equity import match_equity
 from avinas_cli.solver.grading import Grade
 
 _TELLING_POINTS = 10
+_POINTS_IN_A_LOSS = (31, 1, 0)  # one for each penalty, from the lightest
 
 
 class BetterLost(NamedTuple):
@@ -44,8 +45,10 @@ def better_lost(
         return worth_to(side, deal.sheet.with_pips(loser, pips), deal)
 
     for side in sorted(SIDES, key=lambda side: side is not penalty.side):
-        ours, theirs = (2, 1) if side is SEATS[deal.declarer].side else (1, 2)
-        pips = max((ours, 2 * ours, 3 * ours), key=lambda pips: worth(side, side, pips))
+        is_declaring = side is SEATS[deal.declarer].side
+        losses = [pips_for(points, is_declaring) for points in _POINTS_IN_A_LOSS]
+        ours, theirs = losses[0], pips_for(_POINTS_IN_A_LOSS[0], not is_declaring)
+        pips = max(losses, key=lambda pips: worth(side, side, pips))
         if side is penalty.side and worth(side, side, penalty.pips or 0) > worth(side, side, ours):
             pips = penalty.pips or pips
         if_lost, if_won = worth(side, side, pips), worth(side, side.other, theirs)

@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Final
 
-import filelock
 from msgspec import Struct
 
 from avinas_cli.entrants.defaults import RESULTS_FOLDER
@@ -20,6 +19,7 @@ from avinas_cli.game.rules import FalseBids, PlayedFor, Rules
 from avinas_cli.hosting.specs import Isolation
 from avinas_cli.logs.documents import json_file, read_document
 from avinas_cli.results.atomic_files import save
+from avinas_cli.results.folder import holding_lock
 
 FORMAT: Final = "avinas-game/1"
 GAMES_FOLDER = Path(RESULTS_FOLDER, "play")
@@ -114,13 +114,8 @@ def read_saved_game(log: Path) -> SavedGame:
 @contextmanager
 def sole_use_of(log: Path) -> Iterator[None]:
     log.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(log.with_name(f".{log.name}.lock"))
-    try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError("that match is being played", "stop it there first", file=log) from None
-    try:
+    lock = log.with_name(f".{log.name}.lock")
+    refusal = InputError("that match is being played", "stop it there first", file=log)
+    with ExitStack() as afterwards, holding_lock(lock, refusal):
+        afterwards.callback(lock.unlink, missing_ok=True)  # only a lock that was ours
         yield
-    finally:
-        lock.release()
-        Path(lock.lock_file).unlink(missing_ok=True)

@@ -13,7 +13,7 @@ from avinas_cli.audit.evidence import count_trumps
 from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.display.audit import proof_text
 from avinas_cli.display.explanations import UNDERSTATED, explain_ending
-from avinas_cli.display.sheet import penalties_of, sheet_rows
+from avinas_cli.display.sheet import penalties_of
 from avinas_cli.display.table_record import noted_ending
 from avinas_cli.errors import printable
 from avinas_cli.game.bits import mask_of
@@ -25,7 +25,7 @@ from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
 from avinas_cli.logs.table_records.record import TableRecord
 from avinas_cli.results.rulings import Ruling
-from avinas_cli.web.deal_data import DealWriter
+from avinas_cli.web.deal_data import DealWriter, sheet_data
 from avinas_cli.workers import core_count
 
 BLOCK = 25  # matches that are packed together, and unpacked when one of them is opened
@@ -173,7 +173,7 @@ def _summary(match_id: str, players: Any, deals: int) -> dict[str, Any]:
 
 def _sheet(start: int, penalties: list[Penalty | None]) -> tuple[int, list[list[Any]]]:
     """The deals before it, and its rows."""
-    return start, [list(row.values()) for row in sheet_rows([*[None] * start, *penalties])]
+    return start, sheet_data([*[None] * start, *penalties])
 
 
 def pack(kept: list[Kept], common: dict[str, Any], room: int) -> tuple[int, str, list[str]]:

@@ -15,7 +15,7 @@ import msgspec
 from avinas_cli.display import coaching, table_talk
 from avinas_cli.display.explanations import explain_ending
 from avinas_cli.display.replay import MatchPrintout
-from avinas_cli.display.sheet import penalties_of, sheet_rows
+from avinas_cli.display.sheet import penalties_of
 from avinas_cli.errors import Interrupted, printable
 from avinas_cli.game.actions import spell_action
 from avinas_cli.game.deal import Deal
@@ -23,6 +23,7 @@ from avinas_cli.game.seats import SEATS
 from avinas_cli.play.person.coach import DealReview
 from avinas_cli.play.person.sitting import Sitting, Step
 from avinas_cli.play.round import Played
+from avinas_cli.web.deal_data import sheet_data
 from avinas_cli.web.table import scenes
 
 HINT, NEXT, CLOSE = "hint", "next", "close"
@@ -80,7 +81,7 @@ class BrowserSeat:
         )
 
     def _sheet(self) -> list[list[object]]:
-        return [list(row.values()) for row in sheet_rows(penalties_of(self.sitting.deals))]
+        return sheet_data(penalties_of(self.sitting.deals))
 
     def choose(self, deal: Deal) -> int:
         actions = {spell_action(deal.phase, action): action for action in deal.legal_actions()}
