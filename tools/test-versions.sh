@@ -7,6 +7,7 @@ trap 'rm -rf "$work"' EXIT
 uv build -q --sdist --out-dir "$work"
 
 test_with() (
+    set -e
     echo "Python $1, with the $2 versions"
     mkdir "$work/$2" && cd "$work/$2"
     tar -xf ../*.tar.gz --strip-components 1
@@ -17,5 +18,8 @@ test_with() (
     .venv/bin/pytest -q -n auto --maxprocesses 4 --dist worksteal "${@:3}"
 )
 
+set +e  # so that one run shows what fails on each
 test_with "${PYTHONS%% *}" lowest-direct "$@"
+oldest=$?
 test_with "${PYTHONS##* }" highest "$@"
+exit $((oldest || $?))
