@@ -190,3 +190,10 @@ def working_in(folder):
         patch.chdir(folder)
         patch.setenv("AVINAS_CACHE", f"{folder}-cache")
         yield
+
+
+def older_landlock(abi):
+    """The variables with which avinas takes the kernel to have that version."""
+    older = f"from avinas_cli.hosting.sandbox import landlock; landlock.abi = lambda: {abi}"
+    write_files({"older/sitecustomize.py": f"try:\n    {older}\nexcept ImportError: pass"})
+    return {"PYTHONPATH": str(Path("older").resolve())}

@@ -5,7 +5,6 @@ catch up with its match, and lets an audit see whether a bot does alone what it 
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from avinas_cli.game.actions import IllegalMove
 from avinas_cli.game.deal import Deal
@@ -14,12 +13,7 @@ from avinas_cli.game.view import View
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault
 
-
-class Question(NamedTuple):
-    deal: Deal  # as it stood
-    action: int  # the one that was taken
-
-
+Question = tuple[Deal, int]  # the deal as it stood, and the action that was taken
 # A seat's history is a list of these: its decisions, and its view of how each deal ended.
 Event = Question | View
 
@@ -28,7 +22,7 @@ def questions(player: Player, history: Iterable[Event]) -> Iterator[Question]:
     """The decisions to put to the bot. Between them it hears how each deal ended. Raises Fault."""
     listens = player.wants_deal_over()
     for event in history:
-        if isinstance(event, Question):
+        if not isinstance(event, View):
             yield event
         elif listens:
             player.deal_over(event)

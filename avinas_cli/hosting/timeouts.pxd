@@ -4,7 +4,7 @@ from avinas_cli.game.deal cimport Deal
 from avinas_cli.hosting.player cimport Player
 from avinas_cli.hosting.process.remote cimport RemotePlayer
 
-cdef object perf_counter, Question
+cdef object perf_counter
 
 cdef class IsolatedSeat(Player):
     cdef object host, launcher, guest, terms, core

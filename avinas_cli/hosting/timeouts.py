@@ -19,7 +19,7 @@ from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.launchers import Launcher
 from avinas_cli.hosting.process.remote import RemotePlayer
-from avinas_cli.hosting.seat_replay import Event, Question, ask, questions
+from avinas_cli.hosting.seat_replay import Event, ask, questions
 from avinas_cli.hosting.specs import Fault, Guest, PoolRefused
 
 MOST_SECOND_CHANCES = 3  # for each seat in a match, so that no bot can use up another's
@@ -65,7 +65,7 @@ class IsolatedSeat(Player):
 
     def decide(self, deal: Deal) -> int:
         action = self._put(RemotePlayer.decide, deal)
-        self.history.append(Question(deal.copy(), action))
+        self.history.append((deal.copy(), action))
         return action
 
     def wants_deal_over(self) -> bool:

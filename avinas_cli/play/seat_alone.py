@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import OVER
+from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.seat_replay import Event, Question, ask, questions
+from avinas_cli.hosting.seat_replay import Event, ask, questions
 from avinas_cli.hosting.specs import Fault, Guest
 from avinas_cli.hosting.table import Table
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
@@ -56,15 +57,20 @@ def history_of(deals: Iterable[DealWithChoices], seat: int) -> Iterator[Event]:
     for replayed in deals:
         for deal, action in replayed.choices:
             if deal.turn == seat:
-                yield Question(deal, action)
+                yield deal, action
         if replayed.deal.phase is OVER:
             yield replayed.deal.view_for(seat, replayed.sheet_after)
+
+
+class Asked(NamedTuple):
+    deal: Deal
+    action: int
 
 
 class Repeat(NamedTuple):
     """What a bot did in a seat of a logged match, against the logged moves of the others."""
 
-    asked: list[Question]  # in the log. The last is UNANSWERED if the seat forfeited there
+    asked: list[Asked]  # in the log. The last is UNANSWERED if the seat forfeited there
     answers: list[int]  # as far as the bot got
     last_seconds: float  # that its last answer took
     fault: Fault | None
@@ -97,7 +103,7 @@ def repeat_seat(
     if forfeited and deals and deals[-1].deal.phase is not OVER:
         deals[-1].choices.append((deals[-1].deal.copy(), UNANSWERED))
     history = list(history_of(deals, seat))
-    asked = [event for event in history if isinstance(event, Question)]
+    asked = [Asked(*event) for event in history if isinstance(event, tuple)]
     answers, seconds, fault = list[int](), 0.0, None
     try:
         with seated_alone(host, record, entrant, seat, len(asked), seed) as player:

@@ -37,8 +37,8 @@ def peek():
     print("looked")
 """
 NO_SANDBOX = """
-from avinas_cli.hosting.sandbox import policy
-policy._landlock_abi = lambda: 0
+from avinas_cli.hosting.sandbox import landlock
+landlock.abi = lambda: 0
 """
 
 

@@ -15,6 +15,7 @@ from helpers import (
     avinas,
     matches,
     needs_sandbox,
+    older_landlock,
     outputs,
     play,
     running,
@@ -38,10 +39,7 @@ def kernel(namespaces, abi):
     """How to run avinas as if on such a kernel."""
     options = {} if namespaces else {"preexec_fn": refuse_namespaces}
     if abi:
-        older = f"l.abi_version = l._syscall.abi_version = lambda: {abi}"
-        patch = f"try:\n    import landlockpy as l; {older}\nexcept ImportError: pass"
-        write_files({"older/sitecustomize.py": patch})
-        options["env"] = {"PYTHONPATH": str(Path("older").resolve())}
+        options["env"] = older_landlock(abi)
     return options
 
 

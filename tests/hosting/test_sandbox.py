@@ -13,6 +13,7 @@ from helpers import (
     assert_no_forfeit,
     avinas,
     needs_sandbox,
+    older_landlock,
     outputs,
     play,
     program,
@@ -145,9 +146,8 @@ def test_a_scratch_folder_is_private_and_goes_with_the_match():
 
 
 def test_a_sandbox_that_cannot_be_enforced_is_refused():
-    Path("landlockpy.py").write_text("def supported(): return True\ndef abi_version(): return 3")
     file = write_league(["random", "greedy"], isolation="sandbox")
-    assert "cannot be enforced" in refusal("run", file, env={"PYTHONPATH": "."})
+    assert "cannot be enforced" in refusal("run", file, env=older_landlock(3))
 
 
 def test_every_command_that_plays_hides_the_leagues_that_it_can_find():

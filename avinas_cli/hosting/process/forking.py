@@ -139,7 +139,7 @@ class ForkingLauncher(Launcher):
             while self.spares and self._has_died(self.spares[0]):
                 self._dismiss(self.spares.popleft())
             if not self.spares:
-                self._order_seat()
+                self._order_seats(1)
             self._await_pid(self.spares[0])
         except ConnectionError:
             self._lose()
@@ -158,9 +158,9 @@ class ForkingLauncher(Launcher):
     def look_ahead(self, seats: int) -> None:
         # A spare seat must run no code of the bot's. After two legs, most schedules move on.
         self.streak += 1
-        with contextlib.suppress(ConnectionError):  # `end` will notice
-            while self.server and self.preload and self.streak != 2 and len(self.spares) < seats:
-                self._order_seat()
+        if self.server and self.preload and self.streak != 2 and len(self.spares) < seats:
+            with contextlib.suppress(ConnectionError):  # `end` will notice
+                self._order_seats(seats if self.streak == 1 else 2 * seats)
 
     def end(self, channel: Channel, wait: bool) -> int | None:
         assert isinstance(channel, PipeChannel)
@@ -254,20 +254,26 @@ class ForkingLauncher(Launcher):
         if self.supervisor.warden and pid in self.inmates:
             self.supervisor.warden.release(self.inmates.pop(pid))
 
-    def _order_seat(self) -> None:
+    def _order_seats(self, count: int) -> None:
         assert self.server
-        (stdin, requests), (replies, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
-        channel = PipeChannel(requests, replies, errors)
-        self.spares.append(channel)
+        theirs: list[int] = []
         try:
-            if self.scratch:
-                channel.scratch = secret_name()
-                channel.send(channel.scratch.encode())
-            self.server.request(FORK, 0, "", stdin, stdout, stderr)
-            self.unanswered.append(channel)
+            channels = [self._new_spare(theirs) for _ in range(count)]
+            self.server.request(FORK, 0, "", *theirs)
+            self.unanswered += channels
         finally:
-            for theirs in (stdin, stdout, stderr):
-                os.close(theirs)
+            for pipe in theirs:
+                os.close(pipe)
+
+    def _new_spare(self, theirs: list[int]) -> PipeChannel:
+        """The seat's ends of its pipes are added to `theirs`."""
+        (stdin, requests), (replies, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
+        theirs += stdin, stdout, stderr
+        self.spares.append(channel := PipeChannel(requests, replies, errors))
+        if self.scratch:
+            channel.scratch = secret_name()
+            channel.send(channel.scratch.encode())
+        return channel
 
     def _take_answer(self) -> int:
         assert self.server

@@ -92,31 +92,37 @@ class ForkServer:
             verb, pid, name, pipes = receive_request(self.control)
             if not verb:
                 return
-            if verb == FORK:
-                answer = self._fork(pipes)
-            else:
-                answer = self.children.end(pid)
-                if self.sandbox:
-                    with contextlib.suppress(OSError):  # the worker removes one that is not empty
-                        os.rmdir(self.sandbox.scratch(name))  # noqa: PTH106 - this is the hot path
-            self.control.sendall(ANSWER.pack(answer))
+            answers = self._fork_seats(pipes) if verb == FORK else [self._end_seat(pid, name)]
+            self.control.sendall(b"".join(map(ANSWER.pack, answers)))
 
-    def _fork(self, pipes: list[int]) -> int:
-        try:
-            pid = self.children.fork()
-        except OSError as error:
-            pid = -(error.errno or 1)
-        if not pid:
-            self._become_seat(pipes)
+    def _fork_seats(self, pipes: list[int]) -> list[int]:
+        """Several at once, since after each fork we too must copy every page that we use."""
+        pids = []
+        for first in range(0, len(pipes), 3):
+            try:
+                pid = self.children.fork()
+            except OSError as error:
+                pid = -(error.errno or 1)
+            if not pid:
+                self._become_seat(pipes[first : first + 3], pipes)
+            pids.append(pid)
         for pipe in pipes:
             os.close(pipe)
-        return pid
+        return pids
 
-    def _become_seat(self, pipes: list[int]) -> NoReturn:
+    def _end_seat(self, pid: int, scratch: str) -> int:
+        status = self.children.end(pid)
+        if self.sandbox:
+            with contextlib.suppress(OSError):  # the worker removes one that is not empty
+                os.rmdir(self.sandbox.scratch(scratch))  # noqa: PTH106 - this is the hot path
+        return status
+
+    def _become_seat(self, own: list[int], pipes: list[int]) -> NoReturn:
         try:
             self.control.close()
-            for standard, pipe in enumerate(pipes):
+            for standard, pipe in enumerate(own):
                 os.dup2(pipe, standard)
+            for pipe in pipes:
                 os.close(pipe)
             adopt_orphans()  # so that their CPU time is still counted as the seat's
             if self.sandbox:

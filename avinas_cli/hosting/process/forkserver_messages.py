@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from avinas_cli.hosting.specs import Source
 
-# A request is a verb, a process id and a scratch folder's name. FORK comes with open files.
+# A request is a verb, a process id and a scratch folder's name. FORK comes with open files: a
+# socket for a fork server, or three pipes for each of some seats.
 REQUEST = struct.Struct("<ci33p")
 FORK, END = b"f", b"e"
-# Each gets one number: the new process's id, or the ended one's wait status; or minus an errno.
+MOST_SEATS = 8  # in one request: those of a whole round
+# Each process gets one number: a new one's id, or an ended one's wait status; or minus an errno.
 ANSWER = struct.Struct("<i")
 # A fork server first gets its `Orders`, after their length. It answers twice, with 1 for yes:
 # whether it has had to do without namespaces, and whether the import left anything to be shared.
@@ -38,7 +40,7 @@ class Orders(Struct):
 def receive_request(control: socket.socket) -> tuple[bytes, int, str, list[int]]:
     """The verb is empty once the worker has gone."""
     try:
-        request, files, _, _ = socket.recv_fds(control, REQUEST.size, 3)
+        request, files, _, _ = socket.recv_fds(control, REQUEST.size, 3 * MOST_SEATS)
         verb, pid, name = REQUEST.unpack(request)
     except (ConnectionError, struct.error):
         return b"", 0, "", []

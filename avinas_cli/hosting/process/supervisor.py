@@ -17,7 +17,6 @@ import sys
 from avinas_cli.hosting.process import forkserver
 from avinas_cli.hosting.process.forkserver_messages import ANSWER, END, FORK, receive_request
 from avinas_cli.hosting.process.processes import Children
-from avinas_cli.hosting.sandbox import confine
 from avinas_cli.hosting.sandbox.scratch import remove_folder
 
 _LOOK_SECONDS = 0.1
@@ -31,8 +30,6 @@ def main(scratch: str) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    if scratch:
-        confine.prepare()
     gc.freeze()
     try:
         # An inline bot's children may hold the worker's end open, so its id is watched too.

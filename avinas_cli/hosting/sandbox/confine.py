@@ -1,6 +1,5 @@
 """Confines a fork server and its seats with Landlock, seccomp and namespaces. Linux only."""
 
-import contextlib
 import ctypes
 import os
 import sys
@@ -10,11 +9,21 @@ from typing import Any
 
 from avinas_cli.hosting.neighbours import BlindFinder
 from avinas_cli.hosting.process.forkserver_messages import Policy
+from avinas_cli.hosting.sandbox.landlock import (
+    EXECUTE,
+    MAKE_DEVICES,
+    READ_DIR,
+    READ_FILE,
+    WRITE_FILE,
+    Landlock,
+    require,
+)
 
 _NEW_USER, _NEW_NETWORK, _NEW_MOUNTS = 0x10000000, 0x40000000, 0x00020000
 _BIND = 0x1000
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
 _CAPABILITY_VERSION = 0x20080522
+_READING = READ_FILE | EXECUTE | READ_DIR
 _MOST_TASKS = 4096  # for all of a fork server's seats, in the moment before the warden sees them
 
 
@@ -25,18 +34,6 @@ class _FilterProgram(ctypes.Structure):
 @cache
 def _libc() -> Any:
     return ctypes.CDLL(None, use_errno=True)
-
-
-def _require(result: int) -> None:
-    if result:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-
-
-def prepare() -> None:
-    """Do once, in the supervisor, what would slow the start of every fork server."""
-    import landlockpy
-
-    landlockpy.abi_version()
 
 
 def start_pools_by_fork() -> None:
@@ -56,6 +53,7 @@ class Sandbox:
     def __init__(self, policy: Policy, preload: bool) -> None:
         self.policy, self.preload = policy, preload
         self.namespaces = False
+        self.landlock = Landlock()
 
     def scratch(self, name: str) -> str:
         return f"{self.policy.scratch}/{name}"
@@ -66,10 +64,10 @@ class Sandbox:
         if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain
             sys.modules["avinas_bots"] = None  # type: ignore[assignment]
         self._limit_resources()
-        _require(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        require(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         code = self.policy.syscall_filter
         program = _FilterProgram(len(code) // 8, code)
-        _require(_libc().prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
+        require(_libc().prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
         if self.preload:
             if not self.namespaces:
                 self._forbid_listing()
@@ -124,35 +122,25 @@ class Sandbox:
         return scratch
 
     def _confine(self, scratch: str) -> None:
-        from landlockpy import AccessFS, Ruleset, Scope
-
         header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
-        _require(_libc().capset(header, none))  # root's powers, or those of a namespace's owner
-        read_file = AccessFS.READ_FILE | AccessFS.EXECUTE
-        self.scopes = Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET
-        with Ruleset(scoped=self.scopes) as rules:
-            for path in self.policy.readable:
-                with contextlib.suppress(FileNotFoundError, PermissionError):
-                    access = read_file | AccessFS.READ_DIR if Path(path).is_dir() else read_file
-                    rules.allow_path(path, access)
-            for path in self.policy.listable:
-                with contextlib.suppress(FileNotFoundError, PermissionError):
-                    rules.allow_path(path, AccessFS.READ_DIR)
-            rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-            devices = AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK
-            for folder in (scratch, *self.policy.writable):
-                rules.allow_path(folder, rules.handled_fs & ~devices)
-            self.writing = rules.handled_fs & ~(read_file | AccessFS.READ_DIR)
-            rules.restrict()
+        require(_libc().capset(header, none))  # root's powers, or those of a namespace's owner
+        policy, everything = self.policy, self.landlock.file_rights
+        grants = [
+            *((path, _right_to_read(path)) for path in policy.readable),
+            *((folder, READ_DIR) for folder in policy.listable),
+            *((folder, everything & ~MAKE_DEVICES) for folder in (scratch, *policy.writable)),
+            (os.devnull, READ_FILE | WRITE_FILE),
+        ]
+        self.landlock.restrict(everything, grants)
 
     def _narrow(self, scratch: str) -> None:
         """A second set of rules can only take rights away, so this one need not list the reads."""
-        from landlockpy import AccessFS, Ruleset
+        writing = self.landlock.file_rights & ~_READING
+        self.landlock.restrict(writing, ((os.devnull, WRITE_FILE), (scratch, writing)))
 
-        with Ruleset(handled_fs=self.writing, scoped=self.scopes) as rules:
-            rules.allow_path(os.devnull, AccessFS.WRITE_FILE)
-            rules.allow_path(scratch, self.writing)
-            rules.restrict()
+
+def _right_to_read(path: str) -> int:
+    return _READING if os.path.isdir(path) else _READING & ~READ_DIR  # noqa: PTH112 - it never raises
 
 
 def _bind(folder: str, over: str) -> bool:

@@ -11,6 +11,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.hosting.named_paths import main_files
 from avinas_cli.hosting.process.forkserver_messages import Policy
 from avinas_cli.hosting.programs import installation_of, programs_of
+from avinas_cli.hosting.sandbox import landlock
 from avinas_cli.hosting.sandbox.scratch import scratch_root
 from avinas_cli.hosting.sandbox.syscalls import syscall_filter
 from avinas_cli.hosting.specs import Limits, Source, roots_of_package
@@ -21,16 +22,6 @@ _SYSTEM = (
     *("/etc/ld.so.cache", "/etc/alternatives", "/etc/localtime", "/etc/mime.types"),
     *("/etc/ssl/openssl.cnf", "/etc/ssl/certs"),  # which Node.js reads as it starts
 )
-_OLDEST_ABI = 4  # the first that can refuse TCP
-_SIGNALS_ABI = 6
-
-
-def _landlock_abi() -> int:
-    if sys.platform != "linux":
-        return 0
-    import landlockpy
-
-    return landlockpy.abi_version() if landlockpy.supported() else 0
 
 
 def require_sandbox() -> None:
@@ -44,7 +35,7 @@ def can_sandbox() -> bool:
 
 
 def why_no_sandbox() -> str:
-    if _landlock_abi() < _OLDEST_ABI:
+    if landlock.abi() < landlock.OLDEST_ABI:
         return "the sandbox cannot be enforced here: it needs Linux 6.7 or later with Landlock"
     try:
         syscall_filter()
@@ -55,7 +46,7 @@ def why_no_sandbox() -> str:
 
 def sandbox_gaps(namespaces: bool) -> Iterator[str]:
     """What this system cannot enforce."""
-    if _landlock_abi() < _SIGNALS_ABI:
+    if landlock.abi() < landlock.SIGNALS_ABI:
         yield (
             "on this kernel the sandbox cannot stop a bot from signalling, and so killing, your"
             " other processes; that needs Linux 6.12"
