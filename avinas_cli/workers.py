@@ -1,5 +1,6 @@
 """Starts, feeds and ends worker processes, whoever the caller is: a command, a script or a test."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -11,6 +12,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn, TypeVar
 
@@ -35,8 +37,8 @@ def core_count() -> int:
 
 @contextmanager
 def starting_workers() -> Iterator[None]:
-    """A worker that is born inside never hears Ctrl-C, and does not run the caller's script."""
-    with _STARTING, _interruptions_deferred():
+    """A worker that is spawned inside never hears Ctrl-C, and does not run the caller's script."""
+    with _STARTING, _interruptions_deferred(spawns=True):
         script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
         try:
             yield
@@ -45,13 +47,14 @@ def starting_workers() -> Iterator[None]:
 
 
 @contextmanager
-def _interruptions_deferred() -> Iterator[None]:
+def _interruptions_deferred(spawns: bool) -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, ())
     try:
-        resource_tracker.ensure_running()  # first, since starting it unblocks these signals
+        if spawns:
+            resource_tracker.ensure_running()  # first, since starting it unblocks these signals
         signal.pthread_sigmask(signal.SIG_BLOCK, _INTERRUPTIONS)
         yield
     finally:
@@ -84,7 +87,10 @@ def leave(code: int) -> NoReturn:
 _mapped: list[Callable[[Any], Any]] = []
 
 
-def _begin_mapping(lifeline: Any, function: Callable[[Any], Any]) -> None:
+def _begin_mapping(lifeline: Any, its_other_end: Any, function: Callable[[Any], Any]) -> None:
+    if its_other_end:  # which a fork inherits
+        its_other_end.close()
+        gc.freeze()  # or collecting would copy all that we share with our parent
     become_worker(lifeline)
     _mapped.append(function)
 
@@ -93,20 +99,31 @@ def _apply(item: Any) -> Any:
     return _mapped[0](item)
 
 
+def _can_fork() -> bool:
+    """Another thread, be it a native library's, may hold a lock that its copy would never free."""
+    threads = Path("/proc/self/task")
+    return threads.is_dir() and len(list(threads.iterdir())) == 1
+
+
 def mapped(
-    function: Callable[[T], R], items: Iterable[T], workers: int
+    function: Callable[[T], R], items: Iterable[T], workers: int, *, may_fork: bool = False
 ) -> Generator[R, None, None]:
-    """Like `map`, in that many processes. Each gets one copy of `function`, and keeps it."""
+    """Like `map`, in that many processes. Each gets one copy of `function`, and keeps it.
+
+    A forked worker is ready at once, but has all of our memory. So it must run no bot.
+    """
     if workers <= 1:
         yield from map(function, items)
         return
-    context = multiprocessing.get_context("spawn")
+    forks = may_fork and _can_fork()
+    context = multiprocessing.get_context("fork" if forks else "spawn")
     theirs, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, context, _begin_mapping, (theirs, function))
+    given = theirs, lifeline if forks else None, function
+    pool = ProcessPoolExecutor(workers, context, _begin_mapping, given)
     waiting: deque[Future[R]] = deque()
     try:
         for item in items:
-            with starting_workers():
+            with _interruptions_deferred(spawns=False) if forks else starting_workers():
                 waiting.append(pool.submit(_apply, item))
             while len(waiting) > 8 * workers or (waiting and waiting[0].done()):
                 yield waiting.popleft().result()

@@ -161,8 +161,8 @@ class Auditor:
         due = self.matches + 2 * len(league.schedule) if league and is_whole else 0
         for logged, checked in with_results(partial(check_match, bool(league)), matches, workers):
             found = checked.findings
-            if league:
-                found = [*league.check(logged, checked.digest), *found]
+            if league and checked.fingerprint:
+                found = [*league.check(logged, checked.fingerprint.digest), *found]
             if ruling := rulings.setting_aside(logged):
                 found = [replace(finding, ruling=ruling.number) for finding in found]
             self._count(logged.record.players.in_order(), len(logged.record.deals), checked.bids)

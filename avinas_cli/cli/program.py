@@ -89,4 +89,5 @@ def run() -> None:
             from avinas_cli.workers import leave
 
             leave(int(ending.code or 0))
+        gc.freeze()  # on its way out, Python would search all that we have imported for cycles
         raise

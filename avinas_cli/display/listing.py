@@ -43,5 +43,5 @@ def _listing_row(logged: LoggedMatch, has_stages: bool) -> dict[str, Any]:
     record, result = logged.record, logged.record.result
     names = (side_name(record, side) for side in SIDES)
     values = (logged.line, record.id, *names, result.winner, result.reason, len(record.deals))
-    stage = {"stage": logged.file.parent.name} if has_stages else {}
+    stage = {"stage": logged.folder.name} if has_stages else {}
     return {**stage, **dict(zip(_KEYS, values, strict=True))}

@@ -58,11 +58,12 @@ def csv_lines(rows: Iterable[Row], keys: Sequence[str]) -> Iterator[str]:
     yield csv_line(keys)
     for row in rows:
         cell = row.get if isinstance(row, dict) else partial(getattr, row)
-        yield csv_line(list(map(cell, keys)))
+        yield ",".join([_csv_cell(cell(key)) for key in keys])
 
 
-def csv_line(cells: Sequence[object]) -> str:
-    return ",".join(map(_csv_cell, cells))
+def csv_line(cells: Sequence[str | int | None]) -> str:
+    """For an export, in which most cells come again and again."""
+    return ",".join(map(_recent_csv_cell, cells))
 
 
 def _csv_cell(value: object) -> str:
@@ -70,16 +71,14 @@ def _csv_cell(value: object) -> str:
         value = " ".join(value)
     if not isinstance(value, str):
         return "" if value is None else str(value).lower()
-    return _csv_text(value)
-
-
-@lru_cache(maxsize=1024)  # names and paths come again in every row
-def _csv_text(value: str) -> str:
     if _PLAIN.fullmatch(value):
         return value
     # No formula, even where a spreadsheet takes the semicolon for its separator.
     text = re.sub(r"""(^|;)(?=[\s"]*[=+@-])""", r"\1'", printable(value))
     return '"' + text.replace('"', '""') + '"' if re.search('[,;"]', text) else text
+
+
+_recent_csv_cell = lru_cache(maxsize=1024, typed=True)(_csv_cell)
 
 
 def json_text(document: object, indent: int = 2) -> str:

@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False
 """Rows of cards as text, such as "QC 7H AS", and as bytes of card indexes."""
 
 from avinas_cli.game.bits import as_bytes

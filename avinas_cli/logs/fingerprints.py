@@ -1,21 +1,32 @@
-"""What a pool of matches needs to know of each: whether it has come before, and its summary."""
+"""What a seal and a pool of matches need to know of each: its hashes, and its summary."""
 
-import hashlib
+from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
 
 from avinas_cli.game.records import MatchRecord
+from avinas_cli.logs.replay import standardise_bids
 from avinas_cli.logs.summary import Summary, summarise
-
-_canonical = msgspec.json.Encoder(order="deterministic").encode
 
 
 class Fingerprint(NamedTuple):
+    digest: bytes  # what a seal covers
     content: bytes  # equal for matches that differ only in their ids
     summary: Summary
 
 
+def digest_of(record: MatchRecord) -> bytes:
+    return sha256(_as_written(record)).digest()
+
+
 def fingerprint_of(record: MatchRecord) -> Fingerprint:
-    content = hashlib.sha256(_canonical(msgspec.structs.replace(record, id=""))).digest()[:15]
-    return Fingerprint(content, summarise(record))
+    text = _as_written(record)
+    after_the_id = text[text.index(b',"rules":') :]
+    return Fingerprint(sha256(text).digest(), sha256(after_the_id).digest()[:15], summarise(record))
+
+
+def _as_written(record: MatchRecord) -> bytes:
+    """As avinas writes it, however the log spelled it."""
+    standardise_bids(record.deals)
+    return msgspec.json.encode(record)

@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, NamedTuple, cast
@@ -28,6 +29,15 @@ class LoggedMatch(NamedTuple):
     @property
     def place(self) -> Place:
         return Place(self.file, self.line)
+
+    @property
+    def folder(self) -> Path:
+        return _folder_of(self.file)
+
+
+@lru_cache(maxsize=1)  # making a path and hashing it takes as long as checking two deals
+def _folder_of(log: Path) -> Path:
+    return log.parent
 
 
 # What could not be read goes to such a function, so that the rest still can be.

@@ -6,6 +6,7 @@ from avinas_cli.game.notation cimport card_at, is_standard, read_cards, row_leng
 
 cdef object BID, KNOCK, PLAY, TRUMP, BySeat
 cdef tuple SEATS
+cdef dict _SPEAKERS
 
 @cython.locals(at=int, tricks=list)
 cpdef void standardise_cards(list deals)

@@ -26,6 +26,8 @@ from avinas_cli.game.seats import SEAT_NUMBER, SEATS
 
 Watcher = Callable[[Deal, int], None]
 
+_SPEAKERS = {dealer: SEATS[at + 1 :] + SEATS[: at + 1] for at, dealer in enumerate(SEATS)}
+
 
 class Replayed(NamedTuple):
     number: int
@@ -105,6 +107,13 @@ def standardise_cards(deals: list[DealRecord]) -> None:
         tricks = record.tricks or []
         for at in range(len(tricks)):
             tricks[at] = standardise(tricks[at])
+
+
+def standardise_bids(deals: list[DealRecord]) -> None:
+    """Put them in the order spoken."""
+    for record in deals:
+        if record.bids and tuple(record.bids) != (speakers := _SPEAKERS[record.dealer]):
+            record.bids = {seat: record.bids[seat] for seat in speakers if seat in record.bids}
 
 
 def dealt_cards(hands: BySeat) -> bytes | None:

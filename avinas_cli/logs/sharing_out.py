@@ -45,7 +45,7 @@ def with_results(
             sent.append(batch)
             yield [one[:2] for one in batch], msgspec.json.encode([one.record for one in batch])
 
-    for results in mapped(partial(_work_on, job), parcels(), workers):
+    for results in mapped(partial(_work_on, job), parcels(), workers, may_fork=True):
         yield from zip(sent.popleft(), results, strict=True)
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
+from avinas_cli.logs.fingerprints import digest_of
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.organising.anonymity import real_names_in
 from avinas_cli.play.arena import Arena
@@ -23,7 +24,7 @@ from avinas_cli.results.layout import STAGES_FOLDER
 from avinas_cli.results.lookup import find_match, public_id, public_name
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Action, Ruling, Rulings
-from avinas_cli.results.seal import digest_of, ruled_seal
+from avinas_cli.results.seal import ruled_seal
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pairings.season import still_counts
 
@@ -72,7 +73,7 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
         ruling = replace(ruling, entrant=_entrant(subject, source), during=half_played)
     else:
         logged = _match(public_id(subject, path), path, source)
-        stage = logged.file.parent.resolve().name if source.competition else None
+        stage = logged.folder.resolve().name if source.competition else None
         ruling = replace(ruling, stage=stage, match=logged.record.id)
         if winner is not None:
             ruling = replace(ruling, winner=_player(winner, logged, source))

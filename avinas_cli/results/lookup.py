@@ -77,7 +77,7 @@ def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | No
     """The match that has taken its place, if any, and the ruling that bears on it."""
     if logged.file == given:
         return logged, None
-    rulings = open_results(logged.file.parent).rulings
+    rulings = open_results(logged.folder).rulings
     if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
         logged = next(read_log(logged.file.with_name(ruling.log_name)))
     return logged, rulings.setting_aside(logged) or ruling
@@ -111,7 +111,7 @@ def find_match(
                 where = f"with that id ({places})" if wanted else "here"
                 fix = "add --line" if wanted else "add --match ID"
                 if found[0].file != log:
-                    first = f"{found[0].file.parent} has such a match too"
+                    first = f"{found[0].folder} has such a match too"
                     raise InputError(first, "give the folder of one stage", file=log.parent)
                 raise InputError(f"there is more than one match {where}", fix, file=log)
             found = found or [logged]

@@ -6,23 +6,13 @@ from pathlib import Path
 
 import msgspec
 
-from avinas_cli.game.records import MatchRecord
-from avinas_cli.game.seats import SEATS
+from avinas_cli.logs.fingerprints import digest_of
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.competition import Competition
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.rulings import Ruling
 
 _NOT_TERMS = ("format", "avinas", "finished", "home", "tournament")
-_SPEAKERS = {dealer: SEATS[at + 1 :] + SEATS[: at + 1] for at, dealer in enumerate(SEATS)}
-
-
-def digest_of(record: MatchRecord) -> bytes:
-    """However the log spelled it, it is hashed as avinas writes it."""
-    for deal in record.deals:
-        if deal.bids and tuple(deal.bids) != (speakers := _SPEAKERS[deal.dealer]):
-            deal.bids = {seat: deal.bids[seat] for seat in speakers if seat in deal.bids}
-    return hashlib.sha256(msgspec.json.encode(record)).digest()
 
 
 class Sealer:

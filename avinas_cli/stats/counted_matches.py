@@ -71,12 +71,12 @@ class CountedMatches:
             self.leagues = [league for league in self.leagues if league.path in self._current]
 
     def counts(self, logged: LoggedMatch) -> bool:
-        rulings = self._rulings.get(logged.file.parent)
+        rulings = self._rulings.get(logged.folder)
         return self.is_current(logged) and not (rulings and rulings.setting_aside(logged))
 
     def is_current(self, logged: LoggedMatch) -> bool:
         """Whether it would count, but for any ruling."""
-        if (folder := logged.file.parent) not in self._rulings:
+        if (folder := logged.folder) not in self._rulings:
             return not self.results.competition
         return not self._current or self._current[folder](logged.record.players.in_order())
 
@@ -84,7 +84,7 @@ class CountedMatches:
         """A match of the log as it counts, if it does."""
         if not self.counts(logged):
             return None
-        rulings = self._rulings.get(logged.file.parent)
+        rulings = self._rulings.get(logged.folder)
         return rulings.applied(logged).record if rulings else logged.record
 
     def completed(self, table: LeagueTable) -> LeagueTable:

@@ -37,11 +37,11 @@ class Pool:
         if not self._exclude.isdisjoint(players):
             return False
         is_awarded = record.result.reason is Reason.AWARDED
-        digest, summary = fingerprint_of(record) if is_awarded or not as_played else as_played
-        if digest in self._seen:
+        _, content, summary = fingerprint_of(record) if is_awarded or not as_played else as_played
+        if content in self._seen:
             self.repeats += 1
             return False
-        self._seen.add(digest)
+        self._seen.add(content)
         self.tally.add(summary)
         if self.by_pairing is not None:
             self.by_pairing[frozenset(players)].add(summary)

@@ -20,7 +20,6 @@ from helpers import (
     play,
     running,
     write_bot,
-    write_files,
     write_league,
 )
 

@@ -35,7 +35,7 @@ class StoredFiles:
         }
 
     def add(self, logged: LoggedMatch, fingerprint: Fingerprint | None) -> None:
-        for place in {self.results.path, logged.file.parent} & self.tables.keys():
+        for place in {self.results.path, logged.folder} & self.tables.keys():
             source, pool = self.tables[place]
             if record := source.counted(logged):
                 pool.add(record, fingerprint)

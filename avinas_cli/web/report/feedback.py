@@ -80,7 +80,7 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     for logged, _, fingerprint in auditor.audit([path]):
         if not isinstance(logged, LoggedMatch):
             continue
-        league, readers = logged.file.parent, set(logged.record.players.in_order()) & jobs.keys()
+        league, readers = logged.folder, set(logged.record.players.in_order()) & jobs.keys()
         if not ((counted := source.counted(logged)) and pool.add(counted, fingerprint)):
             # One that is disqualified gets its matches all the same, to see why.
             readers &= results.rulings.disqualified.keys()
@@ -127,7 +127,7 @@ class _Job:
         seeds = {seat: bot_seed(record.seed or "", seat) for seat in seats}
         self.terms.matches[record.id] = Seated(seeds, ruling.move_time if ruling else None)
         origin = _Origin(
-            league=logged.file.parent,
+            league=logged.folder,
             output=logged.file.stem if rulings.replay_in(logged.file) else record.id,
             ruling=ruling_note(ruling),
             is_awarded=bool(ruling and ruling.winner),

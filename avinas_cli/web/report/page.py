@@ -98,7 +98,7 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
                 selection.offer(match, found, MatchStatus())
                 continue
             counted = source.counted(match)
-            status = _status(match, rulings.get(match.file.parent), source.results)
+            status = _status(match, rulings.get(match.folder), source.results)
             status = status._replace(counts=counted is not None and pool.add(counted, fingerprint))
             if status.counts or status.note or found:
                 # Release 1.0 logged them.
@@ -120,7 +120,7 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
 def _status(logged: LoggedMatch, rulings: Rulings | None, results: Results) -> MatchStatus:
     bearing = [rulings.on(logged.record.id), rulings.setting_aside(logged)] if rulings else []
     note = " ".join(map(ruling_note, dict.fromkeys(filter(None, bearing))))
-    stage = logged.file.parent.name if results.competition else ""
+    stage = logged.folder.name if results.competition else ""
     return MatchStatus(note=note, stage=stage)
 
 

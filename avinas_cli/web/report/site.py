@@ -64,7 +64,7 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
     is_slow = extras.peeking or extras.solitary or extras.mistakes
     quiet = replace(extras, progress=silent, room=_STAGE_BYTES, home=INDEX)
     write, reported = partial(write_stage, path, site, quiet), {}
-    pages = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)))
+    pages = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)), may_fork=True)
     for stage, result in zip(stages, pages, strict=True):
         reported[stage.name] = result
         extras.progress(len(reported), len(stages))
