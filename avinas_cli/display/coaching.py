@@ -31,7 +31,7 @@ def _place(grade: Grade) -> str:
 def _mistake(grade: Grade) -> str:
     return (
         f"{_place(grade)}: {_choice(grade.card)} was a mistake. By what you knew,"
-        f" {_choice(grade.likelier)} wins {grade.chance_lost:.0%} more of the possible deals."
+        f" {_choice(grade.likelier)} wins an extra {grade.chance_lost:.0%} of the possible deals."
     )
 
 

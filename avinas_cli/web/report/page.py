@@ -246,5 +246,5 @@ def mistake_marks(grades: list[Grade]) -> list[tuple[int, str, str, str | None]]
 
 def _mistake_text(grade: Grade) -> str:
     choice = "To stop" if grade.card == "stop" else grade.card
-    gain = f"{grade.likelier} wins {percent(grade.chance_lost)} more of the deals that fit"
+    gain = f"{grade.likelier} wins an extra {percent(grade.chance_lost)} of the deals that fit"
     return f"{choice} is a mistake: by what {grade.seat} knew, {gain}."
