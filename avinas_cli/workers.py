@@ -102,7 +102,7 @@ def _apply(item: Any) -> Any:
 def _can_fork() -> bool:
     """Another thread, be it a native library's, may hold a lock that its copy would never free."""
     threads = Path("/proc/self/task")
-    return threads.is_dir() and len(list(threads.iterdir())) == 1
+    return sys.platform == "linux" and threads.is_dir() and len(list(threads.iterdir())) == 1
 
 
 def mapped(

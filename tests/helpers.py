@@ -55,7 +55,10 @@ def refusal(*arguments, **options):
     """The one line with which the command turns its input down."""
     done = avinas(*arguments, code=2, **options)
     assert done.stdout == ""
-    (line,) = done.stderr.splitlines()
+    lines = done.stderr.splitlines()
+    if not can_sandbox():  # where a league of outside bots begins with a warning of that
+        lines = [line for line in lines if not line.startswith("warning: the sandbox cannot")]
+    (line,) = lines
     return line
 
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import os
 import re
 import shutil
 import sys
@@ -23,6 +24,7 @@ from helpers import (
 )
 
 from avinas_cli import read_matches
+from avinas_cli._build import why_pure
 from avinas_cli.entrants.catalogue import installed_bots
 
 RESUME = ("run", "old/league.yaml", "--out", "old/out", "--resume", "--workers", 1)
@@ -65,11 +67,16 @@ def test_a_comment_in_a_bundled_bot_stops_no_league_from_resuming():
     assert "'liar' has had its source edited" in refusal(*run, "--rounds", 3, env=env)
 
 
+needs_compiled_solver = pytest.mark.skipif(
+    bool(why_pure()), reason="the pure solver is too slow for this"
+)
+
+
 @pytest.mark.parametrize(
     "name",
     [
         *("belarusian-score", "belarusian-rams", "pagat-score", "pagat-rams"),
-        pytest.param("default-budgets", marks=pytest.mark.slow),
+        pytest.param("default-budgets", marks=[pytest.mark.slow, needs_compiled_solver]),
     ],
 )
 def test_the_bundled_bots_move_as_they_were_released(name):
@@ -191,6 +198,14 @@ def test_an_old_league_of_listed_bots_is_bundled_and_resumed(listed):
     for results in ("new.zip", "old.zip", "season"):
         rerun = ("--match", "Ann~bob/1/1", "--rerun", "--isolation", "process")
         assert avinas("replay", results, *rerun).stdout.endswith("is identical.\n")
+
+
+def test_an_old_copy_of_a_plain_program_needs_none_of_the_packages_beside_it(listed):
+    rerun = ("--match", "Ann~bob/1/1", "--rerun", "--isolation", "process")
+    for folder in ("ann", "bob", "tables"):
+        shutil.rmtree(folder)
+    assert "identical" in avinas("replay", "old.zip", *rerun, env={"UV_OFFLINE": "1"}).stdout
+    assert not Path(os.environ["AVINAS_CACHE"], "packages").exists()
 
 
 def test_an_old_season_plays_its_kept_copies_unless_they_were_edited(listed):

@@ -19,6 +19,8 @@ AVINAS_PURE=1 uv build -q --out-dir "$work/dist"
 uv pip install -q --python-platform windows --python-version 3.11 --reinstall-package avinas --compile-bytecode \
     --target "$work/python/Lib/site-packages" "$(echo "$work"/dist/*.whl)[rl]" \
     numpy==1.26.4 'jsonschema<4.18' hypothesis pandas pexpect pytest pytest-xdist
+# Wine 8 can lose an empty message on a pipe, which is how Python's process pool wakes itself.
+sed -i 's/send_bytes(b"")/send_bytes(b".")/' "$work/python/Lib/concurrent/futures/process.py"
 
 export WINEPREFIX="$work/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=" LANG=C.UTF-8
 export WINEPATH="Z:$work/python;Z:$work/python/Library/bin"

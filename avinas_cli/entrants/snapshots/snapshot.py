@@ -200,4 +200,8 @@ def _missing_packages(wanted: dict[str, str]) -> str:
         return ""
     from avinas_cli.entrants.submissions.environments import environment, pinned
 
-    return str(environment(pinned(wanted), {}, {}))
+    try:
+        return str(environment(pinned(wanted), {}, {}))
+    except InputError as error:
+        problem = f"the packages that it played with cannot be installed: {error.problem}"
+        raise InputError(problem, "run avinas on the version of Python that it had") from None
