@@ -57,7 +57,7 @@ def refusal(*arguments, **options):
     assert done.stdout == ""
     lines = done.stderr.splitlines()
     if not can_sandbox():  # where a league of outside bots begins with a warning of that
-        lines = [line for line in lines if not line.startswith("warning: the sandbox cannot")]
+        lines = [line for line in lines if not line.startswith("warning: this system has no")]
     (line,) = lines
     return line
 

@@ -67,9 +67,7 @@ def test_a_comment_in_a_bundled_bot_stops_no_league_from_resuming():
     assert "'liar' has had its source edited" in refusal(*run, "--rounds", 3, env=env)
 
 
-needs_compiled_solver = pytest.mark.skipif(
-    bool(why_pure()), reason="the pure solver is too slow for this"
-)
+needs_compiled_solver = pytest.mark.skipif(bool(why_pure()), reason="the pure solver is too slow")
 
 
 @pytest.mark.parametrize(

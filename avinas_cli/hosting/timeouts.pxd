@@ -20,5 +20,5 @@ cdef class IsolatedSeat(Player):
     cpdef int decide(self, Deal deal) except -1
     cpdef double asked_again_at(self) except -1
 
-    @cython.locals(began=double)
-    cdef _put(self, request, given)
+    @cython.locals(began=double, action=int)
+    cdef int _put(self, request) except -2

@@ -4,9 +4,7 @@ No clock can tell a slow bot from a machine that has stalled, but only the bot's
 So a late seat is started afresh, taken through its match so far, and asked again.
 """
 
-from collections.abc import Callable
 from time import perf_counter
-from typing import TypeVar
 
 from avinas_cli.errors import clip
 from avinas_cli.game.actions import describe_action
@@ -23,9 +21,6 @@ from avinas_cli.hosting.seat_replay import Event, ask, questions
 from avinas_cli.hosting.specs import Fault, Guest, PoolRefused
 
 MOST_SECOND_CHANCES = 3  # for each seat in a match, so that no bot can use up another's
-
-Given = TypeVar("Given")
-Answer = TypeVar("Answer")
 
 
 class IsolatedSeat(Player):
@@ -64,7 +59,7 @@ class IsolatedSeat(Player):
                 self._start_afresh(fault)
 
     def decide(self, deal: Deal) -> int:
-        action = self._put(RemotePlayer.decide, deal)
+        action = self._put(deal)
         self.history.append((deal.copy(), action))
         return action
 
@@ -72,7 +67,7 @@ class IsolatedSeat(Player):
         return self.process is not None and self.process.wants_deal_over()
 
     def deal_over(self, view: View) -> None:
-        self._put(RemotePlayer.deal_over, view)
+        self._put(view)
         self.history.append(view)
 
     def asked_again_at(self) -> float:
@@ -85,17 +80,22 @@ class IsolatedSeat(Player):
             self.cpu_between_turns += process.cpu_between_turns
             self._seconds = 0.0
 
-    def _put(self, request: Callable[[RemotePlayer, Given], Answer], given: Given) -> Answer:
+    def _put(self, request: Deal | View) -> int:
+        """A deal asks for an action. The view of one that is over asks for none."""
+        action = -1
         while True:
-            assert self.process
+            assert self.process is not None
             began = perf_counter()
             try:
-                answer = request(self.process, given)
+                if isinstance(request, Deal):
+                    action = self.process.decide(request)
+                else:
+                    self.process.deal_over(request)
             except Fault as fault:
                 self._try_again(fault, perf_counter() - began)
             else:
                 self._seconds += perf_counter() - began
-                return answer
+                return action
 
     def _try_again(self, fault: Fault, seconds: float) -> None:
         """Only the try that stands is counted as thinking."""
