@@ -88,8 +88,10 @@ _mapped: list[Callable[[Any], Any]] = []
 
 
 def _begin_mapping(lifeline: Any, its_other_end: Any, function: Callable[[Any], Any]) -> None:
-    if its_other_end:  # which a fork inherits
+    if its_other_end:  # a fork inherits that, and the caller's handling of signals
         its_other_end.close()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.set_wakeup_fd(-1)
         gc.freeze()  # or collecting would copy all that we share with our parent
     become_worker(lifeline)
     _mapped.append(function)

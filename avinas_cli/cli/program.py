@@ -48,6 +48,7 @@ class Commands(click.Group):
 def _load(name: str) -> click.Command:
     command: click.Command = importlib.import_module(f"avinas_cli.cli.{name}").command
     command.epilog = f"\b\nExample:\n  avinas {COMMANDS[name].example}\n\n{command.epilog or ''}"
+    gc.freeze()  # or Python would search all these imports for cycles, again and at its exit
     return command
 
 
@@ -89,5 +90,4 @@ def run() -> None:
             from avinas_cli.workers import leave
 
             leave(int(ending.code or 0))
-        gc.freeze()  # on its way out, Python would search all that we have imported for cycles
         raise

@@ -7,7 +7,6 @@ import ast
 import hashlib
 import json
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, Protocol
@@ -118,10 +117,10 @@ def files_of(record: OldRecord, bot: FoundBot) -> list[Path]:
 
 def imported_names(files: Iterable[Path]) -> set[str]:
     """The top-level modules that the Python files among these name."""
-    return _imported_by(file.read_bytes() for file in files if file.suffix == ".py")
+    return imported_by(file.read_bytes() for file in files if file.suffix == ".py")
 
 
-def _imported_by(sources: Iterable[bytes]) -> set[str]:
+def imported_by(sources: Iterable[bytes]) -> set[str]:
     names = []
     for source in sources:
         try:
@@ -229,7 +228,7 @@ def read_kept_folder(
         target, _, attribute = (kept.get("module") or record.get("bot") or "").rpartition(":")
         launch = {key: record[key] for key in _AS_IN_A_LAUNCH if key in record}
         launch |= {"folder": kept["home"], "attribute": attribute}
-        launch["packages"] = kept.get("packages", {}) if _needs_packages(files) else {}
+        launch["packages"] = kept.get("packages", {})
         if kept.get("module"):
             launch["module"] = target
         elif target:
@@ -238,13 +237,6 @@ def read_kept_folder(
         problem = "it has gone, or is damaged"
         raise InputError(problem, "get a whole copy", file=folder / _KEPT_JSON) from None
     return {_moved(name, "site", SITE): content for name, content in files.items()}, launch
-
-
-def _needs_packages(files: dict[str, bytes]) -> bool:
-    """A program's copy lists all that its Python had, which a newer Python may be unable to get."""
-    sources = {name: content for name, content in files.items() if name.endswith(".py")}
-    own = {part for name in sources for part in name.removesuffix(".py").split("/")}
-    return not sources or not _imported_by(sources.values()) <= own | sys.stdlib_module_names
 
 
 def kept_folder_of(files: dict[str, bytes], launch: dict[str, Any]) -> dict[str, bytes]:

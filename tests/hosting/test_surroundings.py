@@ -175,3 +175,10 @@ def test_an_inline_bot_s_child_dies_of_sigterm_even_at_birth():
     assert_no_forfeit(
         play([write_bot("Forker", ending), "random"], isolation="inline", max_deals=1)
     )
+
+
+def test_what_an_inline_bot_holds_is_tidied_up_at_the_end():
+    top = "import tempfile; held = tempfile.NamedTemporaryFile(dir='.', suffix='.held')"
+    inline = ("--isolation", "inline", "--max-deals", 1)
+    avinas("match", write_bot("Mine", top=top), "greedy", *inline, launch=True)
+    assert not list(Path().glob("*.held"))

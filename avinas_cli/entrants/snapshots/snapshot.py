@@ -25,6 +25,7 @@ from avinas_cli.hosting.programs import site_packages
 from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, Launch
+from avinas_cli.results.older_formats import imported_by
 
 _PYTHON = "{python}"  # stands for whichever runs avinas
 _AND = "{and}"  # and this for what divides a list of paths, which differs between systems
@@ -53,7 +54,7 @@ class Snapshot(Struct, frozen=True):
         key = digest_of({**self.files, "/": launch.folder.encode()})
         root = working_copy(cached("kept", key, self._write), limits)
         folder = inside(root, launch.folder)
-        packages = _missing_packages(launch.packages)
+        packages = self._packages()
         env = {variable: _for_here(value) for variable, value in launch.env.items()}
         search_path = [env.get("PYTHONPATH"), launch.module and str(root / SITE), packages]
         if any(search_path):
@@ -69,6 +70,23 @@ class Snapshot(Struct, frozen=True):
         options = {option: _for_here(value) for option, value in launch.options.items()}
         confined = (str(root), packages) if packages else (str(root),)
         return Seating(with_access(replace(source, confined=confined), options), options)
+
+    def _packages(self) -> str:
+        try:
+            return _missing_packages(self.launch.packages)
+        except InputError as error:
+            # A program's record has all that its Python had, which a newer one may not get.
+            if self.launch.command and self._is_plain_python():
+                return ""
+            problem = f"the packages that it played with cannot be installed: {error.problem}"
+            raise InputError(problem, "run avinas on the version of Python that it had") from None
+
+    def _is_plain_python(self) -> bool:
+        """Whether it imports only its own files and the standard library, but no pickle."""
+        sources = {name: content for name, content in self.files.items() if name.endswith(".py")}
+        plain = {PurePosixPath(name).stem for name in sources} | sys.stdlib_module_names
+        is_a_script = any(word.endswith(".py") for word in self.launch.command)
+        return is_a_script and imported_by(sources.values()) <= plain - {"pickle"}
 
     def _write(self, root: Path) -> None:
         write_files(self.files, root)
@@ -200,8 +218,4 @@ def _missing_packages(wanted: dict[str, str]) -> str:
         return ""
     from avinas_cli.entrants.submissions.environments import environment, pinned
 
-    try:
-        return str(environment(pinned(wanted), {}, {}))
-    except InputError as error:
-        problem = f"the packages that it played with cannot be installed: {error.problem}"
-        raise InputError(problem, "run avinas on the version of Python that it had") from None
+    return str(environment(pinned(wanted), {}, {}))

@@ -17,6 +17,7 @@ from avinas_cli.hosting.process.forkserver_messages import (
     ANSWER,
     END,
     FORK,
+    MOST_SEATS,
     REQUEST,
     Orders,
 )
@@ -160,7 +161,7 @@ class ForkingLauncher(Launcher):
         self.streak += 1
         if self.server and self.preload and self.streak != 2 and len(self.spares) < seats:
             with contextlib.suppress(ConnectionError):  # `end` will notice
-                self._order_seats(seats if self.streak == 1 else 2 * seats)
+                self._order_seats(seats if self.streak == 1 else min(2 * seats, MOST_SEATS))
 
     def end(self, channel: Channel, wait: bool) -> int | None:
         assert isinstance(channel, PipeChannel)
