@@ -24,6 +24,7 @@ from avinas_cli.hosting.named_paths import main_files, with_access
 from avinas_cli.hosting.programs import is_interpreter, site_packages
 from avinas_cli.hosting.specs import Seating, Setup, Source
 from avinas_cli.results import older_formats
+from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
 
 BUNDLED_MOVES = 1  # a released bundled bot keeps its moves, so better play gets a new name
@@ -216,13 +217,14 @@ def _change_in_files(was: BotRecord, now: BotRecord, source: Source | None) -> s
         return older_formats.change_in_files(was, source)
     names = Names.on_record(source, was.launch)
     for name, digest in was.files_sha256.items():
+        shown = name.removeprefix(f"{SITE}/")
         if (current := hash_file(names.path_of(name))) is None:
-            return f"has had {name} removed since it played"
+            return f"has had {shown} removed since it played"
         if current != digest:
             is_source = name == was.launch.file
-            return edited if is_source else f"has had a change to {name} since it played"
+            return edited if is_source else f"has had a change to {shown} since it played"
     known = set(map(names.path_of, (*was.files_sha256, *was.written)))
     for name, path in zip(now.files_sha256, hashes_by_path(now, source), strict=True):
         if path not in known:
-            return f"has had {name} added since it played"
+            return f"has had {name.removeprefix(f'{SITE}/')} added since it played"
     return None
