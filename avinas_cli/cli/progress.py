@@ -8,6 +8,8 @@ from typing import Self
 from avinas_cli.cli.interruption import obey_interruption
 from avinas_cli.cli.output import claim_stdout, to_stderr, write_stderr
 
+_SECONDS_TO_ESTIMATE = 2  # before that, starting workers is most of the time
+
 
 class Progress:
     """One line that is redrawn on a terminal. Elsewhere it is a line now and then, or nothing."""
@@ -23,7 +25,7 @@ class Progress:
             self.began, self.first = time.monotonic(), done
             self.drawn = 0.0 if self.terminal else self.began
         self.done = done
-        self.say(lambda: self._bar(done, total) if total else f"{done:,} {self.unit}")
+        self.say(lambda: self._bar(done, total) if total else f"{self.unit}: {done:,}")
 
     def say(self, text: Callable[[], str]) -> None:
         obey_interruption()
@@ -37,9 +39,11 @@ class Progress:
             to_stderr(text())
 
     def _bar(self, done: int, total: int) -> str:
-        pace = (time.monotonic() - self.began) / (done - self.first) if done > self.first else 0
-        bar = f"[{'#' * (30 * done // total):-<30}]"
-        return f"{bar} {done:,}/{total:,} {self.unit}, {pace * (total - done):.0f} s left"
+        seconds = time.monotonic() - self.began
+        text = f"[{'#' * (30 * done // total):-<30}] {done:,}/{total:,} {self.unit}"
+        if seconds < _SECONDS_TO_ESTIMATE or done == self.first:
+            return text
+        return f"{text}, {seconds * (total - done) / (done - self.first):.0f} s left"
 
     def __enter__(self) -> Self:
         claim_stdout()

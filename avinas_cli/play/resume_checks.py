@@ -39,7 +39,9 @@ def conflicts(old: Manifest, new: Manifest, now: Iterable[Entrant]) -> Iterator[
         yield f"it has {old.rounds} rounds, which is more than {new.rounds}"
     entrants = {entrant.name: entrant for entrant in now}
     for entrant in old.entrants:
-        if entrant.name not in entrants:
+        if entrant.name not in entrants and new.aliased and not old.aliased:
+            yield "it was played under real names, and aliases cannot be added after play"
+        elif entrant.name not in entrants:
             yield f"it has the entrant {entrant.name!r}, which is now missing"
         elif change := change_in(entrant, entrants[entrant.name]):
             yield change

@@ -257,3 +257,10 @@ def test_a_whole_competition_goes_into_one_bundle(form):
     assert Path(avinas("report", "public.zip").stdout.split()[-1]).exists()
     rows = as_json("audit", "private.zip", "--solitary")["solitary"]
     assert len(rows) == 4 and {row["verdict"] for row in rows} == {"same"}
+
+
+def test_aliases_cannot_be_added_after_play():
+    write_files({"inbox/ona.py": bot_text()})
+    settings = {"submissions": "inbox", "max_deals": 1}
+    avinas("run", write_league(["greedy"], **settings))
+    assert "under real names" in refusal("run", write_league(["greedy"], aliases=True, **settings))
