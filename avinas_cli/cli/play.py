@@ -70,7 +70,7 @@ def _resumed(log: Path | None, flags: dict[str, Any]) -> tuple[SavedGame, Path]:
     for flag in (key.replace("_", "-") for key, value in flags.items() if value is not None):
         raise InputError(f"--{flag}: a match that is resumed keeps its own", "leave it out")
     if not (log := log or next(iter(unfinished_logs()), None)):
-        fix = "give its --log, or leave out --resume"
+        fix = "go to the folder where you began it, give its --log, or leave out --resume"
         raise InputError(f"no match is unfinished here or in {GAMES_FOLDER}", fix)
     return read_saved_game(log), log
 

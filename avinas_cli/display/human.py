@@ -35,7 +35,6 @@ class Terminal:
         self._say, self.has_colour, self._on_finish = say, has_colour, on_finish
         self.told: set[str] = set()
         self.taught: set[str] = set()
-        self.last_deal: Deal | None = None
 
     def say(self, text: str, end: str = "\n") -> None:
         text = re.sub(r"\b[789TJQKA][CSHD]\b", lambda card: table_talk.sign(card[0]), text)
@@ -94,9 +93,8 @@ class Terminal:
             sheet = sheet_grid(penalties_of(self.sitting.deals))
             return aligned_table(sheet.rows, sheet.columns)
         if words == "cards":
-            return (
-                "\n".join(_open_cards(self.last_deal)) if self.last_deal else "No deal is over yet."
-            )
+            last = self.sitting.last_deal
+            return "\n".join(_open_cards(last)) if last else "No deal is over yet."
         try:
             if view.phase is PLAY:
                 return table_talk.why_not(view, Card(words))
@@ -105,7 +103,7 @@ class Terminal:
         return f"{clip(words, 20)!r} is not one of the choices in brackets. Type help if in doubt."
 
     def review(self, review: DealReview) -> None:
-        deal = self.last_deal = review.deal
+        deal = review.deal
         self._narrate(deal, self.sitting.coach.people[0])
         self.told.clear()
         if deal.stopped_by >= 0:

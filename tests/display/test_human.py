@@ -50,7 +50,11 @@ def test_a_person_plays_a_match_and_leaves_and_comes_back():
     table.close()
     assert table.exitstatus == 130 and not Path("game.jsonl").exists()
 
-    ending = play_on(table := sit(*command))
+    table = sit(*command)
+    table.expect(PROMPT)
+    table.sendline("cards")
+    table.expect(r"\nW  ")
+    ending = play_on(table)
     table.close()
     assert table.exitstatus == 0 and " win after 5 deals" in ending
     assert "In your seat, with the same cards, expert did" in ending and "Sheet: NS" in ending

@@ -95,6 +95,7 @@ class Sitting:
         self.saved, self.log, self.coach, self.person = saved, log, coach, person
         self.names = [entrant.name for entrant in entrants]
         self.deals: list[DealRecord] = []
+        self.last_deal: Deal | None = None  # of those that are over
         self._moves = 0
         self._steps: list[Step] = []
         self._is_between_deals = False
@@ -146,6 +147,7 @@ class Sitting:
     def after_deal(self, deal: Deal, record: DealRecord) -> None:
         choices = [(step.before, step.action) for step in self._steps if not step.is_forced]
         self.deals.append(record)
+        self.last_deal = deal
         self._steps = []
         if self.is_catching_up or deal.phase is not OVER:
             return
