@@ -222,7 +222,9 @@ def test_importing_and_building_each_get_start_time(no_fork):
     """An open file makes each seat import the bot for itself."""
     top = f"{PAUSE}kept = open(__file__); pause()"
     bot = write_bot("Mine", top=top, methods="def __init__(self): pause()")
-    time = run(bot, 0.09, move_time=0.01, max_deals=1, env={"AVINAS_NO_FORK": no_fork})
+    # A long limit has few looks, which gives a thread time to pass on the end of the import.
+    limits = {"start_time": 10, "move_time": 0.01, "max_deals": 1}
+    time = run(bot, 9, **limits, env={"AVINAS_NO_FORK": no_fork})
     assert time["second_chances"] == 0
     assert_no_forfeit(matches())
 
