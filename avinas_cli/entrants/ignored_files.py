@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
+ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")  # a folder with one of these holds a Python
+
 # A submission's hash leaves these out, so a change here gives stored ones another hash.
 _LITTER = (
     *("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea", ".vscode"),

@@ -14,6 +14,7 @@ _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however lon
 _RUN_BY = {".py": "python3", ".js": "node", ".mjs": "node", ".sh": "sh", ".jar": "java, -jar"}
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}
 _USUAL_INTERPRETERS = ("python3", "python", "pypy3", "node", "java", "ruby", "perl", "lua")
+_OUTSIDE_BIN_ON_WINDOWS = re.compile(r"(py|pypy|python|node|lua)[\d.]*\.exe", re.IGNORECASE)
 _MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -120,13 +121,14 @@ def interpreters_of(script: Path, folder: Path, search_path: str | None) -> list
 
 def is_interpreter(path: Path, home: Path) -> bool:
     """As against a program that is the bot's own."""
-    if path.parent.name not in ("bin", "Scripts") or not _is_file(path):
+    if _OUTSIDE_BIN_ON_WINDOWS.fullmatch(path.name):
+        return _is_file(path)
+    if path.parent.name not in ("bin", "Scripts", "shims") or not _is_file(path):
         return False
+    if path.stem.rstrip("0123456789.") in _USUAL_INTERPRETERS:
+        return True
     is_installed = bool(site_packages(path)) or home not in path.resolve().parents
-    is_a_script = _first_line(path).startswith(b"#!")
-    return (is_installed and not is_a_script) or path.stem.rstrip(
-        "0123456789."
-    ) in _USUAL_INTERPRETERS
+    return is_installed and not _first_line(path).startswith(b"#!")
 
 
 def programs_of(source: Source) -> list[Path]:

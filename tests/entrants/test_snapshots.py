@@ -1,5 +1,6 @@
 """One name is one version of a bot: whatever it consists of is hashed, and nothing else."""
 
+import json
 import os
 import subprocess
 import sys
@@ -275,3 +276,28 @@ def test_no_run_changes_a_copy_and_a_changed_one_does_not_play(is_handed_in):
 def test_run_warns_when_nothing_could_be_hashed():
     write_league(["random", {"name": "x", "command": [PYTHON, "-c", f"PLACE = 0{PROGRAM}"]}])
     assert "no file of x's could be hashed" in avinas(*RUN).stderr
+
+
+@pytest.mark.parametrize(
+    ("interpreter", "name"),
+    [
+        ("usr/bin/python3.11", "python3.11"),
+        ("course/env/bin/python", "python"),
+        (".pyenv/shims/python3", "python3"),
+        ("Python311/python.exe", "python"),
+        ("Windows/py.exe", "py"),
+        ("nodejs/node.EXE", "node"),
+    ],
+)
+def test_an_interpreter_given_by_its_path_is_no_part_of_the_bot(interpreter, name):
+    script = f'#!/bin/sh\nexec {PYTHON} "$@"'
+    write_files({interpreter: script, "course/env/conda-meta/history": ""})
+    write_files({"course/ann/p.py": f"PLACE = 0{PROGRAM}"})
+    Path(interpreter).chmod(0o755)
+    entrant = {"name": "p", "command": [str(Path(interpreter).absolute()), "ann/p.py"]}
+    file = write_league([entrant, "random"], "course/league.yaml", isolation="process", max_deals=1)
+    avinas("run", file, "--out", OUT, "--workers", 1)
+    assert_no_forfeit(matches())
+    record = json.loads((OUT / "league.json").read_text())["entrants"][0]["bots"][0]
+    assert list(record["files_sha256"]) == ["ann/p.py"]
+    assert record["launch"]["command"] == [name, "ann/p.py"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from avinas_cli._build import PACKAGE
-from avinas_cli.entrants.ignored_files import changes_no_move, is_litter
+from avinas_cli.entrants.ignored_files import ENVIRONMENT_MARKS, changes_no_move, is_litter
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.named_paths import declared_paths, folders_of, mentioned_paths
 from avinas_cli.hosting.specs import Seating, Source, roots_of_package
@@ -116,8 +116,9 @@ def files_in(path: Path, follow_links: bool = False) -> Iterator[Path]:
 
 
 def is_set_apart(folder: Path) -> bool:
-    """Neither a virtualenv nor a league is part of a bot."""
-    return os.path.exists(folder / "pyvenv.cfg") or holds_results(folder)  # noqa: PTH110
+    """Neither a Python environment nor a league is part of a bot."""
+    marks = (folder / mark for mark in ENVIRONMENT_MARKS)
+    return any(map(os.path.exists, marks)) or holds_results(folder)
 
 
 def _can_be_kept(file: Path) -> bool:

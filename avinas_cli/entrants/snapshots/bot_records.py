@@ -24,7 +24,6 @@ from avinas_cli.hosting.named_paths import main_files, with_access
 from avinas_cli.hosting.programs import is_interpreter, site_packages
 from avinas_cli.hosting.specs import Seating, Setup, Source
 from avinas_cli.results import older_formats
-from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
 
 BUNDLED_MOVES = 1  # a released bundled bot keeps its moves, so better play gets a new name
@@ -217,7 +216,7 @@ def _change_in_files(was: BotRecord, now: BotRecord, source: Source | None) -> s
         return older_formats.change_in_files(was, source)
     names = Names.on_record(source, was.launch)
     for name, digest in was.files_sha256.items():
-        shown = name.removeprefix(f"{SITE}/")
+        shown = names.as_written(name)
         if (current := hash_file(names.path_of(name))) is None:
             return f"has had {shown} removed since it played"
         if current != digest:
@@ -226,5 +225,5 @@ def _change_in_files(was: BotRecord, now: BotRecord, source: Source | None) -> s
     known = set(map(names.path_of, (*was.files_sha256, *was.written)))
     for name, path in zip(now.files_sha256, hashes_by_path(now, source), strict=True):
         if path not in known:
-            return f"has had {name.removeprefix(f'{SITE}/')} added since it played"
+            return f"has had {names.as_written(name)} added since it played"
     return None

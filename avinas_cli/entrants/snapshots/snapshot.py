@@ -153,9 +153,14 @@ class Names:
 
     def path_of(self, name: str) -> Path:
         if self.packages and name.startswith(f"{SITE}/"):
-            places = [one.parent / name.removeprefix(f"{SITE}/") for one in self.packages]
+            places = [one.parent / self.as_written(name) for one in self.packages]
             return next(filter(os.path.exists, places), places[0])
         return self.root / name
+
+    @staticmethod
+    def as_written(name: str) -> str:
+        """As its author knows it, without the mark that it is in an installed package."""
+        return name.removeprefix(f"{SITE}/")
 
 
 def launch_of(
@@ -175,8 +180,10 @@ def launch_of(
         is_in_a_virtualenv = bool(site_packages(program)) or program == Path(sys.executable)
         if is_in_a_virtualenv and program.name.startswith("python"):
             command.append(_PYTHON)
-        else:
-            command.append(f"./{portable(str(program))}" if program in own else program.name)
+        elif program in own:
+            command.append(f"./{portable(str(program))}")
+        else:  # by the name that it has on every system
+            command.append(program.stem if program.suffix.lower() == ".exe" else program.name)
         command += map(portable, source.command[1:])
     return Launch(
         folder=Path(source.folder).relative_to(names.root).as_posix(),

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple, cast
 
-from avinas_cli.entrants.ignored_files import is_a_document, is_litter
+from avinas_cli.entrants.ignored_files import ENVIRONMENT_MARKS, is_a_document, is_litter
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
@@ -46,7 +46,6 @@ _PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 _DRIVE = re.compile("[A-Za-z]:/" if os.name != "nt" else ".:")
 _ENTRY_MARK = b"PK\1\2"
 _OF_THE_MACHINE = (errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ESTALE)
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 _ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "Include", "Lib", "Scripts")
 _MADE_BY_TOOLS = {"build", "node_modules"}  # whose links are no part of a bot
 
@@ -166,7 +165,7 @@ def _in_folder(top: Path) -> Iterator[Member]:
 
 
 def _is_only_an_environment(folder: Path) -> bool:
-    is_one = any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
+    is_one = any((folder / mark).exists() for mark in ENVIRONMENT_MARKS)
     return is_one and not any(folder.glob("*.py"))
 
 
@@ -226,7 +225,7 @@ def without_litter(members: Iterable[Member]) -> Iterator[Member]:
     environments: set[tuple[str, ...]] = set()
     for member in members:
         parts = tuple(member.name.split("/"))
-        for at in (at for at, part in enumerate(parts) if part in _ENVIRONMENT_MARKS):
+        for at in (at for at, part in enumerate(parts) if part in ENVIRONMENT_MARKS):
             environments.add(parts[:at])
     # One that was made in the bot's own folder has only some folders to itself.
     with_code = {tuple(m.name.split("/")[:-1]) for m in members if m.name.endswith(".py")}
