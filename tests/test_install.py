@@ -47,7 +47,8 @@ def test_a_wheel_built_with_no_compiler_and_a_git_url_run_a_third_party_bot():
 
     run(installed, "new", "bot", "thrifty")
     run(sys.executable, "-m", "pytest", "-q", "thrifty")
-    run(*pip, "install", "./thrifty")
+    run(*pip, "install", "--editable", "./thrifty")
+    run("env/bin/python", "-c", "from thrifty_player import Thrifty")  # beside its folder
     file = write_league(["heuristic", "thrifty"])
     assert "thrifty" in run(installed, "run", file, "--out", "wheel")
     run(installed, "report", "wheel")
@@ -58,7 +59,10 @@ def test_a_wheel_built_with_no_compiler_and_a_git_url_run_a_third_party_bot():
     )
     run(installed, "run", file, "--out", "git")
     avinas(
-        "run", write_league(["heuristic", {"name": "thrifty", "bot": "thrifty/thrifty.py:Thrifty"}])
+        "run",
+        write_league(
+            ["heuristic", {"name": "thrifty", "bot": "thrifty/thrifty_player.py:Thrifty"}]
+        ),
     )
     assert log_bytes("wheel") == log_bytes("git") == log_bytes()
 

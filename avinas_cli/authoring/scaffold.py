@@ -1,7 +1,6 @@
 """Starter files for a league, a bot and a table record."""
 
 import importlib.util
-import keyword
 import re
 import shutil
 import sys
@@ -40,9 +39,8 @@ def new_bot(folder: Path) -> str:
     require_new(folder)
     if name.lower() in {bot.name.lower() for bot in installed_bots()}:
         raise InputError(f"a bot called {name!r} is installed already", "choose another name")
-    module = name.lower().replace("-", "_")
-    taken = keyword.iskeyword(module) or module in {*sys.stdlib_module_names, "tests"}
-    module += "_bot" if taken or importlib.util.find_spec(module) else ""
+    # Beside the folder, Python would import that in place of a module of the same name.
+    module = f"{name.lower().replace('-', '_')}_player"
     class_name = "".join(part.capitalize() for part in re.split("[_-]", name))
     class_name += "Player" if class_name in ("Bot", "Card", "View", "True", "False", "None") else ""
     values = {"name": name, "module": module, "class_name": class_name}
