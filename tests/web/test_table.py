@@ -103,7 +103,8 @@ def sit_down(browser):
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("request", lambda r: r.url.startswith(process.address) or trouble.append(r.url))
         page.add_init_script(KEEP_RESPONSES)
-        page.goto(f"{process.address}#pace=0")
+        page.context.add_cookies([{"name": "avinas-pace", "value": "0", "url": "http://127.0.0.1"}])
+        page.goto(process.address)
         return page
 
     yield sit_down
@@ -188,6 +189,19 @@ def test_the_keyboard_the_hint_and_the_reasons(sit_down, width, scheme):
         assert page.locator("#trick .card").count() == 4
         assert page.get_attribute("#played-S .card", "data-card") == card
         assert page.locator("#seat-S .card").count() >= 6
+
+
+@pytest.mark.slow
+def test_the_next_table_keeps_the_pace(browser):
+    page = browser.new_page()
+    with table(*QUICK_BOTS) as first:
+        page.goto(first.address)
+        assert page.inner_text("#pace :checked").strip() == "Usual"
+        page.select_option("#pace", label="Quick")
+    with table(*QUICK_BOTS) as second:
+        page.goto(second.address)
+        assert page.inner_text("#pace :checked").strip() == "Quick"
+    page.close()
 
 
 def test_strangers_stale_tabs_and_big_requests_are_refused():

@@ -144,7 +144,11 @@ onkeydown = (event) => {
   event.preventDefault();
   act();
 };
-byId("pace").value = location.hash.split("=")[1] ?? 1;
+// A resumed table has another port, and only a cookie is shared between ports.
+byId("pace").value = document.cookie.match(/avinas-pace=([\d.]+)/)?.[1];
 if (!byId("pace").value) byId("pace").value = 1;
-byId("pace").onchange = () => (history.replaceState(null, "", `#pace=${byId("pace").value}`), focusOnChoice());
+byId("pace").onchange = () => {
+  document.cookie = `avinas-pace=${byId("pace").value}; path=/; max-age=31536000; samesite=strict`;
+  focusOnChoice();
+};
 keepUp();
