@@ -1,4 +1,4 @@
-"""The memory of 500 isolated entrants with two workers, summed over every process. Linux only."""
+"""The memory of 500 sandboxed entrants with two workers, summed over every process. Linux only."""
 
 import contextlib
 import subprocess

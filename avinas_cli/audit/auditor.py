@@ -157,8 +157,7 @@ class Auditor:
         rulings = league.rulings if league else Rulings([])
         matches = chain(read_log(results.log, self.damaged), results.replays(rulings, self.damaged))
         workers = workers_for(results.log, _BYTES_FOR_A_WORKER, self._workers)
-        is_whole = league and league.manifest.finished and not results.is_a_stage
-        due = self.matches + 2 * len(league.schedule) if league and is_whole else 0
+        due = self.matches + results.matches_due if league and not results.is_a_stage else 0
         for logged, checked in with_results(partial(check_match, bool(league)), matches, workers):
             found = checked.findings
             if league and checked.fingerprint:

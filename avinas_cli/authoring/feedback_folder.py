@@ -108,17 +108,12 @@ def repeated(bot: Entrant, logged: LoggedMatch, terms: FeedbackTerms, host: Host
 def _report(
     seat: Seat, repeat: Repeat, record: MatchRecord, seating: Seating, limits: Limits
 ) -> SeatReport:
-    report = SeatReport(seat, len(repeat.answers))
-    at = repeat.first_difference
-    if at is not None and repeat.asked[at].action != UNANSWERED:
-        deal, action = repeat.asked[at]
-        was, now = (describe_action(deal.phase, one) for one in (action, repeat.answers[at]))
-        report = report._replace(difference=f"{_where(deal)} it chose {was}, and now chooses {now}")
+    report = SeatReport(seat, len(repeat.answers), difference=_difference(repeat))
     if lie := next(_false_bids(repeat), None):
         return report._replace(forfeit=lie, kind=Reason.FALSE_BID)
     if fault := repeat.fault:
-        place = repeat.asked[len(repeat.answers) :][:1]
-        when = _where(place[0].deal) if place and record.deals else "before the first deal"
+        unanswered = [deal for deal, _ in repeat.asked[len(repeat.answers) :]]
+        when = _where(unanswered[0]) if unanswered and record.deals else "before the first deal"
         printed = "".join(getattr(fault, "__notes__", ()))
         said = f"{printed.rstrip()}\n{fault}".strip()
         if advice := advise(said, seating.source, limits):
@@ -134,10 +129,19 @@ def _report(
     return report
 
 
+def _difference(repeat: Repeat) -> str | None:
+    if (at := repeat.first_difference) is None:
+        return None
+    deal, action = repeat.asked[at]
+    if action == UNANSWERED:
+        return None
+    was, now = (describe_action(deal.phase, one) for one in (action, repeat.answers[at]))
+    return f"{_where(deal)} it chose {was}, and now chooses {now}"
+
+
 def _no_longer(repeat: Repeat, record: MatchRecord, move_time: float) -> str:
     text = f"it no longer forfeits by {record.result.reason}"
-    if repeat.forfeited and repeat.asked and repeat.asked[-1].action == UNANSWERED:
-        deal = repeat.asked[-1].deal
+    if deal := next((deal for deal, action in repeat.asked if action == UNANSWERED), None):
         answer = describe_action(deal.phase, repeat.answers[-1])
         took = f"{repeat.last_seconds:.2f} s of the {move_time:g} s allowed"
         text += f": {_where(deal)} it now chooses {answer}, in {took}"

@@ -11,7 +11,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.logs.export import GRAINS
 from avinas_cli.logs.reading import LoggedMatch, OnDamage
 from avinas_cli.logs.sharing_out import with_results, workers_for
-from avinas_cli.results.open_results import Results, open_results
+from avinas_cli.results.open_results import open_results
 from avinas_cli.workers import OnProgress
 
 _BYTES_FOR_A_WORKER = {"deal": 2**21, "decision": 2**18}  # a row for each match needs none
@@ -26,7 +26,7 @@ def exported_rows(
         share = _BYTES_FOR_A_WORKER.get(per)
         workers = max([1, *(workers_for(one.log, share) for one in results.leagues if share)])
         job = partial(_rows_of, per, style)
-        due = done + sum(map(_matches_in, results.leagues))
+        due = done + sum(league.matches_due for league in results.leagues)
         for _, rows in with_results(job, results.matches(on_damage), workers):
             done += 1
             progress(done, due if due >= done else None)
@@ -34,12 +34,6 @@ def exported_rows(
                 on_damage(rows)
             elif rows:
                 yield rows
-
-
-def _matches_in(league: Results) -> int:
-    """0 if only reading its log would tell."""
-    manifest = league.manifest
-    return 2 * len(manifest.scheduled()) if manifest and manifest.finished else 0
 
 
 def export_lines(rows: Iterator[str], per: str, style: Style) -> Iterator[str]:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import OVER
-from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.seat_replay import Event, ask, questions
+from avinas_cli.hosting.seat_replay import Event, Question, ask, questions
 from avinas_cli.hosting.specs import Fault, Guest
 from avinas_cli.hosting.table import Table
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
@@ -62,15 +61,10 @@ def history_of(deals: Iterable[DealWithChoices], seat: int) -> Iterator[Event]:
             yield replayed.deal.view_for(seat, replayed.sheet_after)
 
 
-class Asked(NamedTuple):
-    deal: Deal
-    action: int
-
-
 class Repeat(NamedTuple):
     """What a bot did in a seat of a logged match, against the logged moves of the others."""
 
-    asked: list[Asked]  # in the log. The last is UNANSWERED if the seat forfeited there
+    asked: list[Question]  # in the log. The last is UNANSWERED if the seat forfeited there
     answers: list[int]  # as far as the bot got
     last_seconds: float  # that its last answer took
     fault: Fault | None
@@ -79,7 +73,7 @@ class Repeat(NamedTuple):
     @property
     def first_difference(self) -> int | None:
         pairs = enumerate(zip(self.asked, self.answers, strict=False))
-        return next((at for at, (asked, answer) in pairs if asked.action != answer), None)
+        return next((at for at, ((_, action), answer) in pairs if action != answer), None)
 
     @property
     def is_the_same(self) -> bool:
@@ -103,7 +97,7 @@ def repeat_seat(
     if forfeited and deals and deals[-1].deal.phase is not OVER:
         deals[-1].choices.append((deals[-1].deal.copy(), UNANSWERED))
     history = list(history_of(deals, seat))
-    asked = [Asked(*event) for event in history if isinstance(event, tuple)]
+    asked = [event for event in history if isinstance(event, tuple)]
     answers, seconds, fault = list[int](), 0.0, None
     try:
         with seated_alone(host, record, entrant, seat, len(asked), seed) as player:

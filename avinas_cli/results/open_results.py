@@ -183,6 +183,11 @@ class Results:
 
     # Its matches
 
+    @property
+    def matches_due(self) -> int:
+        """How many one league's log should hold; 0 if only reading it would tell."""
+        return 2 * len(self.manifest.scheduled()) if self.manifest and self.manifest.finished else 0
+
     def records(self, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
         """Whatever its logs hold, as it was first played."""
         for league in self.leagues:

@@ -3,9 +3,7 @@
 import ctypes
 import os
 import sys
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from avinas_cli.hosting.neighbours import BlindFinder
 from avinas_cli.hosting.process.forkserver_messages import Policy
@@ -16,6 +14,7 @@ from avinas_cli.hosting.sandbox.landlock import (
     READ_FILE,
     WRITE_FILE,
     Landlock,
+    libc,
     require,
 )
 
@@ -29,11 +28,6 @@ _MOST_TASKS = 4096  # for all of a fork server's seats, in the moment before the
 
 class _FilterProgram(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
-
-
-@cache
-def _libc() -> Any:
-    return ctypes.CDLL(None, use_errno=True)
 
 
 def start_pools_by_fork() -> None:
@@ -64,10 +58,10 @@ class Sandbox:
         if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain
             sys.modules["avinas_bots"] = None  # type: ignore[assignment]
         self._limit_resources()
-        require(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        require(libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         code = self.policy.syscall_filter
         program = _FilterProgram(len(code) // 8, code)
-        require(_libc().prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
+        require(libc.prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
         if self.preload:
             if not self.namespaces:
                 self._forbid_listing()
@@ -80,13 +74,13 @@ class Sandbox:
         if self.preload:
             self._narrow(scratch)
             return
-        if self.namespaces and not _libc().unshare(_NEW_MOUNTS):
+        if self.namespaces and not libc.unshare(_NEW_MOUNTS):
             _bind(scratch, "/dev/shm")  # where process pools keep their locks
         self._confine(scratch)
 
     def _enter_namespaces(self) -> bool:
         """Where the system allows it, lose the network, and cover up the hidden folders."""
-        if _libc().unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS):
+        if libc.unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS):
             return False
         cover = self.scratch("cover")
         Path(cover).mkdir(0)
@@ -123,7 +117,7 @@ class Sandbox:
 
     def _confine(self, scratch: str) -> None:
         header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
-        require(_libc().capset(header, none))  # root's powers, or those of a namespace's owner
+        require(libc.capset(header, none))  # root's powers, or those of a namespace's owner
         policy, everything = self.policy, self.landlock.file_rights
         grants = [
             *((path, _right_to_read(path)) for path in policy.readable),
@@ -144,4 +138,4 @@ def _right_to_read(path: str) -> int:
 
 
 def _bind(folder: str, over: str) -> bool:
-    return not _libc().mount(os.fsencode(folder), os.fsencode(over), None, _BIND, None)
+    return not libc.mount(os.fsencode(folder), os.fsencode(over), None, _BIND, None)

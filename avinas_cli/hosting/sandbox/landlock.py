@@ -19,7 +19,13 @@ SIGNALS_ABI = 6
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _GET_VERSION = _PATH_BENEATH = 1
 _RULESET, _RULE = struct.Struct("=3Q"), struct.Struct("=Qi")
-_syscall: Any = ctypes.CDLL(None, use_errno=True).syscall if sys.platform == "linux" else None
+_OLDEST_FILE_RIGHTS = (1 << 15) - 1
+_USE_DEVICES, _REACH_SOCKETS = 1 << 15, 1 << 16
+_TCP, _UDP = 0b0011, 0b1100  # of each, to bind and to connect
+_ABSTRACT_SOCKETS, _SIGNALS = 1 << 0, 1 << 1
+
+libc: Any = ctypes.CDLL(None, use_errno=True) if sys.platform == "linux" else None
+_syscall: Any = libc and libc.syscall  # looked up once, and not in every seat
 
 
 def abi() -> int:
@@ -32,10 +38,13 @@ class Landlock:
 
     def __init__(self) -> None:
         version = abi()
-        # Each is a row of flags, to which later kernels add.
-        self.file_rights = (1 << 15 + (version >= 5) + (version >= 9)) - 1
-        self._network_rights = 0b1111 if version >= 10 else 0b11
-        self._scopes = 0b11 if version >= SIGNALS_ABI else 0
+        self.file_rights = _OLDEST_FILE_RIGHTS
+        if version >= 5:
+            self.file_rights |= _USE_DEVICES
+        if version >= 9:
+            self.file_rights |= _REACH_SOCKETS
+        self._network_rights = (_TCP | _UDP) if version >= 10 else _TCP
+        self._scopes = (_ABSTRACT_SOCKETS | _SIGNALS) if version >= SIGNALS_ABI else 0
 
     def restrict(self, rights: int, grants: Iterable[tuple[str, int]]) -> None:
         """Lose those rights to files for good, except at each path and below it."""
