@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")  # a folder with one of these holds a Python
+ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "Include", "Lib", "Scripts")
 
 # A submission's hash leaves these out, so a change here gives stored ones another hash.
 _LITTER = (

@@ -14,7 +14,7 @@ _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however lon
 _RUN_BY = {".py": "python3", ".js": "node", ".mjs": "node", ".sh": "sh", ".jar": "java, -jar"}
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}
 _USUAL_INTERPRETERS = ("python3", "python", "pypy3", "node", "java", "ruby", "perl", "lua")
-_OUTSIDE_BIN_ON_WINDOWS = re.compile(r"(py|pypy|python|node|lua)[\d.]*\.exe", re.IGNORECASE)
+_OUTSIDE_BIN_ON_WINDOWS = re.compile(r"(py|node|lua|(python|pypy)[\d.]*)\.exe", re.IGNORECASE)
 _MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
@@ -120,15 +120,25 @@ def interpreters_of(script: Path, folder: Path, search_path: str | None) -> list
 
 
 def is_interpreter(path: Path, home: Path) -> bool:
-    """As against a program that is the bot's own."""
-    if _OUTSIDE_BIN_ON_WINDOWS.fullmatch(path.name):
-        return _is_file(path)
-    if path.parent.name not in ("bin", "Scripts", "shims") or not _is_file(path):
+    """As against a program that is the bot's own.
+
+    An interpreter is not kept with the bot, and the sandbox may read its whole installation.
+    """
+    if not _is_file(path):
         return False
-    if path.stem.rstrip("0123456789.") in _USUAL_INTERPRETERS:
+    if os.name == "nt" and _OUTSIDE_BIN_ON_WINDOWS.fullmatch(path.name):
         return True
+    if path.parent.name == "shims":  # pyenv's stand-ins
+        return _is_a_usual_interpreter(path.name) and os.access(path, os.X_OK)
+    if path.parent.name not in ("bin", "Scripts"):
+        return False
     is_installed = bool(site_packages(path)) or home not in path.resolve().parents
-    return is_installed and not _first_line(path).startswith(b"#!")
+    is_a_script = _first_line(path).startswith(b"#!")
+    return _is_a_usual_interpreter(path.stem) or (is_installed and not is_a_script)
+
+
+def _is_a_usual_interpreter(name: str) -> bool:
+    return name.rstrip("0123456789.") in _USUAL_INTERPRETERS
 
 
 def programs_of(source: Source) -> list[Path]:

@@ -74,6 +74,19 @@ def node_bot():
     return {"command": [program("node"), "js/bot.js"]}
 
 
+def node_bot_with_a_shim():
+    write_files({"shims/node.js": "0"})
+    return {"command": [*node_bot()["command"], "shims/node.js"]}
+
+
+def in_its_own_environment(mark):
+    def entrant():
+        write_files({f"ann/{mark}": ""})
+        return {"command": [PYTHON, "ann/main.py"], "files": ["ann"]}
+
+    return entrant
+
+
 def editable_install():
     venv.create("env", symlinks=True)
     (libraries,) = Path("env").glob("lib/*/site-packages")
@@ -146,6 +159,9 @@ def linked_folder():
         (lambda: {"command": "sh run.sh"}, "ann/helper.py"),
         (lambda: {"command": ["sh", "-c", f"cd ann && exec {PYTHON} main.py"]}, "ann/helper.py"),
         (node_bot, "js/deep.js"),
+        (node_bot_with_a_shim, "shims/node.js"),
+        (in_its_own_environment("pyvenv.cfg"), "ann/tables/a/b.bin"),
+        (in_its_own_environment("conda-meta/history"), "ann/tables/a/b.bin"),
     ],
 )
 def test_an_edit_to_any_part_is_noticed(entrant, part):
@@ -284,9 +300,6 @@ def test_run_warns_when_nothing_could_be_hashed():
         ("usr/bin/python3.11", "python3.11"),
         ("course/env/bin/python", "python"),
         (".pyenv/shims/python3", "python3"),
-        ("Python311/python.exe", "python"),
-        ("Windows/py.exe", "py"),
-        ("nodejs/node.EXE", "node"),
     ],
 )
 def test_an_interpreter_given_by_its_path_is_no_part_of_the_bot(interpreter, name):

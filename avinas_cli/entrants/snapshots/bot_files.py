@@ -8,7 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from avinas_cli._build import PACKAGE
-from avinas_cli.entrants.ignored_files import ENVIRONMENT_MARKS, changes_no_move, is_litter
+from avinas_cli.entrants.ignored_files import (
+    ENVIRONMENT_FOLDERS,
+    ENVIRONMENT_MARKS,
+    changes_no_move,
+    is_litter,
+)
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.named_paths import declared_paths, folders_of, mentioned_paths
 from avinas_cli.hosting.specs import Seating, Source, roots_of_package
@@ -106,7 +111,10 @@ def files_in(path: Path, follow_links: bool = False) -> Iterator[Path]:
     visited = set()  # links can lead in a circle
     for place, folders, names in os.walk(path, followlinks=follow_links):
         folder = Path(place)
-        if folder.resolve() in visited or is_set_apart(folder):
+        if folder == path and _is_an_environment(folder):  # as after `python -m venv .`
+            folders[:] = set(folders).difference(ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS)
+            names[:] = set(names).difference(ENVIRONMENT_MARKS)
+        elif folder.resolve() in visited or is_set_apart(folder):
             folders.clear()
             continue
         visited.add(folder.resolve())
@@ -117,8 +125,11 @@ def files_in(path: Path, follow_links: bool = False) -> Iterator[Path]:
 
 def is_set_apart(folder: Path) -> bool:
     """Neither a Python environment nor a league is part of a bot."""
-    marks = (folder / mark for mark in ENVIRONMENT_MARKS)
-    return any(map(os.path.exists, marks)) or holds_results(folder)
+    return _is_an_environment(folder) or holds_results(folder)
+
+
+def _is_an_environment(folder: Path) -> bool:
+    return any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)  # noqa: PTH110
 
 
 def _can_be_kept(file: Path) -> bool:

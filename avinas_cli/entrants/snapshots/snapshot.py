@@ -183,7 +183,7 @@ def launch_of(
         elif program in own:
             command.append(f"./{portable(str(program))}")
         else:  # by the name that it has on every system
-            command.append(program.stem if program.suffix.lower() == ".exe" else program.name)
+            command.append(program.stem if _is_a_windows_program(program) else program.name)
         command += map(portable, source.command[1:])
     return Launch(
         folder=Path(source.folder).relative_to(names.root).as_posix(),
@@ -195,6 +195,10 @@ def launch_of(
         env={variable: portable(value) for variable, value in source.setup.env},
         packages=packages,
     )
+
+
+def _is_a_windows_program(program: Path) -> bool:
+    return os.name == "nt" and program.suffix.lower() == ".exe"
 
 
 def _portable(word: str, folder: Path, own: set[Path]) -> str:

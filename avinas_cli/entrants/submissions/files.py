@@ -14,7 +14,12 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple, cast
 
-from avinas_cli.entrants.ignored_files import ENVIRONMENT_MARKS, is_a_document, is_litter
+from avinas_cli.entrants.ignored_files import (
+    ENVIRONMENT_FOLDERS,
+    ENVIRONMENT_MARKS,
+    is_a_document,
+    is_litter,
+)
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
@@ -46,7 +51,6 @@ _PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
 _DRIVE = re.compile("[A-Za-z]:/" if os.name != "nt" else ".:")
 _ENTRY_MARK = b"PK\1\2"
 _OF_THE_MACHINE = (errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ESTALE)
-_ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "Include", "Lib", "Scripts")
 _MADE_BY_TOOLS = {"build", "node_modules"}  # whose links are no part of a bot
 
 
@@ -152,7 +156,7 @@ def _in_folder(top: Path) -> Iterator[Member]:
             name
             for name in folders
             if not is_litter(name)
-            and not (is_an_environment and name in _ENVIRONMENT_FOLDERS)
+            and not (is_an_environment and name in ENVIRONMENT_FOLDERS)
             and not _is_only_an_environment(folder / name)
         ]
         for path in (folder / name for name in (*folders, *names) if not is_litter(name)):
@@ -231,7 +235,7 @@ def without_litter(members: Iterable[Member]) -> Iterator[Member]:
     with_code = {tuple(m.name.split("/")[:-1]) for m in members if m.name.endswith(".py")}
     for shared in environments & {(), *with_code}:
         environments.remove(shared)
-        environments.update((*shared, name) for name in _ENVIRONMENT_FOLDERS)
+        environments.update((*shared, name) for name in ENVIRONMENT_FOLDERS)
     for member in members:
         parts = tuple(member.name.split("/", MOST_DEPTH + 1))
         is_in_one = any(parts[:at] in environments for at in range(1, len(parts) + 1))
