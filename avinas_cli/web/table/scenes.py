@@ -178,7 +178,11 @@ def review_of(review: DealReview, seat: int) -> Scene:
         "hands": {one: _laid_out(cards, view.trump) for one, cards in hands.items()},
         "tricks": [_trick(trick) | {"points": trick.points} for trick in view.tricks],
         "marks": {
-            **{str(grade.likelier): "better" for grade in review.mistakes},
-            **{grade.card: "chosen" for grade in review.mistakes},
+            **{str(one.likelier): _mark("better", f"✓ {one.trick}") for one in review.mistakes},
+            **{one.card: _mark("chosen", f"✗ {one.trick}") for one in review.mistakes},
         },
     }
+
+
+def _mark(kind: str, tag: str) -> Scene:
+    return {"kind": kind, "tag": tag}

@@ -15,8 +15,8 @@ function drawSeats(scene, frame, review) {
     const names = review?.hands[seat] ?? (seat === scene.seat ? frame.hand : frame.known[seat]);
     const faces = names.map((card) => {
       const mark = review?.marks[card];
-      const node = cardNamed(card, { trump: isTrump(frame, card), checked: frame.known[seat].includes(card), [mark]: mark });
-      return tagged(node, mark && (mark === "better" ? "better" : "played"));
+      const node = cardNamed(card, { trump: isTrump(frame, card), checked: frame.known[seat].includes(card), [mark?.kind]: mark });
+      return tagged(node, mark?.tag);
     });
     const hidden = review ? 0 : Math.max((frame.counts[seat] ?? 0) - faces.length, 0);
     box.querySelector(".hand").replaceChildren(...faces, ...Array.from({ length: hidden }, back));
@@ -34,7 +34,7 @@ function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
 
 function drawFacts(scene, frame) {
   const side = "NS".includes(scene.seat) ? "NS" : "EW";
-  byId("where").textContent = `Deal ${scene.deal} · You are\u00a0${side}`;
+  byId("where").textContent = `Deal ${scene.deal} · You\u00a0are\u00a0${side}`;
   byId("rules").textContent = `This match has the ${scene.rules} rules.`;
   byId("trumps").textContent = frame.trump ? `★ Trumps: ${SUIT_NAMES[frame.trump]}` : "No trumps yet";
   byId("points").textContent = frame.trump ? `Us ${frame.points[0]}, them ${frame.points[1]}. ${frame.goal ?? ""}` : "";
@@ -48,7 +48,7 @@ function drawFacts(scene, frame) {
 function drawOpenTricks(frame, review) {
   byId("tricks").replaceChildren(...(review?.tricks ?? []).map(({ trick, winner, points }, at) => {
     const cards = trick.map(([seat, card]) =>
-      captioned(cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner, chosen: review.marks[card] === "chosen" }), seat));
+      captioned(cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner, chosen: review.marks[card]?.kind === "chosen" }), seat));
     const words = element("p", { class: "quiet" }, `Trick ${at + 1}: ${points} to ${SEAT_NAMES[winner]}`);
     return element("div", {}, words, element("div", { class: "row" }, ...cards));
   }));
