@@ -30,8 +30,8 @@ def new_record(file: Path) -> None:
     create(file, _fill("record.yaml"))
 
 
-def new_bot(folder: Path) -> str:
-    """Write a package named after the folder, and return the bot's name."""
+def new_bot(folder: Path) -> Path:
+    """Write a package whose bot is named after the folder, and return the file of its code."""
     name = folder.name
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([_-][A-Za-z0-9]+)*", name):
         fix = "use Latin letters, digits, - and _, and start with a letter"
@@ -39,7 +39,7 @@ def new_bot(folder: Path) -> str:
     require_new(folder)
     if name.lower() in {bot.name.lower() for bot in installed_bots()}:
         raise InputError(f"a bot called {name!r} is installed already", "choose another name")
-    # Beside the folder, Python would import that in place of a module of the same name.
+    # It needs a suffix, since the folder would hide a module of its own name.
     module = f"{name.lower().replace('-', '_')}_player"
     class_name = "".join(part.capitalize() for part in re.split("[_-]", name))
     class_name += "Player" if class_name in ("Bot", "Card", "View", "True", "False", "None") else ""
@@ -56,7 +56,7 @@ def new_bot(folder: Path) -> str:
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)  # half a package would block the next try
         raise
-    return name
+    return folder / f"{module}.py"
 
 
 def install_command(folder: Path) -> str:

@@ -38,6 +38,12 @@ def record(file: Path) -> None:
 def bot(folder: Path) -> None:
     """Write an installable bot package, with a test, in a new folder NAME."""
 
-    name = new_bot(folder)
-    steps = [f"Wrote {folder}. Next:", f"  {install_command(folder)}", f"  avinas check {name}"]
-    lines_to_stdout(map(printable, [*steps, "Once it is installed, `avinas bots` lists it."]))
+    code = new_bot(folder)
+    lines = [
+        f"Wrote {folder}. Next:",
+        f"  {install_command(folder)}",
+        f"  avinas check {folder.name}",
+        "Once it is installed, `avinas bots` lists it.",
+        f"Its code is in {code}, which Python imports as {code.stem}.",
+    ]
+    lines_to_stdout(map(printable, lines))

@@ -109,7 +109,8 @@ def find_match(
             if found and found[0].record != logged.record:
                 places = f"lines {found[0].line} and {logged.line}"
                 where = f"with that id ({places})" if wanted else "here"
-                fix = "add --line" if wanted else "add --match ID"
+                example = clip(found[0].record.id)
+                fix = "add --line" if wanted else f"add --match ID, such as {example!r}"
                 if found[0].file != log:
                     first = f"{found[0].folder} has such a match too"
                     raise InputError(first, "give the folder of one stage", file=log.parent)

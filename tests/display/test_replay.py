@@ -13,6 +13,9 @@ def test_a_log_of_many_is_listed():
     assert [row["id"] for row in rows] == ids
     assert "did you mean 'alpha~beta/34/1'" in refusal("replay", LOG, "--match", "beta~alpha/34/1")
     assert "add --line" in refusal("replay", DATA / "tampered.jsonl", "--match", ids[0])
+    assert f"--match ID, such as {ids[0]!r}" in refusal(
+        "replay", DATA / "tampered.jsonl", "--rerun"
+    )
 
 
 def test_a_match_is_shown_with_its_score_sheet():
