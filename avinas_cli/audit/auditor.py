@@ -157,7 +157,8 @@ class Auditor:
         rulings = league.rulings if league else Rulings([])
         matches = chain(read_log(results.log, self.damaged), results.replays(rulings, self.damaged))
         workers = workers_for(results.log, _BYTES_FOR_A_WORKER, self._workers)
-        due = self.matches + results.matches_due if league and not results.is_a_stage else 0
+        is_whole = league and not results.is_a_stage
+        due = self.matches + (results.matches_due if is_whole else 0)
         for logged, checked in with_results(partial(check_match, bool(league)), matches, workers):
             found = checked.findings
             if league and checked.fingerprint:

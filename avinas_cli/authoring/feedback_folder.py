@@ -112,8 +112,8 @@ def _report(
     if lie := next(_false_bids(repeat), None):
         return report._replace(forfeit=lie, kind=Reason.FALSE_BID)
     if fault := repeat.fault:
-        unanswered = [deal for deal, _ in repeat.asked[len(repeat.answers) :]]
-        when = _where(unanswered[0]) if unanswered and record.deals else "before the first deal"
+        to_come = [deal for deal, _ in repeat.asked[len(repeat.answers) :]]
+        when = _where(to_come[0]) if to_come and record.deals else "before the first deal"
         printed = "".join(getattr(fault, "__notes__", ()))
         said = f"{printed.rstrip()}\n{fault}".strip()
         if advice := advise(said, seating.source, limits):
@@ -141,7 +141,7 @@ def _difference(repeat: Repeat) -> str | None:
 
 def _no_longer(repeat: Repeat, record: MatchRecord, move_time: float) -> str:
     text = f"it no longer forfeits by {record.result.reason}"
-    if deal := next((deal for deal, action in repeat.asked if action == UNANSWERED), None):
+    if deal := repeat.forfeited_in:
         answer = describe_action(deal.phase, repeat.answers[-1])
         took = f"{repeat.last_seconds:.2f} s of the {move_time:g} s allowed"
         text += f": {_where(deal)} it now chooses {answer}, in {took}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import OVER
+from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import FAULTS
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
@@ -74,6 +75,12 @@ class Repeat(NamedTuple):
     def first_difference(self) -> int | None:
         pairs = enumerate(zip(self.asked, self.answers, strict=False))
         return next((at for at, ((_, action), answer) in pairs if action != answer), None)
+
+    @property
+    def forfeited_in(self) -> Deal | None:
+        """As it stood at the seat's last decision, if the log has no answer to that."""
+        deal, action = self.asked[-1] if self.asked else (None, None)
+        return deal if action == UNANSWERED else None
 
     @property
     def is_the_same(self) -> bool:

@@ -19,7 +19,8 @@ SIGNALS_ABI = 6
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _GET_VERSION = _PATH_BENEATH = 1
 _RULESET, _RULE = struct.Struct("=3Q"), struct.Struct("=Qi")
-_OLDEST_FILE_RIGHTS = (1 << 15) - 1
+_DEVICES_ABI, _SOCKETS_ABI, _UDP_ABI = 5, 9, 10
+_BASIC_FILE_RIGHTS = (1 << 15) - 1  # all that OLDEST_ABI has
 _USE_DEVICES, _REACH_SOCKETS = 1 << 15, 1 << 16
 _TCP, _UDP = 0b0011, 0b1100  # of each, to bind and to connect
 _ABSTRACT_SOCKETS, _SIGNALS = 1 << 0, 1 << 1
@@ -38,12 +39,12 @@ class Landlock:
 
     def __init__(self) -> None:
         version = abi()
-        self.file_rights = _OLDEST_FILE_RIGHTS
-        if version >= 5:
+        self.file_rights = _BASIC_FILE_RIGHTS
+        if version >= _DEVICES_ABI:
             self.file_rights |= _USE_DEVICES
-        if version >= 9:
+        if version >= _SOCKETS_ABI:
             self.file_rights |= _REACH_SOCKETS
-        self._network_rights = (_TCP | _UDP) if version >= 10 else _TCP
+        self._network_rights = (_TCP | _UDP) if version >= _UDP_ABI else _TCP
         self._scopes = (_ABSTRACT_SOCKETS | _SIGNALS) if version >= SIGNALS_ABI else 0
 
     def restrict(self, rights: int, grants: Iterable[tuple[str, int]]) -> None:
