@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from avinas_cli.display.printout import Block, Grid, Paragraphs, Printout, Rows
 from avinas_cli.display.tables import Column
 from avinas_cli.results.competition import Form
 from avinas_cli.results.gradebook import with_roster
+from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
 from avinas_cli.stats.detail import CONTESTS
 from avinas_cli.stats.table import LeagueTable, Standing
@@ -87,7 +89,7 @@ class StandingsPrintout(Printout):
 
     def blocks(self) -> Iterator[Block]:
         table, rows = self.table, self.table.standings
-        yield from (Grid(rows, _columns(rows, table.anchor)), "", legend(rows))
+        yield from (Grid(rows, _columns(rows, table.anchor)), "", _legend(table))
         if table.anchor:
             yield f"Elo is the lead over {table.anchor}."
         if table.form is Form.KNOCKOUT:
@@ -119,8 +121,11 @@ def _titled(title: str, grid: Grid) -> list[Block]:
     return ["", title, "", grid]
 
 
-def legend(rows: list[Standing]) -> str:
+def _legend(table: LeagueTable) -> str:
+    rows = table.standings
     text = "± is a 95% interval."
+    if _has_a_tie_break(table):
+        text += " Equal scores go by net rams."
     if any(row.tied for row in rows):
         text += " = marks an exact tie."
     if any(row.separated_from_next is False and not row.tied for row in rows):
@@ -128,6 +133,12 @@ def legend(rows: list[Standing]) -> str:
     if any(row.group > 1 for row in rows):
         text += " These matches can compare ratings only within a group."
     return text
+
+
+def _has_a_tie_break(table: LeagueTable) -> bool:
+    if table.rank_by is not RankBy.SCORE or table.form is Form.KNOCKOUT:
+        return False
+    return any(a.score == b.score and a.place != b.place for a, b in pairwise(table.standings))
 
 
 def _head_to_head(table: LeagueTable) -> Grid:

@@ -3,6 +3,8 @@ from helpers import OUT, as_json, avinas, outputs, play, write_bot, write_files
 
 from avinas_cli import Game, PlayedFor, audit_logs, compute_standings, run_league
 
+TIE_BREAK = "Equal scores go by net rams."
+
 
 def run(entrants, out, **settings):
     settings = {"entrants": entrants, "seed": 1, "rounds": 4, **settings}
@@ -61,7 +63,15 @@ def test_unequal_schedules_are_pointed_out_and_elo_allows_for_them():
 def test_exact_ties_share_a_place():
     tied = run([{"name": name, "bot": "greedy"} for name in "ab"], "out")
     assert [(row.rank, row.place, row.tied) for row in tied] == [(1, 1, True), (2, 1, True)]
-    assert avinas("standings", "out").stdout.count("1= ") == 2
+    text = avinas("standings", "out").stdout
+    assert text.count("1= ") == 2 and TIE_BREAK not in text
+
+
+def test_a_tie_break_is_named_where_it_decides_a_place():
+    first, second = run(["greedy", "heuristic"], "out", rounds=1, seed=9)
+    assert first.score == second.score and first.net_rams > second.net_rams
+    assert TIE_BREAK in avinas("standings", "out").stdout
+    assert TIE_BREAK not in avinas("standings", "out", "--rank-by", "rams").stdout
 
 
 @pytest.mark.parametrize(("old", "verdict"), [("random", "H1"), ("heuristic", "H0")])
