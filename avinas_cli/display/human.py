@@ -10,7 +10,7 @@ import click
 from avinas_cli.display import coaching, table_talk
 from avinas_cli.display.explanations import explain_stop
 from avinas_cli.display.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
-from avinas_cli.display.sheet import penalties_of, sheet_grid, sheet_rows, total_text
+from avinas_cli.display.sheet import SHEET_KEY, penalties_of, sheet_grid, sheet_rows, total_text
 from avinas_cli.display.tables import aligned_table
 from avinas_cli.errors import Interrupted, clip
 from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
@@ -91,7 +91,7 @@ class Terminal:
             return table_talk.hint_text(deal.phase, self.sitting.coach.hint(deal))
         if words == "score":
             sheet = sheet_grid(penalties_of(self.sitting.deals))
-            return aligned_table(sheet.rows, sheet.columns)
+            return f"{aligned_table(sheet.rows, sheet.columns)}\n{SHEET_KEY}"
         if words == "cards":
             last = self.sitting.last_deal
             return "\n".join(_open_cards(last)) if last else "No deal is over yet."

@@ -13,6 +13,7 @@ from avinas_cli.game.seats import SIDES, Side
 from avinas_cli.logs.replay import after_penalty
 
 RAM, STRUCK_RAM = "○", "⊘"
+SHEET_KEY = f"Penalties: a number is pips, {RAM} is a ram, and {STRUCK_RAM} a ram since cancelled."
 
 
 def penalties_of(deals: Sequence[DealRecord]) -> list[Penalty | None]:

@@ -5,6 +5,12 @@ from helpers import DATA, as_json, avinas, matches, refusal
 LOG = DATA / "honest.jsonl"
 
 
+def circles_on_the_sheet(text):
+    """The struck ones and the standing ones, above the key that explains them."""
+    sheet, _ = text.split("○ is a ram, and ⊘ a ram since cancelled")
+    return sheet.count("⊘"), sheet.count("○")
+
+
 def test_a_log_of_many_is_listed():
     ids = [match["id"] for match in matches(LOG)]
     assert [line.split()[0] for line in avinas("replay", LOG).stdout.splitlines()] == ids
@@ -29,9 +35,9 @@ def test_a_match_is_shown_with_its_score_sheet():
         "NS (alpha) win after 8 deals: EW hold the rams, and EW pay for 3 rams.",
     ):
         assert line in text
-    assert (text.count("⊘"), text.count("○")) == (13, 3)
+    assert circles_on_the_sheet(text) == (13, 3)
 
 
 def test_one_deal_is_shown_with_the_sheet_as_it_stood():
     text = avinas("replay", LOG, "--match", "alpha~beta/1135/1", "--deal", 4).stdout
-    assert text.count("dealt by") == 1 and (text.count("⊘"), text.count("○")) == (0, 16)
+    assert text.count("dealt by") == 1 and circles_on_the_sheet(text) == (0, 16)
