@@ -11,7 +11,7 @@ import os
 import re
 import sys
 from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader, all_suffixes
 from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
@@ -89,7 +89,10 @@ def import_file(source: Source) -> ModuleType:
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = source.file
-        module.__spec__ = ModuleSpec(f"{_package_of(file)}.{file.stem}", None, origin=source.file)
+        # `pkgutil` and `importlib.resources` ask the loader for the bot's data.
+        loader = SourceFileLoader(f"{_package_of(file)}.{file.stem}", source.file)
+        module.__loader__ = loader
+        module.__spec__ = ModuleSpec(loader.name, loader, origin=source.file)
         try:
             code = file.read_bytes() if source.code is None else source.code
             exec(compile(code, source.file, "exec"), vars(module))

@@ -182,3 +182,17 @@ def test_what_an_inline_bot_holds_is_tidied_up_at_the_end():
     inline = ("--isolation", "inline", "--max-deals", 1)
     avinas("match", write_bot("Mine", top=top), "greedy", *inline, launch=True)
     assert not list(Path().glob("*.held"))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_bot_may_read_its_data_and_source_through_its_loader(level):
+    write_files({"ann/weights.txt": "7"})
+    check = """
+        import importlib.resources, pkgutil
+        assert pkgutil.get_data(__name__, "weights.txt") == b"7"
+        assert "class Reader" in __loader__.get_source(__spec__.name)
+        if sys.version_info >= (3, 12):  # before that, only a package has resources
+            assert importlib.resources.files(__name__).joinpath("weights.txt").read_text() == "7"
+    """
+    bot = write_bot("Reader", check, folder="ann")
+    assert_no_forfeit(play([bot, "greedy"], isolation=level, max_deals=2))
