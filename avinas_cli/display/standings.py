@@ -138,7 +138,11 @@ def _legend(table: LeagueTable) -> str:
 def _has_a_tie_break(table: LeagueTable) -> bool:
     if table.rank_by is not RankBy.SCORE or table.form is Form.KNOCKOUT:
         return False
-    return any(a.score == b.score and a.place != b.place for a, b in pairwise(table.standings))
+    # `score` is rounded, so the shares are compared in whole numbers.
+    return any(
+        (a.wins - a.losses) * b.matches == (b.wins - b.losses) * a.matches and a.place != b.place
+        for a, b in pairwise(table.standings)
+    )
 
 
 def _head_to_head(table: LeagueTable) -> Grid:
