@@ -89,8 +89,7 @@ def import_file(source: Source) -> ModuleType:
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = source.file
-        # `pkgutil` and `importlib.resources` ask the loader for the bot's data.
-        loader = SourceFileLoader(f"{_package_of(file)}.{file.stem}", source.file)
+        loader = _BotFileLoader(f"{_package_of(file)}.{file.stem}", source.file)
         module.__loader__ = loader
         module.__spec__ = ModuleSpec(loader.name, loader, origin=source.file)
         try:
@@ -100,6 +99,14 @@ def import_file(source: Source) -> ModuleType:
             sys.modules.pop(name, None)
             raise
     return sys.modules[name]
+
+
+class _BotFileLoader(SourceFileLoader):
+    """`pkgutil` and `importlib.resources` ask it for the bot's data."""
+
+    def get_filename(self, fullname: str | None = None) -> str:
+        """It answers to any name, since the module's `__name__` is not that of its spec."""
+        return self.path
 
 
 def _search_last(folder: Path) -> None:

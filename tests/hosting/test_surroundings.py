@@ -190,7 +190,7 @@ def test_a_bot_may_read_its_data_and_source_through_its_loader(level):
     check = """
         import importlib.resources, pkgutil
         assert pkgutil.get_data(__name__, "weights.txt") == b"7"
-        assert "class Reader" in __loader__.get_source(__spec__.name)
+        assert "class Reader" in __loader__.get_source(__name__)
         if sys.version_info >= (3, 12):  # before that, only a package has resources
             assert importlib.resources.files(__name__).joinpath("weights.txt").read_text() == "7"
     """
