@@ -6,7 +6,7 @@ from pathlib import Path
 
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
-from avinas_cli.display.sheet import SHEET_KEY, penalties_of, penalty_rows, sheet_grid
+from avinas_cli.display.sheet import penalties_of, penalty_rows, sheet_with_key
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
@@ -92,8 +92,8 @@ class MatchPrintout(Printout):
         return penalty_rows(enumerate(penalties_of(self.record.deals), 1))
 
     def blocks(self) -> Iterable[Block]:
-        sheet = sheet_grid(penalties_of(self.record.deals))
-        return [*heading(self.record), "", sheet, "", SHEET_KEY, "", *self.ending()]
+        sheet = sheet_with_key(penalties_of(self.record.deals))
+        return [*heading(self.record), "", *sheet, "", *self.ending()]
 
     def ending(self) -> list[str]:
         return [*self.remarks(), result_text(self.record)]
@@ -143,7 +143,7 @@ class ReplayPrintout(MatchPrintout):
                     if problem
                     else f"  {outcome(recorded)}"
                 )
-        yield from ("", sheet_grid(penalties_of(record.deals[:last])), "", SHEET_KEY)
+        yield from ("", *sheet_with_key(penalties_of(record.deals[:last])))
         if last == len(record.deals):
             yield from ("", *self.ending())
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from avinas_cli.display.printout import Grid, Rows
+from avinas_cli.display.printout import Block, Grid, Rows
 from avinas_cli.display.tables import Column, counted
 from avinas_cli.game.records import DealRecord, Penalty
 from avinas_cli.game.scoring import Sheet
@@ -51,6 +51,10 @@ def sheet_grid(penalties: Sequence[Penalty | None]) -> Grid:
     totals = {side: total_text(rows, side) for side in SIDES}
     columns = [Column("Deal", "deal"), *(Column(side, side, left=True) for side in SIDES)]
     return Grid([*cells, {"deal": "Total", **totals}], columns)
+
+
+def sheet_with_key(penalties: Sequence[Penalty | None]) -> list[Block]:
+    return [sheet_grid(penalties), "", SHEET_KEY]
 
 
 def penalty_rows(penalties: Iterable[tuple[int, Penalty | None]]) -> Rows:

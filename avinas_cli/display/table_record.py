@@ -5,7 +5,7 @@ from typing import Any
 
 from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
 from avinas_cli.display.replay import game_text, hand_text, penalty_text, trick_lines
-from avinas_cli.display.sheet import SHEET_KEY, penalty_rows, sheet_grid
+from avinas_cli.display.sheet import penalty_rows, sheet_with_key
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
@@ -40,8 +40,8 @@ class TableRecordPrintout(Printout):
         yield Either(self._deal_by_deal())
         so_far = self.scored[: self.shown[-1].deal.number]
         start = max((one.deal.number for one in so_far[:-1] if one.after.is_final), default=0)
-        sheet = sheet_grid([None] * start + [one.penalty for one in so_far[start:]])
-        yield from ("", sheet, "", SHEET_KEY)
+        sheet = sheet_with_key([None] * start + [one.penalty for one in so_far[start:]])
+        yield from ("", *sheet)
         if not so_far[-1].is_whole:
             yield ""
             yield "Some deals are missing or have no score, so this sheet is not the whole match's."
