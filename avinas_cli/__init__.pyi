@@ -8,12 +8,12 @@ from .game.actions import FaceDown as FaceDown
 from .game.actions import Phase as Phase
 from .game.actions import Signal as Signal
 from .game.actions import Stop as Stop
-from .game.arrays import ACTIONS as ACTIONS
-from .game.arrays import action_mask as action_mask
-from .game.arrays import action_number as action_number
-from .game.arrays import observe as observe
 from .game.cards import Card as Card
 from .game.cards import Suit as Suit
+from .game.encoding.arrays import ACTIONS as ACTIONS
+from .game.encoding.arrays import action_mask as action_mask
+from .game.encoding.arrays import action_number as action_number
+from .game.encoding.arrays import observe as observe
 from .game.game import DealResult as DealResult
 from .game.game import Game as Game
 from .game.match import Ending as Ending

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from avinas_cli.bot import Bot
-from avinas_cli.game.arrays import action_mask, allowed_action, observe
+from avinas_cli.game.encoding.arrays import action_mask, allowed_action, observe
 from avinas_cli.game.view import View
 
 

@@ -10,7 +10,7 @@ from avinas_cli.game.bits import cards_in, strength_of, trumps
 from avinas_cli.game.cards import SUITS
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import checked_cards
-from avinas_cli.game.notation import write_cards
+from avinas_cli.game.encoding.notation import write_cards
 from avinas_cli.game.records import BySide
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SIDES

@@ -1,8 +1,8 @@
 cimport cython
 
 from avinas_cli.game.bits cimport count, mask_of
-from avinas_cli.game.hidden_hands cimport allowed_shapes
-from avinas_cli.game.shapes cimport example
+from avinas_cli.game.positions.hidden_hands cimport allowed_shapes
+from avinas_cli.game.positions.shapes cimport example
 from avinas_cli.game.tricks cimport played_by, voids_of
 
 @cython.locals(other=int)

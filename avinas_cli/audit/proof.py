@@ -1,8 +1,8 @@
 """What a hand can have been, given the cards that are known and who failed to follow suit."""
 
 from avinas_cli.game.bits import count, mask_of
-from avinas_cli.game.hidden_hands import allowed_shapes
-from avinas_cli.game.shapes import example
+from avinas_cli.game.positions.hidden_hands import allowed_shapes
+from avinas_cli.game.positions.shapes import example
 from avinas_cli.game.tricks import played_by, voids_of
 
 

@@ -9,8 +9,8 @@ from avinas_cli.game.bids import counted_suit, held_count, is_exact, length_in, 
 from avinas_cli.game.bits import bit, cards_in, count, mask_of, playable, suit_to_follow
 from avinas_cli.game.cards import NAMES, SUITS
 from avinas_cli.game.dealing import HIDDEN, deal_cards
-from avinas_cli.game.describing import row_text
 from avinas_cli.game.match import FAULTS, Reason
+from avinas_cli.game.positions.describing import row_text
 from avinas_cli.game.records import Penalty
 from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.game.tricks import players_of, voids_of

@@ -11,7 +11,7 @@ from avinas_cli.entrants.settings import Settings
 from avinas_cli.errors import InputError, Interrupted
 from avinas_cli.game.actions import OVER, PLAY, Phase, spell_action
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.describing import row_text
+from avinas_cli.game.positions.describing import row_text
 from avinas_cli.game.seats import SEATS, Seat
 from avinas_cli.hosting.player import InlinePlayer, Player
 from avinas_cli.hosting.seat_replay import ask, questions

@@ -11,7 +11,7 @@ from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, count
 from avinas_cli.game.cards import SUITS
-from avinas_cli.game.describing import row_text
+from avinas_cli.game.positions.describing import row_text
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.logs.table_records.record import NotedDeal, NotedResult, Scored, TableRecord

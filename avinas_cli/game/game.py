@@ -25,15 +25,15 @@ from avinas_cli.game.bits import cards_in
 from avinas_cli.game.cards import PACK, Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
-from avinas_cli.game.describing import public_position, row_text, whose_turn
 from avinas_cli.game.match import Ending, Scorekeeper
-from avinas_cli.game.progress import advance, progress_of
+from avinas_cli.game.positions.describing import public_position, row_text, whose_turn
+from avinas_cli.game.positions.progress import advance, progress_of
+from avinas_cli.game.positions.setting_up import Hands, action_of_word, set_up
 from avinas_cli.game.recording import record_deal, record_match
 from avinas_cli.game.rules import DEFAULT_TERMS, read_terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDES, Seat, Side, read_seat
 from avinas_cli.game.seeds import read_seed
-from avinas_cli.game.setting_up import Hands, action_of_word, set_up
 from avinas_cli.game.view import View
 
 

@@ -2,7 +2,7 @@ cimport cython
 
 from avinas_cli.game.deal cimport Deal
 from avinas_cli.game.match cimport Scorekeeper
-from avinas_cli.game.notation cimport write_cards
+from avinas_cli.game.encoding.notation cimport write_cards
 
 cdef object OVER, PLAY, BySeat, BySide, DealRecord, Penalty
 cdef tuple SEATS, SIGNALS, SIDES, SUITS

@@ -6,8 +6,8 @@ from typing import cast
 from avinas_cli.game.actions import OVER, PLAY, SIGNALS
 from avinas_cli.game.cards import SUITS
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.encoding.notation import write_cards
 from avinas_cli.game.match import Scorekeeper
-from avinas_cli.game.notation import write_cards
 from avinas_cli.game.records import FORMAT, BySeat, BySide, DealRecord, MatchRecord, Penalty, Result
 from avinas_cli.game.seats import SEATS, SIDES
 

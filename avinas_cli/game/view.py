@@ -7,7 +7,7 @@ from avinas_cli.game.bids import length_in, permitted_suits
 from avinas_cli.game.bits import best_place, bit, cards_in, mask_of, strength_of, trumps
 from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card, Suit
 from avinas_cli.game.dealing import is_seven
-from avinas_cli.game.describing import public_position, row_text, whose_turn
+from avinas_cli.game.positions.describing import public_position, row_text, whose_turn
 from avinas_cli.game.rules import FalseBids, PlayedFor, Rules
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, SIDE_NUMBER, SIDES, Seat, Side
@@ -262,7 +262,7 @@ class View(ViewFields):
 
     def to_dict(self) -> dict[str, Any]:
         """The view as a program gets it in the bot protocol."""
-        from avinas_cli.game.view_data import view_dict  # which needs this class
+        from avinas_cli.game.encoding.view_data import view_dict  # which needs this class
 
         return view_dict(self)
 

@@ -7,9 +7,9 @@ from msgspec import UNSET, Struct, json
 from avinas_cli.game.actions import SPELLINGS, Phase
 from avinas_cli.game.cards import Suit
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.encoding.view_data import ViewData, view_data
 from avinas_cli.game.seats import Seat
 from avinas_cli.game.view import View
-from avinas_cli.game.view_data import ViewData, view_data
 
 PROTOCOL: Final = 1
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from avinas_cli.game.actions import OVER, spell_action
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.describing import row_text
+from avinas_cli.game.positions.describing import row_text
 from avinas_cli.game.records import BySide, DealRecord
 from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.logs.choices import deals_with_choices, lawful_deals

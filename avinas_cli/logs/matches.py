@@ -8,7 +8,7 @@ import msgspec
 from avinas_cli.game.actions import ANSWERS, Action
 from avinas_cli.game.game import Game, restore_game
 from avinas_cli.game.match import Ending
-from avinas_cli.game.progress import progress_of
+from avinas_cli.game.positions.progress import progress_of
 from avinas_cli.game.rules import Rules
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS, SIDES, Seat

@@ -2,7 +2,7 @@ cimport cython
 
 from avinas_cli.game.bits cimport count, mask_of
 from avinas_cli.game.deal cimport Deal
-from avinas_cli.game.notation cimport card_at, is_standard, read_cards, row_length, standardise
+from avinas_cli.game.encoding.notation cimport card_at, is_standard, read_cards, row_length, standardise
 
 cdef object BID, KNOCK, PLAY, TRUMP, BySeat
 cdef tuple SEATS

@@ -19,7 +19,13 @@ from avinas_cli.game.bits import count, mask_of
 from avinas_cli.game.cards import SUIT_NUMBER
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import dealer_of
-from avinas_cli.game.notation import card_at, is_standard, read_cards, row_length, standardise
+from avinas_cli.game.encoding.notation import (
+    card_at,
+    is_standard,
+    read_cards,
+    row_length,
+    standardise,
+)
 from avinas_cli.game.records import BySeat, DealRecord, MatchRecord, Penalty
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from avinas_cli.game.bids import held_count
 from avinas_cli.game.bits import mask_of
 from avinas_cli.game.cards import SUIT_NUMBER
+from avinas_cli.game.encoding.notation import read_cards
 from avinas_cli.game.match import Reason
-from avinas_cli.game.notation import read_cards
 from avinas_cli.game.records import DealRecord, MatchRecord
 from avinas_cli.game.rules import Rules
 from avinas_cli.game.seats import SEAT_NUMBER, SIDE_NUMBER, Seat

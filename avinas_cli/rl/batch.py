@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from avinas_cli.game.arrays import ACTIONS, refusal
-from avinas_cli.game.observation import OBSERVATION_SIZE
+from avinas_cli.game.encoding.arrays import ACTIONS, refusal
+from avinas_cli.game.encoding.observation import OBSERVATION_SIZE
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.view import View
 from avinas_cli.rl.episodes import Episodes

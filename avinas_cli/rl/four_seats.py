@@ -8,9 +8,9 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from avinas_cli.game.arrays import ACTIONS, action_mask, allowed_action, observe
+from avinas_cli.game.encoding.arrays import ACTIONS, action_mask, allowed_action, observe
+from avinas_cli.game.encoding.observation import OBSERVATION_SIZE
 from avinas_cli.game.game import Game
-from avinas_cli.game.observation import OBSERVATION_SIZE
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS
 from avinas_cli.rl.episodes import Episodes

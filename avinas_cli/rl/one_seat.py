@@ -12,10 +12,16 @@ from avinas_cli.bot import Bot
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.errors import as_input_errors
 from avinas_cli.game.actions import OVER, IllegalMove, action_of
-from avinas_cli.game.arrays import ACTIONS, action_mask, allowed_action, observe, whole_number
 from avinas_cli.game.dealing import deal_cards
+from avinas_cli.game.encoding.arrays import (
+    ACTIONS,
+    action_mask,
+    allowed_action,
+    observe,
+    whole_number,
+)
+from avinas_cli.game.encoding.observation import OBSERVATION_SIZE
 from avinas_cli.game.match import Reason, Scorekeeper
-from avinas_cli.game.observation import OBSERVATION_SIZE
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, read_seat
 from avinas_cli.game.seeds import bot_seed

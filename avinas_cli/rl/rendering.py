@@ -1,6 +1,6 @@
 """A position as text, for the environments' `render`."""
 
-from avinas_cli.game.describing import public_position, row_text, whose_turn
+from avinas_cli.game.positions.describing import public_position, row_text, whose_turn
 from avinas_cli.game.view import View
 
 RENDER_MODES = ["ansi", "human"]

@@ -3,7 +3,7 @@ cimport cython
 from avinas_cli.game.dealing cimport deal_cards
 from avinas_cli.game.game cimport Game
 from avinas_cli.game.match cimport Scorekeeper
-from avinas_cli.game.observation cimport write_mask, write_observation
+from avinas_cli.game.encoding.observation cimport write_mask, write_observation
 
 cdef Py_ssize_t _SIZE
 cdef dict _FIRST

@@ -4,14 +4,14 @@
 from typing import Any
 
 from avinas_cli.game.dealing import deal_cards
-from avinas_cli.game.game import Game
-from avinas_cli.game.match import Scorekeeper
-from avinas_cli.game.observation import (
+from avinas_cli.game.encoding.observation import (
     FIRST_ACTION,
     OBSERVATION_SIZE,
     write_mask,
     write_observation,
 )
+from avinas_cli.game.game import Game
+from avinas_cli.game.match import Scorekeeper
 from avinas_cli.rl.episodes import Episodes
 
 _SIZE, _FIRST = OBSERVATION_SIZE, FIRST_ACTION

@@ -1,11 +1,11 @@
 cimport cython
 
 from avinas_cli.game.bits cimport bit, cards_in, count, mask_of
-from avinas_cli.game.hidden_hands cimport allowed_shapes, any_card, draw_shape, in_dealt_order
+from avinas_cli.game.positions.hidden_hands cimport allowed_shapes, any_card, draw_shape, in_dealt_order
 from avinas_cli.game.tricks cimport played_by, voids_of
 from avinas_cli.game.view cimport View
 from avinas_cli.solver.position cimport Position, make_position
-from avinas_cli.game.shapes cimport fits, shape_of, ways
+from avinas_cli.game.positions.shapes cimport fits, shape_of, ways
 from avinas_cli.solver.weighting cimport WeightedDeals
 
 cdef unsigned int _SEVENS

@@ -11,18 +11,18 @@ from avinas_cli.game.cards import SUITS, Card, Suit
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN
 from avinas_cli.game.game import Game, game_at
-from avinas_cli.game.hidden_hands import (
+from avinas_cli.game.match import Scorekeeper
+from avinas_cli.game.positions.hidden_hands import (
     SEVENS,
     allowed_shapes,
     any_card,
     draw_shape,
     in_dealt_order,
 )
-from avinas_cli.game.match import Scorekeeper
-from avinas_cli.game.progress import advance
+from avinas_cli.game.positions.progress import advance
+from avinas_cli.game.positions.shapes import fits, shape_of, ways
 from avinas_cli.game.rules import Rules
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, Seat, read_seat
-from avinas_cli.game.shapes import fits, shape_of, ways
 from avinas_cli.game.tricks import played_by, voids_of
 from avinas_cli.game.view import View
 from avinas_cli.solver.position import Position, make_position

@@ -1,7 +1,7 @@
 cimport cython
 
 from avinas_cli.game.bits cimport bit, cards_in
-from avinas_cli.game.shapes cimport fits, group_cards, group_size, shape_of
+from avinas_cli.game.positions.shapes cimport fits, group_cards, group_size, shape_of
 
 @cython.final
 cdef class WeightedDeals:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from random import Random
 
 from avinas_cli.game.bits import bit, cards_in
-from avinas_cli.game.shapes import fits, group_cards, group_size, shape_of
+from avinas_cli.game.positions.shapes import fits, group_cards, group_size, shape_of
 
 
 class WeightedDeals:

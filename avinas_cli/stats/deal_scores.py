@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from avinas_cli.game.dealing import is_seven
-from avinas_cli.game.notation import read_cards
+from avinas_cli.game.encoding.notation import read_cards
 from avinas_cli.game.records import DealRecord, MatchRecord, Penalty
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import Side

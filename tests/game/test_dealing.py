@@ -7,7 +7,7 @@ from helpers import DATA
 from avinas_cli import Sheet
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
-from avinas_cli.game.notation import write_cards
+from avinas_cli.game.encoding.notation import write_cards
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seeds import bot_seed, match_seed
 

@@ -13,7 +13,7 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.game.actions import SPELLINGS, IllegalMove
 from avinas_cli.game.bits import cards_in
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.packing import pack_view, unpack_view
+from avinas_cli.game.encoding.packing import pack_view, unpack_view
 from avinas_cli.game.rules import FalseBids, Rules, Terms
 from avinas_cli.hosting.protocol import encode_request
 from avinas_cli.logs.decoding import decode_record

@@ -13,7 +13,7 @@ import msgspec
 from avinas_cli.bot import Bot
 from avinas_cli.game.actions import METHODS, OVER, PLAY, IllegalMove, action_of
 from avinas_cli.game.cards import Card
-from avinas_cli.game.packing import PACKED_SIZE, unpack_view
+from avinas_cli.game.encoding.packing import PACKED_SIZE, unpack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.global_random import IMPORT_SEED, seed_this_process
 from avinas_cli.hosting.loading import (

@@ -1,5 +1,5 @@
 from avinas_cli.game.deal cimport Deal
-from avinas_cli.game.packing cimport pack_view
+from avinas_cli.game.encoding.packing cimport pack_view
 from avinas_cli.hosting.process.channels cimport Channel
 from avinas_cli.hosting.player cimport Player
 

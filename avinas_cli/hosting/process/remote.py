@@ -10,8 +10,8 @@ import msgspec
 from avinas_cli.errors import clip
 from avinas_cli.game.actions import EXPECTED, SPELLINGS, IllegalMove, describe_answer
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.encoding.packing import pack_view
 from avinas_cli.game.match import Reason
-from avinas_cli.game.packing import pack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import Seat
 from avinas_cli.game.view import View

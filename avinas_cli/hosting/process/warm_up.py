@@ -10,7 +10,7 @@ from avinas_cli.bot import Bot
 from avinas_cli.game.actions import BID, METHODS, OVER, Phase, action_of
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import deal_cards
-from avinas_cli.game.packing import pack_view, unpack_view
+from avinas_cli.game.encoding.packing import pack_view, unpack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import Seat

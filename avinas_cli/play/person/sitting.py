@@ -11,8 +11,8 @@ from avinas_cli.entrants.entries import HUMAN
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.actions import OVER, IllegalMove, spell_action
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.positions.setting_up import action_of_word
 from avinas_cli.game.records import DealRecord
-from avinas_cli.game.setting_up import action_of_word
 from avinas_cli.game.view import View
 from avinas_cli.hosting import inline
 from avinas_cli.hosting.host import Host

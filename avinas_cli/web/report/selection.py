@@ -18,7 +18,7 @@ from avinas_cli.display.table_record import noted_ending
 from avinas_cli.errors import printable
 from avinas_cli.game.bits import mask_of
 from avinas_cli.game.cards import SUIT_NUMBER
-from avinas_cli.game.notation import read_cards
+from avinas_cli.game.encoding.notation import read_cards
 from avinas_cli.game.records import Penalty
 from avinas_cli.game.rules import Rules
 from avinas_cli.logs.reading import LoggedMatch

@@ -23,11 +23,11 @@ from avinas_cli.game.bits import count, lowest, mask_of, playable
 from avinas_cli.game.cards import SUIT_NUMBER, Card, Suit, read_hand, read_suit
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, is_seven
-from avinas_cli.game.hidden_hands import allowed_shapes, draw_shape, in_dealt_order
 from avinas_cli.game.match import Scorekeeper
-from avinas_cli.game.progress import advance, progress_of
+from avinas_cli.game.positions.hidden_hands import allowed_shapes, draw_shape, in_dealt_order
+from avinas_cli.game.positions.progress import advance, progress_of
+from avinas_cli.game.positions.shapes import fits, shape_of, ways
 from avinas_cli.game.seats import SEAT_NUMBER, SEATS, read_seat
-from avinas_cli.game.shapes import fits, shape_of, ways
 from avinas_cli.game.tricks import played_by, players_of, voids_of
 
 Hands = Mapping[str, str | Iterable[Card | str]]

@@ -5,7 +5,7 @@ from random import Random
 from avinas_cli.game.bids import held_count, permitted_suits
 from avinas_cli.game.bits import bit, count, lowest, mask_of
 from avinas_cli.game.dealing import HIDDEN
-from avinas_cli.game.shapes import example, group_cards, group_size, shapes
+from avinas_cli.game.positions.shapes import example, group_cards, group_size, shapes
 
 SEVENS = 0x01010101
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from avinas_cli.game.actions import ANSWERS, Action, IllegalMove, action_of
-from avinas_cli.game.observation import (
+from avinas_cli.game.encoding.observation import (
     FIRST_ACTION,
     OBSERVATION_SIZE,
     write_mask,

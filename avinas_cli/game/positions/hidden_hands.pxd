@@ -2,7 +2,7 @@ cimport cython
 
 from avinas_cli.game.bids cimport held_count, permitted_suits
 from avinas_cli.game.bits cimport bit, count, lowest, mask_of
-from avinas_cli.game.shapes cimport example, group_cards, group_size, shapes
+from avinas_cli.game.positions.shapes cimport example, group_cards, group_size, shapes
 
 @cython.locals(hand=cython.uint)
 cpdef list allowed_shapes(unsigned int known, unsigned int cards, int named, int bid, bint pagat)
