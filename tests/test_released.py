@@ -15,8 +15,10 @@ from helpers import (
     OUT,
     ROOT,
     as_json,
+    assert_no_forfeit,
     avinas,
     log_bytes,
+    matches,
     needs_sandbox,
     refusal,
     write_league,
@@ -49,6 +51,9 @@ def test_an_unfinished_folder_resumes_even_after_a_bot_is_added():
 def test_an_unfinished_folder_still_notices_an_edit():
     shutil.copytree(DATA / "league-1-unfinished", "old")
     Path("old/helper.py").write_text("def pick(cards, place): return cards[0]")
+    assert "file looks for place.txt" in refusal(*RESUME)  # which only the old bot could keep
+    file = Path("old/league.yaml")
+    file.write_text(file.read_text().replace("mine.py:Mine", "mine.py:Mine, files: place.txt"))
     assert "'file' has had its source edited" in refusal(*RESUME)
 
 
@@ -217,3 +222,64 @@ def test_an_old_season_plays_its_kept_copies_unless_they_were_edited(listed):
     assert as_json(*season)["played"] == {"002": 3}
     assert not Path("season/stages/002/bot-output").exists()
     avinas("audit", "season")
+
+
+@pytest.fixture
+def second(monkeypatch):
+    """Release 2.0's folders of an installed bot, two loose ones with unlisted data, and others."""
+    shutil.copytree(DATA / "release-2.0", ".", dirs_exist_ok=True)
+    monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()))
+    monkeypatch.chdir("club")
+
+
+def reruns(results, *names):
+    for name in names:
+        match = "~".join(sorted([name, "greedy"])) + "/1/1"
+        assert "identical" in avinas("replay", results, "--match", match, "--rerun").stdout
+
+
+@needs_sandbox
+def test_a_league_under_way_keeps_the_files_on_its_record(second):
+    seal = "befa74b4f93cd636b9e46745244c1e89e5cba563895badf2cda4cd9bf7ff72c6"
+    assert as_json("audit", "league", "--solitary", "--seal", seal)["notes"] == []
+    reruns("league.zip", "Loose", "program", "cat")
+    resume = ("run", "seeded.yaml", "--out", "league", "--resume", "--rounds")
+    avinas(*resume, 2)
+    unbroken = "c97a0ace9449b7dd0e0f63d71a2e1d9bcdac03a64f2b04166ab5f650e805a30e"  # that release's
+    assert hashlib.sha256(log_bytes("league")).hexdigest() == unbroken
+    avinas(*resume, 3)
+    avinas("run", "league.yaml", "--out", "committed", "--resume", "--public", "7")
+    for folder in ("league", "committed"):
+        assert_no_forfeit(matches(folder))
+        avinas("audit", folder)
+    Path("loose.txt").write_text("0")
+    assert "a change to loose.txt" in refusal(*resume, 4)
+    shutil.rmtree("../site")
+    reruns("league", "Loose", "plug")
+
+
+@needs_sandbox
+def test_a_season_under_way_keeps_its_results_and_its_data(second):
+    season = ("season", "league.yaml", "--out", "season")
+    before, now = as_json("standings", "season"), as_json(*season)
+    assert now["played"] == {"002": 0}
+    versions = {row["name"]: row.pop("version") for row in now["standings"]}
+    assert {name for name in versions if versions[name] == 2} == {"Ann", "plug"}  # now kept whole
+    assert now["standings"] == [
+        {k: row[k] for k in now["standings"][0]} for row in before["standings"]
+    ]
+    Path("loose.py").write_text(Path("loose.py").read_text().replace("())]", "()) + 1]"))
+    assert as_json(*season)["played"] == {"003": 1}
+    assert_no_forfeit(matches("season/stages/003"))
+
+    # The first copy of `plug` lacks its helper, so it cannot be judged beside a newer one.
+    Path("../site/plug_tables.py").write_text("PLACE = -1")
+    metadata = Path("../site/plug-1.0.dist-info/METADATA")
+    metadata.write_text(metadata.read_text().replace("1.0", "2.0"))
+    report = as_json("audit", "season", "--solitary", "--entrant", "plug")
+    assert [row["verdict"] for row in report["solitary"]] == ["edited-bot"]
+
+
+def test_feedback_of_the_second_release_can_be_played_again(second):
+    again = ("--league", "feedback", "--match", "Ann~greedy/1/1")
+    assert "differ" not in avinas("check", "ann/ann.py:Ann", *again).stdout

@@ -30,7 +30,7 @@ def play_duel(
     folder = options.folder(settings)
     with Arena.for_trial(settings, (new, old), options, folder=folder) as arena:
         entrants = _told_apart(arena.admit_sound(new), arena.admit_sound(old))
-        league = League(settings, arena.put_on_record(entrants), Path(), duel=test, is_private=True)
+        league = League(settings, entrants, Path(), duel=test, is_private=True)
         return arena.runner(league, folder).run(options.resume, options.fresh)
 
 

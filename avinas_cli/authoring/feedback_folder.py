@@ -75,12 +75,7 @@ def repeat_match(
 def admit_as_entered(arguments: Sequence[str], env: dict[str, str], arena: Arena) -> Entrant:
     """A bot, and its partner if that is another, with the variables that its league gave it."""
     bots = arena.admit(arguments, env)
-    seatings = []
-    for seating in (bot.at(0) for bot in bots):
-        variables = tuple(sorted({**env, **dict(seating.source.setup.env)}.items()))
-        source = replace(seating.source, setup=replace(seating.source.setup, env=variables))
-        seatings.append(replace(seating, source=source))
-    return replace(bots[0], seatings=tuple(seatings))
+    return replace(bots[0], seatings=tuple(bot.at(0) for bot in bots))
 
 
 def forfeited_matches(folder: Path, terms: FeedbackTerms) -> Iterator[LoggedMatch]:

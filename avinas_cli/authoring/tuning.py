@@ -95,7 +95,7 @@ def tune(
     settings = replace(settings, name=file_name(f"tune-{Path(bot.partition(',')[0]).name}"))
     folder = options.folder(settings)
     with Arena.for_trial(settings, (bot, against), options, folder=folder) as arena:
-        candidates = candidates_of(axes, options_of(entry_from_argument(bot), arena.host), most)
+        candidates = candidates_of(axes, options_of(entry_from_argument(bot), arena.keeper), most)
         tuner = _Tuner(Stages(arena, folder), settings, bot, against, candidates, progress)
         asked = Tuning(
             FORMAT, bot, against, candidates, settings.rounds, str(settings.seed or ""), by=by
@@ -143,8 +143,6 @@ class _Tuner:
             self.entrants[_UNTUNED] = admit(bot, _UNTUNED)
         except InputError:
             stages.arena.notify(f"{bot} does not play without these options, so it is not compared")
-        recorded = stages.arena.put_on_record(self.entrants.values())
-        self.entrants = {entrant.name: entrant for entrant in recorded}
         rounds = self.settings.rounds
         self.total = sum(
             step.candidates * step.rounds for step in steps_for(len(candidates), rounds)

@@ -1,8 +1,8 @@
 """Finds each entry's bots and makes sure, before any play, that they can take a seat."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,15 @@ from msgspec.structs import replace
 from avinas_cli.entrants.catalogue import find_bot, find_command
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import MOST_NAME_LENGTH, Entry, Given, check_name
-from avinas_cli.entrants.snapshots.bot_records import entry_record
+from avinas_cli.entrants.snapshots.keeper import Keeper, Taken
 from avinas_cli.entrants.submissions.preparing import prepare, submission_at
 from avinas_cli.entrants.submissions.problems import blaming_the_submission, place_in
+from avinas_cli.entrants.submissions.recipe import without_hidden
 from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
 from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.named_paths import apart_from, main_files, with_access
-from avinas_cli.hosting.specs import Description, Seating, Setup, Source
+from avinas_cli.hosting.named_paths import declared_paths, main_files
+from avinas_cli.hosting.specs import Description, Seating, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
 
 MOST_OPTION_BYTES = 16 * 1024
@@ -34,7 +35,7 @@ _WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
 
 
 def admit_all(
-    entries: list[Entry], file: Path | None, host: Host, excuse: Excuse | None = None
+    entries: list[Entry], file: Path | None, keeper: Keeper, excuse: Excuse | None = None
 ) -> list[Entrant]:
     """The entries of a league, and the tournament file if they come from one.
 
@@ -43,7 +44,7 @@ def admit_all(
     home, found = file.parent if file else Path(), []
     for entry in entries:  # the quick checks come first
         with _excusing(excuse, _likely_name(entry, home), entry):
-            found.append((entry, *_find(entry, home, host)))
+            found.append((entry, *_find(entry, home, keeper.host)))
     places: dict[str, Place] = {}
     for entry, name, _ in found:
         place = entry.name.place if entry.name else entry.place
@@ -52,13 +53,25 @@ def admit_all(
             raise place.error(f"the name {name!r} is {first} too", "give a new `name`")
         places[name] = place
     entrants = []
-    all_files = {file for _, _, sources in found for one in sources for file in main_files(one)}
     for entry, name, sources in found:
-        rivals = all_files.difference(*map(main_files, sources))
-        sources = [apart_from(rivals, source) for source in sources]
         with _excusing(excuse, name, entry):
-            entrants.append(_vet(entry, name, sources, host))
+            entrants.append(_vet(entry, name, sources, keeper))
     return entrants
+
+
+def places_of(entries: Iterable[Entry], home: Path) -> set[Path]:
+    """The main files of these entries, and the submissions that they name."""
+    places: set[Path] = set()
+    for entry in entries:
+        with suppress(InputError):  # which admitting it will report
+            if entry.command is not None:
+                places.update(main_files(find_command(entry.command, home, entry.setup)))
+            for spec, _ in entry.bots:
+                if submission := submission_at(spec, home):
+                    places.update(item.path.resolve() for item, _ in submission[1].parts)
+                else:
+                    places.update(main_files(find_bot(spec, home, entry.setup)))
+    return places
 
 
 @contextmanager
@@ -83,13 +96,13 @@ def admit_submission(entry: Entry, host: Host) -> Entrant:
         if entry.refusal:
             raise entry.refusal
         with blaming_the_submission():
-            entrant = _vet(entry, *_find(entry, Path(), host), host)
+            entrant = _vet(entry, *_find(entry, Path(), host), Keeper(host))
             problem = why_unbuilt(entrant, host)
         if problem:
             raise entry.place.error(f"it cannot be built: {problem}")
     except InputError as error:
         raise for_its_author(error, entry) from None
-    return replace(entrant, bots=tuple(map(entry_record, entrant.seatings)))
+    return entrant
 
 
 def for_its_author(error: InputError, entry: Entry) -> InputError:
@@ -101,22 +114,23 @@ def for_its_author(error: InputError, entry: Entry) -> InputError:
     return error
 
 
-def admit_arguments(entries: list[Entry], host: Host) -> list[Entrant]:
+def admit_arguments(entries: list[Entry], keeper: Keeper) -> list[Entrant]:
     """Bots from the command line. Different ones that come with one name are numbered."""
     admitted: dict[str, Entrant] = {}
     entrants: list[Entrant] = []
     for entry in entries:
-        entrant = _vet(entry, *_find(entry, Path(), host), host)
+        entrant = _vet(entry, *_find(entry, Path(), keeper.host), keeper)
         if admitted.setdefault(entrant.name, entrant) != entrant:
-            entrant = Entrant(f"{entrant.name}#{len(entrants) + 1}", entrant.seatings)
+            entrant = replace(entrant, name=f"{entrant.name}#{len(entrants) + 1}")
         entrants.append(entrant)
     return entrants
 
 
-def options_of(entry: Entry, host: Host) -> dict[str, str]:
+def options_of(entry: Entry, keeper: Keeper) -> dict[str, str]:
     """The annotation of each option that its bot takes."""
-    name, (source,) = _find(entry, Path(), host)
-    return _describe(entry, name, source, host).options
+    name, (source,) = _find(entry, Path(), keeper.host)
+    playing = keeper.take(name, Seating(source)).seating.source
+    return _describe(entry, name, playing, keeper.host).options
 
 
 def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
@@ -130,14 +144,10 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
         for spec, place in entry.bots:  # noqa: B007 - the error names the place
             if not (submission := submission_at(spec, home)):
                 sources.append(find_bot(spec, home, entry.setup))
-            elif entry.setup != Setup():
-                raise InputError(
-                    "a submission has its own folder", "remove `dir`, `env` and `files`"
-                )
             else:
                 sources.append(_submitted(entry, *submission, host))
-        options = {option: value for option, (_, value) in entry.options.items()}
-        sources = [with_access(source, options) for source in sources]
+        for source in (one for one in sources if not one.submission):
+            declared_paths(source)  # a mistake there is reported before any bot is run
     except InputError as error:
         problem = (
             error.problem
@@ -154,27 +164,44 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
 
 def _submitted(entry: Entry, name: str, upload: Upload, host: Host) -> Source:
     """Its own options become the entry's, unless the entry has them already."""
+    if entry.setup.dir:
+        raise InputError("a submission has its own folder", "remove `dir`")
     files = upload.read()
-    source, options = prepare(name, files, host, entry.played.get(submission_digest(files)))
+    if submission_digest(files) not in entry.played:  # what has played keeps its hash
+        files = without_hidden(files, entry.setup.files)
+    played = entry.played.get(submission_digest(files))
+    source, options = prepare(name, files, host, played, entry.setup.env)
     entry.options = {**options, **entry.options}
     return source
 
 
-def _vet(entry: Entry, name: str, sources: list[Source], host: Host) -> Entrant:
-    descriptions = [_describe(entry, name, source, host) for source in sources]
+def _vet(entry: Entry, name: str, sources: list[Source], keeper: Keeper) -> Entrant:
+    """Whatever is said of a bot here comes from its copy, if it is to play from one."""
+    host, written = keeper.host, {option: value for option, (_, value) in entry.options.items()}
+    originals = [Seating(source, written, entry.move_time) for source in sources]
+    bots = [_taken(entry, name, original, keeper) for original in originals]
+    descriptions = [_describe(entry, name, bot.seating.source, host) for bot in bots]
     known = {option for description in descriptions for option in description.options}
     for option, (given, _) in entry.options.items():
         if option not in known and not any(d.any_option for d in descriptions):
-            bots = " or ".join(source.name for source in sources)
-            raise given.error(f"{bots} has no option {clip(option)!r}", suggest(option, known))
-    seatings = []
-    for source, description in zip(sources, descriptions, strict=True):
-        seating = Seating(source, _options_for(entry, source, description), entry.move_time)
+            names = " or ".join(source.name for source in sources)
+            raise given.error(f"{names} has no option {clip(option)!r}", suggest(option, known))
+    for at, (source, description) in enumerate(zip(sources, descriptions, strict=True)):
+        if (options := _options_for(entry, source, description)) != written:
+            originals[at] = replace(originals[at], options=options)
+            bots[at] = _taken(entry, name, originals[at], keeper)
         # Any other bot that cannot be built forfeits, and the league goes on.
-        if (source.command or source.bundled) and (problem := try_seat(host, name, seating)):
-            raise entry.place.error(f"{name} cannot start: {problem}")
-        seatings.append(seating)
-    return Entrant(name, tuple(seatings), hint=max(one.hint for one in descriptions))
+        if (source.command or source.bundled) and (why := try_seat(host, name, bots[at].seating)):
+            raise entry.place.error(f"{name} cannot start: {why}")
+    hint = max(description.hint for description in descriptions)
+    return replace(keeper.entrant(name, originals, bots), hint=hint)
+
+
+def _taken(entry: Entry, name: str, original: Seating, keeper: Keeper) -> Taken:
+    try:
+        return keeper.take(name, original)
+    except InputError as error:
+        raise (error if error.file else error.at(*entry.place)) from None
 
 
 def _describe(entry: Entry, name: str, source: Source, host: Host) -> Description:

@@ -10,13 +10,16 @@ class Entrant(Struct, frozen=True):
     name: str
     seatings: tuple[Seating, ...]  # the first sits N or E, and the last S or W
     bots: tuple[BotRecord, ...] = ()  # what is on record of each; nothing, if no log is kept
-    is_a_copy: bool = False  # whether it plays from a competition's kept bots
+    originals: tuple[Seating, ...] = ()  # its bots as its entry names them; none for a kept copy
+    is_kept: bool = False  # whether it plays from a copy that its league keeps
     hint: str = ""  # for its author
-    in_use: dict[str, str] = {}  # the hash of each original file that must not change during play
+    in_use: dict[
+        str, object
+    ] = {}  # if it plays in place, a stamp of each file that must not change
 
     @classmethod
     def kept(cls, record: EntrantRecord, seatings: tuple[Seating, ...] = ()) -> "Entrant":
-        return cls(record.name, seatings, tuple(record.bots), is_a_copy=True)
+        return cls(record.name, seatings, tuple(record.bots), is_kept=True)
 
     def at(self, seat: int) -> Seating:
         return self.seatings[-(seat >> 1)]

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")  # a folder with one of these holds a Python
 ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "Include", "Lib", "Scripts")
+CACHE_MARK = "CACHEDIR.TAG"  # as in the `target` folder of a Rust project
 
 # A submission's hash leaves these out, so a change here gives stored ones another hash.
 _LITTER = (
@@ -41,7 +42,7 @@ _BESIDE_CODE = (
     ".*/",
 )
 _TOOLS = ("test_*.py", "*_test.py", "conftest.py", "setup.py", "noxfile.py", "__main__.py")
-_ABOUT_A_BOT = (".*", "readme*", "*.md", "*.log")
+_HIDDEN_OR_WRITTEN = (".*", "*.log", "*.egg-info")
 
 
 def is_litter(name: str) -> bool:
@@ -66,7 +67,7 @@ def is_scaffolding(path: str) -> bool:
 
 def changes_no_move(name: str) -> bool:
     """In a bot's folder, such a file is no part of the bot."""
-    return is_litter(name) or _matcher(_ABOUT_A_BOT).match_file(name.lower())
+    return is_litter(name) or _matcher(_HIDDEN_OR_WRITTEN).match_file(name.lower())
 
 
 @cache

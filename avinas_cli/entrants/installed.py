@@ -1,12 +1,22 @@
 """The packages in an environment, less any whose metadata is damaged or left over."""
 
-import sys
-import sysconfig
-from collections.abc import Iterable, Iterator
+import csv
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 from typing import NamedTuple
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from avinas_cli.entrants.ignored_files import is_litter
+from avinas_cli.hosting.programs import LIBRARY_FOLDERS
+from avinas_cli.results.layout import PREFIX
+
+# These say how and from where a package was installed, and would make each reinstalling a change.
+_OF_THE_INSTALLER = ("INSTALLER", "REQUESTED", "direct_url.json", "uv_cache.json", "uv_build.json")
 
 
 class Package(NamedTuple):
@@ -23,11 +33,65 @@ class Package(NamedTuple):
         return cls(str(metadata["Name"]), str(metadata["Version"]), distribution)
 
     def top_modules(self) -> set[str]:
-        with suppress(Exception):
-            declared = (self.distribution.read_text("top_level.txt") or "").split()
-            files = () if declared else self.distribution.files or ()
-            return {*declared, *(file.parts[0].partition(".")[0] for file in files)}
-        return set()
+        declared = self._text("top_level.txt").split()
+        names = declared or (name.partition("/")[0] for name in self._recorded())
+        return {name.partition(".")[0] for name in names}
+
+    @property
+    def is_from_an_index(self) -> bool:
+        """As against a repository, a folder or a wheel's file, which may not be there later."""
+        folder = folder_of(self.distribution)
+        if folder.suffix == ".egg-info":
+            return folder.parent.name in LIBRARY_FOLDERS
+        # conda leaves the address of the folder in which it built each package.
+        return not self._text("direct_url.json") or self._text("INSTALLER").strip() == "conda"
+
+    @property
+    def lists_its_files(self) -> bool:
+        """An editable install lists only the finder that leads to them."""
+        is_editable = '"editable":true' in "".join(self._text("direct_url.json").split())
+        return bool(self._recorded()) and not is_editable
+
+    def files(self, prefix: Path) -> dict[str, Path]:
+        """Its metadata and all that it installed but scripts, by their names on the import path."""
+        metadata = folder_of(self.distribution)
+        paths = [metadata.parent / name for name in self._recorded() if self.lists_its_files]
+        files = {}
+        for path in (Path(os.path.normpath(one)) for one in (*paths, *metadata.rglob("*"))):
+            if path.parent == metadata and path.name in _OF_THE_INSTALLER:
+                continue
+            if path.is_relative_to(metadata.parent):
+                files[path.relative_to(metadata.parent).as_posix()] = path
+            elif path.is_relative_to(prefix) and path.parent.name not in ("bin", "Scripts"):
+                files[f"{PREFIX}/{path.relative_to(prefix).as_posix()}"] = path
+        return {
+            name: path
+            for name, path in files.items()
+            if path.is_file() and not any(map(is_litter, name.split("/")))
+        }
+
+    def needs(self, extras: set[str]) -> Iterator[Requirement]:
+        """What it requires on this machine."""
+        for line in self.distribution.requires or ():
+            with suppress(InvalidRequirement):  # pip cannot have installed that either
+                if applies(need := Requirement(line), extras):
+                    yield need
+
+    def _recorded(self) -> list[str]:
+        """The paths in its RECORD. `Distribution.files` would look at each file, which is slow."""
+        with suppress(csv.Error):
+            return [row[0] for row in csv.reader(self._text("RECORD").splitlines()) if row]
+        return []
+
+    def _text(self, name: str) -> str:
+        with suppress(OSError, ValueError):
+            return self.distribution.read_text(name) or ""
+        return ""
+
+
+def applies(need: Requirement, extras: set[str]) -> bool:
+    """Whether a requirement holds on this machine, for a package that has these extras."""
+    return not need.marker or any(need.marker.evaluate({"extra": one}) for one in ("", *extras))
 
 
 def folder_of(distribution: Distribution) -> Path:
@@ -41,24 +105,21 @@ def live_distributions(path: list[str] | None = None) -> Iterator[Distribution]:
     return (one for one in found if not folder_of(one).name.startswith("~"))
 
 
-def packages(path: list[str] | None = None) -> list[Package]:
-    """By default, those on Python's import path. Of two with one name, the first is in use."""
+def packages(path: list[str] | None = None) -> dict[str, Package]:
+    """By their canonical names; by default, those on Python's import path."""
     found: dict[str, Package] = {}
     for distribution in live_distributions(path):
         with suppress(Exception):
             package = Package.of(distribution)
-            found.setdefault(package.name, package)
-    return list(found.values())
+            found.setdefault(canonicalize_name(package.name), package)  # the first is in use
+    return found
 
 
-def packages_with(modules: set[str]) -> list[Package]:
-    """Those that provide any of these top-level modules."""
-    modules = modules - {*sys.stdlib_module_names, "avinas_cli", "avinas_bots"}
-    return [package for package in packages() if package.top_modules() & modules] if modules else []
+def versions(path: list[str] | None = None) -> dict[str, str]:
+    return {name: package.version for name, package in sorted(packages(path).items())}
 
 
-def modules_of(files: Iterable[Path]) -> set[str]:
-    """The top-level modules of those that are on the import path."""
-    folders = {Path(entry) for entry in sys.path if entry} - {Path(sysconfig.get_path("stdlib"))}
-    tops = (part for file in files for part in (file, *file.parents) if part.parent in folders)
-    return {top.name.partition(".")[0] for top in tops}
+def has_all(wanted: dict[str, str], path: list[str] | None = None) -> bool:
+    """Whether each of these packages is installed, at just that version."""
+    here = versions(path) if wanted else {}
+    return all(here.get(canonicalize_name(name)) == number for name, number in wanted.items())

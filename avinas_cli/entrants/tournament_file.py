@@ -176,15 +176,18 @@ def read_command(node: Node) -> list[str]:
 
 def _setup(keys: dict[str, Node]) -> Setup:
     folder = _plain(keys["dir"], "dir") if "dir" in keys else ""
-    files = [keys["files"]] if "files" in keys else []
-    if files and not files[0].is_text:
-        files = files[0].items("files")
     env = []
     for name, key, value in keys["env"].pairs("env") if "env" in keys else ():
         if not name or "=" in name or not name.isprintable():
             raise key.error(f"{clip(name)!r} cannot name a variable", "write NAME: value")
         env.append((name, _plain(value, name, may_be_empty=True)))
-    return Setup(folder, tuple(sorted(env)), tuple(_plain(file, "files") for file in files))
+    return Setup(
+        folder, tuple(sorted(env)), read_patterns(keys["files"]) if "files" in keys else ()
+    )
+
+
+def read_patterns(node: Node) -> tuple[str, ...]:
+    return tuple(_plain(one, "files") for one in ([node] if node.is_text else node.items("files")))
 
 
 def _plain(node: Node, what: str, may_be_empty: bool = False) -> str:

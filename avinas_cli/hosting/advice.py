@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from avinas_cli.hosting.missing_files import files_left_behind, line_to_add
 from avinas_cli.hosting.specs import Limits, Source
 
 _DENIED = re.compile(
@@ -15,7 +16,7 @@ _ABSENT = re.compile(
     "|Unable to access jarfile|cannot open shared object"
 )
 _NO_MEMORY = re.compile("MemoryError|Cannot allocate|out of memory|bad_alloc|new thread", re.I)
-_NO_FILE = re.compile("No such file|ENOENT|NoSuchFile")
+_NO_FILE = re.compile("No such file|ENOENT|NoSuchFile|not found|[Cc]an(not|'t) open")
 _WAY_OUT = "for bots that you trust, `isolation: process` lifts the sandbox"
 
 
@@ -30,27 +31,35 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         return "in this league no bot may import the bundled ones, so write that part yourself"
     if source.submission and (advice := _about_a_submission(text)):
         return advice
+    if names := files_left_behind(_lines_about_files(text), source, limits):
+        return f"it {line_to_add(names, source)}"
     if limits.sandboxed and (advice := _about_the_sandbox(text, limits)):
         return advice
     is_on_the_path = source.command and Path(source.spec).name == source.spec
-    if is_on_the_path and Path(source.folder, source.spec).is_file():
+    if is_on_the_path and source.original_of(Path(source.folder, source.spec)).is_file():
         return f"that is {source.command[0]}; write ./{source.spec} for the file in this folder"
     if "Exec format error" in text:
         return "the program was built for another system: build it again on this one"
     if source.command and "waited idle" in text and "over move_time" not in text:
         return "a program must answer each line as it comes, end with a newline, and flush stdout"
-    if _NO_FILE.search(text) and source.folder:
-        return (
-            f"it runs in {source.folder}, unless the entrant sets `dir`; in a season or on a"
-            " cluster it plays from a copy, so list the file under the entrant's `files`"
-        )
+    if source.copy and not source.submission and _lines_about_files(text):
+        if "No module named" in text:
+            return "install that package, or put that module beside the bot"
+        return "it plays from a copy, so whatever it needs must be under its entry's `files`"
+    if _NO_FILE.search(text) and source.folder and not source.copy:
+        return f"it runs in {source.folder}, unless the entrant sets `dir`"
     if source.command and text.strip().endswith("without answering") and text.count("\n") < 2:
         return "a program must go on reading lines from stdin, and answer each"
     return ""
 
 
-def blames_the_sandbox(advice: str) -> bool:
-    return advice.endswith(_WAY_OUT)
+def is_for_the_organiser(advice: str) -> bool:
+    """Whether the fix is one to make in the tournament file."""
+    return advice.endswith(_WAY_OUT) or "`files" in advice
+
+
+def _lines_about_files(text: str) -> list[str]:
+    return [line for line in text.splitlines() if _NO_FILE.search(line) or _ABSENT.search(line)]
 
 
 def _about_a_submission(text: str) -> str:
@@ -58,6 +67,8 @@ def _about_a_submission(text: str) -> str:
         return "put an __init__.py in each folder of the package"
     if "No module named" in text:
         return "hand that module in too, in a folder or a zip, or name it in a requirements.txt"
+    if any(re.search(r"""['"/]\.\w""", line) for line in _lines_about_files(text)):
+        return "a hidden file is no part of a bot unless a bot.yaml lists it, as in files: [.data]"
     if _NO_FILE.search(text):
         return "hand that file in too, in a folder or a zip, and open it by its relative name"
     return ""
@@ -68,16 +79,11 @@ def _about_the_sandbox(text: str, limits: Limits) -> str:
         if "multiprocessing" in text and re.search("SemLock|shm_open", text):
             return f"the sandbox has shared memory only if user namespaces are allowed; {_WAY_OUT}"
         return (
-            "the sandbox forbids this: a bot may read its own folder and its `files`, write only in"
-            f" TMPDIR, set no file's mode or times, and open no socket; {_WAY_OUT}"
+            "the sandbox forbids this: a bot may read only its own copy, write only in TMPDIR, set"
+            f" no file's mode or times, and open no socket; {_WAY_OUT}"
         )
     if "the sandbox's limit of" in text:
         return _WAY_OUT
-    if _ABSENT.search(text):
-        return (
-            "if it is installed, the sandbox hides it: list its folder in the entrant's `files`;"
-            f" {_WAY_OUT}"
-        )
     if "KeyError" in text and "environ" in text:
         return f"the sandbox passes on few variables: set it in the entrant's `env`; {_WAY_OUT}"
     if _NO_MEMORY.search(text) or "File too large" in text:

@@ -37,7 +37,6 @@ class Host:
         if limits.sandboxed:
             require_sandbox()
         self.limits = limits
-        self.namespaces = True  # until a sandbox has had to do without
         self.slow: dict[str, bool] = {}  # by entrant, as of its last match
         self.waiting: Collection[Key] = ()  # bots that will be seated soon, and so do not rest
         self._supervisor: Supervisor | None = None
@@ -151,15 +150,12 @@ class Host:
         except BaseException as error:
             raise crash(error) from None
 
-    def close_fork_servers(self) -> None:
-        while self._replaced:
-            self._replaced.pop().close()
-        while self._launchers:
-            self._launchers.popitem()[1].close()
-
     def _close_processes(self) -> None:
         try:
-            self.close_fork_servers()
+            while self._replaced:
+                self._replaced.pop().close()
+            while self._launchers:
+                self._launchers.popitem()[1].close()
         finally:
             if self._supervisor:
                 supervisor, self._supervisor = self._supervisor, None

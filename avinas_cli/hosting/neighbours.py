@@ -11,13 +11,14 @@ import os
 import re
 import sys
 from functools import cache
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader, all_suffixes
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from avinas_cli.hosting.specs import Source
+from avinas_cli.results.layout import PREFIX
 
 
 def python_path(source: Source) -> list[str]:
@@ -28,6 +29,14 @@ def python_path(source: Source) -> list[str]:
 
 def extend_path(source: Source) -> None:
     sys.path[:0] = [folder for folder in python_path(source) if folder not in sys.path]
+
+
+def use_own_prefix(source: Source) -> None:
+    """Point `sys.prefix` at the kept data that the bot's package installs outside its modules."""
+    for prefix in filter(os.path.isdir, (Path(one, PREFIX) for one in python_path(source))):
+        import sysconfig  # slow to import, and seldom needed
+
+        sys.prefix = sysconfig.get_config_vars()["base"] = str(prefix)
 
 
 def is_library(name: str, folder: Path) -> bool:
@@ -120,11 +129,6 @@ def _package_of(file: Path) -> str:
     if not packages or is_library(packages[0].name, packages[0].parent):
         return _private_package(file.parent)
     _search_last(packages[0].parent)
-    for above in (package.parent for package in packages):
-        try:
-            os.scandir(above).close()
-        except PermissionError:  # a sandbox shows only the bot's own part of it
-            sys.path_importer_cache[str(above)] = BlindFinder(above)
     return ".".join(folder.name for folder in packages)
 
 
@@ -162,22 +166,3 @@ class _Shadowing:
             return True
         inside = file.is_relative_to(self.folder / top) or file == self.folder / f"{top}.py"
         return inside and top != "avinas_cli"
-
-
-class BlindFinder:
-    """Finds modules in a folder that may not be listed, as Python's own finder would list it."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def find_spec(self, fullname: str, target: object = None) -> ModuleSpec | None:
-        name = fullname.rpartition(".")[2]
-        files = [f"{name}/__init__.py", *(name + suffix for suffix in all_suffixes())]
-        for file in files:
-            if (self.folder / file).is_file():
-                return importlib.util.spec_from_file_location(fullname, self.folder / file)
-        if not (self.folder / name).is_dir():
-            return None
-        namespace = ModuleSpec(fullname, None)
-        namespace.submodule_search_locations = [str(self.folder / name)]
-        return namespace

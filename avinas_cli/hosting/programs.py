@@ -10,6 +10,8 @@ from pathlib import Path
 from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.specs import Setup, Source
 
+LIBRARY_FOLDERS = ("site-packages", "dist-packages")
+
 _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however long
 _RUN_BY = {".py": "python3", ".js": "node", ".mjs": "node", ".sh": "sh", ".jar": "java, -jar"}
 _SHELL_WORDS = {"&&", "||", "|", ";", ">", ">>", "<", "2>", "2>&1"}
@@ -142,21 +144,21 @@ def _is_a_usual_interpreter(name: str) -> bool:
 
 
 def programs_of(source: Source) -> list[Path]:
-    """A command's program, and the interpreters that it may start."""
+    """A command's program, and the interpreters that its first line or its arguments name."""
     if not source.command:
         return []
-    folder = Path(source.folder)
-    search_path = search_path_of(source.setup, folder)
-    programs = [source.command[0], *interpreters_of(Path(source.command[0]), folder, search_path)]
-    programs += filter(None, (shutil.which(name, path=search_path) for name in _USUAL_INTERPRETERS))
-    named = [folder / word for argument in source.command[1:] for word in argument.split()]
-    named += [
-        settings.parent / "bin" / "python"
-        for place in (folder, *map(Path, source.granted))
-        for settings in place.glob("*/pyvenv.cfg")
-    ]
-    interpreters = [path for path in named if is_interpreter(path, Path(source.home))]
-    return list(dict.fromkeys([*map(Path, programs), *interpreters]))
+    folder, (program, *arguments) = Path(source.folder), source.command
+    on_its_first_line = interpreters_of(Path(program), folder, search_path_of(source.setup, folder))
+    words = (folder / word for argument in arguments for word in argument.split())
+    named = [path for path in words if is_interpreter(path, Path(source.home))]
+    return [Path(program), *map(Path, on_its_first_line), *named]
+
+
+def usual_interpreters(source: Source) -> list[Path]:
+    """Those on a command's PATH, any of which its scripts may start."""
+    search_path = search_path_of(source.setup, Path(source.folder))
+    found = (shutil.which(name, path=search_path) for name in _USUAL_INTERPRETERS)
+    return [Path(program) for program in found if program]
 
 
 def site_packages(program: Path) -> list[Path]:
@@ -166,7 +168,7 @@ def site_packages(program: Path) -> list[Path]:
     return sorted(root.glob(libraries)) if _is_file(root / "pyvenv.cfg") else []
 
 
-def installation_of(program: Path, home: Path) -> list[Path]:
+def installation_of(program: Path) -> list[Path]:
     """What an interpreter reads as it starts."""
     paths = [program, *Path("/etc").glob("java*")]
     copies = [program, program.resolve()]
@@ -176,7 +178,6 @@ def installation_of(program: Path, home: Path) -> list[Path]:
         copies += [python for folder in base for python in Path(folder).glob("python3")]
         if not settings.is_symlink():
             paths.append(settings)
-        paths += editable_installs(program, home)
     for copy in copies:
         if copy.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
             beside = [copy.parent.with_name(name) for name in ("bin", "lib", "lib64", "conf")]
@@ -184,19 +185,3 @@ def installation_of(program: Path, home: Path) -> list[Path]:
         elif copy.parent.name == "shims":  # pyenv and its like
             paths.append(copy.parent.parent)
     return paths
-
-
-def editable_installs(program: Path, home: Path) -> list[Path]:
-    """The folders from which a virtualenv imports what `pip install -e` has put in it.
-
-    Its maker chose them, so they count only beside it, or below the tournament file's folder.
-    """
-    paths = []
-    for library in site_packages(program):
-        for file in (*library.glob("*.pth"), *library.glob("__editable__*_finder.py")):
-            text = file.read_text("utf-8", "replace").replace("\0", "") if _is_file(file) else ""
-            paths += [Path(line.strip()) for line in text.splitlines() if line.startswith("/")]
-            paths += [Path(module).parent for module in re.findall("': '(/[^']+)'", text)]
-    folders = [path.resolve() for path in paths if os.path.isdir(path)]  # noqa: PTH112
-    beside = program.parent.parent.parent
-    return [path for path in folders if home in path.parents or path.is_relative_to(beside)]

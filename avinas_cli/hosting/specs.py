@@ -12,6 +12,8 @@ from msgspec import Struct
 from avinas_cli.game.match import Reason
 from avinas_cli.game.seats import Seat
 
+Variables = tuple[tuple[str, str], ...]  # in the order of their names
+
 
 class Isolation(StrEnum):
     AUTO = "auto"
@@ -26,7 +28,7 @@ class Limits(Struct, frozen=True):
     start_time: float
     memory_limit: int  # MB
     sandboxed: bool  # whether the bots that are not inline are; under `auto`, that depends
-    hidden: tuple[str, ...] = ()  # paths that a sandbox must not show
+    private: tuple[str, ...] = ()  # the paths of seeds and rosters, which are no part of any bot
     secrets: tuple[str, ...] = ()  # text that must not reach a bot's environment
     hash_seed: int = 0
     allow_bundled: bool = True  # whether other bots may import the bundled ones
@@ -37,7 +39,7 @@ class Setup(Struct, frozen=True):
     """What an entrant says of its bot's surroundings, as it was written."""
 
     dir: str = ""
-    env: tuple[tuple[str, str], ...] = ()
+    env: Variables = ()
     files: tuple[str, ...] = ()
 
 
@@ -64,15 +66,16 @@ class Source(Struct, frozen=True, cache_hash=True):
     setup: Setup = Setup()
     code: bytes | None = None  # its `file` as it was found, so that no later edit plays
     shadows: tuple[str, ...] = ()  # the modules beside its `file` that have a library's name
-    granted: tuple[str, ...] = ()  # the paths that a sandbox shows it
+    granted: tuple[str, ...] = ()  # what a sandbox shows it, besides the system and Python
     is_surveyed: bool = False  # whether it is only to list the bots in its file or module
     is_watched: bool = False  # whether it is to report the files that it opens
     given: Any = None  # a BotObject, which never leaves this process
-    # For an entry that a stranger wrote: the only folders that it may open up to a sandbox.
-    confined: tuple[str, ...] = ()
+    copy: str = ""  # the folder of the copy that it plays from, unless it plays in place
+    origin: str = ""  # the folder from which that was copied, if it is on this machine
     submission: str = ""  # the hash of the files that were handed in
     handed_in: str = ""  # where those are, as no build or bot has touched them
     packages: tuple[tuple[str, str], ...] = ()  # those installed for it, with their versions
+    own_env: Variables = ()  # a submission's `env`, as its entry has it
 
     @property
     def bundled(self) -> bool:
@@ -91,13 +94,13 @@ class Source(Struct, frozen=True, cache_hash=True):
                 return [Path(os.path.normpath(Path(folder, name))) for name in sorted(names)]
         return []
 
+    def original_of(self, path: Path) -> Path:
+        """Where a path in the bot's copy was copied from, or would have been."""
+        return Path(self.origin, path.relative_to(self.copy)) if self.origin else path
+
     def without_paths(self, text: str) -> str:
-        """A submission's author knows its files by their own names."""
-        return (
-            text.replace(self.home + os.sep, "").replace(self.home, ".")
-            if self.submission
-            else text
-        )
+        """The text without the path of the bot's copy, which means nothing to its author."""
+        return text.replace(self.home + os.sep, "").replace(self.home, ".") if self.copy else text
 
     @property
     def trusted(self) -> bool:

@@ -93,7 +93,6 @@ class Table:
         self.lost = [at for at, key in self._keys.items() if self._launchers[key].lost]
         for launcher in self._launchers.values():
             launcher.lost = False
-            self.host.namespaces &= launcher.namespaces
         played = [(bot.entrant, at) for at, bot in self._bots.items() if decisions[at]]
         slow = {name for name, at in played if seconds[at] > decisions[at] * QUICK_SECONDS}
         self.host.slow.update({name: name in slow for name, _ in played})

@@ -1,6 +1,7 @@
 """Packs a league, or one match, with all that is needed to play it again elsewhere."""
 
 import platform
+import shutil
 import zipfile
 from collections.abc import Iterable
 from importlib.metadata import requires
@@ -14,25 +15,22 @@ from packaging.utils import canonicalize_name
 
 from avinas_cli._build import VERSION
 from avinas_cli.entrants import installed
-from avinas_cli.entrants.snapshots.bot_records import is_bundled_record
-from avinas_cli.entrants.snapshots.kept_bots import files_to_keep, kept_files, version_of
-from avinas_cli.entrants.submissions.files import Files
+from avinas_cli.entrants.snapshots.kept_bots import version_of
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Isolation
 from avinas_cli.logs.documents import json_file
 from avinas_cli.logs.reading import LoggedMatch, refuse
 from avinas_cli.organising.anonymity import real_names_in
+from avinas_cli.organising.packed_bots import files_to_pack
 from avinas_cli.play.league import Notify
 from avinas_cli.play.logged_bots import LoggedBots
 from avinas_cli.play.round import log_line
 from avinas_cli.results.atomic_files import replacing, require_creatable
 from avinas_cli.results.layout import (
     COMPETITION_NAME,
-    KEPT_FOLDER,
     LOG_NAME,
     MANIFEST_NAME,
     RULINGS_NAME,
+    SITE,
     STAGES_FOLDER,
     bots_file,
 )
@@ -110,10 +108,17 @@ class _Packer:
         self._added: set[str] = set()
         self._versions: set[tuple[str, ...]] = set()
 
-    def add(self, name: str, content: bytes) -> None:
-        if name not in self._added:
-            self._added.add(name)
+    def add(self, name: str, content: bytes | Path) -> None:
+        if name in self._added:
+            return
+        self._added.add(name)
+        if isinstance(content, bytes):
             self.archive.writestr(_member(name), content)
+        else:
+            member = _member(name)
+            member.file_size = content.stat().st_size
+            with content.open("rb") as file, self.archive.open(member, "w") as packed:
+                shutil.copyfileobj(file, packed)
 
     def add_match(self, logged: LoggedMatch) -> None:
         self.add(LOG_NAME, self._line_of(logged))
@@ -167,10 +172,11 @@ class _Packer:
             if (versions := tuple(map(version_of, entrant.bots))) in self._versions:
                 continue  # an earlier stage had it too
             self._versions.add(versions)
-            for file, content in sorted(_files_of(entrant, bots).items()):
+            for file, content in sorted(files_to_pack(entrant, bots).items()):
                 self.add(file, content)
             for bot in entrant.bots:
-                self.data_files.update(name for name in bot.files_sha256 if name[-3:] != ".py")
+                own = (name for name in bot.files_sha256 if not name.startswith(f"{SITE}/"))
+                self.data_files.update(name for name in own if not name.endswith(".py"))
 
     def _require_nameless(self, entrants: Iterable[EntrantRecord]) -> None:
         """The seal of a league of release 1.0 covers whole records, so those are not withheld."""
@@ -200,31 +206,11 @@ def _member(name: str) -> zipfile.ZipInfo:
     return member
 
 
-def _files_of(entrant: EntrantRecord, bots: LoggedBots) -> Files:
-    files: Files = {}
-    for at, bot in enumerate(entrant.bots):
-        if is_bundled_record(bot):
-            continue
-        try:
-            if kept := bots.kept_folder(bot):
-                own = kept_files(bot, kept)
-            else:
-                found, change = bots.find(entrant.name, Host(bots.limits(None, Isolation.PROCESS)))
-                if change:
-                    raise InputError(change)
-                own = files_to_keep(found.seatings[at], bot)
-        except InputError as error:
-            fix = "put it back as it was when it played"
-            raise InputError(f"{entrant.name} cannot be packed ({error})", fix) from None
-        files.update({f"{KEPT_FOLDER}/{version_of(bot)}/{name}": one for name, one in own.items()})
-    return files
-
-
 def _versions() -> dict[str, object]:
     """Each bot's own packages are with its record."""
     needs = [Requirement(line) for line in requires("avinas") or ()]
     names = [need.name for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
-    versions = {canonicalize_name(one.name): one.version for one in installed.packages()}
+    versions = installed.versions()
     return {
         "python": f"{platform.python_implementation()} {platform.python_version()}",
         "system": f"{platform.system()} {platform.machine()}",

@@ -5,7 +5,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.snapshots.kept_bots import keep_submissions
+from avinas_cli.entrants.snapshots.kept_bots import keep_bots
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import mixed_seed
 from avinas_cli.logs.schedule import Pairings
@@ -35,7 +35,7 @@ def run_competition(arena: Arena, league: League, folder: Folder, seeding: Path 
             manifest.finished = False
             is_confined = league.manifest(folder.path, arena.limits).confined
             manifest.confined = manifest.was_confined and is_confined
-            _keep_bots(league, folder, seeding)
+            _keep_bots(stages, folder, seeding)
             league.announce_seed(manifest, arena.notify)
         elif not arena.options.resume:
             form = stages.competition.form
@@ -61,7 +61,7 @@ def commit_competition(
         manifest = stages.competition.league
         manifest.awaits_public = True
         manifest.terms_sha256 = competition_terms_hash(stages.competition)
-        _keep_bots(league, folder, seeding)
+        _keep_bots(stages, folder, seeding)
         league.save_register(folder)
         stages.save()
     return manifest
@@ -93,9 +93,10 @@ def _settle(arena: Arena, league: League, folder: Folder) -> tuple[CompetitionSt
     return stages, secret, has_begun
 
 
-def _keep_bots(league: League, folder: Folder, seeding: Path | None) -> None:
-    keep_submissions(league.entrants, folder.path)
-    copy_kept_bots(league.entrants, seeding, folder.path)
+def _keep_bots(stages: CompetitionStages, folder: Folder, seeding: Path | None) -> None:
+    entrants = list(map(stages.seat, stages.competition.league.names))
+    copy_kept_bots(entrants, seeding, folder.path)
+    keep_bots(entrants, folder.kept)
 
 
 def _shape(settings: Settings, entrants: int) -> Shape:

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.snapshots.bot_records import put_on_record, seating_from_record
+from avinas_cli.entrants.snapshots.bot_records import is_bundled_record, seating_from_record
 from avinas_cli.entrants.snapshots.kept_bots import kept_entrant, version_of
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
@@ -16,6 +16,7 @@ from avinas_cli.results.layout import KEPT_FOLDER
 from avinas_cli.results.manifest import EntrantRecord
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.stats.compute_standings import compute_standings
+from avinas_cli.workers import silent
 
 
 def season_for(enrolment: Enrolment) -> Competition | None:
@@ -50,7 +51,9 @@ def seeded_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entra
         enrolment.authors += [
             author for author in open_results(earlier).register if author.name in names
         ]
-        return [kept_entrant(record, store / KEPT_FOLDER, host) for record in records]
+        return [
+            kept_entrant(record, store / KEPT_FOLDER, enrolment.home, host) for record in records
+        ]
     entrants = {
         one.name: one for one in enrolment.require_enough(drawn_field(enrolment, host, notify))
     }
@@ -69,25 +72,28 @@ def drawn_field(enrolment: Enrolment, host: Host, notify: Notify) -> list[Entran
     entrants = [one for one in enrolment.admit(host, notify, gone) if one.name not in gone]
     for at, record in enumerate(stored.competition.league.entrants):
         if record.name in gone:
-            entrants.insert(at, _as_it_was(record, stored, enrolment.home, host))
+            entrants.insert(at, _as_it_was(record, stored, enrolment, host))
     return entrants
 
 
-def _as_it_was(record: EntrantRecord, stored: Results, home: Path, host: Host) -> Entrant:
+def _as_it_was(record: EntrantRecord, stored: Results, enrolment: Enrolment, host: Host) -> Entrant:
     """It needs its bot only to finish a stage that it has begun."""
     assert stored.competition
     begun = [stored.stage(one.name) for one in stored.competition.stages if not one.is_done]
     if not any(not stage.manifest or record.name in stage.entrants for stage in begun):
         return Entrant.kept(record)
-    if all(bot.submission for bot in record.bots):
-        return kept_entrant(record, stored.files.kept, host)
+    kept, home = stored.files.kept, enrolment.home
+    if all(is_bundled_record(bot) or (kept / version_of(bot)).is_dir() for bot in record.bots):
+        return kept_entrant(record, kept, home, host)
     try:
-        entrant = Entrant(record.name, tuple(seating_from_record(one, home) for one in record.bots))
-        (entrant,) = put_on_record([entrant], host)
+        originals = tuple(seating_from_record(bot, home) for bot in record.bots)
+        keeper = enrolment.keeper(host, silent)
+        return keeper.entrant(
+            record.name, originals, [keeper.take(record.name, one) for one in originals]
+        )
     except InputError as error:
         problem = f"{record.name} must finish the stage that it has begun, but {error.problem}"
         raise InputError(problem, "put its bot back until then", file=stored.path) from None
-    return entrant
 
 
 def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) -> list[str]:
@@ -109,7 +115,7 @@ def _order(earlier: Path, names: list[str], most: int | None, notify: Notify) ->
 
 
 def copy_kept_bots(entrants: list[Entrant], earlier: Path | None, folder: Path) -> None:
-    for bot in (bot for entrant in entrants if entrant.is_a_copy for bot in entrant.bots):
+    for bot in (bot for entrant in entrants if not entrant.originals for bot in entrant.bots):
         source, copy = (
             place / KEPT_FOLDER / version_of(bot) for place in (earlier or folder, folder)
         )

@@ -10,13 +10,13 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from avinas_cli.entrants.admission import admit_arguments, why_unbuilt
+from avinas_cli.entrants.admission import admit_arguments, places_of, why_unbuilt
 from avinas_cli.entrants.catalogue import object_source
 from avinas_cli.entrants.defaults import MOST_WORKERS, RESULTS_FOLDER
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import Entry, Given, entry_from_argument
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.snapshots.bot_records import put_on_record
+from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
 from avinas_cli.errors import InputError, Place, StrPath, as_path
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.rules import Terms
@@ -24,7 +24,7 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.sandbox.scratch import remove_folder, secret_name
 from avinas_cli.hosting.specs import Limits
 from avinas_cli.play.backends.local import Backend, local_backend
-from avinas_cli.play.confinement import has_submissions, trial_limits
+from avinas_cli.play.confinement import trial_limits
 from avinas_cli.play.league import League, Notify
 from avinas_cli.play.logged_bots import LoggedBots
 from avinas_cli.play.round import Onlooker, Played, referee_match
@@ -73,6 +73,7 @@ class Arena:
         self.options = options or RunOptions()
         self.notify: Notify = cache(self.options.notify)  # each stage would say the same again
         self.host = Host(self.limits, for_caller=True)
+        self.keeper = Keeper(self.host, notify=self.notify)
 
     @classmethod
     def for_trial(
@@ -82,20 +83,25 @@ class Arena:
         options: RunOptions | None = None,
         private: Iterable[Path] = (),
         folder: Folder | None = None,
+        is_logged: bool = False,
     ) -> Self:
-        """For an author's own experiment with these bots. A sandbox hides the last two."""
+        """For an author's own experiment with these bots, whose results may go into `folder`."""
         options = options or RunOptions()
         entries = [entry_from_argument(bot) for bot in bots if isinstance(bot, str)]
         path = folder.path if folder else None
-        return cls(trial_limits(settings, entries, options.notify, private, path), options)
+        arena = cls(trial_limits(settings, entries, options.notify, private, path), options)
+        arena.keeper.purpose = Purpose.LOGGED_TRIAL if is_logged or folder else Purpose.TRIAL
+        arena.keeper.field = places_of(entries, Path())
+        if folder and not options.fresh:
+            arena.keeper.earlier = folder.read().entrants_on_record()
+        return arena
 
     def admit(self, bots: Iterable[object], env: dict[str, str] | None = None) -> list[Entrant]:
         """Each is an argument of a command, or a caller's class or instance."""
         entries = list(map(self._entry_of, bots))
         for entry in entries:
-            if env and not has_submissions([entry], Path()):  # which bring their own variables
-                entry.setup = replace(entry.setup, env=tuple(sorted(env.items())))
-        entrants = admit_arguments(entries, self.host)
+            entry.setup = replace(entry.setup, env=tuple(sorted((env or {}).items())))
+        entrants = admit_arguments(entries, self.keeper)
         self._warn_of(entrants)
         return entrants
 
@@ -104,15 +110,11 @@ class Arena:
         entry = entry_from_argument(argument)
         if name:
             entry.name = Given(name, entry.place)
-        (entrant,) = admit_arguments([entry], self.host)
+        (entrant,) = admit_arguments([entry], self.keeper)
         self._warn_of([entrant])
         if problem := why_unbuilt(entrant, self.host):
             raise InputError(f"{argument if name else entrant.name} cannot be built: {problem}")
         return entrant
-
-    def put_on_record(self, entrants: Collection[Entrant]) -> list[Entrant]:
-        """For admitted entrants whose matches are to be logged."""
-        return put_on_record(entrants, self.host)
 
     def play_match(
         self,

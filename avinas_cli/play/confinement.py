@@ -1,4 +1,4 @@
-"""Decides whether bots are sandboxed, and what a sandbox must hide from them."""
+"""Decides whether bots are sandboxed, and which paths are no part of any."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -11,9 +11,8 @@ from avinas_cli.entrants.entries import Entry
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.submissions.preparing import submission_at
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.sandbox.policy import can_sandbox, require_sandbox
+from avinas_cli.hosting.sandbox.policy import can_sandbox, require_out_of_reach, require_sandbox
 from avinas_cli.hosting.specs import Isolation, Limits
-from avinas_cli.results.folder import Folder
 from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import open_results
@@ -77,23 +76,18 @@ def _may_confine(settings: Settings, notify: Callable[[str], None]) -> bool:
 def limits_for(
     settings: Settings, private: Iterable[Path], folder: Path | None, confine: bool = False
 ) -> Limits:
-    """A sandbox must hide the seeds in these files and this folder, and in the leagues nearby."""
-    limits = settings.limits()
-    if confine or limits.sandboxed:
-        return replace(limits, sandboxed=True, hidden=_hidden_paths(private, folder))
-    return limits
-
-
-def _hidden_paths(files: Iterable[Path], folder: Path | None) -> tuple[str, ...]:
-    """The files, the folder, the leagues near it, and their tournament files."""
-    paths = list(files)
-    if folder:
-        paths += [folder, Folder(folder).aside()]
+    """These files and this folder are private, and so are the leagues nearby, with their files."""
+    paths = [*private, *([folder] if folder else [])]
     for league, manifest in leagues_near(folder):
         paths.append(league)
         if manifest and manifest.tournament:
             paths += [league / home / manifest.tournament for home in manifest.home]
-    return tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))
+    resolved = tuple(sorted({str(path.resolve()) for path in paths if "\0" not in str(path)}))
+    limits = replace(settings.limits(), private=resolved)
+    if confine or limits.sandboxed:
+        require_out_of_reach(resolved)
+        return replace(limits, sandboxed=True)
+    return limits
 
 
 def leagues_near(folder: Path | None) -> Iterator[tuple[Path, Manifest | None]]:

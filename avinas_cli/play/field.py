@@ -9,13 +9,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from avinas_cli.entrants.admission import Excuse, admit_all, admit_submission
+from avinas_cli.entrants.admission import Excuse, admit_all, admit_submission, places_of
 from avinas_cli.entrants.authors import give_names, recognise
 from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import Entry
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.snapshots.bot_records import is_outside, put_on_record
+from avinas_cli.entrants.snapshots.bot_records import is_outside
+from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
 from avinas_cli.entrants.submissions.files import digest_of
 from avinas_cli.entrants.submissions.inbox import Inbox, read_inbox
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
@@ -25,7 +26,7 @@ from avinas_cli.entrants.tournament_file import wrong_size
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Limits
+from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.play.confinement import has_submissions, league_limits
 from avinas_cli.play.league import Notify
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
@@ -40,9 +41,15 @@ class Enrolment:
     """
 
     def __init__(
-        self, settings: Settings, entries: list[Entry], file: Path | None, begun: Path | None
+        self,
+        settings: Settings,
+        entries: list[Entry],
+        file: Path | None,
+        begun: Path | None,
+        is_a_season: bool = False,
     ) -> None:
         self.settings, self.entries, self.file, self.begun = settings, entries, file, begun
+        self.is_a_season = is_a_season
         self.home = file.parent if file else Path()
         inbox, self.roster, self.seeding = (
             self.home / Path(place).expanduser()
@@ -115,7 +122,7 @@ class Enrolment:
                 self._note_unfit(name, problem)
             return name in regulars
 
-        entrants = self._admit_listed(host, excuse)
+        entrants = self._admit_listed(host, notify, excuse)
         with_rows = [one.name for one in entrants if self._may_have_a_row(one, handed_in)]
         roster = self._read_roster([*excused, *with_rows], notify)
         of_listed = {name: row for name in with_rows if (row := roster.present.pop(name, None))}
@@ -211,10 +218,24 @@ class Enrolment:
             str(bot.source_sha256): bot for one in records for bot in one.bots if bot.submission
         }
 
-    def _admit_listed(self, host: Host, excuse: Excuse) -> list[Entrant]:
-        return put_on_record(admit_all(self.entries, self.file, host, excuse), host, self.private)
+    def keeper(self, host: Host, notify: Notify) -> Keeper:
+        """A bot that the organiser trusts plays in place, except in a season."""
+        is_trusted = self.settings.isolation in (Isolation.INLINE, Isolation.PROCESS)
+        in_place = is_trusted and not self.is_a_season
+        return Keeper(
+            host,
+            Purpose.LEAGUE_IN_PLACE if in_place else Purpose.LEAGUE_OF_COPIES,
+            field=places_of(self.entries, self.home),
+            earlier=self.stored.entrants_on_record() if self.stored else [],
+            notify=notify,
+        )
 
-    def fingerprint(self, host: Host) -> list[object]:
+    def _admit_listed(self, host: Host, notify: Notify, excuse: Excuse) -> list[Entrant]:
+        for entry in self.entries:
+            entry.played = self._played
+        return admit_all(self.entries, self.file, self.keeper(host, notify), excuse)
+
+    def fingerprint(self, host: Host, notify: Notify) -> list[object]:
         """It changes when any bot does. No submission is built or run for it."""
         parts: list[object] = []
 
@@ -222,7 +243,7 @@ class Enrolment:
             parts.append((name, str(problem)))
             return True
 
-        listed = [entrant.record() for entrant in self._admit_listed(host, excuse)]
+        listed = [entrant.record() for entrant in self._admit_listed(host, notify, excuse)]
         for one in self.inbox.hand_ins:
             try:
                 state = one.refusal or digest_of(one.upload.read())

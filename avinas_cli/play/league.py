@@ -60,6 +60,7 @@ class League:
             isolation=Isolation.SANDBOX if limits.sandboxed else settings.isolation,
             allow_bundled=settings.allow_bundled,
             confined=limits.sandboxed or not self._outsiders,
+            kept=bool(self._outsiders) and all(entrant.is_kept for entrant in self._outsiders),
             move_time=settings.move_time,
             start_time=settings.start_time,
             memory_limit=settings.memory_limit,

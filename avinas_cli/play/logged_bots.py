@@ -11,11 +11,13 @@ from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import HUMAN, entry_from_argument
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.snapshots.bot_records import (
+    as_it_is_now,
     change_in,
-    entry_record,
     is_bundled_record,
+    newer_than_its_copy,
     seating_from_record,
 )
+from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
 from avinas_cli.entrants.snapshots.kept_bots import restore, version_of
 from avinas_cli.entrants.submissions.cache import cached
 from avinas_cli.entrants.submissions.files import BUNDLE, read_files, write_files
@@ -67,13 +69,17 @@ class LoggedBots:
         if name not in self._records:
             return _installed_bot(name, host), None
         was = self._records[name]
-        seatings, records = zip(*(self._seating(name, b, host) for b in was.bots), strict=True)
-        change = change_in(was, Entrant(name, seatings, records))
+        found = [self._found(name, bot, host) for bot in was.bots]
+        seatings, records, originals = zip(*found, strict=True)
+        entrant = Entrant(name, seatings, records, originals)
+        change = change_in(was, entrant)
         for bot, seating in zip(was.bots, seatings, strict=True):
             if bot.submission and bot.source_sha256 != seating.source.submission:
                 change = f"the copy of {name!r} is not as it was handed in"
+            if seating.source.copy and (version := newer_than_its_copy(bot)):
+                change = f"{name!r} has changed from version {bot.version} to {version}"
         seatings = tuple(replace(s, move_time=self.move_time or s.move_time) for s in seatings)
-        return Entrant(name, seatings, tuple(was.bots)), change
+        return replace(entrant, seatings=seatings, bots=tuple(was.bots)), change
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
         copy = self._store / version_of(bot)
@@ -93,25 +99,42 @@ class LoggedBots:
 
         return cached("bundles", key, unpack) / KEPT_FOLDER
 
-    def _seating(self, name: str, bot: BotRecord, host: Host) -> tuple[Seating, BotRecord]:
+    def _found(self, name: str, bot: BotRecord, host: Host) -> tuple[Seating, BotRecord, Seating]:
+        """What is to play, its record as it is now, and the bot where it was found."""
         assert self.manifest
+        # The folder may have moved with the bots, or away from them.
+        homes = [] if self.folder.bundle else [self.log.parent / one for one in self.manifest.home]
         if kept := self.kept_folder(bot):
-            return restore(name, bot, kept, host), bot
+            seating = restore(name, bot, kept, next(iter(homes), None), host)
+            return seating, bot, seating
         if self.folder.bundle and not is_bundled_record(bot):
             raise InputError("its files are only in a bundle made by `avinas bundle --sources`")
         if bot.submission or bot.withheld:
             raise InputError(f"its files are not in {KEPT_FOLDER}")
         if self.folder.bundle:
-            return seating_from_record(replace(bot, dir="", env={}, files=()), Path()), bot
-        failures = []
-        # The folder may have moved with the bots, or away from them.
-        for home in (*(self.log.parent / home for home in self.manifest.home), Path()):
-            try:
-                seating = seating_from_record(bot, home)
-                return seating, entry_record(seating)
-            except InputError as error:
-                failures.append(error)
-        raise failures[0]
+            seating = seating_from_record(replace(bot, dir="", env={}, files=()), Path())
+            return seating, bot, seating
+        original = _in_place(bot, [*homes, Path()])
+        was_confined = self.manifest.isolation == Isolation.SANDBOX
+        purpose = Purpose.TRIAL if was_confined else Purpose.UNCONFINED_AGAIN
+        keeper = Keeper(host, purpose, self._main_files(original), [self._records[name]])
+        return keeper.take(name, original).seating, as_it_is_now(bot, original), original
+
+    def _main_files(self, neighbour: Seating) -> set[Path]:
+        """Those of all the league's Python bots, if they lie as this one does."""
+        bots = (bot for entrant in self._records.values() for bot in entrant.bots)
+        files = (Path(bot.dir, (bot.bot or "").rpartition(":")[0]) for bot in bots)
+        return {(neighbour.source.home / file).resolve() for file in files if file.suffix == ".py"}
+
+
+def _in_place(bot: BotRecord, homes: list[Path]) -> Seating:
+    failures = []
+    for home in homes:
+        try:
+            return seating_from_record(bot, home)
+        except InputError as error:
+            failures.append(error)
+    raise failures[0]
 
 
 def _installed_bot(name: str, host: Host) -> Entrant:
@@ -125,4 +148,4 @@ def _installed_bot(name: str, host: Host) -> Entrant:
         or submission_at(spec, Path())
     ):
         raise InputError("it is not the name of an installed bot")
-    return Entrant(name, admit_arguments([entry], host)[0].seatings)
+    return Entrant(name, admit_arguments([entry], Keeper(host))[0].seatings)

@@ -16,7 +16,7 @@ from avinas_cli.game.records import DealRecord, MatchRecord
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import bot_seed
-from avinas_cli.hosting.advice import advise, blames_the_sandbox
+from avinas_cli.hosting.advice import advise, is_for_the_organiser
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
@@ -41,7 +41,7 @@ class Played(NamedTuple):
     record: MatchRecord
     output: str  # what the bots printed, and why one forfeited
     thinking: list[tuple[str, Thinking]]  # by seat, with its entrant
-    hindered: str = ""  # the entrant that forfeited, if the sandbox was in its way
+    hindered: dict[str, str]  # for an entrant that forfeited, any fix that the organiser can make
 
 
 class Plan(Struct, frozen=True):
@@ -61,7 +61,7 @@ class PlayedRound(NamedTuple):
     summaries: list[Summary]
     outputs: dict[str, str]  # by match id
     thinking: list[tuple[str, Thinking]]
-    hindered: set[str]
+    hindered: dict[str, str]
 
     def records(self) -> list[MatchRecord]:
         return [decode_record(line) for line in self.lines.splitlines()]
@@ -104,7 +104,7 @@ def referee_match(
         record,
         _output(referee, table, names, advice),
         list(zip(names, thinking, strict=True)),
-        hindered=names[referee.faulty_seat] if blames_the_sandbox(advice) else "",
+        hindered={names[referee.faulty_seat]: advice} if is_for_the_organiser(advice) else {},
     )
 
 
@@ -202,5 +202,5 @@ def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
         [summarise(leg.record) for leg in legs],
         {leg.record.id: leg.output for leg in legs if leg.output},
         legs[0].thinking + legs[1].thinking,
-        {leg.hindered for leg in legs if leg.hindered},
+        legs[0].hindered | legs[1].hindered,
     )

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import msgspec
 
-from avinas_cli.entrants.snapshots.edit_guard import EditGuard
-from avinas_cli.entrants.snapshots.kept_bots import keep_submissions
+from avinas_cli.entrants.snapshots.edit_guard import while_unedited
+from avinas_cli.entrants.snapshots.kept_bots import keep_bots
 from avinas_cli.game.seeds import mixed_seed
 from avinas_cli.hosting.host import Host
 from avinas_cli.logs.reading import read_log
 from avinas_cli.logs.summary import summarise
-from avinas_cli.play.backends.local import Backend, Venue
+from avinas_cli.play.backends.local import Backend
 from avinas_cli.play.league import League, Notify
 from avinas_cli.play.league_result import LeagueResult
 from avinas_cli.play.resume_checks import as_committed, conflicts
@@ -70,6 +70,7 @@ class Runner:
             if not old:
                 self.folder.clear(secret, self.notify)
             manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)
+            self._keep_bots(manifest)
             self.league.save_register(self.folder)
             save(self.folder.manifest, manifest.encode())
         return manifest
@@ -157,26 +158,28 @@ class Runner:
             aliased=frozenset(author.name for author in self.league.authors if author.has_alias),
         )
         missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
-        hindered: set[str] = set()
+        hindered: dict[str, str] = {}
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:
             if not has_begun:
                 self.folder.clear(journal.seed if manifest.seed is None else None, self.notify)
-            keep_submissions(self.league.entrants, folder.read().whole.path)
+            self._keep_bots(manifest)
             self.league.save_register(folder)
             save(folder.manifest, manifest.encode())
             folder.drop_stale(self.notify)
             self.league.announce_seed(manifest, self.notify)
             journal.open()
             try:
-                self._warn_before_play(venue)
+                for warning in warnings_for(self.league, self.host, venue):
+                    self.notify(f"warning: {warning}")
                 self.progress(collector)
-                for played in EditGuard(entrants.values()).passing(venue.play(missing)):
+                for played in while_unedited(entrants.values(), venue.play(missing)):
                     position = schedule.position(played.round)
                     assert position is not None
                     for match_id, text in played.outputs.items():
                         folder.save_output(match_id, text)
-                    self._warn_of_the_sandbox(played.hindered - hindered)
+                    for name in sorted(played.hindered.keys() - hindered.keys()):
+                        self.notify(f"warning: {name} forfeits: {played.hindered[name]}")
                     hindered |= played.hindered
                     journal.append(position, played.lines)
                     collector.add(position, played.summaries, played.records)
@@ -189,17 +192,10 @@ class Runner:
                 with suppress(OSError):  # a full disk is being reported already
                     folder.save_json(folder.timing, timing.entrants)
 
-    def _warn_before_play(self, venue: Venue) -> None:
-        if self.host.limits.sandboxed:
-            # A sandbox can cover up the league's folder only now that it exists.
-            self.host.close_fork_servers()
-        for warning in warnings_for(self.league, self.host, venue):
-            self.notify(f"warning: {warning}")
-
-    def _warn_of_the_sandbox(self, names: set[str]) -> None:
-        for name in sorted(names):
-            self.notify(
-                f"warning: {name} forfeits by doing what the sandbox forbids (see"
-                f" {self.folder.output}); it may read only its own folder and its `files`, and"
-                " write only in TMPDIR. If you trust it, play anew with `isolation: process`"
-            )
+    def _keep_bots(self, manifest: Manifest) -> None:
+        """Under the records that the manifest has, which after --commit may be earlier ones."""
+        entrants = [
+            msgspec.structs.replace(entrant, bots=tuple(record.bots))
+            for entrant, record in zip(self.league.entrants, manifest.entrants, strict=True)
+        ]
+        keep_bots(entrants, self.folder.read().whole.files.kept)

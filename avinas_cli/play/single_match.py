@@ -8,8 +8,8 @@ import msgspec
 from avinas_cli.bot import Bot
 from avinas_cli.entrants.catalogue import look_again
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.snapshots.edit_guard import EditGuard
-from avinas_cli.entrants.snapshots.kept_bots import keep_submissions
+from avinas_cli.entrants.snapshots.edit_guard import require_unedited
+from avinas_cli.entrants.snapshots.kept_bots import keep_bots
 from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.errors import InputError, as_input_errors
 from avinas_cli.game.seats import SEATS
@@ -21,7 +21,7 @@ from avinas_cli.play.arena import Arena, RunOptions
 from avinas_cli.play.league import League, Notify
 from avinas_cli.play.round import Played, log_line
 from avinas_cli.results.atomic_files import create, require_creatable, require_new, save
-from avinas_cli.results.layout import bots_file
+from avinas_cli.results.layout import KEPT_FOLDER, bots_file
 from avinas_cli.workers import silent
 
 _NOTABLE_SECONDS = 0.1
@@ -65,14 +65,14 @@ def play_single(
     keys = [bot if isinstance(bot, str) else id(bot) for bot in bots]
     seated = [keys[seat % len(keys)] for seat in range(4)]
     distinct = dict(zip(keys, bots, strict=True))
-    with Arena.for_trial(settings, distinct.values(), RunOptions(notify=notify)) as arena:
+    with Arena.for_trial(
+        settings, distinct.values(), RunOptions(notify=notify), is_logged=bool(log)
+    ) as arena:
         admitted = arena.admit(distinct.values())
-        if log:
-            admitted = arena.put_on_record(admitted)
         by_key = dict(zip(distinct, admitted, strict=True))
         entrants = [by_key[key] for key in seated]
         played = arena.play_match(settings.terms, str(settings.seed), entrants)
-        EditGuard(admitted).look()
+        require_unedited(admitted)
     for seat, (name, thinking) in zip(SEATS, played.thinking, strict=True):
         is_timed = settings.isolation is not Isolation.INLINE
         if is_timed and thinking.longest_seconds > settings.move_time / 2:
@@ -125,6 +125,6 @@ def _save_beside(log: Path, played: Played, league: League, limits: Limits) -> N
         manifest = league.manifest(log.parent, limits)
         manifest.seed, manifest.rounds, manifest.finished = played.record.seed, 0, True
         save(bots_file(log), manifest.encode())
-        keep_submissions(league.entrants, log.parent)
+        keep_bots(league.entrants, log.parent / KEPT_FOLDER)
     if played.output:
         save(output_file(log), played.output.encode(errors="backslashreplace"))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from avinas_cli._build import slow_solver_warning
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.sandbox.policy import exposures, sandbox_gaps
+from avinas_cli.hosting.sandbox.policy import sandbox_gaps
 from avinas_cli.hosting.specs import Source
 from avinas_cli.hosting.trials import describe_bot
 from avinas_cli.play.backends.local import Venue
@@ -13,7 +13,6 @@ from avinas_cli.play.league import League
 
 
 def warnings_for(league: League, host: Host, venue: Venue) -> Iterator[str]:
-    bots = {e.name: [seating.source for seating in e.seatings] for e in league.entrants}
     for entrant in league.entrants:
         if not league.duel and (problem := venue.why_unbuilt(entrant.name)):
             yield f"{entrant.name} cannot be built, and will forfeit its matches: {problem}"
@@ -28,13 +27,7 @@ def warnings_for(league: League, host: Host, venue: Venue) -> Iterator[str]:
             " memory could learn all the hands; use it for bots that you trust"
         )
     if host.limits.sandboxed:
-        yield from sandbox_gaps(host.namespaces)
-        if pairs := exposures(bots):
-            more = f", and {len(pairs) - 1} more are as exposed" if len(pairs) > 1 else ""
-            yield (
-                f"even in the sandbox, {pairs[0][0]} can read the source of {pairs[0][1]}{more};"
-                " give each bot a folder of its own"
-            )
+        yield from sandbox_gaps()
 
 
 def solver_warning(entrants: Iterable[Entrant], host: Host) -> str | None:

@@ -10,7 +10,8 @@ RULINGS_NAME = "rulings.json"
 REGISTER_NAME = "register.json"
 STAGES_FOLDER = "stages"
 KEPT_FOLDER = "kept-bots"
-SITE = ".site"  # in a kept bot, the folder of its installed package
+SITE = ".site"  # in a kept bot, the folder of its installed packages
+PREFIX = ".prefix"  # beside a kept package, the data that it installs under `sys.prefix`
 
 
 class Layout:

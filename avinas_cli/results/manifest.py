@@ -38,6 +38,8 @@ class Launch(Struct, frozen=True, omit_defaults=True):
     options: dict[str, Any] = {}
     env: dict[str, str] = {}
     packages: dict[str, str] = {}  # the libraries that it needs, with their versions
+    environments: tuple[str, ...] = ()  # the virtualenvs that its scripts name, from `folder`
+    whole: bool = False  # false in release 2.0, which kept only what a trial showed
 
 
 class BotRecord(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +59,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     packages: dict[str, str] = {}  # the versions that were installed for it
     moves: int = 0  # for a bundled bot, the version of its moves
     written: tuple[str, ...] = ()  # the files that it was seen to write, which are no part of it
+    carried: tuple[str, ...] = ()  # those that it has only since an earlier record had them
     launch: Launch | None = None  # for any other bot. Without one, see `older_formats`
     withheld: str = ""  # in what is published of an aliased entrant: the hash of all the above
 
@@ -123,6 +126,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     isolation: str
     allow_bundled: bool = True
     confined: bool = True  # false if an outside bot played with no sandbox
+    kept: bool = False  # whether every outside bot played from a copy that is in kept-bots
     move_time: float
     start_time: float
     memory_limit: int

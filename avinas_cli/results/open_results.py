@@ -16,7 +16,7 @@ from avinas_cli.logs.schedule import parse_id
 from avinas_cli.logs.stored import bundle_of, stored_names
 from avinas_cli.results.competition import Competition, read_competition
 from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME, STAGES_FOLDER, Layout
-from avinas_cli.results.manifest import Manifest, read_manifest
+from avinas_cli.results.manifest import EntrantRecord, Manifest, read_manifest
 from avinas_cli.results.register import Author, read_register, require_known
 from avinas_cli.results.rulings import Rulings, read_rulings
 from avinas_cli.results.seal import competition_seal, ruled_seal, seal_of
@@ -89,6 +89,13 @@ class Results:
         """In a season, all that have ever played."""
         names = self.manifest.names if self.manifest else ()
         return {*names, *(self.competition.versions if self.competition else ())}
+
+    def entrants_on_record(self) -> list[EntrantRecord]:
+        """Those of its terms, or of a tuning's stages. Damage is left for others to report."""
+        with suppress(InputError, OSError):
+            places = [self] if self.manifest else self.stage_folders
+            return [one for place in places if place.manifest for one in place.manifest.entrants]
+        return []
 
     @cached_property
     def whole(self) -> "Results":

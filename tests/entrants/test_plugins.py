@@ -56,7 +56,7 @@ def test_a_league_opens_though_another_package_has_since_claimed_a_name():
 
 def test_a_rerun_names_a_bot_whose_version_has_changed():
     env = write_package("extras", "good = good:Greedy", {"good": GOOD})
-    avinas("run", write_league(["random", "good"]), "--workers", 1, env=env)
+    avinas("run", write_league(["random", "good"], isolation="process"), env=env)
     metadata = Path("site/extras-1.0.dist-info/METADATA")
     metadata.write_text(metadata.read_text().replace("1.0", "1.1"))
     report = avinas("replay", OUT, "--match", matches()[0]["id"], "--rerun", env=env).stdout

@@ -32,7 +32,8 @@ from helpers import (
 RUN = ("run", "league.yaml", "--workers", 1, "--resume")
 PYTHON = sys.executable
 FILES = {
-    ".data/w.txt": "1",
+    "ann/.w": "1",
+    "ann/notes.md": "1",
     "ann/weights.txt": "0",
     "ann/level3.npy": "0",
     "ann/tables/a/b.bin": "0",
@@ -40,7 +41,6 @@ FILES = {
     "ann/helper.py": "PLACE = int(open(__file__[:-9] + 'weights.txt').read())",
     "pack/main.py": f"from . import helper\nPLACE = 0{PROGRAM}",
     "pack/helper.py": "",
-    "run.sh": f"exec {PYTHON} ann/main.py",
     "notes.txt": "0",
     "weights.txt": "0",
     "another_bot.py": "",
@@ -102,7 +102,7 @@ def jar():
     write_files({"Bot.java": source.replace("Helper {", f"Helper {{ {JAVA_READS}")})
     subprocess.run([program("javac"), "-d", "classes", "Bot.java"], check=True)
     subprocess.run([program("jar"), "cfe", "bot.jar", "Bot", "-C", "classes", "."], check=True)
-    return {"command": "java -jar bot.jar"}
+    return {"command": "java -jar bot.jar", "files": "ann/weights.txt"}
 
 
 JAVA_READS = """static {
@@ -112,8 +112,21 @@ JAVA_READS = """static {
 
 def loose_node_bot():
     example = Path(__file__).parents[2] / "examples" / "thrifty.js"
-    write_files({"bot.js": f"require('./hel' + 'per');{example.read_text()}", "helper.js": "0"})
+    write_files({"bot.js": f"require('./helper');{example.read_text()}"})
+    write_files({"helper.js": "require('one')", "node_modules/two/index.js": "0"})
+    write_files({"node_modules/one/package.json": '{"dependencies": {"two": "1"}}'})
+    write_files({"node_modules/one/index.js": "require('two')"})
     return {"command": [program("node"), "bot.js"]}
+
+
+def script_with_a_virtualenv():
+    venv.create("ann/env", symlinks=True)
+    write_files({"ann/play.sh": "exec env/bin/python main.py"})
+    return {"command": "sh play.sh", "dir": "ann"}
+
+
+def listing(entrant, *files):
+    return lambda: {**entrant(), "files": list(files)}
 
 
 def linked_folder():
@@ -128,20 +141,23 @@ def linked_folder():
     [
         (bot_that(), "ann/tables/a/b.bin"),
         (bot_that(), "ann/level4.npy"),
-        (bot_that("sys.path.append(str(here.parent)); import common"), "common.py"),
-        (loose_bot_that("open('weights'[:6] + 's.txt').close()"), "weights.txt"),
-        (loose_bot_that(later="(here / 'ann' / f'level{3}.npy').read_text()"), "ann/level3.npy"),
-        (loose_bot_that("[file.read_text() for file in here.glob('ann/*.npy')]"), "ann/level4.npy"),
+        (bot_that("(here / 'notes.md').read_text()"), "ann/notes.md"),
+        (listing(bot_that("(here / '.w').read_text()"), "ann/.w"), "ann/.w"),
+        (listing(loose_bot_that("open('weights.txt').close()"), "weights.txt"), "weights.txt"),
         (
-            loose_bot_that(later="__import__('importlib').import_module('pack.helper')"),
-            "pack/helper.py",
+            listing(loose_bot_that("assert [*here.glob('ann/*.npy')]"), "ann/*.npy"),
+            "ann/level4.npy",
         ),
-        (loose_bot_that("import sqlite3; sqlite3.connect('weights.txt').close()"), "weights.txt"),
         (loose_bot_that(later="if view.deal_number == 9: import common"), "common.py"),
-        (loose_bot_that("open('.data/w.txt').close()"), ".data/w.txt"),
+        (loose_bot_that("from pack import helper"), "pack/helper.py"),
+        (
+            lambda: {**loose_bot_that("open(os.environ['W'])")(), "env": {"W": "weights.txt"}},
+            "weights.txt",
+        ),
         (lambda: {"command": [PYTHON, "loose.py"]}, "common.py"),
-        (loose_node_bot, "helper.js"),
-        (lambda: {"command": "sh wrapper.sh"}, "ann/helper.py"),
+        (loose_node_bot, "node_modules/two/index.js"),
+        (script_with_a_virtualenv, "ann/helper.py"),
+        (lambda: {"command": "sh wrapper.sh", "files": "ann"}, "ann/helper.py"),
         (linked_folder, "ann/tables/a/b.bin"),
         (node_bot, "js/node_modules/two/index.js"),
         (editable_install, "src/mine/helper.py"),
@@ -156,23 +172,22 @@ def linked_folder():
         ),
         (lambda: {"command": [PYTHON, "ann/main.py"]}, "ann/weights.txt"),
         (lambda: {"command": [PYTHON, "-m", "pack.main"]}, "pack/helper.py"),
-        (lambda: {"command": "sh run.sh"}, "ann/helper.py"),
-        (lambda: {"command": ["sh", "-c", f"cd ann && exec {PYTHON} main.py"]}, "ann/helper.py"),
         (node_bot, "js/deep.js"),
         (node_bot_with_a_shim, "shims/node.js"),
         (in_its_own_environment("pyvenv.cfg"), "ann/tables/a/b.bin"),
         (in_its_own_environment("conda-meta/history"), "ann/tables/a/b.bin"),
     ],
 )
-def test_an_edit_to_any_part_is_noticed(entrant, part):
+def test_a_bot_plays_from_its_parts_and_an_edit_to_any_is_noticed(entrant, part):
     write_files(FILES)
-    write_league(["random", {"name": "x", **entrant()}], max_deals=1, isolation="inline")
+    write_league(["random", {"name": "x", **entrant()}], max_deals=1)
     assert "hashed" not in avinas(*RUN).stderr
+    assert_no_forfeit(matches())
     write_files(
         {
             "notes.txt": "1",
             "another_bot.py": "# edited",
-            "ann/tables/README": "1",
+            "ann/tables/.hidden": "1",
             "league.yaml": Path("league.yaml").read_text() + "\n",
         }
     )
@@ -229,7 +244,8 @@ def editing_after_two_rounds(file, text):
 def test_no_round_counts_once_a_part_has_changed_during_play(file):
     write_files({"weights": "0", "helper.py": "0"})
     moves = "[0].remove(0); assert open('weights').read() == open('helper.py').read()"
-    bots = [write_bot("Mine", moves, "import helper"), editing_after_two_rounds(file, "-1")]
+    mine = {"bot": write_bot("Mine", moves, "import helper"), "files": "weights"}
+    bots = [mine, editing_after_two_rounds(file, "-1")]
     write_league(bots, max_deals=1, rounds=200)
     assert f"{file}: it is part of Mine, and has changed" in avinas(*RUN, code=2).stderr
     assert_no_forfeit(matches())
@@ -257,7 +273,7 @@ def test_nothing_of_the_organiser_s_is_swept_in(isolation):
     play(entrants, roster="roster.csv", isolation=isolation, max_deals=1)
     avinas("bundle", OUT, "-o", "all.zip")
     packed = [Path(name).name for name in zipfile.ZipFile("all.zip").namelist() if "kept" in name]
-    assert sorted(packed) == ["Mine.py", "p.py", "used", "used"]
+    assert sorted(packed) == ["Mine.py", "p.py"]
 
 
 def test_bots_that_share_a_folder_are_no_part_of_each_other():

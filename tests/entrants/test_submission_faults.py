@@ -28,7 +28,7 @@ from avinas_cli import InputError, play_match
 pytestmark = needs_sandbox
 
 METHODS = [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA]
-OFFLINE = {"UV_NO_INDEX": "1", "UV_OFFLINE": "1"}
+OFFLINE = {"UV_OFFLINE": "1"}
 
 
 def with_wheel(name, recipe=None, **parts):
@@ -113,7 +113,6 @@ def test_a_wheel_runs_no_code_outside_the_sandbox_and_fetches_nothing_by_url(ind
     with_wheel("named", metadata="Requires-Dist: picker==2\nRequires-Dist: no; extra == 'x'\n")
     write_files({"inbox/named/a.py": bot_text(top="import picker")})
     env = {**OFFLINE, "UV_FIND_LINKS": str(write_wheel("wheels", "picker", 2).parent.resolve())}
-    env["UV_OFFLINE"] = "0"
     result = as_json("run", write_league(None, submissions="inbox", max_deals=1), env=env)
     assert [(one["name"], "from a URL" in one["reason"]) for one in result["left_out"]] == [
         ("url", True)

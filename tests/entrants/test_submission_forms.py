@@ -246,7 +246,7 @@ def test_two_need_different_versions_of_one_package():
     shutil.copytree("inbox/new", "inbox/own")
     shutil.copy(wheel, "inbox/own")
     write_files({"inbox/own/requirements.txt": wheel.name})
-    offline = {"UV_NO_INDEX": "1", "UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheel.parent.resolve())}
+    offline = {"UV_OFFLINE": "1", "UV_FIND_LINKS": str(wheel.parent.resolve())}
     avinas("run", write_league(None, submissions="inbox", max_deals=2), env=offline)
     assert_no_forfeit(matches())
     recorded = json.loads((OUT / "league.json").read_text())["entrants"]

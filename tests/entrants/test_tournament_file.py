@@ -6,6 +6,7 @@ import pytest
 from helpers import avinas, log_bytes, refusal, write_bot
 
 from avinas_cli.entrants.admission import admit_all
+from avinas_cli.entrants.snapshots.keeper import Keeper
 from avinas_cli.entrants.tournament_file import read_tournament
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
@@ -20,7 +21,7 @@ def load(content):
     Path("t.yaml").write_bytes(content if isinstance(content, bytes) else content.encode())
     settings, entries = read_tournament(Path("t.yaml"))
     with Host(settings.limits()) as host:
-        return settings, admit_all(entries, Path("t.yaml"), host)
+        return settings, admit_all(entries, Path("t.yaml"), Keeper(host))
 
 
 @pytest.mark.parametrize(

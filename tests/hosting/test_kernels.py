@@ -132,11 +132,8 @@ def test_what_landlock_does_not_govern(level, namespaces, abi):
     assert untouched == (level == "sandbox")
 
 
-@pytest.mark.parametrize(
-    ("namespaces", "abi", "words"),
-    [(True, 4, "cannot stop a bot from signalling"), (False, 0, "no user namespaces")],
-)
-def test_run_warns_of_what_the_kernel_cannot_enforce(namespaces, abi, words):
+def test_run_warns_of_what_the_kernel_cannot_enforce():
+    words, namespaces, abi = "cannot stop a bot from signalling", True, 4
     file = write_league(["random", write_bot("Mine")], isolation="sandbox", max_deals=1)
     assert words in avinas("run", file, "--workers", 1, **kernel(namespaces, abi)).stderr
     assert_no_forfeit(matches())

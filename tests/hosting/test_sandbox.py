@@ -3,18 +3,15 @@
 import json
 import os
 import socket
-import sys
 from pathlib import Path
 
 from helpers import (
     OUT,
-    PROGRAM,
     as_json,
     assert_no_forfeit,
     avinas,
     needs_sandbox,
     older_landlock,
-    outputs,
     play,
     program,
     refusal,
@@ -24,19 +21,6 @@ from helpers import (
 )
 
 pytestmark = needs_sandbox
-
-
-def test_run_warns_when_entrants_can_read_each_other():
-    look = """
-        def __init__(self):
-            print(open(Path(__file__).parent / "../bob/Bob.py").read())
-    """
-    apart = [write_bot("Ann", methods=look, folder="ann"), write_bot("Bob", folder="bob")]
-    settings = {"isolation": "sandbox", "max_deals": 1}
-    assert "can read the source" not in avinas("run", write_league(apart, **settings)).stderr
-    assert "class Bob" not in outputs() and "the sandbox forbids this" in outputs()
-    together = write_league([write_bot("Ann"), apart[1]], **settings)
-    assert "Ann can read the source of Bob" in avinas("run", together, "--fresh").stderr
 
 
 def test_a_seat_cannot_find_its_partner_s_scratch_folder():
@@ -64,30 +48,15 @@ def test_sqlite_works_in_the_scratch_folder():
     assert_no_forfeit(play(["random", bot], isolation="sandbox", max_deals=1))
 
 
-def test_a_file_outside_the_bot_s_folder_must_be_declared():
-    write_files({"common/weights.txt": "1"})
-    bot = write_bot("Mine", top="open('common/weights.txt')", folder="ann")
-    file = write_league(["random", bot], isolation="sandbox")
-    assert "the sandbox forbids this" in refusal("run", file)
-    assert_no_forfeit(play(["random", {"bot": bot, "files": "common/*.txt"}], isolation="sandbox"))
-
-
-def test_a_bot_can_list_its_folder_though_the_results_are_in_it():
-    write_files({"helper.py": "PLACE = 0", "program.py": f"from helper import PLACE{PROGRAM}"})
-    lister = write_bot("Mine", methods="def __init__(self): assert 'helper.py' in os.listdir()")
-    command = {"name": "program", "command": [sys.executable, "program.py"]}
-    assert_no_forfeit(play([lister, command], isolation="sandbox", max_deals=1))
-
-
 TRESPASSER = """
     import json, socket, tempfile
     def attempts():
         tries = dict(
-            tournament=lambda: Path("league.yaml").read_bytes(),
-            link=lambda: Path("link").read_bytes(),
-            manifest=lambda: Path("results/league/league.json").read_bytes(),
-            listing=lambda: os.listdir("results/league"),
-            neighbour=lambda: Path("results/earlier/league.json").read_bytes(),
+            tournament=lambda: Path("{club}/league.yaml").read_bytes(),
+            link=lambda: Path("{club}/link").read_bytes(),
+            manifest=lambda: Path("{club}/results/league/league.json").read_bytes(),
+            listing=lambda: os.listdir("{club}/results/league"),
+            neighbour=lambda: Path("{club}/results/earlier/league.json").read_bytes(),
             process=lambda: Path("/proc/{pid}/cmdline").read_bytes(),
             write=lambda: Path("mark").write_text("x"),
             tcp=lambda: socket.create_connection(("127.0.0.1", {port}), 1),
@@ -114,9 +83,9 @@ def test_only_the_sandbox_stops_a_trespasser():
     Path("link").symlink_to("league.yaml")
     done = {}
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        top = TRESPASSER.format(pid=os.getpid(), port=listener.getsockname()[1])
+        top = TRESPASSER.format(pid=os.getpid(), port=listener.getsockname()[1], club=Path.cwd())
         report = "def __init__(self): print(json.dumps([AT_IMPORT, attempts()]))"
-        bot = write_bot("Trespasser", top=top, methods=report)
+        bot = {"bot": write_bot("Trespasser", top=top, methods=report), "files": "weights.txt"}
         for level in ("process", "sandbox"):
             assert_no_forfeit(
                 play(["random", bot], "--fresh", isolation=level, memory_limit=200, max_deals=1)
@@ -151,12 +120,13 @@ def test_a_sandbox_that_cannot_be_enforced_is_refused():
 
 
 def test_every_command_that_plays_hides_the_leagues_that_it_can_find():
-    look = """
+    look = f"""
         def __init__(self):
-            for name in ("league.yaml", "results/league/league.json"):
+            names = ["league.yaml", "results/league/league.json"]
+            for name in [*names, *(Path({str(Path.cwd())!r}, name) for name in names)]:
                 try:
                     Path(name).read_bytes()
-                except PermissionError:
+                except OSError:
                     continue
                 raise AssertionError(name)
     """
@@ -192,7 +162,9 @@ def test_a_link_among_a_bot_s_files_opens_nothing_up():
     write_files({"private/note": "", "ann/bot.js": "require('fs').readFileSync('private/note')"})
     Path("ann/node_modules").symlink_to("../private")
     entrants = ["random", {"command": [program("node"), "ann/bot.js"]}]
-    assert "the sandbox forbids" in refusal("run", write_league(entrants, isolation="sandbox"))
+    assert "private/note, which is no part of it" in refusal("run", write_league(entrants))
+    write_files({"ann/bot.js": "require('fs').readFileSync('ann/node_modules/note')"})
+    assert "note, which is no part of it" in refusal("run", "league.yaml")
 
 
 def test_a_bot_may_extend_a_bundled_one():

@@ -59,7 +59,7 @@ def test_the_folder_and_the_variables_are_the_entrant_s(level):
     write_bot("Plain", check.format("club"), folder="club")
     write_bot("Ann", check.format("ann"), "import extra", folder="club/ann")
     entrants = [
-        "Plain.py:Plain",
+        {"bot": "Plain.py:Plain", "files": "whose"},
         {"bot": "Ann.py:Ann", "dir": "ann", "env": {"WHOSE": "ann", "PYTHONPATH": "../lib"}},
         {"command": f"{sys.executable} 'my bot.py'", "dir": "bob", "env": {"WHOSE": "bob"}},
     ]

@@ -1,171 +1,170 @@
-"""Chooses the files that a bot consists of, by "One name is one version" in docs/leagues.md."""
+"""Chooses the files that a bot consists of, by "What a bot consists of" in docs/leagues.md."""
 
 import os
-import sysconfig
-from collections.abc import Collection, Iterable, Iterator
+import tempfile
+from collections.abc import Collection, Iterable
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+
+import platformdirs
 
 from avinas_cli._build import PACKAGE
-from avinas_cli.entrants.ignored_files import (
-    ENVIRONMENT_FOLDERS,
-    ENVIRONMENT_MARKS,
-    changes_no_move,
-    is_litter,
-)
+from avinas_cli.entrants.ignored_files import is_litter
+from avinas_cli.entrants.snapshots.folders import can_be_kept, files_in, is_set_apart
+from avinas_cli.entrants.snapshots.imports import JAVASCRIPT, follow_imports, follow_requires
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.named_paths import declared_paths, folders_of, mentioned_paths
-from avinas_cli.hosting.specs import Seating, Source, roots_of_package
+from avinas_cli.hosting.named_paths import declared_paths, folders_of, main_files, mentioned_paths
+from avinas_cli.hosting.neighbours import packages_around, python_path
+from avinas_cli.hosting.programs import LIBRARY_FOLDERS
+from avinas_cli.hosting.specs import Seating, roots_of_package
 from avinas_cli.results.layout import holds_results
-from avinas_cli.results.older_formats import imported_names
 
-MOST_DECLARED_FILES = 100_000
-MOST_FILES = 2000  # in any other folder; of a larger one, only what the bot opens counts
-
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+MOST_FILES = 100_000
+_MOST_UNLISTED_FILES = 2000  # in a folder that may well hold more than the bot
+_MOST_BYTES_BESIDE = 200 * 2**20
 
 
-class Opened(NamedTuple):
-    """What a bot was seen to do in a trial."""
+class BotFiles:
+    """A bot's own files, as against its libraries.
 
-    read: set[Path]
-    written: set[Path]
+    `rivals` are the other entrants' main files and submissions, and `private` is the organiser's.
+    """
 
+    def __init__(self, seating: Seating, rivals: Collection[Path], private: Iterable[str]) -> None:
+        self.seating = seating
+        self.source = seating.source
+        self.home = Path(self.source.home)
+        self.main_files = [file for file in main_files(self.source) if file.suffix != ".log"]
+        self.rivals = rivals
+        # A folder that holds this bot is no one else's, whoever else is in it.
+        own = {folder for path in (self.home / "any", *self.main_files) for folder in path.parents}
+        self.barred = {*rivals, *(path.parent for path in rivals if path.is_file())} - own
+        self.private = set(map(Path, private)) - own
 
-class BotFiles(NamedTuple):
-    paths: list[Path]
-    written: list[Path]  # where its files could be, but no part of it
+    def listed(self) -> list[Path]:
+        """Its main files, and its entrant's `files`. Raises InputError."""
+        paths = declared_paths(self.source)
+        return [*self.main_files, *self._all_of(paths, follow_any_link=True)]
 
+    def chosen(self, is_in_a_league: bool) -> tuple[list[Path], set[str]]:
+        """Its files, and the modules that they import from elsewhere. Raises InputError."""
+        files = self.listed()
+        for path in mentioned_paths(self.source, self.seating.options):
+            if path != self.home and path.suffix != ".log":
+                files += _if_few(path)
+        for folder in filter(self._is_its_own, self._folders()):
+            if is_in_a_league:
+                files += self._all_of([folder])
+            elif self.home in folder.parents:  # an author's trial finds the rest
+                files += _if_few(folder)
+        for script in (file for file in self.main_files if file.suffix in JAVASCRIPT):
+            top = self.home if self.home in script.parents else script.parent
+            files += self._all_of(follow_requires(script, top, self.may_take))
+        imported, elsewhere = self._imports()
+        its_file = Path(self.source.file)
+        unique = dict.fromkeys([*files, *imported])
+        return [
+            file for file in unique if file == its_file or not self._is_private(file)
+        ], elsewhere
 
-def choose_files(
-    seating: Seating, opened: Opened, rivals: Collection[Path], private: Collection[Path]
-) -> BotFiles:
-    """`rivals` are the other entrants' main files, and `private` is what the organiser keeps."""
-    source = seating.source
-    declared = declared_files(source)
-    found = mentioned_files(seating)
-    for folder in folders_of(source):
-        if _is_its_own(folder, source, rivals):
-            found += _all_or_none(folder)
-    within_reach = _Reach(source)
-    found += filter(within_reach.holds, sorted(opened.read))
-    written = {file for file in opened.written if within_reach.holds(file)}.difference(declared)
-    if source.file:
-        found += filter(within_reach.holds, _imported_neighbours(Path(source.file)))
-    files = [
-        file
-        for file in dict.fromkeys([*declared, *found])
-        if file not in written
-        and (file == Path(source.file) or not any(map(file.resolve().is_relative_to, private)))
-    ]
-    return BotFiles(files, sorted(written))
+    def _imports(self) -> tuple[list[Path], set[str]]:
+        scripts = [file for file in self.main_files if file.suffix.lower() in (".py", "")]
+        packages = [folder for file in scripts for folder in packages_around(file)]
+        scripts += filter(self.may_take, (folder / "__init__.py" for folder in packages))
+        folders = [*map(Path, python_path(self.source)), *(file.parent for file in scripts[:1])]
+        folders += [package.parent for package in packages[:1]]
+        if "-m" in self.source.command:
+            folders.append(Path(self.source.folder))
+        return follow_imports(scripts, folders, self.may_take)
 
+    def _folders(self) -> list[Path]:
+        """Those of its first file, of the package that it is in, and its `dir`."""
+        packages = packages_around(Path(self.source.file)) if self.source.file else []
+        return [*packages, *folders_of(self.source)]
 
-def _imported_neighbours(bot: Path) -> list[Path]:
-    """The trial would miss an import in a branch that is seldom taken."""
-    files = [bot]
-    for current in files:  # which grows meanwhile
-        for name in sorted(imported_names([current])):
-            package = (one for one in _all_or_none(bot.with_name(name)) if one.suffix == ".py")
-            modules = [*package, *filter(Path.is_file, [bot.with_name(f"{name}.py")])]
-            files += [module for module in modules if module not in files]
-    return files
-
-
-def declared_files(source: Source) -> list[Path]:
-    """A Python bot's file or package, and its entrant's `files`."""
-    files = [Path(source.file)] if source.file else []
-    for path in (*source.package_roots, *declared_paths(source)):
-        files += islice(files_in(path, follow_links=True), MOST_DECLARED_FILES + 1)
-        if len(files) > MOST_DECLARED_FILES:
-            problem = f"{source.name} is over {MOST_DECLARED_FILES:,} files"
-            raise InputError(problem, "list fewer under its `files`")
-    return files
-
-
-def mentioned_files(seating: Seating) -> list[Path]:
-    """A folder that holds the tournament file is the organiser's, though an entry names it."""
-    files = []
-    for path in mentioned_paths(seating.source, seating.options):
-        if path != Path(seating.source.home) and path.suffix != ".log":
-            files += _all_or_none(path)
-    return files
-
-
-def _is_its_own(folder: Path, source: Source, rivals: Collection[Path]) -> bool:
-    is_below = Path(source.home) in folder.parents and not is_set_apart(folder.parent)
-    return is_below and not any(folder in file.parents for file in rivals)
-
-
-def _all_or_none(path: Path) -> list[Path]:
-    files = list(islice(files_in(path), MOST_FILES + 1))
-    return files if len(files) <= MOST_FILES else []
-
-
-def files_in(path: Path, follow_links: bool = False) -> Iterator[Path]:
-    """A file itself, or those of a folder's that could change a move."""
-    if path.is_file():
-        yield path
-        return
-    visited = set()  # links can lead in a circle
-    for place, folders, names in os.walk(path, followlinks=follow_links):
-        folder = Path(place)
-        if folder == path and _is_an_environment(folder):  # as after `python -m venv .`
-            folders[:] = set(folders).difference(ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS)
-            names[:] = set(names).difference(ENVIRONMENT_MARKS)
-        elif folder.resolve() in visited or is_set_apart(folder):
-            folders.clear()
-            continue
-        visited.add(folder.resolve())
-        folders[:] = sorted(name for name in folders if not changes_no_move(name))
-        files = [folder / name for name in sorted(names) if not changes_no_move(name)]
-        yield from filter(_can_be_kept, files)
-
-
-def is_set_apart(folder: Path) -> bool:
-    """Neither a Python environment nor a league is part of a bot."""
-    return _is_an_environment(folder) or holds_results(folder)
-
-
-def _is_an_environment(folder: Path) -> bool:
-    return any(os.path.exists(folder / mark) for mark in ENVIRONMENT_MARKS)  # noqa: PTH110
-
-
-def _can_be_kept(file: Path) -> bool:
-    return os.path.isfile(file) and os.access(file, os.R_OK) and file.name.isprintable()  # noqa: PTH113
-
-
-def places_of(source: Source) -> list[Path]:
-    """The folders in which a file that the bot opens is its own, and not the system's."""
-    granted = [Path(path) for path in source.granted if Path(path).is_dir()]
-    # A checkout of avinas is granted to a program that runs in its virtualenv, as a library.
-    granted = [folder for folder in granted if folder != PACKAGE.parent]
-    return list(dict.fromkeys([Path(source.home), Path(source.folder), *granted]))
-
-
-class _Reach:
-    def __init__(self, source: Source) -> None:
-        self.places = places_of(source)
-        self.real_places = [place.resolve() for place in self.places]
-        system = [Path(sysconfig.get_path("stdlib")), Path("/proc"), Path("/sys")]
-        self.libraries = [*system, PACKAGE, *roots_of_package("avinas_bots")]
-
-    def holds(self, file: Path) -> bool:
-        if _LIBRARY_FOLDERS.intersection(file.parts) or _is_inside(file, self.libraries):
+    def _is_its_own(self, folder: Path) -> bool:
+        if self.home.is_relative_to(folder) or is_set_apart(folder.parent):
             return False
-        if file.suffix == ".log" or not _can_be_kept(file):
+        if self.home not in folder.parents and _is_for_anything(folder):
             return False
-        # A link that leads elsewhere must not bring what is there into a bundle.
-        if not _is_inside(file.resolve(), self.real_places):
+        return not any(folder in path.parents for path in self.rivals)
+
+    def beside(self, opened: Iterable[Path], with_the_rest: bool) -> list[Path]:
+        """What it has `opened` in its folders, and perhaps the rest of any that is not large."""
+        folders = self._folders()
+        if self.source.command and ("-m" in self.source.command or not self.main_files):
+            folders.append(Path(self.source.folder))
+        files = [file for file in opened if not set(folders).isdisjoint(file.parents)]
+        for folder in folders if with_the_rest else ():
+            inside = [] if holds_results(folder) or is_set_apart(folder.parent) else _if_few(folder)
+            if sum(file.stat().st_size for file in inside) <= _MOST_BYTES_BESIDE:
+                files += inside
+        return [file for file in files if self.may_take(file) and file.name[0] != "."]
+
+    def surroundings(self) -> list[Path]:
+        """All that it could need, if it played in place. Raises InputError."""
+        mentioned = mentioned_paths(self.source, self.seating.options)
+        above = [folder.parent for folder in self._folders() if (folder / "__init__.py").exists()]
+        return [*sorted(self._places), *above, *mentioned, *self.listed()]
+
+    @cached_property
+    def _places(self) -> set[Path]:
+        installed = (root.parent for root in self.source.package_roots)
+        return {self.home, Path(self.source.folder), *self._folders(), *installed}
+
+    @cached_property
+    def _libraries(self) -> set[Path]:
+        """The folders of avinas, of the standard library, and on the organiser's PYTHONPATH."""
+        entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+        ours = [PACKAGE, *roots_of_package("avinas_bots"), Path(os.__file__).parent]
+        return {*ours, *(Path(entry).resolve() for entry in entries)}
+
+    def could_be_its_own(self, file: Path) -> bool:
+        """Whether a file that it has opened lies near it, and is no library's or league's."""
+        if file.suffix == ".log" or not can_be_kept(file) or self._is_private(file):
             return False
         for folder in file.parents:
-            if folder in self.places:
+            is_apart = folder.name in LIBRARY_FOLDERS or folder.suffix in (
+                ".dist-info",
+                ".egg-info",
+            )
+            if is_apart or (folder in self._libraries and not self.home.is_relative_to(folder)):
+                return False
+            if folder in self._places:
                 return True
             if is_litter(folder.name) or is_set_apart(folder):
                 return False
         return False
 
+    def may_take(self, path: Path) -> bool:
+        """Whether a file that the entry does not name is neither a rival's nor the organiser's."""
+        target = Path(os.path.realpath(path))
+        is_disguised = target.suffix != path.suffix  # as a link from helper.py to grades.csv is
+        is_a_rival_s = not self.barred.isdisjoint((target, *target.parents))
+        return not (is_disguised or is_a_rival_s or self._is_private(path))
 
-def _is_inside(file: Path, folders: Iterable[Path]) -> bool:
-    return any(map(file.is_relative_to, folders))
+    def _is_private(self, file: Path) -> bool:
+        target = Path(os.path.realpath(file))
+        return not self.private.isdisjoint((target, *target.parents))
+
+    def _all_of(self, paths: list[Path], follow_any_link: bool = False) -> list[Path]:
+        found = (file for path in paths for file in files_in(path, follow_any_link))
+        if len(files := list(islice(found, MOST_FILES + 1))) > MOST_FILES:
+            problem = f"{self.source.name} is over {MOST_FILES:,} files"
+            raise InputError(problem, "keep fewer in its folder, and under its `files`")
+        return files
+
+
+def _if_few(path: Path) -> list[Path]:
+    files = list(islice(files_in(path), _MOST_UNLISTED_FILES + 1))
+    return files if len(files) <= _MOST_UNLISTED_FILES else []
+
+
+def _is_for_anything(folder: Path) -> bool:
+    """Whether it is a place such as Downloads, in which a bot lies among unrelated files."""
+    places = (
+        *(Path.home(), Path(tempfile.gettempdir()), platformdirs.user_desktop_path()),
+        *(platformdirs.user_documents_path(), platformdirs.user_downloads_path()),
+    )
+    return folder.name in ("bin", "Scripts") or folder in map(Path.resolve, places)

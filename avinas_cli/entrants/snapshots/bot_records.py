@@ -1,66 +1,29 @@
 """Puts a bot on record, finds it again from its record, and says how it has changed since."""
 
-import sys
+import os
+import posixpath
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from avinas_cli.entrants import installed
 from avinas_cli.entrants.catalogue import find_bot, find_command, installed_bots, is_bundled
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.snapshots.bot_files import (
-    BotFiles,
-    choose_files,
-    declared_files,
-    mentioned_files,
-)
-from avinas_cli.entrants.snapshots.snapshot import Names, hash_bytes, hash_file, launch_of
-from avinas_cli.entrants.snapshots.watched_trial import files_opened
+from avinas_cli.entrants.snapshots.bot_files import BotFiles
+from avinas_cli.entrants.snapshots.libraries import Environment, Libraries
+from avinas_cli.entrants.snapshots.snapshot import Snapshot, hash_of, root_of
+from avinas_cli.entrants.submissions.cache import cache_root
+from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.named_paths import main_files, with_access
-from avinas_cli.hosting.programs import is_interpreter, site_packages
+from avinas_cli.hosting.programs import is_interpreter
 from avinas_cli.hosting.specs import Seating, Setup, Source
 from avinas_cli.results import older_formats
+from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
 
 BUNDLED_MOVES = 1  # a released bundled bot keeps its moves, so better play gets a new name
-
-
-def put_on_record(
-    entrants: Collection[Entrant], host: Host, private: Iterable[Path] = ()
-) -> list[Entrant]:
-    """Each outside bot is tried, to see what it consists of. `private` is no part of any."""
-    private = [path.resolve() for path in private]
-    sources = {seating.source for entrant in entrants for seating in entrant.seatings}
-    all_main_files = {file for source in sources for file in main_files(source)}
-    return [_on_record(entrant, host, all_main_files, private) for entrant in entrants]
-
-
-def _on_record(
-    entrant: Entrant, host: Host, all_main_files: set[Path], private: list[Path]
-) -> Entrant:
-    records, in_use = [], {}
-    for seating in entrant.seatings:
-        source = seating.source
-        if source.bundled or source.submission:
-            records.append(entry_record(seating))
-            continue
-        opened = files_opened(host, entrant.name, seating)
-        rivals = all_main_files.difference(main_files(source))
-        files = choose_files(seating, opened, rivals, private)
-        packages = _packages_of(source, installed.modules_of(opened.read))
-        records.append(record := _with_files(seating, files, packages))
-        for file, digest in hashes_by_path(record, source).items():
-            # Its own file plays from memory, and the author's other bots may lie beside it.
-            is_idle = file == Path(source.file) or (
-                file.suffix == ".py" and file not in opened.read
-            )
-            if not source.file or not is_idle:
-                in_use[str(file)] = digest
-    return replace(entrant, bots=tuple(records), in_use=in_use)
 
 
 def entry_record(seating: Seating) -> BotRecord:
@@ -68,8 +31,8 @@ def entry_record(seating: Seating) -> BotRecord:
     source = seating.source
     record = BotRecord(options=seating.options, move_time=seating.move_time)
     if source.submission:
-        packages = dict(source.packages)
-        return replace(record, submission=True, source_sha256=source.submission, packages=packages)
+        record = replace(record, submission=True, source_sha256=source.submission)
+        return replace(record, packages=dict(source.packages), env=dict(source.own_env))
     record = replace(
         record,
         bot=None if source.command else source.spec,
@@ -85,61 +48,90 @@ def entry_record(seating: Seating) -> BotRecord:
     return record
 
 
-def _with_files(seating: Seating, files: BotFiles, packages: dict[str, str]) -> BotRecord:
-    source = seating.source
-    names = Names.around(source, [*files.paths, *files.written])
-    hashes = {names.name_of(file): str(hash_file(file)) for file in files.paths}
-    if source.code is not None:
-        hashes[names.name_of(Path(source.file))] = hash_bytes(source.code)
-    hashes = dict(sorted(hashes.items()))
-    return replace(
-        entry_record(seating),
-        source_sha256=sha256(msgspec.json.encode(hashes).decode()),
-        files_sha256=hashes,
-        written=tuple(map(names.name_of, files.written)),
-        launch=launch_of(seating, files.paths, names, packages),
-    )
+def record_of(
+    seating: Seating, snapshot: Snapshot, written: Collection[Path], carried: Collection[Path]
+) -> BotRecord:
+    root = root_of(seating.source, snapshot.launch)
+
+    def names_of(files: Iterable[Path]) -> tuple[str, ...]:
+        return tuple(sorted(Path(os.path.relpath(file, root)).as_posix() for file in files))
+
+    record = replace(entry_record(seating), written=names_of(written), carried=names_of(carried))
+    return _with_hashes(replace(record, launch=snapshot.launch), snapshot.hashes)
 
 
-def _packages_of(source: Source, modules: set[str]) -> dict[str, str]:
-    """Those in its own virtualenv, or else the installed ones that it imported."""
-    libraries = site_packages(Path(source.command[0])) if source.command else []
-    if libraries and source.command[0] != sys.executable:
-        found = installed.packages(list(map(str, libraries)))
-    else:
-        found = installed.packages_with(modules)
-    ours = ("avinas", "pip", "setuptools", source.package)
-    return dict(sorted((one.name, one.version) for one in found if one.name.lower() not in ours))
+def _with_hashes(record: BotRecord, hashes: dict[str, str]) -> BotRecord:
+    digest = sha256(msgspec.json.encode(hashes).decode())
+    return replace(record, source_sha256=digest, files_sha256=hashes)
 
 
-def with_launch(record: BotRecord, seating: Seating) -> BotRecord:
-    """A record to take a snapshot by. A submission's is of its files as they were built."""
-    if record.launch:
-        return record
-    source = seating.source
-    files = [*declared_files(source), *mentioned_files(seating)]
-    if not source.confined:  # a copy declares all of its files
-        files += older_formats.files_of(record, source)
-    files = [
+def as_it_is_now(was: BotRecord, seating: Seating) -> BotRecord:
+    """The record of a bot that has been found again in place, with its files hashed afresh."""
+    if not was.launch:
+        return entry_record(seating)
+    hashes = {name: hash_of(path) for name, path in paths_on_record(was, seating.source).items()}
+    record = replace(entry_record(seating), launch=was.launch)
+    return _with_hashes(record, {name: digest for name, digest in hashes.items() if digest})
+
+
+def paths_on_record(record: BotRecord, source: Source) -> dict[str, Path]:
+    """Where each of its files should be, now that the bot has been found in place."""
+    assert record.launch
+    root, environment = root_of(source, record.launch), Environment(source)
+    return {
+        name: environment.path_of(_as_written(name)) if _is_installed(name) else root / name
+        for name in record.files_sha256
+    }
+
+
+def earlier_record(earlier: Iterable[EntrantRecord], name: str, now: BotRecord) -> BotRecord | None:
+    """The same bot's. It may be spelt in another way by now, or be on record under an alias."""
+    for entrant in earlier:
+        for was in (bot for bot in entrant.bots if not bot.submission):
+            has_its_entry = (str(was), was.dir, was.options) == (str(now), now.dir, now.options)
+            if has_its_entry or (entrant.name == name and _identity(was) == _identity(now)):
+                return was
+    return None
+
+
+def files_of_release_1(record: BotRecord, source: Source) -> list[Path]:
+    """The files that a record with no launch stands for, less its package and any interpreter."""
+    files = older_formats.files_of(record, source)
+    return [
         file
-        for file in dict.fromkeys(files)
-        if not is_interpreter(file, Path(source.home))
-        and (not source.confined or any(map(file.is_relative_to, source.confined)))
+        for file in files
+        if not any(map(file.is_relative_to, source.package_roots))
+        and not is_interpreter(file, Path(source.home))
     ]
-    packages = {} if source.confined else _packages_of(source, older_formats.imported_names(files))
-    return _with_files(seating, BotFiles(files, []), packages)
 
 
-def hashes_by_path(record: BotRecord, source: Source) -> dict[Path, str]:
-    """Where its files should be, now that the bot has been found."""
-    if not record.launch:
-        return {}
-    names = Names.on_record(source, record.launch)
-    return {names.path_of(name): digest for name, digest in record.files_sha256.items()}
+def snapshot_of(seating: Seating, record: BotRecord) -> Snapshot:
+    """Of a copy, or of a bot in place. Raises InputError if that has changed since its record."""
+    source = seating.source
+    if source.copy:
+        folders = [folder for folder in source.granted if Path(folder).is_relative_to(cache_root())]
+        folders = list(dict.fromkeys([source.copy, *folders]))  # with any packages of its own
+        files = (file for folder in folders for file in sorted(Path(folder).rglob("*")))
+        wanted = [file for file in files if file.is_file() and file.parent.name != "__pycache__"]
+        return Snapshot.in_place(seating, wanted, None)
+    if record.launch:
+        return Snapshot.on_record(record, paths_on_record(record, source))
+    own = BotFiles(seating, (), ())
+    listed, modules = own.chosen(is_in_a_league=False)
+    libraries = Libraries(Environment(source), sorted(modules), own.may_take)
+    return Snapshot.in_place(seating, [*listed, *files_of_release_1(record, source)], libraries)
 
 
-def paths_of(record: BotRecord, seating: Seating) -> list[Path]:
-    return list(hashes_by_path(with_launch(record, seating), seating.source))
+def newer_than_its_copy(bot: BotRecord) -> str | None:
+    """The version that is installed now, if the bot's copy would import parts of that.
+
+    Releases 1.0 and 2.0 kept only the module that an entry point named.
+    """
+    if bot.version and not bot.submission and not (bot.launch and bot.launch.whole):
+        with suppress(InputError):
+            source = find_bot(_unambiguous_spec(bot), Path())
+            return source.version if not source.bundled and source.version != bot.version else None
+    return None
 
 
 def is_bundled_record(bot: BotRecord) -> bool:
@@ -156,7 +148,7 @@ def seating_from_record(bot: BotRecord, home: Path) -> Seating:
         source = find_bot(_unambiguous_spec(bot), home, setup)
     else:
         source = find_command(list(bot.command or ()), home, setup)
-    return Seating(with_access(source, bot.options), bot.options, bot.move_time)
+    return Seating(source, bot.options, bot.move_time)
 
 
 def _unambiguous_spec(bot: BotRecord) -> str:
@@ -175,7 +167,7 @@ def change_in(was: EntrantRecord, now: Entrant) -> str | None:
     """In words, if it is no longer the entrant that is on record."""
     for at in (0, -1):
         old, new = was.bots[at], now.bots[at]
-        source = None if now.is_a_copy else now.seatings[at].source
+        source = now.originals[at].source if now.originals else None
         if change := _change_in_entry(old, new) or _change_in_files(old, new, source):
             return f"{was.name!r} {change}"
     return None
@@ -204,26 +196,57 @@ def _identity(bot: BotRecord) -> object:
 
 
 def _change_in_files(was: BotRecord, now: BotRecord, source: Source | None) -> str | None:
-    """A copy has no `source`, and is known by its record alone."""
+    """A kept copy has no `source`, and is known by its record alone."""
     edited = "has had its source edited since it played"
     if was.moves_version or now.moves_version:
         return None if was.moves_version == now.moves_version else edited
-    if was.source_sha256 == now.source_sha256:
-        return None
-    if source is None:
-        return edited
-    if not was.launch:
-        return older_formats.change_in_files(was, source)
-    names = Names.on_record(source, was.launch)
+    if not was.launch or not now.launch:
+        if was.source_sha256 == now.source_sha256:
+            return None
+        return older_formats.change_in_files(was, source) if source else edited
+    names = {_place_of(name, now): name for name in now.files_sha256}
     for name, digest in was.files_sha256.items():
-        shown = names.as_written(name)
-        if (current := hash_file(names.path_of(name))) is None:
-            return f"has had {shown} removed since it played"
-        if current != digest:
+        if (current := now.files_sha256.get(names.get(_place_of(name, was), "/"))) is None:
+            if _place_of(name, was) not in (_place_of(one, now) for one in now.written):
+                return f"has had {_as_written(name)} removed since it played"
+        # An installer writes a RECORD in its own way, and each file in that has its own hash.
+        elif current != digest and not name.endswith(".dist-info/RECORD"):
             is_source = name == was.launch.file
-            return edited if is_source else f"has had a change to {shown} since it played"
-    known = set(map(names.path_of, (*was.files_sha256, *was.written)))
-    for name, path in zip(now.files_sha256, hashes_by_path(now, source), strict=True):
-        if path not in known:
-            return f"has had {names.as_written(name)} added since it played"
+            return (
+                edited if is_source else f"has had a change to {_as_written(name)} since it played"
+            )
+    if not was.launch.whole:  # so it lacks files and packages that were part of the bot all along
+        return None
+    for name in files_added(was, now):
+        return f"has had {_as_written(name)} added since it played"
+    for package, version in was.launch.packages.items():
+        if (current := now.launch.packages.get(package, version)) != version:
+            return f"had {package} {version}, and now has {current}"
     return None
+
+
+def files_added(was: BotRecord, now: BotRecord) -> list[str]:
+    if not was.launch or not now.launch:
+        return []
+    known = {_place_of(name, was) for name in (*was.files_sha256, *was.written)}
+    return [name for name in now.files_sha256 if _place_of(name, now) not in known]
+
+
+def _place_of(name: str, record: BotRecord) -> str:
+    """A file's name as seen from the bot's own, which stays the same if the bot is moved."""
+    assert record.launch
+    if _is_installed(name):
+        return name
+    if name == record.launch.file:
+        return ""
+    anchor = posixpath.dirname(record.launch.file) if record.launch.file else record.launch.folder
+    return posixpath.relpath(f"/{name}", f"/{anchor}")
+
+
+def _is_installed(name: str) -> bool:
+    return name.startswith(f"{SITE}/")
+
+
+def _as_written(name: str) -> str:
+    """A file's name as its author knows it, without the mark that it is in an installed package."""
+    return name.removeprefix(f"{SITE}/")

@@ -6,7 +6,7 @@ Each version is a folder named by a hash. It has a snapshot's files, or those th
 import re
 import shutil
 from collections.abc import Iterable
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -16,12 +16,13 @@ from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import (
     is_bundled_record,
     seating_from_record,
-    with_launch,
+    snapshot_of,
 )
-from avinas_cli.entrants.snapshots.snapshot import Names, Snapshot, inside
+from avinas_cli.entrants.snapshots.snapshot import Snapshot, inside
 from avinas_cli.entrants.submissions.files import (
     BUNDLE,
-    Files,
+    Contents,
+    bytes_of,
     read_files,
     write_files,
 )
@@ -30,10 +31,8 @@ from avinas_cli.entrants.submissions.uploads import submission_digest
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.named_paths import with_access
 from avinas_cli.hosting.specs import Seating
 from avinas_cli.results import older_formats
-from avinas_cli.results.layout import KEPT_FOLDER
 from avinas_cli.results.manifest import BotRecord, EntrantRecord, Launch
 
 
@@ -44,81 +43,82 @@ def version_of(bot: BotRecord) -> str:
     return sha256(msgspec.json.encode(bot, order="sorted").decode())[:32]
 
 
-def keep_submissions(entrants: Iterable[Entrant], folder: Path) -> None:
-    """Those that play from a copy have one already."""
-    for entrant in (one for one in entrants if not one.is_a_copy):
-        for seating, record in zip(entrant.seatings, entrant.bots, strict=True):
-            if record.submission:
-                keep(seating, record, folder / KEPT_FOLDER)
+def keep_bots(entrants: Iterable[Entrant], store: Path) -> None:
+    """Copies the submissions, and the other outside bots that are to be kept, into the store."""
+    for entrant in (one for one in entrants if one.originals):
+        for seating, record in zip(entrant.originals, entrant.bots, strict=True):
+            folder = store / version_of(record)
+            is_wanted = record.submission or (entrant.is_kept and not seating.source.bundled)
+            if is_wanted and not folder.is_dir():
+                unfinished = folder.with_suffix(".partial")
+                shutil.rmtree(unfinished, ignore_errors=True)
+                write_files(files_to_keep(seating, record), unfinished)
+                kept_files(record, unfinished)  # in case a file was edited as it was copied
+                unfinished.rename(folder)
 
 
-def keep(seating: Seating, record: BotRecord, store: Path) -> None:
-    if not (folder := store / version_of(record)).is_dir() and not seating.source.bundled:
-        unfinished = folder.with_suffix(".partial")
-        shutil.rmtree(unfinished, ignore_errors=True)
-        write_files(files_to_keep(seating, record), unfinished)
-        unfinished.rename(folder)
-
-
-def take_snapshot(seating: Seating, record: BotRecord) -> Snapshot:
+def files_to_keep(seating: Seating, record: BotRecord) -> Contents:
     """Raises InputError if the bot has changed since it was put on record."""
-    record = with_launch(record, seating)
-    assert record.launch
-    return Snapshot.of(record, Names.on_record(seating.source, record.launch).path_of)
-
-
-def files_to_keep(seating: Seating, record: BotRecord) -> Files:
     if record.submission:
         return kept_files(record, Path(seating.source.handed_in))
-    snapshot = take_snapshot(seating, record)
+    snapshot = snapshot_of(seating, record)
     if record.launch:
         return snapshot.files
-    return older_formats.kept_folder_of(snapshot.files, msgspec.to_builtins(snapshot.launch))
+    files = {name: bytes_of(content) for name, content in snapshot.files.items()}
+    return older_formats.kept_folder_of(files, msgspec.to_builtins(snapshot.launch))
 
 
-def kept_files(bot: BotRecord, folder: Path) -> Files:
+def kept_files(bot: BotRecord, folder: Path) -> Contents:
     """Raises InputError unless they are the ones on record."""
     if bot.launch:
-        return Snapshot.of(bot, partial(inside, folder)).files
+        return _kept_snapshot(bot, folder).files
     if not folder.is_dir():
         raise InputError("this copy of a bot has gone", "restore it", file=folder)
-    if not bot.submission:
-        return read_files(folder, BUNDLE)
-    if submission_digest(files := read_files(folder, BUNDLE)) != bot.source_sha256:
+    files = read_files(folder, BUNDLE)
+    if bot.submission and submission_digest(files) != bot.source_sha256:
         raise InputError("this copy is not what was handed in", "restore it", file=folder)
     return files
 
 
-def kept_entrant(record: EntrantRecord, store: Path, host: Host) -> Entrant:
-    """Raises InputError."""
+def _kept_snapshot(bot: BotRecord, folder: Path) -> Snapshot:
+    if bot.launch:
+        return Snapshot.on_record(bot, {name: inside(folder, name) for name in bot.files_sha256})
+    files, launch = older_formats.read_kept_folder(read_files(folder, BUNDLE), folder)
+    return Snapshot.of(files, msgspec.convert(launch, Launch))
+
+
+def kept_entrant(record: EntrantRecord, store: Path, home: Path, host: Host) -> Entrant:
+    """`home` is the tournament file's folder. Raises InputError."""
     try:
-        seatings = [_kept_seating(record.name, bot, store, host) for bot in record.bots]
+        seatings = [_kept_seating(record.name, bot, store, home, host) for bot in record.bots]
     except InputError as error:
         problem = f"{record.name} cannot play: {error.problem}"
         raise InputError(problem, error.fix, file=error.file, line=error.line) from None
     return Entrant.kept(record, tuple(seatings))
 
 
-def _kept_seating(name: str, bot: BotRecord, store: Path, host: Host) -> Seating:
+def _kept_seating(name: str, bot: BotRecord, store: Path, home: Path, host: Host) -> Seating:
     if is_bundled_record(bot):
         return seating_from_record(bot, Path())
     folder = store / version_of(bot)
-    if bot.submission:
+    if not bot.launch:
         kept_files(bot, folder)  # before anything of it is built
-    seating = restore(name, bot, folder, host)
+    seating = restore(name, bot, folder, home, host)
     is_old = not bot.launch and not bot.submission
     if is_old and (edit := older_formats.change_in_kept_copy(bot, seating.source)):
         raise InputError(f"its copy {edit}", "restore it", file=folder)
     return seating
 
 
-def restore(name: str, bot: BotRecord, folder: Path, host: Host) -> Seating:
-    """From its kept folder, which may be a stranger's. Raises InputError."""
+def restore(name: str, bot: BotRecord, folder: Path, home: Path | None, host: Host) -> Seating:
+    """The bot from its kept folder. With no `home`, that may be a stranger's. Raises InputError."""
     if bot.submission:  # whose source then has the hash of what is really there
-        source = prepare(name, read_files(folder, BUNDLE), host, bot).source
-        return Seating(with_access(source, bot.options), bot.options, bot.move_time)
-    files = kept_files(bot, folder)
-    if not (launch := bot.launch):
-        files, written = older_formats.read_kept_folder(files, folder)
-        launch = msgspec.convert(written, Launch)
-    return replace(Snapshot(files, launch).seating(name, host.limits), move_time=bot.move_time)
+        env = tuple(sorted(bot.env.items()))
+        source = prepare(name, read_files(folder, BUNDLE), host, bot, env).source
+        return Seating(source, bot.options, bot.move_time)
+    original = None
+    if home and bot.launch:
+        with suppress(InputError):  # the copy needs nothing of it
+            original = seating_from_record(bot, home).source
+    seating = _kept_snapshot(bot, folder).seating(name, host.limits, original)
+    return replace(seating, move_time=bot.move_time)

@@ -1,27 +1,34 @@
-"""One version of a bot, free of any place: relative names, their bytes, and a way to launch it.
+"""One version of a bot, free of any place: relative names, their contents, and a way to launch it.
 
-A league's record of a bot is its snapshot with hashes in place of the bytes. That is enough to
+A league's record of a bot is its snapshot with hashes in place of the contents. That is enough to
 find it again, for keeping, bundling and sending to a cluster, and to notice that it has changed.
 """
 
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.entrants import installed
 from avinas_cli.entrants.catalogue import find_bot, find_command
+from avinas_cli.entrants.snapshots.libraries import Environment, Libraries
+from avinas_cli.entrants.snapshots.virtualenvs import (
+    interpreters_in_reach,
+    interpreters_named,
+    with_its_python,
+)
 from avinas_cli.entrants.submissions.cache import cached, working_copy
-from avinas_cli.entrants.submissions.files import Files, digest_of, write_files
+from avinas_cli.entrants.submissions.files import Contents, bytes_of, size_of, write_files
 from avinas_cli.errors import InputError, clip
-from avinas_cli.hosting.named_paths import with_access
+from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.neighbours import packages_around
-from avinas_cli.hosting.programs import site_packages
+from avinas_cli.hosting.programs import installation_of, site_packages
 from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, Launch
@@ -33,64 +40,135 @@ _MOST_TEXT_BYTES = 2**20  # in a larger file, line endings are not evened out
 
 
 class Snapshot(Struct, frozen=True):
-    files: Files
+    files: Contents
+    hashes: dict[str, str]
     launch: Launch
 
     @classmethod
-    def of(cls, record: BotRecord, path_of: Callable[[str], Path]) -> "Snapshot":
+    def of(cls, files: Contents, launch: Launch) -> Self:
+        return cls(files, {name: str(hash_of(files[name])) for name in sorted(files)}, launch)
+
+    @classmethod
+    def on_record(cls, record: BotRecord, paths: Mapping[str, Path]) -> Self:
         """Raises InputError unless each file is as the record has it."""
         assert record.launch
-        files = {}
-        for name, digest in record.files_sha256.items():
-            path = path_of(name)
-            if not path.is_file() or hash_bytes(content := path.read_bytes()) != digest:
-                raise InputError("it is not as it was on entry", "put it back", file=path)
-            files[name] = content
-        return cls(files, record.launch)
+        _require_unchanged(paths, record.files_sha256, paths)
+        return cls(paths, record.files_sha256, record.launch)
 
-    def seating(self, name: str, limits: Limits) -> Seating:
-        """From a copy in the cache, since a sandbox hides a league's folder. Raises InputError."""
-        launch = self.launch
-        key = digest_of({**self.files, "/": launch.folder.encode()})
-        root = working_copy(cached("kept", key, self._write), limits)
+    @classmethod
+    def in_place(cls, seating: Seating, files: list[Path], libraries: Libraries | None) -> Self:
+        """Of a bot whose own `files` lie where its entry says."""
+        source, root = seating.source, _root_around(seating.source, files)
+        named = {file.relative_to(root).as_posix(): file for file in files}
+        for name, file in libraries.files.items() if libraries else ():
+            named[f"{SITE}/{name}"] = file
+        versions = dict(sorted(libraries.versions.items())) if libraries else {}
+        contents: dict[str, bytes | Path] = dict(named)
+        if source.code is not None:
+            contents[Path(source.file).relative_to(root).as_posix()] = source.code
+        return cls.of(contents, _launch_of(seating, files, root, versions))
+
+    def write(self, folder: Path) -> None:
+        """Raises InputError if a file has changed since the snapshot was taken."""
+        write_files(self.files, folder)
+        _require_unchanged({name: folder / name for name in self.files}, self.hashes, self.files)
+
+    def seating(self, name: str, limits: Limits, original: Source | None = None) -> Seating:
+        """The bot as it plays from a copy in the cache. Raises InputError.
+
+        `original` is the organiser's own entry, if that is here. It has the right interpreters.
+        """
+        launch, origin = self.launch, str(root_of(original, self.launch)) if original else ""
+        has_its_libraries = original and Environment(original).has_all(launch.packages)
+        local = original if has_its_libraries else None
+        root = working_copy(self._in_the_cache(local), limits)
         folder = inside(root, launch.folder)
-        packages = self._packages()
+        packages = "" if local else self._packages()
+        site = str(root / SITE) if (root / SITE).is_dir() else ""
         env = {variable: _for_here(value) for variable, value in launch.env.items()}
-        search_path = [env.get("PYTHONPATH"), launch.module and str(root / SITE), packages]
-        if any(search_path):
-            env["PYTHONPATH"] = os.pathsep.join(filter(None, search_path))
-        setup = Setup(".", tuple(sorted(env.items())), (str(root),))
+        if site or packages:
+            env["PYTHONPATH"] = os.pathsep.join(
+                filter(None, (env.get("PYTHONPATH"), site, packages))
+            )
+        setup = Setup(".", tuple(sorted(env.items())), original.setup.files if original else ())
         if launch.command:
-            source = find_command(list(map(_for_here, launch.command)), folder, setup)
+            program, *arguments = map(_for_here, launch.command)
+            if local and not program.startswith("./"):
+                program = with_its_python(local)[0]
+            source = find_command([program, *arguments], folder, setup)
         elif launch.module:
             source = Source(name, name, launch.module, attribute=launch.attribute, setup=setup)
             source = replace(source, home=str(folder), folder=str(folder))
         else:
             source = find_bot(f"{inside(root, launch.file)}:{launch.attribute}", folder, setup)
-        options = {option: _for_here(value) for option, value in launch.options.items()}
-        confined = (str(root), packages) if packages else (str(root),)
-        return Seating(with_access(replace(source, confined=confined), options), options)
+        interpreters = interpreters_in_reach(local) if local else []
+        granted = [root, packages, *(path for one in interpreters for path in installation_of(one))]
+        source = replace(
+            source,
+            spec=(original or source).spec,
+            name=(original or source).name,
+            granted=tuple(str(path) for path in granted if path),
+            copy=str(root),
+            origin=origin,
+        )
+        return Seating(source, {key: _for_here(value) for key, value in launch.options.items()})
+
+    def _in_the_cache(self, local: Source | None) -> Path:
+        """A script finds its virtualenv through a link: to the original, or else to ours."""
+        links = {
+            name: Path(local.folder, name) if local else Path(sys.prefix)
+            for name in self.launch.environments
+        }
+
+        def make(root: Path) -> None:
+            self.write(root)
+            inside(root, self.launch.folder).mkdir(parents=True, exist_ok=True)
+            for program in (word for word in self.launch.command[:1] if word.startswith("./")):
+                with suppress(FileNotFoundError):  # which finding its command will report
+                    inside(root, f"{self.launch.folder}/{program}").chmod(0o755)
+            for name, target in links.items():
+                link = inside(root, f"{self.launch.folder}/{name}")
+                with suppress(OSError):  # its own files lie there, or the system has no links
+                    link.parent.mkdir(parents=True, exist_ok=True)
+                    link.symlink_to(target, target_is_directory=True)
+
+        sizes = list(map(size_of, self.files.values()))  # no hash shows a change of line endings
+        return cached(
+            "kept",
+            sha256(ascii((self.hashes, sizes, self.launch.folder, self.launch.command[:1], links))),
+            make,
+        )
 
     def _packages(self) -> str:
+        """A folder with the packages on its record, unless they are all installed here."""
+        if installed.has_all(self.launch.packages):
+            return ""
+        from avinas_cli.entrants.submissions.environments import environment, pinned
+
         try:
-            return _missing_packages(self.launch.packages)
-        except InputError as error:
+            return str(environment(pinned(self.launch.packages), {}, {}))
+        except (InputError, OSError) as error:
             # A program's record has all that its Python had, which a newer one may not get.
             if self.launch.command and self._is_plain_python():
                 return ""
+            if isinstance(error, OSError):
+                raise
             problem = f"the packages that it played with cannot be installed: {error.problem}"
             raise InputError(problem, "run avinas on the version of Python that it had") from None
 
     def _is_plain_python(self) -> bool:
         """Whether it imports only its own files and the standard library, but no pickle."""
-        sources = {name: content for name, content in self.files.items() if name.endswith(".py")}
+        sources = {name: one for name, one in self.files.items() if name.endswith(".py")}
         plain = {PurePosixPath(name).stem for name in sources} | sys.stdlib_module_names
         is_a_script = any(word.endswith(".py") for word in self.launch.command)
-        return is_a_script and imported_by(sources.values()) <= plain - {"pickle"}
+        return is_a_script and imported_by(map(bytes_of, sources.values())) <= plain - {"pickle"}
 
-    def _write(self, root: Path) -> None:
-        write_files(self.files, root)
-        inside(root, self.launch.folder).mkdir(parents=True, exist_ok=True)
+
+def _require_unchanged(paths: Mapping[str, Path], hashes: dict[str, str], shown: Contents) -> None:
+    for name, digest in hashes.items():
+        if hash_of(paths[name]) != digest:
+            file = original if isinstance(original := shown[name], Path) else name
+            raise InputError("it is not as it was on entry", "put it back", file=file)
 
 
 def inside(folder: Path, name: str) -> Path:
@@ -100,100 +178,74 @@ def inside(folder: Path, name: str) -> Path:
     return path
 
 
-def hash_bytes(content: bytes) -> str:
-    """Git and editors change line endings, which changes no move."""
-    if len(content) <= _MOST_TEXT_BYTES:
-        content = content.replace(b"\r\n", b"\n")
-    return hashlib.sha256(content).hexdigest()
-
-
-def hash_file(file: Path) -> str | None:
-    """None if it has gone."""
-    if not os.path.isfile(file):  # noqa: PTH113 - unlike Path.is_file, it takes any text
+def hash_of(content: bytes | Path) -> str | None:
+    """None for a file that has gone. Git and editors change line endings, which changes no move."""
+    if isinstance(content, Path) and not os.path.isfile(content):  # noqa: PTH113
         return None
-    with file.open("rb") as stream:
-        if file.stat().st_size > _MOST_TEXT_BYTES:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-        return hash_bytes(stream.read())
+    if size_of(content) <= _MOST_TEXT_BYTES:
+        return hashlib.sha256(bytes_of(content).replace(b"\r\n", b"\n")).hexdigest()
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    with content.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-class Names:
-    """Turns a bot's paths into its snapshot's names, and back."""
-
-    def __init__(self, root: Path, source: Source) -> None:
-        self.root = root
-        self.packages = source.package_roots
-
-    @classmethod
-    def around(cls, source: Source, files: Iterable[Path]) -> "Names":
-        """From the smallest folder that holds these files and the one that the bot runs in."""
-        packages = source.package_roots
-        folders = {f.parent for f in files if not any(map(f.is_relative_to, packages))}
-        if source.file:  # a package must keep its name
-            around = packages_around(Path(source.file))
-            folders.update(package.parent for package in around if package in folders)
-        try:
-            return cls(Path(os.path.commonpath([source.folder, *folders])), source)
-        except ValueError:
-            problem = f"{source.name} has files on another drive than the one that it runs on"
-            raise InputError(problem, "put them all on one") from None
-
-    @classmethod
-    def on_record(cls, source: Source, launch: Launch) -> "Names":
-        """For the bot where it is now. It may have moved, or be a copy."""
-        known, name = (source.file, launch.file) if launch.file else (source.folder, launch.folder)
-        steps_up = [".."] * len(PurePosixPath(name).parts)
-        return cls(Path(os.path.normpath(Path(known, *steps_up))), source)
-
-    def name_of(self, path: Path) -> str:
-        for package in self.packages:
-            if path.is_relative_to(package):
-                return f"{SITE}/{path.relative_to(package.parent).as_posix()}"
-        return path.relative_to(self.root).as_posix()
-
-    def path_of(self, name: str) -> Path:
-        if self.packages and name.startswith(f"{SITE}/"):
-            places = [one.parent / self.as_written(name) for one in self.packages]
-            return next(filter(os.path.exists, places), places[0])
-        return self.root / name
-
-    @staticmethod
-    def as_written(name: str) -> str:
-        """As its author knows it, without the mark that it is in an installed package."""
-        return name.removeprefix(f"{SITE}/")
+def _root_around(source: Source, files: Iterable[Path]) -> Path:
+    """The smallest folder that holds these files and the one that the bot runs in."""
+    folders = {file.parent for file in files}
+    if source.file:  # a package must keep its name
+        around = packages_around(Path(source.file))
+        folders.update(package.parent for package in around if package in folders)
+    try:
+        return Path(os.path.commonpath([source.folder, *folders]))
+    except ValueError:
+        problem = f"{source.name} has files on another drive than the one that it runs on"
+        raise InputError(problem, "put them all on one") from None
 
 
-def launch_of(
-    seating: Seating, files: list[Path], names: Names, packages: dict[str, str]
-) -> Launch:
+def root_of(source: Source, launch: Launch) -> Path:
+    """The folder from which a record's names start, for the bot where it is now."""
+    known, name = (source.file, launch.file) if launch.file else (source.folder, launch.folder)
+    steps_up = [".."] * len(PurePosixPath(name).parts)
+    return Path(os.path.normpath(Path(known, *steps_up)))
+
+
+def _launch_of(seating: Seating, files: list[Path], root: Path, packages: dict[str, str]) -> Launch:
     """Each path that leads to one of its files is written as seen from the folder it runs in."""
     source = seating.source
-    places = {place for file in files for place in (file, *file.parents)}
-    own = {place for place in places if place.is_relative_to(names.root)}
+    places = {place for folder in {file.parent for file in files} for place in folder.parents}
+    places.update(files, (file.parent for file in files))
+    own = {place for place in places if place.is_relative_to(root)}
 
     def portable(word: Any) -> Any:
         return _portable(word, Path(source.folder), own) if isinstance(word, str) else word
 
-    command = []
+    command, environments = [], []
     if source.command:
-        program = Path(os.path.normpath(source.command[0]))
-        is_in_a_virtualenv = bool(site_packages(program)) or program == Path(sys.executable)
-        if is_in_a_virtualenv and program.name.startswith("python"):
+        program, *arguments = with_its_python(source)
+        file = Path(os.path.normpath(program))
+        is_in_a_virtualenv = bool(site_packages(file)) or file == Path(sys.executable)
+        if is_in_a_virtualenv and file.name.startswith("python"):
             command.append(_PYTHON)
-        elif program in own:
-            command.append(f"./{portable(str(program))}")
+        elif file in own:
+            command.append(f"./{portable(str(file))}")
         else:  # by the name that it has on every system
-            command.append(program.stem if _is_a_windows_program(program) else program.name)
-        command += map(portable, source.command[1:])
+            command.append(file.stem if _is_a_windows_program(file) else file.name)
+        command += map(portable, arguments)
+        for interpreter in (one for one in interpreters_named(source) if one != Path(program)):
+            if root in (prefix := Path(os.path.normpath(interpreter.parent.parent))).parents:
+                environments.append(Path(os.path.relpath(prefix, source.folder)).as_posix())
     return Launch(
-        folder=Path(source.folder).relative_to(names.root).as_posix(),
-        file=names.name_of(Path(source.file)) if source.file else "",
+        folder=Path(source.folder).relative_to(root).as_posix(),
+        file=Path(source.file).relative_to(root).as_posix() if source.file else "",
         module=source.module,
         attribute=source.attribute,
         command=tuple(command),
         options={option: portable(value) for option, value in seating.options.items()},
         env={variable: portable(value) for variable, value in source.setup.env},
         packages=packages,
+        environments=tuple(dict.fromkeys(environments)),
+        whole=True,
     )
 
 
@@ -220,13 +272,3 @@ def _for_here(word: Any) -> Any:
     if word == _PYTHON:
         return sys.executable
     return word.replace(_AND, os.pathsep) if isinstance(word, str) else word
-
-
-def _missing_packages(wanted: dict[str, str]) -> str:
-    """A folder with them all, unless they are installed here already."""
-    here = {one.name: one.version for one in installed.packages()} if wanted else {}
-    if wanted.items() <= here.items():
-        return ""
-    from avinas_cli.entrants.submissions.environments import environment, pinned
-
-    return str(environment(pinned(wanted), {}, {}))

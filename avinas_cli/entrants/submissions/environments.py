@@ -12,7 +12,7 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from avinas_cli.entrants.installed import packages
+from avinas_cli.entrants import installed
 from avinas_cli.entrants.submissions.cache import cached
 from avinas_cli.entrants.submissions.files import SUBMISSION, Files, digest_of, write_files
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
@@ -147,6 +147,6 @@ def _uv(arguments: list[str], scratch: str, target: Path) -> str:
 
 
 def versions_in(folder: Path) -> dict[str, str]:
-    found = {str(canonicalize_name(one.name)): one.version for one in packages([str(folder)])}
+    found = installed.versions([str(folder)])
     pinned(found)  # each must be fit to be asked for again
-    return dict(sorted(found.items()))
+    return found

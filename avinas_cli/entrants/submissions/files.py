@@ -5,10 +5,11 @@ import gzip
 import hashlib
 import os
 import re
+import shutil
 import stat
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -25,6 +26,7 @@ from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
 
 Files = dict[str, bytes]  # by their names, with / between folders
+Contents = Mapping[str, bytes | Path]  # likewise, where a large one need not be in memory
 
 
 class Bounds(NamedTuple):
@@ -250,11 +252,22 @@ def digest_of(files: Files) -> str:
     return digest.hexdigest()
 
 
-def write_files(files: Files, folder: Path) -> None:
+def bytes_of(content: bytes | Path) -> bytes:
+    return content if isinstance(content, bytes) else content.read_bytes()
+
+
+def size_of(content: bytes | Path) -> int:
+    return len(content) if isinstance(content, bytes) else content.stat().st_size
+
+
+def write_files(files: Contents, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        if isinstance(content, bytes):
+            (folder / name).write_bytes(content)
+        else:
+            shutil.copyfile(content, folder / name)
     mark_programs(folder)
 
 

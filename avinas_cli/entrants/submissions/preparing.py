@@ -33,9 +33,9 @@ from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.named_paths import with_access
-from avinas_cli.hosting.specs import Description, Limits, Setup, Source
+from avinas_cli.hosting.specs import Description, Limits, Setup, Source, Variables
 from avinas_cli.hosting.trials import survey_file
+from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord
 
 
@@ -54,40 +54,44 @@ def submission_at(spec: str, home: Path) -> tuple[str, Upload] | None:
 
 
 @blaming_the_submission()
-def prepare(name: str, files: Files, host: Host, played: BotRecord | None) -> Prepared:
+def prepare(
+    name: str, files: Files, host: Host, played: BotRecord | None, env: Variables = ()
+) -> Prepared:
     """Raises InputError. If these very files have `played`, they get the packages of then."""
     inner = code_folder(files)
     code = files_under(inner, files)
     recipe, project = read_recipe(code), _project_of(code, played)
     packages, versions = _packages(files, inner, project, played)
-    setup = Setup(".", (("PYTHONPATH", str(packages)),) if packages else ())
+    libraries = [str(packages)] if packages else []
 
     def make(folder: Path) -> None:
         write_files(files, folder / "original")
         write_files(files, folder / "bot")
+        if project.name:
+            write_files(project.metadata(), folder / "bot" / SITE)
         if recipe.build:
-            _build(recipe.build, folder / "bot" / inner, setup, host.limits)
+            _build(recipe.build, folder / "bot" / inner, libraries, host.limits)
         _link_to_top(folder / "bot", inner)
 
     key = f"{name}/{digest_of(files)}/{packages}/{host.limits.allow_bundled}/{VERSION}"
     in_cache = cached("submissions", sha256(key), make)
     top = working_copy(in_cache / "bot", host.limits)
-    roots = (str(top), *([str(packages)] if packages else []))
+    setup = _on_the_path([str(top / SITE)] * bool(project.name) + libraries, Setup(".", env))
     common = {
         "name": name,
-        "confined": roots,
+        "copy": str(top),
+        "granted": (str(top), *libraries),
         "submission": submission_digest(files),
         "handed_in": str(in_cache / "original"),
         "packages": tuple(versions.items()),
+        "own_env": env,
     }
-    setup = replace(setup, files=roots)  # so that a cluster is sent all of it
 
     def source_of(found: Found) -> Source:
         return replace(_python_bot(found, top / inner, setup), **common)
 
     def survey(file: str, module: str = "", seconds: float | None = None) -> Description:
-        source = source_of(Found(file, "Bot", module))
-        return survey_file(host, name, with_access(source, {}), seconds)
+        return survey_file(host, name, source_of(Found(file, "Bot", module)), seconds)
 
     def search(folder: Path) -> None:
         found = Search(code, survey, is_new=not played).find(recipe.bot, project.bot)
@@ -99,6 +103,14 @@ def prepare(name: str, files: Files, host: Host, played: BotRecord | None) -> Pr
         note = cached("classes", sha256(f"{key}/{not played}"), search) / "found.json"
         source = source_of(msgspec.json.decode(note.read_bytes(), type=Found))
     return Prepared(source, recipe.options)
+
+
+def _on_the_path(folders: list[str], setup: Setup) -> Setup:
+    """With these folders at the front of its PYTHONPATH."""
+    env = dict(setup.env)
+    if folders:
+        env["PYTHONPATH"] = os.pathsep.join(filter(None, (*folders, env.get("PYTHONPATH"))))
+    return replace(setup, env=tuple(sorted(env.items())))
 
 
 def _project_of(code: Files, played: BotRecord | None) -> Project:
@@ -127,8 +139,7 @@ def _python_bot(found: Found, folder: Path, setup: Setup) -> Source:
         except InputError as error:
             raise error.at("bot.yaml") from None
     steps_up = found.module.count(".") + found.file.endswith("__init__.py")
-    path = [str((folder / found.file).parents[steps_up]), *dict(setup.env).values()]
-    setup = replace(setup, env=(("PYTHONPATH", os.pathsep.join(path)),))
+    setup = _on_the_path([str((folder / found.file).parents[steps_up])], setup)
     source = Source(str(found), "", found.module, attribute=found.attribute, setup=setup)
     return replace(source, home=str(folder), folder=str(folder))
 
@@ -167,10 +178,10 @@ def _packages(
     return folder, environments.versions_in(folder)
 
 
-def _build(line: str, folder: Path, setup: Setup, limits: Limits) -> None:
+def _build(line: str, folder: Path, libraries: list[str], limits: Limits) -> None:
     from avinas_cli.hosting.sandbox.builder import build
 
-    if (printed := build(line, folder, setup, limits)) is not None:
+    if (printed := build(line, folder, libraries, limits)) is not None:
         lines = printed.replace(f"{folder}{os.sep}", "").strip().splitlines()
         said = [text for text in lines if "error" in text.lower()][:2] or lines[-3:]
         fix = "mend that; a build may write only in its own folder, and has no network"

@@ -1,11 +1,15 @@
 """What a submission says of itself: its code's folder, its bot.yaml and its pyproject.toml."""
 
+import configparser
+import posixpath
 import re
 import shlex
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -16,8 +20,8 @@ from avinas_cli.entrants.entries import Given
 from avinas_cli.entrants.ignored_files import is_a_document, is_scaffolding
 from avinas_cli.entrants.submissions.files import Files
 from avinas_cli.entrants.submissions.problems import PYPROJECT
-from avinas_cli.entrants.submissions.uploads import RECIPES, has_code
-from avinas_cli.entrants.tournament_file import read_command, read_options
+from avinas_cli.entrants.submissions.uploads import RECIPES, UPLOAD_ORDER, has_code
+from avinas_cli.entrants.tournament_file import read_command, read_options, read_patterns
 from avinas_cli.errors import InputError, clip
 from avinas_cli.yaml_nodes import parse_yaml
 
@@ -30,11 +34,14 @@ class Recipe:
     command: list[str] | None = None
     build: str = ""  # a line for a shell
     options: dict[str, tuple[Given, Any]] = field(default_factory=dict)
+    files: tuple[str, ...] = ()  # the hidden ones that are part of it
 
 
 class Project(msgspec.Struct, rename="kebab"):
     """The table of that name in its pyproject.toml."""
 
+    name: str = ""
+    version: str = "0"  # where only its build could work that out
     dependencies: list[str] = []
     entry_points: dict[str, dict[str, str]] = {}
 
@@ -43,6 +50,50 @@ class Project(msgspec.Struct, rename="kebab"):
         """MODULE:CLASS, if it has one entry point for a bot."""
         targets = {target.replace(" ", "") for target in self.entry_points.get(GROUP, {}).values()}
         return targets.pop() if len(targets) == 1 else ""
+
+    def metadata(self) -> Files:
+        """What installing it would write, so that `importlib.metadata` knows it."""
+        name, version = (re.sub(r"[^\w.+!]", "_", text)[:100] for text in (self.name, self.version))
+        lines = ["Metadata-Version: 2.1", f"Name: {self.name}", f"Version: {self.version}"]
+        lines += [f"Requires-Dist: {line}" for line in self.dependencies]
+        points = [
+            line
+            for group, targets in self.entry_points.items()
+            for line in (f"[{group}]", *(f"{key} = {target}" for key, target in targets.items()))
+        ]
+        folder = f"{re.sub('[._]+', '_', name)}-{version}.dist-info"
+        return {
+            f"{folder}/METADATA": "".join(f"{line}\n" for line in lines).encode(),
+            f"{folder}/entry_points.txt": "".join(f"{line}\n" for line in points).encode(),
+        }
+
+
+def without_hidden(files: Files, listed: Collection[str]) -> Files:
+    """Less hidden files such as .env, unless its entry or its bot.yaml lists them."""
+    visible = {name: one for name, one in files.items() if not _is_hidden(name)}
+    if len(visible) == len(files):
+        return files
+    inner = code_folder(visible)
+    patterns = [*listed, *read_recipe(files_under(inner, visible)).files]
+    patterns = [posixpath.normpath(inner + pattern.replace("\\", "/")) for pattern in patterns]
+
+    def is_listed(name: str) -> bool:
+        """As in a shell, a pattern matches a hidden name only if it spells out the dot."""
+        parts = name.split("/")
+        for wanted in (pattern.split("/") for pattern in patterns):
+            pairs = zip(parts, wanted, strict=False)
+            matches = all(
+                fnmatchcase(part, w) and _is_hidden(part) <= _is_hidden(w) for part, w in pairs
+            )
+            if matches and not _is_hidden("/".join(parts[len(wanted) :])):
+                return True
+        return False
+
+    return {name: one for name, one in files.items() if name in visible or is_listed(name)}
+
+
+def _is_hidden(name: str) -> bool:
+    return name != UPLOAD_ORDER and "/." in f"/{name}"
 
 
 def code_folder(files: Files) -> str:
@@ -96,6 +147,7 @@ def read_recipe(files: Files) -> Recipe:
     recipe.bot = keys["bot"].text("bot").replace("\\", "/") if "bot" in keys else ""
     recipe.command = read_command(keys["command"]) if "command" in keys else None
     recipe.options = read_options(keys["options"]) if "options" in keys else {}
+    recipe.files = read_patterns(keys["files"]) if "files" in keys else ()
     if build := keys.get("build"):
         recipe.build = shlex.join(read_command(build)) if build.is_list else build.text("build")
     return recipe
@@ -105,7 +157,21 @@ def read_project(files: Files) -> Project:
     """Its build is never run, so what that would work out is not known."""
     try:
         document = tomllib.loads(files.get(PYPROJECT, b"").decode("utf-8-sig"))
-        return msgspec.convert(document.get("project", {}), Project)
-    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        project = {**_name_and_version(document, files), **document.get("project", {})}
+        return msgspec.convert(project, Project)
+    except (ValueError, TypeError, msgspec.ValidationError, RecursionError) as error:
         line = next(map(int, re.findall(r"at line (\d+)", str(error))), None)
         raise InputError(clip(str(error), 200), "mend that", file=PYPROJECT, line=line) from None
+
+
+def _name_and_version(pyproject: dict[str, Any], files: Files) -> dict[str, str]:
+    """As Poetry's own table or a setup.cfg has them, for a project that is older than [project]."""
+    found: dict[str, Any] = {}
+    with suppress(KeyError, ValueError, configparser.Error):
+        setup = configparser.RawConfigParser()
+        setup.read_string(files["setup.cfg"].decode("utf-8-sig"))
+        found |= setup["metadata"]
+    with suppress(KeyError, ValueError, TypeError):
+        found |= pyproject["tool"]["poetry"]
+    texts = {key: str(found[key]) for key in ("name", "version") if key in found}
+    return {key: text for key, text in texts.items() if ":" not in text}  # `attr:` needs its build

@@ -24,7 +24,7 @@ from avinas_cli.hosting.loading import (
     load_class,
     survey,
 )
-from avinas_cli.hosting.neighbours import extend_path
+from avinas_cli.hosting.neighbours import extend_path, use_own_prefix
 from avinas_cli.hosting.process.open_reports import report_opened_files
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
 from avinas_cli.hosting.specs import Source
@@ -46,6 +46,7 @@ def import_bot(source: Source) -> type[Bot]:
 def _prepare_to_import(source: Source) -> None:
     """In a process that is the bot's alone."""
     extend_path(source)
+    use_own_prefix(source)
     seed_this_process(IMPORT_SEED)
     if hasattr(os, "sched_getaffinity"):  # being kept on one core, for speed, must change no move
         cores = os.sched_getaffinity(0)

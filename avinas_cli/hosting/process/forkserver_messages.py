@@ -22,8 +22,7 @@ class Policy(Struct):
     """What a sandbox allows."""
 
     readable: list[str]  # files, and folders with all that is in them
-    listable: list[str]  # folders that are readable but for some hidden entries
-    covered: list[str]  # the hidden folders among those entries
+    listable: list[str]  # folders that are readable but for the bundled bots
     scratch: str
     memory_limit: int
     syscall_filter: bytes

@@ -25,7 +25,7 @@ from avinas_cli.hosting.sandbox.policy import can_sandbox, make_policy
 from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full, remove_folder, scratch_root
 from avinas_cli.hosting.sandbox.syscalls import syscall_filter
 from avinas_cli.hosting.sandbox.warden import Inmate
-from avinas_cli.hosting.specs import Limits, Setup, Source
+from avinas_cli.hosting.specs import Limits, Source
 
 MOST_SECONDS = 300
 MEMORY_LIMIT = 4096  # MB
@@ -39,7 +39,7 @@ class Orders(Struct):
     policy: Policy | None
 
 
-def build(line: str, folder: Path, setup: Setup, limits: Limits) -> str | None:
+def build(line: str, folder: Path, libraries: list[str], limits: Limits) -> str | None:
     """None if it went well, and otherwise what it printed. Raises OSError if a disk is full."""
     limits = replace(limits, sandboxed=can_sandbox())
     with ExitStack() as stack:
@@ -47,8 +47,9 @@ def build(line: str, folder: Path, setup: Setup, limits: Limits) -> str | None:
         if limits.sandboxed:
             scratch = tempfile.mkdtemp(dir=scratch_root())
             stack.callback(remove_folder, scratch)
-            policy = _policy(line, folder, setup, limits, scratch)
-        printed = _run(Orders(line, dict(setup.env), policy), folder, limits)
+            policy = _policy(line, folder, libraries, limits, scratch)
+        variables = {"PYTHONPATH": os.pathsep.join(libraries)} if libraries else {}
+        printed = _run(Orders(line, variables, policy), folder, limits)
     if printed.endswith(_SUCCESS):
         return None
     for place in (folder, Path(tempfile.gettempdir())):
@@ -56,10 +57,9 @@ def build(line: str, folder: Path, setup: Setup, limits: Limits) -> str | None:
     return printed
 
 
-def _policy(line: str, folder: Path, setup: Setup, limits: Limits, scratch: str) -> Policy:
+def _policy(line: str, folder: Path, libraries: list[str], limits: Limits, scratch: str) -> Policy:
     tools = filter(None, map(shutil.which, re.findall(r"[\w.+-]+", line)))
-    roots = (str(folder), *dict(setup.env).values())
-    source = Source("", "", home=str(folder), granted=roots, confined=roots)
+    source = Source("", "", granted=(str(folder), *libraries))
     policy = make_policy(source, limits, scratch, map(Path, tools))
     policy.writable = [str(folder)]
     policy.memory_limit = MEMORY_LIMIT

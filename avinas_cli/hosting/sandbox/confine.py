@@ -3,9 +3,7 @@
 import ctypes
 import os
 import sys
-from pathlib import Path
 
-from avinas_cli.hosting.neighbours import BlindFinder
 from avinas_cli.hosting.process.forkserver_messages import Policy
 from avinas_cli.hosting.sandbox.landlock import (
     EXECUTE,
@@ -54,7 +52,8 @@ class Sandbox:
 
     def enter(self) -> None:
         """For the fork server."""
-        self.namespaces = self._enter_namespaces()
+        self.namespaces = not libc.unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS)
+        sys.path_importer_cache.clear()  # it remembers modules that will be out of reach
         if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain
             sys.modules["avinas_bots"] = None  # type: ignore[assignment]
         self._limit_resources()
@@ -63,8 +62,6 @@ class Sandbox:
         program = _FilterProgram(len(code) // 8, code)
         require(libc.prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
         if self.preload:
-            if not self.namespaces:
-                self._forbid_listing()
             self._confine(self.policy.scratch)
             self._use_scratch("import")
 
@@ -75,16 +72,9 @@ class Sandbox:
             self._narrow(scratch)
             return
         if self.namespaces and not libc.unshare(_NEW_MOUNTS):
-            _bind(scratch, "/dev/shm")  # where process pools keep their locks
+            # Process pools keep their locks there.
+            libc.mount(os.fsencode(scratch), b"/dev/shm", None, _BIND, None)
         self._confine(scratch)
-
-    def _enter_namespaces(self) -> bool:
-        """Where the system allows it, lose the network, and cover up the hidden folders."""
-        if libc.unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS):
-            return False
-        cover = self.scratch("cover")
-        Path(cover).mkdir(0)
-        return all(_bind(cover, folder) for folder in (cover, *self.policy.covered))
 
     def _limit_resources(self) -> None:
         import resource  # Windows has none
@@ -98,13 +88,6 @@ class Sandbox:
             ceiling = resource.getrlimit(resource.RLIMIT_NPROC)[1]
             most = _MOST_TASKS if ceiling < 0 else min(_MOST_TASKS, ceiling)
             resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
-
-    def _forbid_listing(self) -> None:
-        """The right to list a folder extends to the hidden folders in it."""
-        for folder in list(self.policy.listable):
-            if any(Path(hidden).is_relative_to(folder) for hidden in self.policy.covered):
-                self.policy.listable.remove(folder)
-                sys.path_importer_cache[folder] = BlindFinder(Path(folder))
 
     def _use_scratch(self, name: str) -> str:
         scratch = self.scratch(name)
@@ -135,7 +118,3 @@ class Sandbox:
 
 def _right_to_read(path: str) -> int:
     return _READING if os.path.isdir(path) else _READING & ~READ_DIR  # noqa: PTH112 - it never raises
-
-
-def _bind(folder: str, over: str) -> bool:
-    return not libc.mount(os.fsencode(folder), os.fsencode(over), None, _BIND, None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 from itertools import chain, islice
+from pathlib import Path
 
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.kept_bots import kept_entrant
@@ -35,15 +36,14 @@ def matches_of(name: str, version: int, season: Results) -> Iterator[LoggedMatch
                     yield logged
 
 
-def heirs_in(field: Field, stored: Results, season: Competition, arena: Arena) -> Field:
+def heirs_in(field: Field, stored: Results, season: Competition, home: Path, arena: Arena) -> Field:
     """For each version that has not played, any earlier one whose results it takes over."""
     heirs = {}
     for name, version in field.items():
         earlier = {stage.field[name] for stage in season.stages if name in stage.field}
         if earlier and version not in earlier:
-            entrant = kept_entrant(
-                season.versions[name][version - 1], stored.files.kept, arena.host
-            )
+            record = season.versions[name][version - 1]
+            entrant = kept_entrant(record, stored.files.kept, home, arena.host)
             if forebear := _forebear_of(entrant, stored, arena):
                 heirs[name] = forebear
     return heirs

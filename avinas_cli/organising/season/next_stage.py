@@ -83,7 +83,7 @@ def _opened(file: Path, options: RunOptions, flags: dict[str, Any]) -> Iterator[
     if settings.seed is None:  # one drawn seed would be published with the first stage
         settings.seed = SECRET
     folder = options.folder(settings)
-    enrolment = Enrolment(settings, entries, file, folder.path)
+    enrolment = Enrolment(settings, entries, file, folder.path, is_a_season=True)
     limits = enrolment.limits(folder.path, options.notify)
     with Arena(limits, options) as arena, folder.writing("call this again"):
         yield _Season(arena, folder, enrolment, file)
@@ -221,7 +221,7 @@ class _Season:
     def _stages_of(self, season: Competition, authors: list[Author]) -> CompetitionStages:
         def seat(name: str) -> Entrant:
             record = season.versions[name][season.stages[-1].field[name] - 1]
-            return kept_entrant(record, self.folder.kept, self.arena.host)
+            return kept_entrant(record, self.folder.kept, self.enrolment.home, self.arena.host)
 
         whole = dataclasses.replace(self._league(season.league.entrants), authors=authors)
         return CompetitionStages(self.arena, self.folder, season, whole, seat)
@@ -233,7 +233,9 @@ class _Season:
             stage.rounds = close.rounds or season.league.rounds
         elif _is_new(field, season):
             self._warn_of_known_seed(field, season)
-            stage.inherits = heirs_in(field, self.folder.read(), season, self.arena)
+            stage.inherits = heirs_in(
+                field, self.folder.read(), season, self.enrolment.home, self.arena
+            )
         else:
             return None
         season.stages.append(stage)
@@ -248,7 +250,7 @@ class _Season:
 
     def _inputs(self) -> str:
         """A hash of all that the next stage depends on."""
-        bots = self.enrolment.fingerprint(self.arena.host)
+        bots = self.enrolment.fingerprint(self.arena.host, self.arena.notify)
         papers = [one.read_bytes() for one in (self.file, self.enrolment.roster) if one.is_file()]
         barred = sorted(self.folder.read().rulings.disqualified)
         return sha256(msgspec.json.encode((self.settings, papers, bots, barred)).decode())

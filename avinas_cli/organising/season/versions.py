@@ -3,8 +3,8 @@
 from avinas_cli.authoring.checkup import BRIEF, exercise
 from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.snapshots.bot_records import change_in
-from avinas_cli.entrants.snapshots.kept_bots import keep, kept_entrant
+from avinas_cli.entrants.snapshots.bot_records import change_in, files_added
+from avinas_cli.entrants.snapshots.kept_bots import keep_bots, kept_entrant
 from avinas_cli.errors import InputError
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import FalseBids
@@ -48,14 +48,15 @@ class Intake:
     def _version_of(self, entrant: Entrant) -> int | None:
         record, known = entrant.record(), self.versions.setdefault(entrant.name, [])
         for number, earlier in enumerate(known, 1):
-            if not change_in(earlier, entrant):
+            # What an earlier release left out of a copy is kept from now on, as a new version.
+            has_more = any(map(files_added, earlier.bots, record.bots))
+            if not change_in(earlier, entrant) and not has_more:
                 return number
         problem = self._why_unfit(entrant) if entrant.name in self._last else ""
         if problem and self._was_good(entrant.name):
             self.enrolment.unfit[entrant.name] = problem
             return None
-        for seating, bot in zip(entrant.seatings, record.bots, strict=True):
-            keep(seating, bot, self.folder.kept)
+        keep_bots([entrant], self.folder.kept)
         known.append(record)
         return len(known)
 
@@ -66,7 +67,7 @@ class Intake:
         if 2 * offenders.count(name) > len(results):
             return False
         last = self.versions[name][self._last[name] - 1]
-        entrant = kept_entrant(last, self.folder.kept, self.arena.host)
+        entrant = kept_entrant(last, self.folder.kept, self.enrolment.home, self.arena.host)
         return not self._why_unfit(entrant, overlooking="irreproducible")
 
     def _why_unfit(self, entrant: Entrant, overlooking: str = "") -> str:

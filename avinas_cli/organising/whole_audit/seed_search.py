@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.snapshots.bot_records import paths_of
+from avinas_cli.entrants.snapshots.bot_records import snapshot_of
 from avinas_cli.game.seeds import is_guessable
 from avinas_cli.results.manifest import BotRecord
 
@@ -44,13 +44,17 @@ def _spellings(seed: str) -> list[re.Pattern[bytes]]:
 
 
 def _contents(entrant: Entrant) -> Iterator[tuple[str, bytes | mmap.mmap]]:
-    for at, seating in enumerate(entrant.seatings):
+    for at, seating in enumerate(entrant.originals or entrant.seatings):
         source = seating.source
         if source.bundled:
             continue
         yield "its entry", msgspec.json.encode((seating.options, source.command, source.setup.env))
-        for file in paths_of(entrant.bots[at] if entrant.bots else BotRecord(), seating):
-            yield from _mapped(file)
+        snapshot = snapshot_of(seating, entrant.bots[at] if entrant.bots else BotRecord())
+        for name, content in snapshot.files.items():
+            if isinstance(content, Path):
+                yield from _mapped(content)
+            else:
+                yield Path(name).name, content
 
 
 def _mapped(file: Path) -> Iterator[tuple[str, mmap.mmap]]:

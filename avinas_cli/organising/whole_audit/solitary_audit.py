@@ -13,12 +13,11 @@ from msgspec.structs import replace
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.entrants.defaults import MOST_MEMORY
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.snapshots.bot_records import paths_of
 from avinas_cli.errors import InputError
 from avinas_cli.game.seats import SEATS
 from avinas_cli.game.seeds import is_guessable
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.specs import Isolation, Seating
+from avinas_cli.hosting.specs import Isolation
 from avinas_cli.hosting.trials import describe_bot
 from avinas_cli.logs.reading import read_log
 from avinas_cli.organising.whole_audit.seat_replay import Replayer, SeatResult, Task
@@ -139,7 +138,7 @@ class Solitary:
         isolation = bots.manifest.isolation if bots.manifest else Isolation.AUTO
         if bots.manifest and isolation == Isolation.INLINE:
             self.unseeded[name] = _unseeded_chance(entrant, bots.manifest, host)
-        return _as_it_played(entrant, was_sandboxed=isolation == Isolation.SANDBOX)
+        return _with_patience(entrant)
 
     def _search(self, bots: LoggedBots, entrant: Entrant | None) -> dict[str, str]:
         """Note any league's seed in its files, and return whatever may be a match's."""
@@ -214,14 +213,9 @@ def _unseeded_chance(entrant: Entrant, manifest: Manifest, host: Host) -> str:
     return ""
 
 
-def _as_it_played(entrant: Entrant, was_sandboxed: bool) -> Entrant:
-    """Outside a sandbox it could read all the files that are part of it."""
-    seatings = []
-    for at, seating in enumerate(entrant.seatings):
-        source = seating.source
-        if not was_sandboxed and not source.bundled and not source.confined and entrant.bots:
-            own = map(str, paths_of(entrant.bots[at], seating))
-            source = replace(source, granted=(*source.granted, *own))
-        move_time = seating.move_time and seating.move_time * _PATIENCE
-        seatings.append(Seating(source, seating.options, move_time))
+def _with_patience(entrant: Entrant) -> Entrant:
+    seatings = (
+        replace(seating, move_time=seating.move_time and seating.move_time * _PATIENCE)
+        for seating in entrant.seatings
+    )
     return replace(entrant, seatings=tuple(seatings))

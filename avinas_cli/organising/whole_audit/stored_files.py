@@ -142,13 +142,14 @@ def _register(results: Results) -> Iterator[Finding]:
 def _copies(results: Results) -> dict[Path, tuple[str, BotRecord]]:
     """Each kept folder that there should be, with its entrant and its bot."""
     season = results.whole.competition
+    are_kept = (season and season.versions) or (results.manifest and results.manifest.kept)
     versions = results.competition.versions.values() if results.competition else ()
     records = chain(results.manifest.entrants if results.manifest else (), *versions)
     return {
         results.whole.files.kept / version_of(bot): (record.name, bot)
         for record in records
         for bot in record.bots
-        if bot.submission or (season and season.versions and not is_bundled_record(bot))
+        if bot.submission or (are_kept and not is_bundled_record(bot))
     }
 
 

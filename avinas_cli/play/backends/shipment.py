@@ -8,14 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli._build import PACKAGE, VERSION
-from avinas_cli.entrants.catalogue import find_bot
+from avinas_cli.entrants.catalogue import find_bot, installed_bots
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.snapshots.bot_records import hashes_by_path, with_launch
-from avinas_cli.entrants.snapshots.kept_bots import take_snapshot
-from avinas_cli.entrants.snapshots.snapshot import Snapshot, hash_file
+from avinas_cli.entrants.snapshots.bot_records import snapshot_of
+from avinas_cli.entrants.snapshots.snapshot import Snapshot, hash_of
+from avinas_cli.entrants.submissions.files import bytes_of, size_of
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
-from avinas_cli.hosting.specs import Limits, Seating, Source, roots_of_package
+from avinas_cli.hosting.specs import Limits, Seating, Setup, roots_of_package
 from avinas_cli.play.round import Plan
 from avinas_cli.results.manifest import BotRecord
 
@@ -25,13 +25,13 @@ MOST_BYTES = 200 * 2**20  # of one bot; a larger one must be at the same path on
 def product_version() -> str:
     """With a hash of the source, since checkouts with one version number can differ."""
     roots = PACKAGE, *roots_of_package("avinas_bots")
-    hashes = sorted(str(hash_file(file)) for root in roots for file in root.rglob("*.py"))
+    hashes = sorted(str(hash_of(file)) for root in roots for file in root.rglob("*.py"))
     return f"{VERSION} ({sha256(''.join(hashes))[:8]})"
 
 
 class Parcel(Struct):
     seating: Seating  # as the runner has it
-    record: BotRecord
+    hashes: dict[str, str] = {}  # of its files, by the paths that they have there
     snapshot: Snapshot | None = None
     system: str = sys.platform
 
@@ -39,51 +39,46 @@ class Parcel(Struct):
     def of(cls, seating: Seating, record: BotRecord, shared: dict[bytes, bytes]) -> "Parcel":
         """Bots that have a file in common hold one copy of its bytes, through `shared`."""
         if seating.source.bundled:
-            return cls(seating, record)
-        record = with_launch(record, seating)
-        if sum(file.stat().st_size for file in hashes_by_path(record, seating.source)) > MOST_BYTES:
-            return cls(seating, record)
-        snapshot = take_snapshot(seating, record)
-        files = {name: shared.setdefault(one, one) for name, one in snapshot.files.items()}
-        return cls(seating, record, replace(snapshot, files=files))
+            return cls(seating)
+        snapshot = snapshot_of(seating, record)
+        paths = {str(one): name for name, one in snapshot.files.items() if isinstance(one, Path)}
+        hashes = {path: snapshot.hashes[name] for path, name in paths.items()}
+        if sum(map(size_of, snapshot.files.values())) > MOST_BYTES:
+            return cls(seating, hashes)
+        contents = ((name, bytes_of(file)) for name, file in snapshot.files.items())
+        files = {name: shared.setdefault(content, content) for name, content in contents}
+        return cls(seating, hashes, replace(snapshot, files=files))
 
     def unpack(self, limits: Limits) -> Seating:
         """Raises InputError if the bot cannot be the same here."""
         source = self.seating.source
-        if source.package:
-            local = find_bot(f"{source.package}:{source.name}", Path())
-            if local.version != source.version:
-                raise InputError(f"{source.name} is version {local.version}, not {source.version}")
-            if source.bundled:
-                return replace(self.seating, source=local)
+        if source.bundled:
+            return replace(self.seating, source=find_bot(f"avinas:{source.name}", Path()))
         if self._is_here_already():
             return self.seating
         if not self.snapshot:
             raise InputError(f"{source.name} is too large to send, and is not the same as here")
-        return self._from(self.snapshot, limits)
+        launch, original = self.snapshot.launch, None
+        if self._has_the_interpreter(self.snapshot):  # and so its packages
+            original = replace(source, setup=Setup())
+        if original or not source.command:  # a worker's own Python has its libraries
+            launch = replace(launch, packages={})
+        copy = replace(self.snapshot, launch=launch).seating(source.name, limits, original)
+        local = replace(copy.source, submission=source.submission, origin="")
+        return Seating(local, copy.options, self.seating.move_time)
 
     def _is_here_already(self) -> bool:
         source = self.seating.source
         paths = source.folder, *source.command[:1]
         if self.system != sys.platform or not all(map(os.path.exists, paths)):
             return False
-        hashes = hashes_by_path(self.record, source)
-        return all(hash_file(file) == digest for file, digest in hashes.items())
+        if source.package and source.spec not in {bot.spec for bot in installed_bots()}:
+            return False
+        return all(hash_of(Path(file)) == digest for file, digest in self.hashes.items())
 
-    def _from(self, snapshot: Snapshot, limits: Limits) -> Seating:
-        source, launch = self.seating.source, snapshot.launch
-        if self._has_the_interpreter(source, snapshot):  # and so its packages
-            launch = replace(launch, command=(source.command[0], *launch.command[1:]), packages={})
-        elif not source.command:
-            launch = replace(launch, packages={})  # a worker's own Python has its libraries
-        copy = replace(snapshot, launch=launch).seating(source.name, limits)
-        # The organiser chose any other bot's entry, so its virtualenv may be opened up to it.
-        confined = copy.source.confined if source.confined else ()
-        local = replace(copy.source, submission=source.submission, confined=confined)
-        return Seating(local, copy.options, self.seating.move_time)
-
-    def _has_the_interpreter(self, source: Source, snapshot: Snapshot) -> bool:
-        if not source.command or snapshot.launch.command[0].startswith("./"):
+    def _has_the_interpreter(self, snapshot: Snapshot) -> bool:
+        source = self.seating.source
+        if not source.command or source.submission or snapshot.launch.command[0].startswith("./"):
             return False
         return self.system == sys.platform and Path(source.command[0]).is_file()
 

@@ -57,14 +57,15 @@ def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify)
     arguments = [name for name in dict.fromkeys(saved.players) if name != HUMAN]
     with (
         chdir(saved.folder if Path(saved.folder).is_dir() else "."),
-        Arena.for_trial(settings, arguments, RunOptions(notify=notify), [saved_file(log)]) as arena,
+        Arena.for_trial(
+            settings, arguments, RunOptions(notify=notify), [saved_file(log)], is_logged=True
+        ) as arena,
         Host(arena.limits) as coach_s_host,
     ):
         bots = arena.admit(arguments)
         for bot in bots:
             if problem := why_unbuilt(bot, arena.host):
                 raise InputError(f"{bot.name} cannot be built: {problem}")
-        bots = arena.put_on_record(bots)
         if not saved.has_the_same(bots):
             notify("A bot has changed during this match, so the log will name no version of it.")
         by_argument = {HUMAN: Entrant(HUMAN, ()), **dict(zip(arguments, bots, strict=True))}
