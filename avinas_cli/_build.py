@@ -13,7 +13,7 @@ from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
-VERSION = __version__ = "2.0.0"
+VERSION = __version__ = "3.0.0"
 PACKAGE = Path(__file__).parent
 STAMP_MODULE = "avinas_cli._stamp"
 

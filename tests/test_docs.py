@@ -21,7 +21,8 @@ from avinas_cli.hosting.sandbox.policy import can_sandbox
 
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "training/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-LONG_PLAY = ("courses", "improving", "tutorial")
+SLOW = ("courses", "improving", "packages", "tutorial")
+GIT = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com")
 
 
 def blocks(page):
@@ -40,7 +41,9 @@ def run_session(session):
         if word == "avinas":
             done = avinas(*arguments, code=exit_code(expected))
             shown = done.stderr if done.returncode == 2 else done.stdout
-        elif word == "pytest":
+        elif word == "git":
+            shown = subprocess.check_output([*GIT, *arguments], text=True)
+        elif word == "pytest" or command.startswith("wheel"):
             shown = subprocess.check_output([sys.executable, "-m", word, *arguments], text=True)
         elif word in ("cp", "rm"):
             shown = subprocess.check_output([word, *arguments], text=True)
@@ -52,7 +55,7 @@ def run_session(session):
 
 def pages_with_examples():
     for page in filter(blocks, PAGES):
-        marks = [pytest.mark.slow] if page.stem in LONG_PLAY else []
+        marks = [pytest.mark.slow] if page.stem in SLOW else []
         yield pytest.param(page, id=page.relative_to(ROOT).as_posix(), marks=marks)
 
 
@@ -67,7 +70,7 @@ def test_the_examples(page):
         elif language == "console":
             if "node" in text or "course" in text:
                 program("node")
-            if re.search("--solitary|course", text) and not can_sandbox():
+            if re.search("--solitary|course|open\\.", text) and not can_sandbox():
                 pytest.skip("this system has no sandbox")
             run_session(text)
         elif language == "json":

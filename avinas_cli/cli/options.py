@@ -21,8 +21,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 ROUNDS = click.IntRange(1, defaults.MOST_ROUNDS)
 BOT_HELP = (
-    "A bot is an installed name, FILE.py:CLASS, 'cmd:PROGRAM ARGS', or a submission: a .py file, a"
-    " folder or an archive. Options follow it after commas, as in search,worlds=8."
+    "A bot is an installed name, FILE.py:CLASS, 'cmd:PROGRAM ARGS', a wheel, git+URL, or a"
+    " submission: a .py file, a folder or an archive. Options follow it after commas, as in"
+    " search,worlds=8."
 )
 
 

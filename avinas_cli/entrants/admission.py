@@ -12,16 +12,20 @@ from msgspec.structs import replace
 from avinas_cli.entrants.catalogue import find_bot, find_command
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import MOST_NAME_LENGTH, Entry, Given, check_name
+from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.snapshots.keeper import Keeper, Taken
+from avinas_cli.entrants.snapshots.kept_bots import kept_files
+from avinas_cli.entrants.submissions.files import Files, bytes_of
 from avinas_cli.entrants.submissions.preparing import prepare, submission_at
 from avinas_cli.entrants.submissions.problems import blaming_the_submission, place_in
 from avinas_cli.entrants.submissions.recipe import without_hidden
-from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
+from avinas_cli.entrants.submissions.uploads import submission_digest, without_ending
 from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.named_paths import declared_paths, main_files
 from avinas_cli.hosting.specs import Description, Seating, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
+from avinas_cli.results.register import clashing
 
 MOST_OPTION_BYTES = 16 * 1024
 
@@ -42,21 +46,32 @@ def admit_all(
     One that cannot be admitted is an error, unless `excuse` takes note of it and returns True.
     """
     home, found = file.parent if file else Path(), []
+    named: dict[str, Entry] = {}
     for entry in entries:  # the quick checks come first
-        with _excusing(excuse, _likely_name(entry, home), entry):
-            found.append((entry, *_find(entry, home, keeper.host)))
-    places: dict[str, Place] = {}
-    for entry, name, _ in found:
-        place = entry.name.place if entry.name else entry.place
-        if name in places:
-            first = f"on line {places[name].line}" if file else "another entrant's"
-            raise place.error(f"the name {name!r} is {first} too", "give a new `name`")
-        places[name] = place
+        name, sources = _likely_name(entry, home), None
+        with _excusing(excuse, name, entry):
+            name, sources = _find(entry, home, keeper.host)
+        if sources or not _names_itself(entry):
+            found.append((entry, name, sources))
+    # A package's author chooses its name, so that must give way to the organiser's choices.
+    for entry, name, _ in sorted(found, key=lambda one: _names_itself(one[0])):
+        with _excusing(excuse if _names_itself(entry) else None, clashing(name), entry):
+            if (first := named.setdefault(name, entry)) is not entry:
+                whose = (
+                    f"on line {(first.name or first).place.line}" if file else "another entrant's"
+                )
+                problem = f"the name {name!r} is {whose} too"
+                raise (entry.name or entry).place.error(problem, "give a new `name`")
     entrants = []
     for entry, name, sources in found:
-        with _excusing(excuse, name, entry):
-            entrants.append(_vet(entry, name, sources, keeper))
+        if sources and named[name] is entry:
+            with _excusing(excuse, name, entry):
+                entrants.append(_vet(entry, name, sources, keeper))
     return entrants
+
+
+def _names_itself(entry: Entry) -> bool:
+    return bool(entry.packages) and not entry.name
 
 
 def places_of(entries: Iterable[Entry], home: Path) -> set[Path]:
@@ -66,7 +81,7 @@ def places_of(entries: Iterable[Entry], home: Path) -> set[Path]:
         with suppress(InputError):  # which admitting it will report
             if entry.command is not None:
                 places.update(main_files(find_command(entry.command, home, entry.setup)))
-            for spec, _ in entry.bots:
+            for spec in entry.specs:
                 if submission := submission_at(spec, home):
                     places.update(item.path.resolve() for item, _ in submission[1].parts)
                 else:
@@ -84,10 +99,17 @@ def _excusing(excuse: Excuse | None, name: str, entry: Entry) -> Iterator[None]:
 
 
 def _likely_name(entry: Entry, home: Path) -> str:
-    specs = [given.text for given in entry.bots]
-    handed_in = {spec: submission_at(spec, home) for spec in specs}
-    names = (found[0] if (found := handed_in[s]) else s.rpartition(":")[2] for s in specs)
-    return entry.name.text if entry.name else "+".join(names)
+    def name_of(bot: Given | Package) -> str:
+        if isinstance(bot, Package):
+            return bot.likely_name
+        with suppress(InputError):
+            if submission := submission_at(bot.text, home):
+                return submission[0]
+        return without_ending(Path(bot.text.rpartition(":")[2]).name)
+
+    if entry.name:
+        return entry.name.text
+    return "+".join(map(name_of, entry.bots)) or Path((entry.command or [""])[-1]).stem
 
 
 def admit_submission(entry: Entry, host: Host) -> Entrant:
@@ -138,14 +160,17 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     place, shown = entry.place, dict(entry.options)
     try:
         if entry.handed_in and entry.name:
-            sources.append(_submitted(entry, entry.name.text, entry.handed_in, host))
+            sources.append(_submitted(entry, entry.name.text, entry.handed_in.read(), host))
         if entry.command is not None:
             sources.append(find_command(entry.command, home, entry.setup))
-        for spec, place in entry.bots:  # noqa: B007 - the error names the place
-            if not (submission := submission_at(spec, home)):
-                sources.append(find_bot(spec, home, entry.setup))
+        for bot in entry.bots:
+            place = bot.place
+            if isinstance(bot, Package):
+                sources.append(_fetched(entry, bot, home, host))
+            elif submission := submission_at(bot.text, home):
+                sources.append(_submitted(entry, submission[0], submission[1].read(), host))
             else:
-                sources.append(_submitted(entry, *submission, host))
+                sources.append(find_bot(bot.text, home, entry.setup))
         for source in (one for one in sources if not one.submission):
             declared_paths(source)  # a mistake there is reported before any bot is run
     except InputError as error:
@@ -162,15 +187,30 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     return check_name(entry.name or Given(name, entry.place)), sources
 
 
-def _submitted(entry: Entry, name: str, upload: Upload, host: Host) -> Source:
+def _fetched(entry: Entry, package: Package, home: Path, host: Host) -> Source:
+    """A package's newest version, unless its league has pinned one."""
+    if package in entry.pinned:
+        record, folder = entry.pinned[package]
+        files = {name: bytes_of(one) for name, one in kept_files(record, folder).items()}
+        commit = record.commit
+    else:
+        from avinas_cli.entrants.packages.fetching import fetch  # slow to import, and seldom needed
+
+        files, commit = fetch(package, home)
+    return replace(_submitted(entry, package.likely_name, files, host, package), commit=commit)
+
+
+def _submitted(
+    entry: Entry, name: str, files: Files, host: Host, package: Package | None = None
+) -> Source:
     """Its own options become the entry's, unless the entry has them already."""
     if entry.setup.dir:
-        raise InputError("a submission has its own folder", "remove `dir`")
-    files = upload.read()
-    if submission_digest(files) not in entry.played:  # what has played keeps its hash
+        raise InputError("it runs in its own folder", "remove `dir`")
+    is_installed = package is not None and not package.repository
+    if not is_installed and submission_digest(files) not in entry.played:  # which keeps its hash
         files = without_hidden(files, entry.setup.files)
     played = entry.played.get(submission_digest(files))
-    source, options = prepare(name, files, host, played, entry.setup.env)
+    source, options = prepare(name, files, host, played, entry.setup.env, package)
     entry.options = {**options, **entry.options}
     return source
 

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.submissions.uploads import Upload
 from avinas_cli.errors import InputError, Place, clip, printable
 from avinas_cli.game.seeds import normalise
@@ -28,7 +30,7 @@ class Given(NamedTuple):
 @dataclass
 class Entry:
     place: Place
-    bots: list[Given]
+    bots: list[Given | Package]
     command: list[str] | None = None
     name: Given | None = None
     options: dict[str, tuple[Given, Any]] = field(default_factory=dict)  # as written, and typed
@@ -39,6 +41,20 @@ class Entry:
     handed_in: Upload | None = None  # likewise: a submission, which may be left out of the league
     refusal: InputError | None = None  # why it must be
     played: Mapping[str, BotRecord] = field(default_factory=dict)  # submissions, by their hashes
+    pinned: dict[Package, tuple[BotRecord, Path]] = field(default_factory=dict)  # with kept copies
+
+    @property
+    def specs(self) -> list[str]:
+        """Its bots, less any package that is to be fetched."""
+        return [bot.text for bot in self.bots if isinstance(bot, Given)]
+
+    @property
+    def packages(self) -> list[Package]:
+        return [bot for bot in self.bots if isinstance(bot, Package)]
+
+
+def read_bot(text: str, place: Place) -> Given | Package:
+    return Package.in_spec(text, place) or Given(text, place)
 
 
 def check_name(given: Given) -> str:
@@ -54,7 +70,7 @@ def entry_from_argument(argument: str) -> Entry:
     """`BOT`, `BOT,option=value,...` or `cmd:PROGRAM ARGUMENTS`."""
     place = Place(clip(argument))
     spec, *assignments = re.split(r",(?=\w+=)", argument)
-    entry = Entry(place, bots=[Given(spec, place)], name_shows_options=True)
+    entry = Entry(place, bots=[read_bot(spec, place)], name_shows_options=True)
     if spec.startswith("cmd:"):
         try:
             entry.bots, entry.command = [], split_command(spec.removeprefix("cmd:"))

@@ -16,7 +16,7 @@ from avinas_cli.hosting.programs import LIBRARY_FOLDERS
 from avinas_cli.results.layout import PREFIX
 
 # These say how and from where a package was installed, and would make each reinstalling a change.
-_OF_THE_INSTALLER = ("INSTALLER", "REQUESTED", "direct_url.json", "uv_cache.json", "uv_build.json")
+OF_THE_INSTALLER = ("INSTALLER", "REQUESTED", "direct_url.json", "uv_cache.json", "uv_build.json")
 
 
 class Package(NamedTuple):
@@ -58,7 +58,7 @@ class Package(NamedTuple):
         paths = [metadata.parent / name for name in self._recorded() if self.lists_its_files]
         files = {}
         for path in (Path(os.path.normpath(one)) for one in (*paths, *metadata.rglob("*"))):
-            if path.parent == metadata and path.name in _OF_THE_INSTALLER:
+            if path.parent == metadata and path.name in OF_THE_INSTALLER:
                 continue
             if path.is_relative_to(metadata.parent):
                 files[path.relative_to(metadata.parent).as_posix()] = path

@@ -18,10 +18,11 @@ Several = Annotated[int, Meta(ge=1, le=MOST_ENTRANTS)]
 
 
 class EntrantEntry(Struct, forbid_unknown_fields=True):
-    """An entrant: a `bot`, with a `partner` if that is another bot, or else a `command`."""
+    """An entrant: a `bot` or a `package`, with a `partner` if that is another, or a `command`."""
 
     name: str = ""
     bot: str = ""
+    package: str = ""
     partner: str = ""
     command: list[str] | str = []
     options: dict[str, Any] = {}

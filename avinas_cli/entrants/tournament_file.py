@@ -10,7 +10,8 @@ import msgspec.inspect as types
 from avinas_cli.entrants import defaults
 from avinas_cli.entrants.catalogue import spec_of
 from avinas_cli.entrants.defaults import MOST_ENTRANTS
-from avinas_cli.entrants.entries import Entry, Given, check_name
+from avinas_cli.entrants.entries import Entry, Given, check_name, read_bot
+from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.settings import EntrantEntry, Settings, Tournament
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.rules import PlayedFor, read_word
@@ -72,7 +73,7 @@ def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
         raise problem.at(*listed.place)
     for entry in entries:
         if settings.schedule is Pairings.MIXER and len(entry.bots) > 1:
-            raise entry.bots[1].error("a mixer chooses the partners", "remove `partner`")
+            raise entry.bots[1].place.error("a mixer chooses the partners", "remove `partner`")
     return settings, entries
 
 
@@ -133,7 +134,7 @@ def _given(node: Node, what: str) -> Given:
 
 def _entry(node: Node) -> Entry:
     if node.is_text:
-        return Entry(node.place, bots=[_given(node, "an entrant")])
+        return Entry(node.place, bots=[read_bot(*_given(node, "an entrant"))])
     written = [name for name, _, _ in node.pairs("an entrant")]
     if len(written) == 1 and written[0].lower() not in EntrantEntry.__struct_fields__:
         forms = "greedy, my_bot.py:MyBot with no space, or {bot: liar, options: {rate: 0.1}}"
@@ -141,11 +142,17 @@ def _entry(node: Node) -> Entry:
     keys = {
         name: value for name, _, value in node.pairs("an entrant", EntrantEntry.__struct_fields__)
     }
-    if ("bot" in keys) == ("command" in keys):
-        raise node.error("an entrant needs either `bot` or `command`, as in {name: a, bot: greedy}")
+    if bool(keys.keys() & {"bot", "package"}) == ("command" in keys):
+        problem = "an entrant needs either `bot`, `package` or `command`"
+        raise node.error(f"{problem}, as in {{name: a, bot: greedy}}")
     if "command" in keys and "partner" in keys:
         raise keys["partner"].error("a `command` takes both seats", "remove `partner`")
-    entry = Entry(node.place, [_given(keys[key], key) for key in ("bot", "partner") if key in keys])
+    bots = {key: read_bot(*_given(keys[key], key)) for key in ("bot", "partner") if key in keys}
+    if "package" in keys:
+        chosen = bots.pop("bot").text if "bot" in keys else ""
+        package = Package(_plain(keys["package"], "package"), keys["package"].place, chosen)
+        bots = {"bot": package, **bots}
+    entry = Entry(node.place, list(bots.values()))
     if "name" in keys:
         entry.name = _given(keys["name"], "name")
     if "command" in keys:

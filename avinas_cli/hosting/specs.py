@@ -75,6 +75,9 @@ class Source(Struct, frozen=True, cache_hash=True):
     submission: str = ""  # the hash of the files that were handed in
     handed_in: str = ""  # where those are, as no build or bot has touched them
     packages: tuple[tuple[str, str], ...] = ()  # those installed for it, with their versions
+    fetched_as: str = ""  # the `package` that those files came from, if they were not handed in
+    entry_point: str = ""  # the name of the one that it was chosen by
+    commit: str = ""
     own_env: Variables = ()  # a submission's `env`, as its entry has it
 
     @property

@@ -182,7 +182,7 @@ class _Packer:
         """The seal of a league of release 1.0 covers whole records, so those are not withheld."""
         for entrant in entrants:
             words = [
-                (bot.bot, bot.command, bot.dir, bot.options, bot.packages, *bot.files_sha256)
+                (str(bot), bot.dir, bot.options, bot.packages, *bot.files_sha256)
                 for bot in entrant.bots
             ]
             self._refuse_names_in(msgspec.json.encode(words).decode(), entrant.name)

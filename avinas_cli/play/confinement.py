@@ -24,7 +24,10 @@ _NO_SANDBOX = (
 
 
 def has_submissions(entries: Iterable[Entry], home: Path) -> bool:
-    return any(submission_at(given.text, home) for entry in entries for given in entry.bots)
+    """Whether any is a stranger's code, as a submission or a package to be fetched is."""
+    return any(
+        entry.packages or any(submission_at(s, home) for s in entry.specs) for entry in entries
+    )
 
 
 def league_limits(

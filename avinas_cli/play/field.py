@@ -1,22 +1,25 @@
 """The field of a league: its entrants and its submissions, under their aliases if they have any."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from avinas_cli.entrants.admission import Excuse, admit_all, admit_submission, places_of
+from avinas_cli.entrants.admission import admit_all, admit_submission, places_of
 from avinas_cli.entrants.authors import give_names, recognise
 from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.entrants.entries import Entry
+from avinas_cli.entrants.entries import Entry, Given
+from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.snapshots.bot_records import is_outside
+from avinas_cli.entrants.snapshots.bot_records import is_a_version_of, is_outside
 from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
+from avinas_cli.entrants.snapshots.kept_bots import version_of
 from avinas_cli.entrants.submissions.files import digest_of
 from avinas_cli.entrants.submissions.inbox import Inbox, read_inbox
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
@@ -32,6 +35,11 @@ from avinas_cli.play.league import Notify
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author, clashing, require_known
+
+
+class _Listed(NamedTuple):
+    entrants: list[Entrant]
+    problems: list[tuple[str, InputError]]  # of the others, each with its real name
 
 
 class Enrolment:
@@ -61,6 +69,7 @@ class Enrolment:
         self.authors: list[Author] = []
         self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
         self.lacks_packages = False  # whether any failed for want of one, which may yet appear
+        self._listed: _Listed | None = None
 
     @property
     def seeded_by(self) -> Path | None:
@@ -96,8 +105,7 @@ class Enrolment:
         submissions = bool(self.inbox.hand_ins) or has_submissions(self.entries, self.home)
         submissions |= any(bot.submission for entrant in kept for bot in entrant.bots)
         are_bundled = all(
-            entry.command is None and all(is_bundled(given.text) for given in entry.bots)
-            for entry in self.entries
+            entry.command is None and all(map(is_bundled, entry.specs)) for entry in self.entries
         )
         return league_limits(
             self.settings,
@@ -114,15 +122,21 @@ class Enrolment:
         handed_in = {fold(one.name) for one in self.inbox.hand_ins}
         # A submission may have the name of one of the organiser's own entrants, but is not that.
         listed_as = {fold(one.submission): one.name for one in earlier if not one.file}
-        excused: list[str] = []
-
-        def excuse(real: str, problem: InputError) -> bool:
-            excused.append(real)
-            if (name := listed_as.get(fold(real), real)) in regulars:
+        entrants, problems = self._admit_listed(
+            host,
+            notify,
+            lambda real: self.is_a_season or listed_as.get(fold(real), real) in regulars,
+        )
+        failed = {}  # the newcomers among them
+        for real, problem in problems:
+            name = listed_as.get(fold(real), real)
+            if any(real == entrant.name for entrant in entrants):
+                failed[clashing(real)] = problem
+            elif name in regulars:
                 self._note_unfit(name, problem)
-            return name in regulars
-
-        entrants = self._admit_listed(host, notify, excuse)
+            else:
+                failed[real] = problem
+        excused = [real for real, _ in problems]
         with_rows = [one.name for one in entrants if self._may_have_a_row(one, handed_in)]
         roster = self._read_roster([*excused, *with_rows], notify)
         of_listed = {name: row for name in with_rows if (row := roster.present.pop(name, None))}
@@ -161,6 +175,12 @@ class Enrolment:
                 entrants.append(entrant)
         for author in absent:
             self._add_absent(author, was.get(id(author)), taken, regulars)
+        for real, problem in failed.items():
+            row = next((one for one in absent if fold(one.submission) == fold(real)), None)
+            if not row:
+                self.authors.append(row := Author(real, real))
+            row.file = real
+            self._leave_out(row, problem, notify)
         self._add_leavers(earlier, regulars)
         if self.stored:
             aliases = self.stored.aliases_to_explain
@@ -198,25 +218,31 @@ class Enrolment:
             if author.name in regulars:
                 self._note_unfit(author.name, problem)
             else:
-                self.lacks_packages |= problem.file in (REQUIREMENTS, PYPROJECT)
-                author.left_out = str(problem)
-                notify(f"warning: {author.submission} is left out: {problem}")
+                self._leave_out(author, problem, notify)
         return None
+
+    def _leave_out(self, author: Author, problem: InputError, notify: Notify) -> None:
+        self.lacks_packages |= problem.file in (REQUIREMENTS, PYPROJECT)
+        author.left_out = str(problem)
+        notify(f"warning: {author.submission} is left out: {problem}")
 
     def _note_unfit(self, name: str, problem: InputError) -> None:
         self.unfit[name] = str(problem)
         self.lacks_packages |= problem.file in (REQUIREMENTS, PYPROJECT)
 
     @cached_property
+    def _on_record(self) -> list[EntrantRecord]:
+        """Every version of each entrant in the folder, the current ones first."""
+        if not self.stored or not self.stored.manifest:
+            return []
+        versions = self.stored.competition.versions.values() if self.stored.competition else ()
+        return [*self.stored.manifest.entrants, *chain(*versions)]
+
+    @cached_property
     def _played(self) -> dict[str, BotRecord]:
         """The submissions that are on record in the folder, by their hashes."""
-        if not self.stored or not self.stored.manifest:
-            return {}
-        versions = self.stored.competition.versions.values() if self.stored.competition else ()
-        records = chain(self.stored.manifest.entrants, *versions)
-        return {
-            str(bot.source_sha256): bot for one in records for bot in one.bots if bot.submission
-        }
+        bots = (bot for entrant in self._on_record for bot in entrant.bots)
+        return {str(bot.source_sha256): bot for bot in bots if bot.submission}
 
     def keeper(self, host: Host, notify: Notify) -> Keeper:
         """A bot that the organiser trusts plays in place, except in a season."""
@@ -230,20 +256,49 @@ class Enrolment:
             notify=notify,
         )
 
-    def _admit_listed(self, host: Host, notify: Notify, excuse: Excuse) -> list[Entrant]:
-        for entry in self.entries:
-            entry.played = self._played
-        return admit_all(self.entries, self.file, self.keeper(host, notify), excuse)
+    def _admit_listed(self, host: Host, notify: Notify, may_fail: Callable[[str], bool]) -> _Listed:
+        """The entrants of the tournament file, which are fetched and tried only once."""
+        if self._listed is None:
+            problems: list[tuple[str, InputError]] = []
+
+            def excuse(name: str, problem: InputError) -> bool:
+                problems.append((name, problem))
+                return may_fail(name)
+
+            for entry in self.entries:
+                entry.played = self._played
+                self._recognise_packages(entry)
+            entrants = admit_all(self.entries, self.file, self.keeper(host, notify), excuse)
+            self._listed = _Listed(entrants, problems)
+        return self._listed
+
+    def _recognise_packages(self, entry: Entry) -> None:
+        """A package keeps the name that it first played under, and outside a season its version."""
+        if not entry.packages or not self.stored:
+            return
+        real_names = {one.name: one.submission for one in self._earlier_authors()}
+        others = {one.name.text for one in self.entries if one.name and one is not entry}
+        for entrant in self._on_record:
+            name = real_names.get(entrant.name, entrant.name)
+            pairs = [
+                (bot, was)
+                for bot, was in zip(entry.bots, entrant.bots, strict=False)
+                if isinstance(bot, Package)
+            ]
+            if name in others or not pairs or not all(is_a_version_of(*pair) for pair in pairs):
+                continue
+            entry.name = entry.name or Given(name, entry.place)
+            for package, was in pairs:
+                copy = self.stored.files.kept / version_of(was)
+                if not self.is_a_season and package.public == was.package and copy.is_dir():
+                    entry.pinned[package] = was, copy
+            return
 
     def fingerprint(self, host: Host, notify: Notify) -> list[object]:
-        """It changes when any bot does. No submission is built or run for it."""
-        parts: list[object] = []
-
-        def excuse(name: str, problem: InputError) -> bool:
-            parts.append((name, str(problem)))
-            return True
-
-        listed = [entrant.record() for entrant in self._admit_listed(host, notify, excuse)]
+        """It changes when any bot does. No submission of the inbox is built or run for it."""
+        entrants, problems = self._admit_listed(host, notify, may_fail=lambda _: True)
+        listed = [entrant.record() for entrant in entrants]
+        parts: list[object] = [(name, str(problem)) for name, problem in problems]
         for one in self.inbox.hand_ins:
             try:
                 state = one.refusal or digest_of(one.upload.read())

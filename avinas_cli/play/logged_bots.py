@@ -142,10 +142,6 @@ def _installed_bot(name: str, host: Host) -> Entrant:
         raise InputError("a person's choices cannot be played again")
     entry = entry_from_argument(name)
     # A name must never start a program.
-    if (
-        entry.command is not None
-        or ":" in (spec := entry.bots[0].text)
-        or submission_at(spec, Path())
-    ):
+    if not entry.specs or ":" in (spec := entry.bots[0].text) or submission_at(spec, Path()):
         raise InputError("it is not the name of an installed bot")
     return Entrant(name, admit_arguments([entry], Keeper(host))[0].seatings)

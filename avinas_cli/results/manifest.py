@@ -56,6 +56,9 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
     files: tuple[str, ...] = ()
     move_time: float | None = None
     submission: bool = False  # if so, `source_sha256` covers all its files, which say the rest
+    package: str = ""  # for one that was fetched, and is kept as a submission is
+    entry_point: str = ""  # which of the package's bots it is
+    commit: str = ""  # of a repository
     packages: dict[str, str] = {}  # the versions that were installed for it
     moves: int = 0  # for a bundled bot, the version of its moves
     written: tuple[str, ...] = ()  # the files that it was seen to write, which are no part of it
@@ -81,6 +84,8 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
         return BotRecord(withheld=digest)
 
     def __str__(self) -> str:
+        if self.package:
+            return ":".join(filter(None, (self.package, self.entry_point)))
         return self.bot or " ".join(self.command or ["a submission"])
 
 

@@ -38,7 +38,7 @@ def load(content):
         (TWO + "  - {name: é, bot: liar}\n  - {name: e\u0301, bot: liar}", 5, "on line 4 too"),
         (TWO + "  - {name: a/b, bot: liar}", 4, "may not hold"),
         (TWO + '  - {name: "a\\e[0m", bot: liar}', 4, "control characters"),
-        (TWO + "  - {name: x}", 4, "either `bot` or `command`"),
+        (TWO + "  - {name: x}", 4, "either `bot`, `package` or `command`"),
         (TWO + "  - {name: x, command: {node: x.js}}", 4, "must be a list"),
         (TWO + "  - {name: x, command: cd x && ./bot}", 4, "not run by a shell"),
         (TWO + "  - {name: x, command: LEVEL=2 ./bot}", 4, "`env`"),

@@ -74,8 +74,8 @@ def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
         code = "from avinas_bots.greedy import Greedy"
         env = write_package("only-here", "local = here:Greedy", {"here": code})
         file = write_league(["random", "local"], "other.yaml")
-        assert "no bot called" in refusal("run", file, "--scheduler", address, env=env)
-        assert not Path("results/other/league.json").exists()
+        avinas("run", file, "--scheduler", address, env=env)  # which the worker has not installed
+        assert_no_forfeit(matches("results/other"))
 
 
 def test_a_worker_plays_the_files_that_it_is_sent():

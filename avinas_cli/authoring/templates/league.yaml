@@ -19,6 +19,7 @@ entrants:               # two or more; `avinas bots` lists the installed ones
   - heuristic
   # - {name: fibber, bot: liar, options: {rate: 0.1}}
   # - {name: mine, bot: ./my_bot.py:MyBot}          # a file, relative to this one
+  # - package: git+https://example.com/ann/sly.git  # or a wheel, or a name on your index
   # - {name: duo, bot: heuristic, partner: greedy}  # `bot` sits N or E, `partner` S or W
   # - {name: other, command: [node, bot.js]}        # any program that speaks the protocol
   # - {name: ann, command: ./bot --fast, dir: ann, env: {LEVEL: 2}, files: ["*.bin"], move_time: 10}

@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from avinas_cli.entrants.catalogue import find_bot, find_command, installed_bots, is_bundled
 from avinas_cli.entrants.entrant import Entrant
+from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.snapshots.bot_files import BotFiles
 from avinas_cli.entrants.snapshots.libraries import Environment, Libraries
 from avinas_cli.entrants.snapshots.snapshot import Snapshot, hash_of, root_of
 from avinas_cli.entrants.submissions.cache import cache_root
-from avinas_cli.errors import InputError
+from avinas_cli.errors import InputError, Place
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.programs import is_interpreter
 from avinas_cli.hosting.specs import Seating, Setup, Source
@@ -31,8 +32,17 @@ def entry_record(seating: Seating) -> BotRecord:
     source = seating.source
     record = BotRecord(options=seating.options, move_time=seating.move_time)
     if source.submission:
-        record = replace(record, submission=True, source_sha256=source.submission)
-        return replace(record, packages=dict(source.packages), env=dict(source.own_env))
+        return replace(
+            record,
+            submission=True,
+            source_sha256=source.submission,
+            version=source.version or None,
+            env=dict(source.own_env),
+            package=source.fetched_as,
+            entry_point=source.entry_point,
+            commit=source.commit,
+            packages=dict(source.packages),
+        )
     record = replace(
         record,
         bot=None if source.command else source.spec,
@@ -134,6 +144,16 @@ def newer_than_its_copy(bot: BotRecord) -> str | None:
     return None
 
 
+def package_of(bot: BotRecord) -> Package | None:
+    return Package(bot.package, Place(bot.package), bot.entry_point) if bot.package else None
+
+
+def is_a_version_of(package: Package, bot: BotRecord) -> bool:
+    was = package_of(bot)
+    is_that_bot = package.bot.casefold() in ("", bot.entry_point.casefold())
+    return was is not None and was.identity == package.identity and is_that_bot
+
+
 def is_bundled_record(bot: BotRecord) -> bool:
     return bot.is_released_bot or (bot.bot is not None and is_bundled(bot.bot))
 
@@ -177,7 +197,7 @@ def _change_in_entry(was: BotRecord, now: BotRecord) -> str | None:
     if _identity(was) != _identity(now):
         return f"was the bot {was}, and is now {now}"
     if was.submission and was.source_sha256 != now.source_sha256:
-        return "has been handed in anew since it played"
+        return f"has been {'changed' if was.package else 'handed in anew'} since it played"
     if was.options != now.options:
         return f"had the options {was.options}, and now has {now.options}"
     for key in ("dir", "env", "move_time"):
@@ -192,6 +212,8 @@ def _change_in_entry(was: BotRecord, now: BotRecord) -> str | None:
 
 def _identity(bot: BotRecord) -> object:
     """The name alone: if a file or a package is only spelled differently, its hash will show it."""
+    if package := package_of(bot):
+        return package.identity, package.bot
     return bot.command or (bot.bot or "").rpartition(":")[2]
 
 

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import (
     is_bundled_record,
+    package_of,
     seating_from_record,
     snapshot_of,
 )
@@ -114,7 +115,7 @@ def restore(name: str, bot: BotRecord, folder: Path, home: Path | None, host: Ho
     """The bot from its kept folder. With no `home`, that may be a stranger's. Raises InputError."""
     if bot.submission:  # whose source then has the hash of what is really there
         env = tuple(sorted(bot.env.items()))
-        source = prepare(name, read_files(folder, BUNDLE), host, bot, env).source
+        source = prepare(name, read_files(folder, BUNDLE), host, bot, env, package_of(bot)).source
         return Seating(source, bot.options, bot.move_time)
     original = None
     if home and bot.launch:

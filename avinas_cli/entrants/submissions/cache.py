@@ -42,6 +42,10 @@ def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     return folder
 
 
+def is_cached(kind: str, key: str) -> bool:
+    return (cache_root() / kind / key[:32]).with_suffix(".done").exists()
+
+
 def _stamp_of(top: Path) -> bytes:
     """No program can change a file and leave its ctime, so large packages need not be read."""
     stamps = []

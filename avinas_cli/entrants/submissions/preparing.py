@@ -10,13 +10,15 @@ import msgspec
 from msgspec.structs import replace
 
 from avinas_cli._build import VERSION
-from avinas_cli.entrants.catalogue import find_bot, find_command, installed_bots
+from avinas_cli.entrants.catalogue import GROUP, find_bot, find_command, installed_bots
 from avinas_cli.entrants.entries import Given
+from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.submissions.cache import cached, working_copy
 from avinas_cli.entrants.submissions.discovery import Found, Search
 from avinas_cli.entrants.submissions.files import Files, digest_of, mark_programs, write_files
 from avinas_cli.entrants.submissions.inbox import upload_at
 from avinas_cli.entrants.submissions.problems import (
+    DEPENDENCIES,
     PYPROJECT,
     REQUIREMENTS,
     blaming_the_submission,
@@ -24,8 +26,10 @@ from avinas_cli.entrants.submissions.problems import (
 )
 from avinas_cli.entrants.submissions.recipe import (
     Project,
+    Recipe,
     code_folder,
     files_under,
+    installed_project,
     read_project,
     read_recipe,
 )
@@ -55,19 +59,35 @@ def submission_at(spec: str, home: Path) -> tuple[str, Upload] | None:
 
 @blaming_the_submission()
 def prepare(
-    name: str, files: Files, host: Host, played: BotRecord | None, env: Variables = ()
+    name: str,
+    files: Files,
+    host: Host,
+    played: BotRecord | None,
+    env: Variables = (),
+    package: Package | None = None,
 ) -> Prepared:
     """Raises InputError. If these very files have `played`, they get the packages of then."""
-    inner = code_folder(files)
+    is_installed = package is not None and not package.repository
+    inner = "" if is_installed else code_folder(files)
     code = files_under(inner, files)
-    recipe, project = read_recipe(code), _project_of(code, played)
-    packages, versions = _packages(files, inner, project, played)
+    if package and is_installed:
+        recipe, project = Recipe(), installed_project(files, package.extras)
+    else:
+        recipe, project = read_recipe(code), _project_of(code, played)
+    entry_point, target = "", project.bot
+    if package and (package.bot or not (recipe.bot or recipe.command)):
+        entry_point, target = project.choose(package.bot)
+        recipe.bot, recipe.command = "", None
+    if is_installed and not target:
+        raise InputError(f"it has no entry point in the group {GROUP}", "give it one for its bot")
+    packages, versions = _packages({} if is_installed else files, inner, project, played)
+    has_no_metadata = bool(project.name) and not is_installed
     libraries = [str(packages)] if packages else []
 
     def make(folder: Path) -> None:
         write_files(files, folder / "original")
         write_files(files, folder / "bot")
-        if project.name:
+        if has_no_metadata:
             write_files(project.metadata(), folder / "bot" / SITE)
         if recipe.build:
             _build(recipe.build, folder / "bot" / inner, libraries, host.limits)
@@ -76,9 +96,9 @@ def prepare(
     key = f"{name}/{digest_of(files)}/{packages}/{host.limits.allow_bundled}/{VERSION}"
     in_cache = cached("submissions", sha256(key), make)
     top = working_copy(in_cache / "bot", host.limits)
-    setup = _on_the_path([str(top / SITE)] * bool(project.name) + libraries, Setup(".", env))
+    setup = _on_the_path([str(top / SITE)] * has_no_metadata + libraries, Setup(".", env))
     common = {
-        "name": name,
+        "name": entry_point or name,
         "copy": str(top),
         "granted": (str(top), *libraries),
         "submission": submission_digest(files),
@@ -86,6 +106,9 @@ def prepare(
         "packages": tuple(versions.items()),
         "own_env": env,
     }
+    if package:
+        version = project.version if project.version != Project().version else ""
+        common |= {"fetched_as": package.public, "entry_point": entry_point, "version": version}
 
     def source_of(found: Found) -> Source:
         return replace(_python_bot(found, top / inner, setup), **common)
@@ -94,13 +117,16 @@ def prepare(
         return survey_file(host, name, source_of(Found(file, "Bot", module)), seconds)
 
     def search(folder: Path) -> None:
-        found = Search(code, survey, is_new=not played).find(recipe.bot, project.bot)
+        found = Search(code, survey, is_new=not played).find(recipe.bot, target)
         (folder / "found.json").write_bytes(msgspec.json.encode(found))
 
-    if recipe.command is not None:
+    if is_installed:
+        module, _, attribute = target.partition(":")
+        source = source_of(Found(module.replace(".", "/") + ".py", attribute, module))
+    elif recipe.command is not None:
         source = replace(_program(recipe.command, top / inner, setup), **common)
     else:
-        note = cached("classes", sha256(f"{key}/{not played}"), search) / "found.json"
+        note = cached("classes", sha256(f"{key}/{not played}/{entry_point}"), search) / "found.json"
         source = source_of(msgspec.json.decode(note.read_bytes(), type=Found))
     return Prepared(source, recipe.options)
 
@@ -169,12 +195,13 @@ def _packages(
         return None, {}
     pins = played.packages if played else {}
     wanted = environments.read_requirements(listed)
-    if not (wanted := wanted + environments.read_dependencies(project.dependencies, pins)):
+    place = PYPROJECT if files else DEPENDENCIES
+    if not (wanted := wanted + environments.read_dependencies(project.dependencies, pins, place)):
         return None, {}
     try:
         folder = environments.environment(wanted, listed, pins)
     except InputError as error:
-        raise (error if listed else error.at(PYPROJECT)) from None
+        raise (error if listed else error.at(place)) from None
     return folder, environments.versions_in(folder)
 
 

@@ -9,6 +9,7 @@ from avinas_cli.errors import InputError, clip
 
 REQUIREMENTS = "requirements.txt"
 PYPROJECT = "pyproject.toml"
+DEPENDENCIES = "its dependencies"  # the place of a wheel's
 
 # What a submission's own names can cause. Any other OSError, such as a full disk, is the machine's.
 _OF_NAMES = (

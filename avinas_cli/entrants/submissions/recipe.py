@@ -4,25 +4,28 @@ import configparser
 import posixpath
 import re
 import shlex
+import tempfile
 import tomllib
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from importlib.metadata import Distribution
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
 
+from avinas_cli.entrants import installed
 from avinas_cli.entrants.catalogue import GROUP
 from avinas_cli.entrants.entries import Given
 from avinas_cli.entrants.ignored_files import is_a_document, is_scaffolding
-from avinas_cli.entrants.submissions.files import Files
+from avinas_cli.entrants.submissions.files import Files, write_files
 from avinas_cli.entrants.submissions.problems import PYPROJECT
 from avinas_cli.entrants.submissions.uploads import RECIPES, UPLOAD_ORDER, has_code
 from avinas_cli.entrants.tournament_file import read_command, read_options, read_patterns
-from avinas_cli.errors import InputError, clip
+from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.yaml_nodes import parse_yaml
 
 
@@ -50,6 +53,23 @@ class Project(msgspec.Struct, rename="kebab"):
         """MODULE:CLASS, if it has one entry point for a bot."""
         targets = {target.replace(" ", "") for target in self.entry_points.get(GROUP, {}).values()}
         return targets.pop() if len(targets) == 1 else ""
+
+    def choose(self, wanted: str) -> tuple[str, str]:
+        """The name and the MODULE:CLASS of one of its bots. Both are empty if it has none."""
+        bots = {
+            name: text.replace(" ", "") for name, text in self.entry_points.get(GROUP, {}).items()
+        }
+        if wanted:
+            alike = [name for name in bots if name.casefold() == wanted.casefold()]
+            if wanted not in bots and len(alike) != 1:
+                raise InputError(f"it has no bot called {clip(wanted)!r}", suggest(wanted, bots))
+            name = wanted if wanted in bots else alike[0]
+            return name, bots[name]
+        if len(set(bots.values())) > 1:
+            names = clip(", ".join(sorted(bots)), 200)
+            fix = "choose one with `bot`, or in a command with :NAME after the package"
+            raise InputError(f"it has several bots: {names}", fix)
+        return min(bots.items(), default=("", ""))
 
     def metadata(self) -> Files:
         """What installing it would write, so that `importlib.metadata` knows it."""
@@ -162,6 +182,18 @@ def read_project(files: Files) -> Project:
     except (ValueError, TypeError, msgspec.ValidationError, RecursionError) as error:
         line = next(map(int, re.findall(r"at line (\d+)", str(error))), None)
         raise InputError(clip(str(error), 200), "mend that", file=PYPROJECT, line=line) from None
+
+
+def installed_project(files: Files, extras: set[str]) -> Project:
+    """What the metadata of a package says, whose files are named as on the import path."""
+    folder = next(name for name in files if re.fullmatch(r"[^/]+\.dist-info/METADATA", name))
+    with tempfile.TemporaryDirectory() as scratch:
+        write_files(files_under(folder.removesuffix("METADATA"), files), Path(scratch))
+        package = installed.Package.of(Distribution.at(scratch))
+        points = package.distribution.entry_points.select(group=GROUP)
+        bots = {point.name: f"{point.module}:{point.attr or ''}" for point in points}
+        needs = [str(need).partition(";")[0].strip() for need in package.needs(extras)]
+    return Project(package.name, package.version, needs, {GROUP: bots})
 
 
 def _name_and_version(pyproject: dict[str, Any], files: Files) -> dict[str, str]:

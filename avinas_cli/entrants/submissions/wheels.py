@@ -9,6 +9,7 @@ from typing import NamedTuple
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
+from avinas_cli.entrants.installed import applies
 from avinas_cli.entrants.submissions.files import SUBMISSION, Bounds, Files, read_archive
 from avinas_cli.errors import InputError, clip
 
@@ -56,7 +57,7 @@ def _need(line: str) -> Requirement | None:
         raise InputError(
             f"it requires {clip(line)!r}, which is no package", "build it again"
         ) from None
-    if need.name.lower() == "avinas" or (need.marker and not need.marker.evaluate({"extra": ""})):
+    if need.name.lower() == "avinas" or not applies(need, set()):
         return None
     if need.url:
         raise InputError(

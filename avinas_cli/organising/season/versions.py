@@ -41,8 +41,13 @@ class Intake:
                 self.field[entrant.name] = number
         names = list(self.field)
         for name in sorted(unfit, key=order.__getitem__):
-            names.insert(order[name], name)  # a gauntlet's challengers must stay in front
-            self._note(name, unfit[name])
+            author = self._author_of(name)
+            if why := self._why_it_cannot_play_on(name):
+                author.file, author.left_out = author.file or name, f"{unfit.pop(name)}; {why}"
+                self.arena.notify(f"warning: {author.submission} is left out: {author.left_out}")
+            else:
+                author.left_out, author.refused = "", unfit[name]
+                names.insert(order[name], name)  # a gauntlet's challengers must stay in front
         self.field = {name: self.field.get(name) or self._last[name] for name in names}
 
     def _version_of(self, entrant: Entrant) -> int | None:
@@ -66,9 +71,21 @@ class Intake:
         offenders = [one.player(one.result.offender) for one in results if one.result.offender]
         if 2 * offenders.count(name) > len(results):
             return False
-        last = self.versions[name][self._last[name] - 1]
-        entrant = kept_entrant(last, self.folder.kept, self.enrolment.home, self.arena.host)
-        return not self._why_unfit(entrant, overlooking="irreproducible")
+        if self._why_it_cannot_play_on(name):
+            return False
+        return not self._why_unfit(self._last_version(name), overlooking="irreproducible")
+
+    def _last_version(self, name: str) -> Entrant:
+        record = self.versions[name][self._last[name] - 1]
+        return kept_entrant(record, self.folder.kept, self.enrolment.home, self.arena.host)
+
+    def _why_it_cannot_play_on(self, name: str) -> str:
+        """A package that its last version needs may have gone from the index."""
+        try:
+            self._last_version(name)
+        except InputError as error:
+            return f"the last version of {error.explanation}"
+        return ""
 
     def _why_unfit(self, entrant: Entrant, overlooking: str = "") -> str:
         """By the test of `avinas check`, less what would cost it nothing in this season."""
@@ -86,8 +103,8 @@ class Intake:
             return str(InputError(said, file=one.file, line=one.line))
         return ""
 
-    def _note(self, name: str, problem: str) -> None:
+    def _author_of(self, name: str) -> Author:
         authors = self.enrolment.authors
         if not (author := next((one for one in authors if one.name == name), None)):
             authors.append(author := Author(name, name))
-        author.left_out, author.refused = "", problem
+        return author
