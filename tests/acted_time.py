@@ -10,7 +10,7 @@ import signal
 import time
 from collections import Counter
 
-from avinas_cli.entrants.snapshots import keeper
+from avinas_cli.entrants.snapshots import keeper, parts
 from avinas_cli.entrants.snapshots.watched_trial import Trial
 from avinas_cli.hosting.clock import Clock, TimeSource
 from avinas_cli.hosting.process.processes import Usage
@@ -64,5 +64,5 @@ class ActedTime(TimeSource):
 
 if __name__ == "prelude":
     # The pauses are for the matches, so no trial may use them up.
-    keeper.watch = lambda *_: Trial()
+    keeper.watch = parts.watch = lambda *_: Trial()
     Clock.source = ActedTime(json.loads(os.environ["COSTS_OF_PAUSES"]))

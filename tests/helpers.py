@@ -196,7 +196,13 @@ def working_in(folder):
 
 
 def older_landlock(abi):
-    """The variables with which avinas takes the kernel to have that version."""
-    older = f"from avinas_cli.hosting.sandbox import landlock; landlock.abi = lambda: {abi}"
-    write_files({"older/sitecustomize.py": f"try:\n    {older}\nexcept ImportError: pass"})
+    """The variables with which the kernel seems to refuse what that version of Landlock lacks."""
+    older = f"""
+        from avinas_cli.hosting.sandbox.landlock import Landlock
+        here, rights = Landlock.is_accepted, {(0, 13, 14, 15)[min(abi, 3)]}
+        Landlock.is_accepted = lambda self: (
+            not self.file_rights >> rights and self.scopes_signals <= {abi >= 6} and here(self)
+        )
+    """
+    write_files({"older/sitecustomize.py": older})
     return {"PYTHONPATH": str(Path("older").resolve())}

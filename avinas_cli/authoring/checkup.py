@@ -1,6 +1,7 @@
 """Puts a bot through every kind of decision, and notes what would go wrong in a league."""
 
 import math
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -25,6 +26,7 @@ from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.own_lines import own_line
 from avinas_cli.hosting.programs import join_command
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.logs.reading import LoggedMatch
@@ -149,7 +151,7 @@ def _try_forfeits_again(
                 which = ["--league", str(league), "--match", logged.record.id]
                 command = join_command("avinas", "check", arguments[0], *partner, *which)
                 message = f"{logged.record.id}, {seat.seat}: {seat.forfeit}; {FIXES[seat.kind]}"
-                file, line = place_in(seat.output)
+                file, line = _place_of(seat.output, bot)
                 checkup.note(
                     Problem(seat.kind, None, message, command, seat.output, file=file, line=line)
                 )
@@ -196,13 +198,19 @@ def exercise(
         match = ["avinas", "match", *sides, "--seed", seed]
         for kind, message in found.items():
             output = played.output if kind in FAULTS else ""
-            file, line = place_in(output)
+            file, line = _place_of(output, bot)
             command = join_command(*match, *_flags_to_show(kind, terms, arena.limits, league))
             checkup.note(Problem(kind, seed, message, command, output, file=file, line=line))
         forfeits += played.record.result.reason in FAULTS
         if timed_out or forfeits == _MOST_FORFEITS or ("slow" in found and number + 1 >= matches):
             break
     return checkup
+
+
+def _place_of(output: str, bot: Entrant) -> tuple[str | None, int | None]:
+    """The author's own last line in what a forfeit printed."""
+    places = (own_line(output, seating.source) for seating in bot.seatings)
+    return next((place for place in places if place[0]), None) or place_in(output)
 
 
 def _flags_to_show(kind: str, terms: Terms, limits: Limits, league: _League | None) -> list[object]:
@@ -223,9 +231,10 @@ def _problems(played: Played, move_time: float) -> dict[str, str]:
     record, result = played.record, played.record.result
     found = {}
     if result.reason in FAULTS and result.offender and result.offender.side is Side.NS:
-        raised = [
-            line for line in played.output.splitlines() if line.startswith(f"{result.detail}: ")
-        ]
+        # A library's exception is printed with its module in front.
+        raised = re.findall(
+            rf"^(?:[\w.<>]+\.)?({re.escape(str(result.detail))}: .*)", played.output, re.M
+        )
         detail = f": {clip(raised[-1], 200) if raised else result.detail}" if result.detail else ""
         found[str(result.reason)] = (
             f"deal {len(record.deals)}, {result.offender}{detail}; {FIXES[result.reason]}"

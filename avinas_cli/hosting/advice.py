@@ -3,11 +3,12 @@
 import re
 from pathlib import Path
 
-from avinas_cli.hosting.missing_files import files_left_behind, line_to_add
+from avinas_cli.errors import clip
+from avinas_cli.hosting.missing_files import files_left_behind, line_to_add, spelt_otherwise
 from avinas_cli.hosting.specs import Limits, Source
 
 _DENIED = re.compile(
-    "permission ?(denied|error)|not permitted|EACCES|EPERM|AccessDenied"
+    "permission ?(denied|error)|operation not permitted|EACCES|EPERM|AccessDenied"
     "|Function not implemented|ENOSYS|read-?only (database|file)|unable to open database",
     re.I,
 )
@@ -29,6 +30,10 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"
     if not limits.allow_bundled and "avinas_bots" in text:
         return "in this league no bot may import the bundled ones, so write that part yourself"
+    if spelt := spelt_otherwise(_lines_about_files(text), source, limits):
+        return (
+            f"the file is called {clip(spelt, 200)}: keep its capitals, and put / between folders"
+        )
     if source.submission and (advice := _about_a_submission(text)):
         return advice
     if names := files_left_behind(_lines_about_files(text), source, limits):
@@ -55,7 +60,7 @@ def advise(text: str, source: Source, limits: Limits) -> str:
 
 def is_for_the_organiser(advice: str) -> bool:
     """Whether the fix is one to make in the tournament file."""
-    return advice.endswith(_WAY_OUT) or "`files" in advice
+    return advice.endswith(_WAY_OUT) or any(key in advice for key in ("`files", "`env`"))
 
 
 def _lines_about_files(text: str) -> list[str]:
@@ -79,13 +84,13 @@ def _about_the_sandbox(text: str, limits: Limits) -> str:
         if "multiprocessing" in text and re.search("SemLock|shm_open", text):
             return f"the sandbox has shared memory only if user namespaces are allowed; {_WAY_OUT}"
         return (
-            "the sandbox forbids this: a bot may read only its own copy, write only in TMPDIR, set"
-            f" no file's mode or times, and open no socket; {_WAY_OUT}"
+            "the sandbox forbids this: a bot may read only its own copy, write only in TMPDIR, and"
+            f" open no socket; {_WAY_OUT}"
         )
     if "the sandbox's limit of" in text:
         return _WAY_OUT
     if "KeyError" in text and "environ" in text:
-        return f"the sandbox passes on few variables: set it in the entrant's `env`; {_WAY_OUT}"
+        return "the sandbox passes on few variables: set it in the entrant's `env`"
     if _NO_MEMORY.search(text) or "File too large" in text:
         return f"the sandbox allows {limits.memory_limit} MB, unless memory_limit is raised"
     return ""

@@ -2,16 +2,18 @@
 
 import copy
 import os
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from threading import current_thread, main_thread
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from avinas_cli.bot import Bot
+from avinas_cli.game.seats import Seat
 from avinas_cli.hosting import inline
 from avinas_cli.hosting.global_random import IMPORT_SEED, GlobalGenerators
-from avinas_cli.hosting.loading import build_bot, crash, load_class
+from avinas_cli.hosting.loading import arguments_of, build_bot, crash, load_class
 from avinas_cli.hosting.neighbours import extend_path, python_path
 from avinas_cli.hosting.player import InlinePlayer, InstancePlayer
 from avinas_cli.hosting.process.launchers import Launcher
@@ -40,9 +42,9 @@ class Host:
         self.slow: dict[str, bool] = {}  # by entrant, as of its last match
         self.waiting: Collection[Key] = ()  # bots that will be seated soon, and so do not rest
         self._supervisor: Supervisor | None = None
-        self._launchers: dict[Key, Launcher] = {}
-        self._replaced: list[Launcher] = []  # whose seats may still be playing
-        self._playing: Collection[Key] = ()
+        # One for each seat letter, since a bot can make its server remember what a seat saw.
+        self._launchers: dict[Key, dict[Seat, Launcher]] = {}
+        self._playing: set[Key] = set()
         self._modules: dict[tuple[str, ...], inline.Modules] = {}
         self._imports: dict[Key, tuple[type[Bot], inline.Workspace | None]] = {}
 
@@ -52,36 +54,29 @@ class Host:
         is_inline = self.limits.isolation is Isolation.INLINE and self.shares_process
         return is_inline and not source.command
 
-    def launchers(self, seated: Collection[Key]) -> dict[Key, Launcher]:
-        """For the bots of the next match."""
-        while self._replaced:
-            self._replaced.pop().close()
-        playing = [*seated, *(key for key in self.waiting if key in self._launchers)]
+    def launchers(self, seated: Sequence[tuple[Key, Seat]]) -> list[Launcher]:
+        """One for each of these seats of the next match."""
         if self._supervisor and self._supervisor.control.hung_up:
             self._close_processes()
-        for key in self._playing:
-            if key not in playing and key in self._launchers:
-                self._launchers[key].rest()
+        playing = {key for key, _ in seated}.union(self.waiting)
+        for key in self._playing - playing:
+            for launcher in self._launchers.get(key, {}).values():
+                launcher.rest()
         self._playing = playing
-        if new := [key for key in playing if key not in self._launchers]:
-            self._make_room()
-            self._launchers.update({key: self._launcher(key[1]) for key in new})
-        return {key: self._launchers[key] for key in seated}
-
-    def with_shared_memory(self, key: Key, launcher: Launcher) -> Launcher | None:
-        """One to take its place from now on, if that would give the bot's seats any."""
-        if not launcher.withholds_shared_memory:
-            return None
-        if self._launchers[key] is launcher:
-            self._replaced.append(launcher)
-            self._launchers[key] = self._launcher(key[1], preload=False)
-        return self._launchers[key]
+        for key, seat in seated:
+            if key not in self._launchers:
+                self._make_room()
+            if seat not in self._launchers.setdefault(key, {}):
+                self._launchers[key][seat] = self._launcher(key)
+        return [self._launchers[key][seat] for key, seat in seated]
 
     def dismiss(self, key: Key) -> None:
-        if launcher := self._launchers.pop(key, None):
+        """Ends the bot's servers, and with them all that they remember."""
+        for launcher in self._launchers.pop(key, {}).values():
             launcher.close()
 
-    def _launcher(self, source: Source, preload: bool = True) -> Launcher:
+    def _launcher(self, key: Key) -> Launcher:
+        source = key[1]
         forks = hasattr(os, "fork") and not os.environ.get("AVINAS_NO_FORK")
         if not forks and not self.limits.sandboxed:
             return Launcher(source, self.limits)
@@ -91,21 +86,24 @@ class Host:
         )
 
         self._supervisor = self._supervisor or Supervisor(self.limits)
-        preload &= not (source.command or source.is_watched or source.is_surveyed)
+        preload = not (source.command or source.is_watched or source.is_surveyed)
+        preload &= all(one.preload for one in self._launchers[key].values())
         return ForkingLauncher(source, self.limits, self._supervisor, preload)
 
     def _make_room(self) -> None:
         """A schedule goes round in circles, so keep the dearest imports and not the latest."""
-        idle = [key for key in self._launchers if key not in self._playing]
+        idle = {
+            key: self._launchers[key].values() for key in self._launchers.keys() - self._playing
+        }
+        seconds = {key: max(one.import_seconds for one in idle[key]) for key in idle}
         held = 0
-        for key in sorted(idle, key=lambda key: -self._launchers[key].import_seconds):
-            launcher = self._launchers[key]
-            if launcher.import_seconds > _SLOW_IMPORT_SECONDS and _memory_is_plentiful():
+        for key in sorted(idle, key=lambda key: -seconds[key]):
+            if seconds[key] > _SLOW_IMPORT_SECONDS and _memory_is_plentiful():
                 continue
-            if held + launcher.memory > _IDLE_BYTES:
-                self._launchers.pop(key).close()
+            if held + (memory := sum(one.memory for one in idle[key])) > _IDLE_BYTES:
+                self.dismiss(key)
             else:
-                held += launcher.memory
+                held += memory
 
     def import_inline(self, entrant: str, source: Source) -> type[Bot]:
         """Unless the bot is trusted, only between `inline.begin` and `inline.end`."""
@@ -114,7 +112,11 @@ class Host:
             if workspace:
                 workspace.enter()
                 extend_path(source)
-            self._imports[entrant, source] = load_class(source), workspace
+            ours, sys.argv = sys.argv, sys.argv if source.trusted else arguments_of(source)
+            try:
+                self._imports[entrant, source] = load_class(source), workspace
+            finally:
+                sys.argv = ours
             if workspace:
                 inline.step_out()
         return self._imports[entrant, source][0]
@@ -152,10 +154,8 @@ class Host:
 
     def _close_processes(self) -> None:
         try:
-            while self._replaced:
-                self._replaced.pop().close()
-            while self._launchers:
-                self._launchers.popitem()[1].close()
+            for key in list(self._launchers):
+                self.dismiss(key)
         finally:
             if self._supervisor:
                 supervisor, self._supervisor = self._supervisor, None

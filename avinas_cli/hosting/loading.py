@@ -13,12 +13,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from avinas_cli._build import PACKAGE
 from avinas_cli.bot import Bot
 from avinas_cli.errors import InputError, Interrupted, clip, suggest
 from avinas_cli.game.actions import METHODS
 from avinas_cli.game.match import Reason
 from avinas_cli.hosting.neighbours import import_file
+from avinas_cli.hosting.own_lines import own_line
 from avinas_cli.hosting.specs import BotClass, Description, Fault, Source
 
 _NUMPY_GENERATORS = ("Generator", "RandomState")
@@ -65,12 +65,17 @@ def hears_deal_over(bot: Bot) -> bool:
     return type(bot).deal_over is not Bot.deal_over and callable(type(bot).deal_over)
 
 
-def describe(load: Callable[[], type[Bot]]) -> Description:
-    return _or_why_not(lambda: _describe(load()))
+def arguments_of(source: Source) -> list[str]:
+    """Its `sys.argv`, in which `argparse` must find nothing of ours."""
+    return [source.file or source.module]
+
+
+def describe(source: Source, load: Callable[[], type[Bot]]) -> Description:
+    return _or_why_not(source, lambda: _describe(load()))
 
 
 def survey(source: Source) -> Description:
-    return _or_why_not(lambda: Description(classes=_classes_in(_import_module(source))))
+    return _or_why_not(source, lambda: Description(classes=_classes_in(_import_module(source))))
 
 
 def _classes_in(module: ModuleType) -> list[BotClass]:
@@ -96,7 +101,7 @@ def _can_play(bot_class: type[Bot]) -> bool:
     return not is_ours and not inspect.isabstract(bot_class)
 
 
-def _or_why_not(describing: Callable[[], Description]) -> Description:
+def _or_why_not(source: Source, describing: Callable[[], Description]) -> Description:
     try:
         return describing()
     except InputError as error:
@@ -104,7 +109,9 @@ def _or_why_not(describing: Callable[[], Description]) -> Description:
     except BaseException as error:
         if _is_ctrl_c(error):
             raise
-        return Description(error=clip(f"{type(error).__name__}: {error}{_place(error)}", 300))
+        return Description(
+            error=clip(f"{type(error).__name__}: {error}", 300) + _place(error, source)
+        )
 
 
 def _describe(bot_class: type[Bot]) -> Description:
@@ -163,14 +170,11 @@ def _shares_generator(bot_class: type[Bot]) -> bool:
     )
 
 
-def _place(error: BaseException) -> str:
+def _place(error: BaseException, source: Source) -> str:
     if isinstance(error, SyntaxError) and error.filename:
         return ""  # its own text has the place
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = ("<", str(PACKAGE), f"{PACKAGE.name}/")  # a compiled module's path is relative
-    theirs = [f for f in frames if not f.filename.startswith(ours)]
-    theirs = [f for f in theirs if "importlib" not in f.filename]
-    return f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    file, line = own_line("".join(traceback.format_tb(error.__traceback__)), source)
+    return f" ({clip(file, 100)}, line {line})" if file else ""
 
 
 def _is_ctrl_c(error: BaseException) -> bool:

@@ -1,4 +1,4 @@
-"""Finds the files that a bot sought in its copy, and that lie beside its original."""
+"""Finds a file that a bot has sought in vain: beside its original, or spelt in another way."""
 
 import glob
 import json
@@ -12,6 +12,8 @@ from avinas_cli.hosting.named_paths import main_files
 from avinas_cli.hosting.specs import Limits, Source
 
 _MOST_NAMED = 5
+# What Python makes of the backslash in a path such as "data\book".
+_ESCAPES = {r"\x07": "/a", r"\x08": "/b", r"\x0b": "/v", r"\x0c": "/f"}
 
 
 def files_left_behind(lines: list[str], source: Source, limits: Limits) -> list[str]:
@@ -31,14 +33,39 @@ def files_left_behind(lines: list[str], source: Source, limits: Limits) -> list[
     return list(dict.fromkeys(names))
 
 
+def spelt_otherwise(lines: list[str], source: Source, limits: Limits) -> str:
+    """The name of a file that Windows would have found for a path in these lines, if any."""
+    for sought in _paths_in(lines, source) if source.folder else ():
+        top = Path(source.copy or source.folder)
+        as_on_windows = re.sub(
+            r"\\x0[78bc]", lambda code: _ESCAPES[code[0]], str(sought.relative_to(top))
+        )
+        parts = re.split(r"[\\/]+", as_on_windows)
+        pattern = "/".join("".join(map(_in_either_case, part)) for part in parts)
+        for folder in dict.fromkeys([top, source.original_of(top)]):
+            names = (glob.glob(pattern + end, root_dir=folder) for end in ("", ".py"))  # noqa: PTH207
+            for name in next(filter(None, names), []):
+                is_private = any((folder / name).is_relative_to(one) for one in limits.private)
+                if top / name not in (sought, Path(f"{sought}.py")) and not is_private:
+                    return name_from(source, top / name)
+    return ""
+
+
+def _in_either_case(letter: str) -> str:
+    return f"[{letter.lower()}{letter.upper()}]" if letter.isalpha() else glob.escape(letter)
+
+
 def _paths_in(lines: list[str], source: Source) -> Iterator[Path]:
-    """Each place in the bot's copy that a word of these lines could mean."""
+    """Each place in the bot's copy or folder that a word of these lines could mean."""
     folders = dict.fromkeys([Path(source.folder), *(file.parent for file in main_files(source))])
     for line in filter(str.isprintable, lines):
         quoted = [text for _, text in re.findall(r"""(['"])(.+?)\1""", line)]
         for word in quoted or re.findall(r"[\w./-]+", line):
             for path in (one / text for one in folders for text in (word, word.replace(".", "/"))):
-                if Path(source.copy) in (place := Path(os.path.normpath(path))).parents:
+                if (
+                    Path(source.copy or source.folder)
+                    in (place := Path(os.path.normpath(path))).parents
+                ):
                     yield place
 
 

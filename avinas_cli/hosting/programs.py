@@ -154,34 +154,8 @@ def programs_of(source: Source) -> list[Path]:
     return [Path(program), *map(Path, on_its_first_line), *named]
 
 
-def usual_interpreters(source: Source) -> list[Path]:
-    """Those on a command's PATH, any of which its scripts may start."""
-    search_path = search_path_of(source.setup, Path(source.folder))
-    found = (shutil.which(name, path=search_path) for name in _USUAL_INTERPRETERS)
-    return [Path(program) for program in found if program]
-
-
 def site_packages(program: Path) -> list[Path]:
     """The libraries of the virtualenv that a program is in, if it is in one."""
     root = program.parent.parent
     libraries = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
     return sorted(root.glob(libraries)) if _is_file(root / "pyvenv.cfg") else []
-
-
-def installation_of(program: Path) -> list[Path]:
-    """What an interpreter reads as it starts."""
-    paths = [program, *Path("/etc").glob("java*")]
-    copies = [program, program.resolve()]
-    if site_packages(program):
-        settings = program.parent.parent / "pyvenv.cfg"
-        base = re.findall(r"^home *= *(.+?)\s*$", settings.read_text("utf-8", "replace"), re.M)
-        copies += [python for folder in base for python in Path(folder).glob("python3")]
-        if not settings.is_symlink():
-            paths.append(settings)
-    for copy in copies:
-        if copy.parent.name == "bin":  # an interpreter's libraries lie beside its bin folder
-            beside = [copy.parent.with_name(name) for name in ("bin", "lib", "lib64", "conf")]
-            paths += [path for path in beside if not path.is_symlink()]
-        elif copy.parent.name == "shims":  # pyenv and its like
-            paths.append(copy.parent.parent)
-    return paths

@@ -38,10 +38,9 @@ class Reply(Struct, gc=False, omit_defaults=True):
     action: Any = UNSET
     protocol: int | None = None
     deal_over: Any = None  # true, to be sent the end of each deal
-    # Only the wrapper of a Python bot needs these three, to forfeit as the bot would inline.
+    # Only the wrapper of a Python bot needs these two, to forfeit as the bot would inline.
     error: str | None = None
     illegal: str | None = None
-    in_pool: Any = False  # whether the error may have come from starting a process pool
 
 
 _encode = json.Encoder().encode

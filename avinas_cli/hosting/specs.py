@@ -172,10 +172,6 @@ class Fault(Exception):
         self.detail = detail
 
 
-class PoolRefused(Fault):
-    """A crash that may be for want of shared memory, which not every sandboxed seat has."""
-
-
 def ended(explanation: str = "its process ended without answering") -> Fault:
     return Fault(Reason.CRASH, "exit", explanation)
 

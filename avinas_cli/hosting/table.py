@@ -1,6 +1,5 @@
 """The seats of one match: it fills them at the isolation that was asked for, and clears them."""
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 
@@ -31,7 +30,10 @@ class Table:
             for at, bot in self._bots.items()
             if not host.runs_inline(bot.seating.source)
         }
-        self._launchers = host.launchers(dict.fromkeys(self._keys.values())) if self._keys else {}
+        seated = [(key, self._bots[at].seat) for at, key in self._keys.items()]
+        self._launchers = dict(
+            zip(self._keys, host.launchers(seated) if seated else (), strict=True)
+        )
         self._remote: dict[int, IsolatedSeat] = {}
         self._core = SharedCore()
         self._shares_process = self._has_callers_bot = False
@@ -56,10 +58,8 @@ class Table:
                 self.players.append(self.host.seat_inline(entrant, seating, seed, callers))
 
     def _invite(self, terms: Terms) -> dict[int, Fault]:
-        for at, key in self._keys.items():
-            self._remote[at] = IsolatedSeat(
-                self.host, self._launchers[key], self._bots[at], terms, self._core
-            )
+        for at, launcher in self._launchers.items():
+            self._remote[at] = IsolatedSeat(launcher, self._bots[at], terms, self._core)
             try:
                 self._remote[at].invite()
             except Fault as fault:
@@ -69,8 +69,8 @@ class Table:
     def begin(self) -> None:
         if not self._remote:
             return
-        for key, seats in Counter(self._keys.values()).items():
-            self._launchers[key].look_ahead(seats)
+        for launcher in self._launchers.values():
+            launcher.look_ahead()
         quick = not any(self.host.slow.get(bot.entrant, True) for bot in self._bots.values())
         # An inline bot's threads would inherit the core unseen, and a person is never quick.
         quick &= not self._shares_process and not self._has_callers_bot
@@ -90,12 +90,17 @@ class Table:
         with ExitStack() as leaving:  # each leaves, even if another cannot
             for at in reversed(self._remote):
                 leaving.callback(self._leave, at, at == faulty)
-        self.lost = [at for at, key in self._keys.items() if self._launchers[key].lost]
+        self.lost = [at for at, launcher in self._launchers.items() if launcher.lost]
         for launcher in self._launchers.values():
             launcher.lost = False
         played = [(bot.entrant, at) for at, bot in self._bots.items() if decisions[at]]
         slow = {name for name, at in played if seconds[at] > decisions[at] * QUICK_SECONDS}
         self.host.slow.update({name: name in slow for name, _ in played})
+
+    def forget(self) -> None:
+        """Ends its bots' servers, so that the same cards can be dealt to those bots again."""
+        for key in self._keys.values():
+            self.host.dismiss(key)
 
     def _leave(self, at: int, after_fault: bool) -> None:
         seat = self._remote[at]

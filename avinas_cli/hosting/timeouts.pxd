@@ -7,7 +7,7 @@ from avinas_cli.hosting.process.remote cimport RemotePlayer
 cdef object perf_counter
 
 cdef class IsolatedSeat(Player):
-    cdef object host, launcher, guest, terms, core
+    cdef object launcher, guest, terms, core
     cdef readonly RemotePlayer process
     cdef list history
     cdef readonly str printed

@@ -12,13 +12,12 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import Terms
 from avinas_cli.game.view import View
-from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
 from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.launchers import Launcher
 from avinas_cli.hosting.process.remote import RemotePlayer
 from avinas_cli.hosting.seat_replay import Event, ask, questions
-from avinas_cli.hosting.specs import Fault, Guest, PoolRefused
+from avinas_cli.hosting.specs import Fault, Guest
 
 MOST_SECOND_CHANCES = 3  # for each seat in a match, so that no bot can use up another's
 
@@ -26,10 +25,7 @@ MOST_SECOND_CHANCES = 3  # for each seat in a match, so that no bot can use up a
 class IsolatedSeat(Player):
     """One seat of one match, and the process that holds it for now. Call `leave` in any case."""
 
-    def __init__(
-        self, host: Host, launcher: Launcher, guest: Guest, terms: Terms, core: SharedCore
-    ) -> None:
-        self.host = host
+    def __init__(self, launcher: Launcher, guest: Guest, terms: Terms, core: SharedCore) -> None:
         self.launcher = launcher
         self.guest = guest
         self.terms = terms
@@ -119,9 +115,8 @@ class IsolatedSeat(Player):
 
     def _start_afresh(self, fault: Fault) -> None:
         """Bring a new process to where the last one was late, or raise the fault that stands."""
-        if isinstance(fault, PoolRefused):
-            self._start_with_shared_memory(fault)
-            return
+        if self.process:
+            self.launcher.require_room(self.process.channel)
         if fault.reason is not Reason.TIMEOUT:
             raise fault
         place = self.process.replies if self.process else 0
@@ -145,24 +140,6 @@ class IsolatedSeat(Player):
             difference = f"it failed before it got that far: {clip(str(again), 200)}"
         if difference:
             raise _timeout(f"{fault}; it was started afresh, and {difference}")
-
-    def _start_with_shared_memory(self, fault: PoolRefused) -> None:
-        """Such seats are slower to start, so a bot gets them only once it is seen to need them."""
-        key = self.guest.entrant, self.guest.seating.source
-        if not (launcher := self.host.with_shared_memory(key, self.launcher)):
-            raise fault
-        self.core.release()
-        self.leave(after_fault=False)
-        self.launcher = launcher
-        try:
-            self._launch()
-            self._await_start()
-            difference = self._catch_up()
-        except Fault as again:
-            self._start_afresh(again)
-            return
-        if difference:
-            raise fault
 
     def _catch_up(self) -> str:
         """The first answer that now differs, in words. Those that it gave before must stand."""

@@ -1,10 +1,7 @@
 """Tries a bot outside any match: whether it can be loaded, and whether it can take a seat."""
 
-import re
-
 from msgspec.structs import replace
 
-from avinas_cli._build import PACKAGE
 from avinas_cli.errors import clip
 from avinas_cli.game.match import Reason
 from avinas_cli.game.rules import Terms
@@ -13,9 +10,9 @@ from avinas_cli.hosting import inline
 from avinas_cli.hosting.advice import advise
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.loading import describe
+from avinas_cli.hosting.own_lines import own_line
 from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.remote import RemotePlayer
-from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full, scratch_root
 from avinas_cli.hosting.specs import Description, Fault, Guest, Seating, Source
 from avinas_cli.hosting.table import MOST_TRIES, Table
 
@@ -24,11 +21,11 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
     if source.given and not isinstance(source.given.bot, type):
         description = Description()  # it is built already
     elif host.runs_inline(source) and source.trusted:
-        description = describe(lambda: host.import_inline(entrant, source))
+        description = describe(source, lambda: host.import_inline(entrant, source))
     elif host.runs_inline(source):
         inline.begin()
         try:
-            description = describe(lambda: host.import_inline(entrant, source))
+            description = describe(source, lambda: host.import_inline(entrant, source))
         finally:
             inline.end()
     else:
@@ -46,8 +43,6 @@ def survey_file(host: Host, entrant: str, source: Source, seconds: float | None)
 
 
 def _with_advice(description: Description, source: Source, host: Host) -> Description:
-    if description.error and host.limits.sandboxed:
-        raise_if_disk_was_full(description.error, scratch_root(), host.limits.memory_limit)
     if description.error and (advice := advise(description.error, source, host.limits)):
         description.fix = source.without_paths(advice)
     description.error = source.without_paths(description.error)
@@ -77,11 +72,14 @@ def _ask_for_description(
     tries = 0
     while True:
         tries += 1
-        (launcher,) = host.launchers([(entrant, source)]).values()
+        (launcher,) = host.launchers([((entrant, source), Seat.N)])
         try:
             player = RemotePlayer(launcher, None, SharedCore())
             try:
-                return player.describe(seconds)
+                description = player.describe(seconds)
+                if description.error:
+                    launcher.require_room(player.channel)
+                return description
             finally:
                 player.leave(0, after_fault=True)
         except Fault:
@@ -105,12 +103,11 @@ def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) ->
             break
     if not problem:
         return ""
-    theirs = re.sub(f'File "[^"]*{PACKAGE.name}/.*', "", table.printed[0])  # ours are no help
-    text = seating.source.without_paths(theirs + "\n" + problem)
+    text = seating.source.without_paths(table.printed[0] + "\n" + problem)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     errors = [line for line in lines if "Error" in line and not line.startswith("it raised")]
     said = clip("; ".join(dict.fromkeys(errors[-1:] or lines[-3:])), 300)
-    places = re.findall(r'File "([^"/<][^"]*)", line (\d+)', text)
-    said += "".join(f" ({file}, line {line})" for file, line in places[-1:])
+    file, line = own_line(text, seating.source)
+    said += f" ({file}, line {line})" if file else ""
     advice = seating.source.without_paths(advise(text, seating.source, host.limits))
     return "; ".join(filter(None, (said, advice)))

@@ -11,7 +11,12 @@ from avinas_cli.entrants.entries import Entry
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.submissions.preparing import submission_at
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.sandbox.policy import can_sandbox, require_out_of_reach, require_sandbox
+from avinas_cli.hosting.sandbox.policy import (
+    can_sandbox,
+    require_out_of_reach,
+    require_sandbox,
+    what_the_system_lacks,
+)
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
 from avinas_cli.results.manifest import Manifest
@@ -70,7 +75,8 @@ def _require_a_way_to_forbid(settings: Settings) -> None:
 def _may_confine(settings: Settings, notify: Callable[[str], None]) -> bool:
     if settings.isolation is not Isolation.AUTO:
         return False
-    if can_sandbox():
+    if not what_the_system_lacks():
+        require_sandbox()  # one that is broken is to be mended, and not done without
         return True
     notify(_NO_SANDBOX)
     return False

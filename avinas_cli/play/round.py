@@ -146,6 +146,7 @@ def _play_again(
     """A fork server has died, which is no fault of its bot's unless it keeps happening."""
     losses = Counter(table.lost)
     while table.lost and max(losses.values()) < MOST_TRIES:
+        table.forget()
         referee, table = _referee(table.host, terms, seed, table.guests, onlooker)
         losses.update(table.lost)
     if table.lost:
@@ -193,6 +194,10 @@ def log_line(record: MatchRecord) -> bytes:
 def play_round(host: Host, plan: Plan, round_: Round) -> PlayedRound:
     seed = round_.seed(plan.seed, plan.same_deals)
     legs = []
+    if plan.same_deals and plan.limits.sandboxed:  # its servers have met these cards already
+        for name in round_.players(1):
+            for seating in plan.entrants[name].seatings:
+                host.dismiss((name, seating.source))
     for leg in (1, 2):
         entrants = [plan.entrants[name] for name in round_.players(leg)]
         legs.append(referee_match(host, plan.terms, seed, round_.match_id(leg), entrants))

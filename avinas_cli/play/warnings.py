@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from avinas_cli._build import slow_solver_warning
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.sandbox.policy import sandbox_gaps
 from avinas_cli.hosting.specs import Source
 from avinas_cli.hosting.trials import describe_bot
 from avinas_cli.play.backends.local import Venue
@@ -21,13 +20,11 @@ def warnings_for(league: League, host: Host, venue: Venue) -> Iterator[str]:
                 f"no file of {entrant.name}'s could be hashed, so an edit to it will go unnoticed;"
                 " list them under its `files`"
             )
-    if league.settings.same_deals and not league.is_private:
+    if league.settings.same_deals and not league.is_private and not host.limits.sandboxed:
         yield (
             "with same_deals, an entrant meets each deal once for every opponent, so a bot with a"
             " memory could learn all the hands; use it for bots that you trust"
         )
-    if host.limits.sandboxed:
-        yield from sandbox_gaps()
 
 
 def solver_warning(entrants: Iterable[Entrant], host: Host) -> str | None:

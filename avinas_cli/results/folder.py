@@ -153,6 +153,8 @@ def holding_lock(file: Path, refusal: InputError) -> Iterator[None]:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         raise refusal from None
+    except NotImplementedError:
+        raise InputError("this disk has no locks", "choose another", file=file.parent) from None
     try:
         yield
     finally:

@@ -38,7 +38,8 @@ def peek():
 """
 NO_SANDBOX = """
 from avinas_cli.hosting.sandbox import landlock
-landlock.abi = lambda: 0
+landlock.Landlock.is_accepted = lambda self: False
+landlock.of_this_kernel.cache_clear()
 """
 
 
@@ -137,7 +138,10 @@ TMP = "Path(os.environ['TMPDIR'])"
 SPAWN = f"for _ in range({MOST_PROCESSES + 5}): os.fork() or (time.sleep(30), os._exit(0))"
 OVER_A_LIMIT = {
     "Processes": (SPAWN, "processes"),
-    "Bytes": (f"for n in 'abc': ({TMP} / n).touch(); os.truncate({TMP} / n, 99 << 20)", "200 MB"),
+    "Bytes": (
+        f"for n in 'abc': ({TMP} / n).touch(); ({TMP} / n).open('r+').truncate(99 << 20)",
+        "200 MB",
+    ),
     "Nameless": (
         "kept = [tempfile.TemporaryFile() for _ in 'abc']\n"
         "for file in kept: file.truncate(99 << 20)\nself.kept = kept",

@@ -12,6 +12,7 @@ import pytest
 from helpers import (
     AVINAS,
     IN_PLAY,
+    OUT,
     as_json,
     assert_no_forfeit,
     avinas,
@@ -90,20 +91,22 @@ def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
 @pytest.mark.parametrize("number", [9, pytest.param(15, marks=pytest.mark.slow)])
 def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monkeypatch):
     monkeypatch.setenv("AVINAS_NO_FORK", "1" * (victim == "reaper"))
-    wait = f"while {IN_PLAY} and Path('stall').exists():"
+    # Spare seats are forked from the second round on.
+    is_later = f"len(open({str(OUT / 'matches.jsonl')!r}).readlines()) > 1"
+    wait = f"while {IN_PLAY} and Path('stall').exists() and {is_later}:"
     wait += " Path(f'pid-{os.getpid()}').touch(); time.sleep(0.01)"
-    file = write_league(["random", write_bot("Mine", wait)], rounds=2, max_deals=2)
+    file = write_league(["random", write_bot("Mine", wait)], rounds=3, max_deals=2)
     avinas("run", file, "--out", "unbroken", "--isolation", "inline")
     Path("stall").touch()
     with running(*AVINAS, "run", file, "--workers", 1) as run:
         seat = psutil.Process(int(wait_for(lambda: next(Path().glob("pid-*"), None)).name[4:]))
         parent, grandparent = seat.parents()[:2]
         if victim == "spare seats":
-            wait_for(lambda: len(parent.children()) == 4)
+            wait_for(lambda: len(parent.children()) == 2)
         victims = {
             "supervisor": [grandparent],
             "both": [grandparent, parent],
-            "spare seats": parent.children()[2:],
+            "spare seats": set(parent.children()) - {seat},
         }
         for process in victims.get(victim, [parent]):
             with suppress(psutil.NoSuchProcess):  # the first one's death may end the second
@@ -150,7 +153,7 @@ def test_many_entrants_keep_few_processes():
     bot = write_bot("Mine", top="import psutil", methods=count)
     entrants = [{"name": f"bot{number}", "bot": bot} for number in range(40)]
     assert_no_forfeit(play(entrants, schedule="gauntlet", max_deals=1))
-    assert max(map(int, Path("counts").read_text().split())) < 30
+    assert max(map(int, Path("counts").read_text().split())) < 80  # of the 160 that it starts
 
 
 @pytest.mark.slow

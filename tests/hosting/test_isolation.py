@@ -63,12 +63,11 @@ def test_nothing_in_memory_reaches_a_partner_or_another_match(top, memory):
 
 
 @unconfined
-def test_the_referee_never_imports_the_bot_and_a_worker_imports_it_once():
+def test_the_referee_never_imports_the_bot_and_a_worker_imports_it_once_for_each_seat_letter():
     top = "import psutil; open('imports', 'a').write(psutil.Process().cmdline()[-2] + '\\n')"
     play(["random", write_bot("Heavy", top=top)], rounds=5, max_deals=1)
-    assert (
-        Path("imports").read_text().split() == ["avinas_cli.hosting.process.supervisor"] * 2
-    )  # and its trial
+    importers = Path("imports").read_text().split()
+    assert importers == ["avinas_cli.hosting.process.supervisor"] * (4 + 1)  # and its trial
 
 
 @unconfined

@@ -20,8 +20,10 @@ from helpers import (
     play,
     running,
     write_bot,
+    write_files,
     write_league,
 )
+from submitting import bot_text
 
 pytestmark = needs_sandbox
 
@@ -43,10 +45,18 @@ def kernel(namespaces, abi):
 
 
 SIGNALLER = """
-import ctypes, fcntl, json, os, resource, socket, sys
+import ctypes, fcntl, json, os, resource, signal, socket, sys, time
 def c(name, *arguments):
     if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
         raise OSError
+def changes(attempt):  # the sandbox lets some calls seem to work
+    def and_look():
+        before = os.stat("{club}/note").st_ctime_ns
+        time.sleep(0.02)
+        attempt("{club}/note")
+        if os.stat("{club}/note").st_ctime_ns == before:
+            raise OSError
+    return and_look
 def accept():
     with socket.socket() as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
@@ -63,10 +73,16 @@ def lock():
             return
     raise OSError("the lock told nothing")
 tries = dict(
-    times=lambda: os.utime("note", (1, 1)),
-    times_by_descriptor=lambda: os.utime(os.open("note", os.O_RDONLY), (2, 2)),
-    mode=lambda: os.chmod("note", 0o755),
-    owner=lambda: os.chown("note", -1, -1),
+    times=changes(lambda file: os.utime(file, (1, 1))),
+    touching=changes(os.utime),
+    times_by_descriptor=changes(lambda file: os.utime(os.open(file, os.O_RDONLY), (2, 2))),
+    mode=changes(lambda file: os.chmod(file, 0o755)),
+    owner=changes(lambda file: os.chown(file, -1, -1)),
+    truncation=changes(lambda file: os.truncate(file, 1)),
+    emptying=lambda: os.open("note", os.O_RDONLY | os.O_TRUNC),
+    emptying_unread=lambda: os.open("{club}/note", os.O_ACCMODE | os.O_TRUNC),
+    signal=lambda: os.kill({victim}, 0),
+    signal_by_descriptor=lambda: signal.pidfd_send_signal(os.pidfd_open({victim}), 0),
     lock=lock,
     watch=lambda: c("inotify_add_watch", ctypes.CDLL(None).inotify_init(), b"note", 0x20),
     limits=lambda: resource.prlimit({victim}, resource.RLIMIT_NOFILE, (64, 64)),
@@ -74,12 +90,12 @@ tries = dict(
     cores=lambda: os.sched_setaffinity({victim}, os.sched_getaffinity(0)),
     accept=accept,
     udp=lambda: socket.socket(type=socket.SOCK_DGRAM).sendto(b"x", ("127.0.0.1", {port})),
-    unix=lambda: socket.socket(socket.AF_UNIX).connect("stream"),
-    unix_pair=lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", "datagram"),
+    unix=lambda: socket.socket(socket.AF_UNIX).connect("{club}/stream"),
+    unix_pair=lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", "{club}/datagram"),
     shared_memory=shared_memory,
 )
 if {has_attributes}:
-    tries["attribute"] = lambda: os.setxattr("note", "user.hand", b"QC")
+    tries["attribute"] = changes(lambda file: os.setxattr(file, "user.hand", os.urandom(8)))
 done = dict.fromkeys(tries, True)
 for name, attempt in tries.items():
     try:
@@ -99,7 +115,7 @@ def has_attributes():
 
 @pytest.mark.parametrize(
     ("level", "namespaces", "abi"),
-    [("process", True, 0), *(("sandbox", n, abi) for n in (True, False) for abi in (0, 4))],
+    [("process", True, 0), *(("sandbox", n, abi) for n in (True, False) for abi in (0, 1))],
 )
 def test_what_landlock_does_not_govern(level, namespaces, abi):
     Path("note").touch()
@@ -114,7 +130,7 @@ def test_what_landlock_does_not_govern(level, namespaces, abi):
         stream.bind("stream")
         stream.listen(100)
         datagram.bind("datagram")
-        facts = {"victim": victim.pid, "port": udp.getsockname()[1]}
+        facts = {"victim": victim.pid, "port": udp.getsockname()[1], "club": Path.cwd()}
         code = SIGNALLER.format(**facts, has_attributes=has_attributes())
         report = "print(json.dumps(done), file=sys.stderr)"
         Path("program.py").write_text(f"{code}{report}\nPLACE = 0{PROGRAM}")
@@ -132,12 +148,62 @@ def test_what_landlock_does_not_govern(level, namespaces, abi):
     assert untouched == (level == "sandbox")
 
 
-def test_run_warns_of_what_the_kernel_cannot_enforce():
-    words, namespaces, abi = "cannot stop a bot from signalling", True, 4
-    file = write_league(["random", write_bot("Mine")], isolation="sandbox", max_deals=1)
-    assert words in avinas("run", file, "--workers", 1, **kernel(namespaces, abi)).stderr
+KERNELS = [(True, 0), (True, 1), (False, 1), (False, 0)]
+
+
+@pytest.mark.parametrize(("namespaces", "abi"), KERNELS)
+def test_all_that_a_seat_starts_ends_with_its_match(namespaces, abi):
+    """Each seat leaves a process that would write in TMPDIR while the next seat is there."""
+    methods = """
+        def __init__(self):
+            time.sleep(0.03)
+            assert not (left := Path(os.environ["TMPDIR"], "left")).exists()
+            if not os.fork():
+                os.setsid(); os.fork() and os._exit(0)
+                while True: left.touch(); time.sleep(0.005)
+    """
+    bot = write_bot("Mine", methods=methods)
+    file = write_league(["random", bot], max_deals=1, rounds=3, seed=None)
+    assert "warning" not in avinas("run", file, "--workers", 1, **kernel(namespaces, abi)).stderr
     assert_no_forfeit(matches())
-    assert "warning: on this" not in avinas("run", file, "--fresh", "--isolation", "process").stderr
+
+
+def test_before_linux_6_12_a_bot_can_still_end_its_own_processes():
+    pool = """
+        def __init__(self):
+            with multiprocessing.Pool(1) as pool:
+                pool.apply_async(time.sleep, [600])
+    """
+    write_files({"built/bot.yaml": "build: sleep 600 & kill $!", "built/a.py": bot_text()})
+    entrants = ["built", write_bot("Mine", top="import multiprocessing", methods=pool)]
+    avinas("run", write_league(entrants, max_deals=1), "--workers", 1, **kernel(True, 1))
+    assert_no_forfeit(matches())
+
+
+@pytest.mark.parametrize(("namespaces", "abi"), KERNELS)
+def test_a_program_cannot_end_its_server_to_have_the_match_begun_anew(namespaces, abi):
+    kill = """
+import contextlib, os
+for number in (2, 15, 9):
+    with contextlib.suppress(OSError): os.kill(os.getppid(), number)
+"""
+    write_files({"p.py": f"{kill}PLACE = 0{PROGRAM}"})
+    file = write_league(["random", {"command": [sys.executable, "p.py"]}], max_deals=1)
+    avinas("run", file, "--workers", 1, **kernel(namespaces, abi))
+    assert_no_forfeit(matches())
+
+
+@pytest.mark.parametrize("namespaces", [True, False])
+def test_a_build_changes_no_mode_outside_its_folder(namespaces):
+    Path("note").touch(0o600)
+    write_files(
+        {
+            "built/bot.yaml": f"build: chmod 777 {Path('note').resolve()}; true",
+            "built/a.py": bot_text(),
+        }
+    )
+    avinas("match", "./built", "random", "--max-deals", 1, **kernel(namespaces, 0))
+    assert Path("note").stat().st_mode & 0o777 == 0o600
 
 
 def test_shared_memory_is_each_seat_s_own_or_else_the_sandbox_is_named():

@@ -23,7 +23,7 @@ from avinas_cli.entrants.submissions.files import (
     without_litter,
 )
 from avinas_cli.errors import InputError, clip
-from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full
+from avinas_cli.hosting.sandbox.scratch import require_room
 
 MOST_SECONDS = 600
 _MOST_LISTING_BYTES = 20 * 2**20
@@ -89,7 +89,7 @@ class _Git:
                     process.kill()
             errors.seek(0)
             said = errors.read(2000).decode(errors="replace")
-        raise_if_disk_was_full(said, Path(self.folder), SUBMISSION.megabytes)
+        require_room(Path(self.folder))
         first = said.strip().partition("\n")[0].removeprefix("fatal: ")
         return clip(without_passwords(first), 300) or "git failed"
 

@@ -164,7 +164,11 @@ def _if_few(path: Path) -> list[Path]:
 def _is_for_anything(folder: Path) -> bool:
     """Whether it is a place such as Downloads, in which a bot lies among unrelated files."""
     places = (
-        *(Path.home(), Path(tempfile.gettempdir()), platformdirs.user_desktop_path()),
+        *(
+            Path(os.path.expanduser("~")),  # noqa: PTH111 - this never raises
+            Path(tempfile.gettempdir()),
+            platformdirs.user_desktop_path(),
+        ),
         *(platformdirs.user_documents_path(), platformdirs.user_downloads_path()),
     )
     return folder.name in ("bin", "Scripts") or folder in map(Path.resolve, places)

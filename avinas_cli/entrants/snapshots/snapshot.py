@@ -28,7 +28,8 @@ from avinas_cli.entrants.submissions.files import Contents, bytes_of, size_of, w
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.neighbours import packages_around
-from avinas_cli.hosting.programs import installation_of, site_packages
+from avinas_cli.hosting.programs import site_packages
+from avinas_cli.hosting.sandbox.toolchains import installation_of
 from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, Launch

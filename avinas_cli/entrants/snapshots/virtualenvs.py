@@ -7,9 +7,10 @@ from avinas_cli.hosting.named_paths import main_files
 from avinas_cli.hosting.programs import (
     is_interpreter,
     programs_of,
+    search_path_of,
     site_packages,
-    usual_interpreters,
 )
+from avinas_cli.hosting.sandbox.toolchains import find_tools
 from avinas_cli.hosting.specs import Source
 
 _MOST_SCRIPT_BYTES = 2**16
@@ -28,8 +29,11 @@ def interpreters_named(source: Source) -> list[Path]:
 
 
 def interpreters_in_reach(source: Source) -> list[Path]:
-    """All that the bot may start."""
-    return [*interpreters_named(source), *usual_interpreters(source)] if source.command else []
+    """Those that it names, and the usual ones on a PATH of its own."""
+    if not source.command:
+        return []
+    search_path = search_path_of(source.setup, Path(source.folder))
+    return [*interpreters_named(source), *(find_tools([], search_path) if search_path else ())]
 
 
 def virtualenv_of(source: Source) -> Path | None:

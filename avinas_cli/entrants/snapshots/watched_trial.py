@@ -50,7 +50,7 @@ def watch(host: Host, entrant: str, seating: Seating) -> Trial:
     trial, key = Trial(), (entrant, replace(seating.source, is_watched=True))
     try:
         for _ in range(_TRIES):
-            if _try(host.launchers([key])[key], seating, trial):
+            if _try(host.launchers([(key, Seat.N)])[0], seating, trial):
                 break
     finally:
         host.dismiss(key)

@@ -37,8 +37,7 @@ def blaming_the_submission() -> Iterator[None]:
 
 
 def place_in(text: str) -> tuple[str | None, int | None]:
-    """The author's own file and line that a traceback, a compiler or a message names."""
-    in_python = re.findall(r'File "([^"/<][^"]*)", line (\d+)', text)[-1:]
-    in_python += re.findall(r"\(([^(),]+), line (\d+)\)", text)[:1]
+    """The file and line that a message of ours, a compiler or another language names."""
+    in_python = re.findall(r"\(([^(),]+), line (\d+)\)", text)[-1:]
     others = re.findall(r"(?<![\w/.:-])(\w[\w./-]*\.\w+):(\d+)", text)
     return next(((file, int(line)) for file, line in (*in_python, *others)), (None, None))

@@ -9,10 +9,10 @@ import zipfile
 from pathlib import Path
 
 from avinas_cli.entrants.submissions.cache import cache_root
-from avinas_cli.entrants.submissions.files import SUBMISSION, write_files
+from avinas_cli.entrants.submissions.files import write_files
 from avinas_cli.entrants.submissions.wheels import Wheel
 from avinas_cli.errors import clip
-from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full
+from avinas_cli.hosting.sandbox.scratch import require_room
 
 MOST_SECONDS = 900
 _BY_THEMSELVES = ("--no-index", "--offline", "--no-cache", "--no-config")
@@ -48,7 +48,7 @@ def install(arguments: list[str]) -> str:
     if said := _run(arguments):
         # What uv says may be a wheel's own words, so the disks and the settings are asked instead.
         for place in filter(Path.exists, (Path(tempfile.gettempdir()), cache_root())):
-            raise_if_disk_was_full(said, place, 3 * SUBMISSION.megabytes)
+            require_room(place)
         if also := _why_a_sound_wheel_fails():
             raise _fault_of_the_machine(also)
     return said

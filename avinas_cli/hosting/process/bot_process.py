@@ -17,6 +17,7 @@ from avinas_cli.game.encoding.packing import PACKED_SIZE, unpack_view
 from avinas_cli.game.rules import Terms
 from avinas_cli.hosting.global_random import IMPORT_SEED, seed_this_process
 from avinas_cli.hosting.loading import (
+    arguments_of,
     build_bot,
     crash,
     describe,
@@ -45,16 +46,13 @@ def import_bot(source: Source) -> type[Bot]:
 
 def _prepare_to_import(source: Source) -> None:
     """In a process that is the bot's alone."""
+    sys.argv = arguments_of(source)
     extend_path(source)
     use_own_prefix(source)
     seed_this_process(IMPORT_SEED)
     if hasattr(os, "sched_getaffinity"):  # being kept on one core, for speed, must change no move
         cores = os.sched_getaffinity(0)
         vars(os)["sched_getaffinity"] = lambda pid: set(cores)
-
-
-def is_a_refused_pool(error: BaseException) -> bool:
-    return isinstance(error, PermissionError) and "multiprocessing" in sys.modules
 
 
 def serve(source: Source, imported: type[Bot] | None) -> None:
@@ -70,7 +68,7 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
         replies.write(_encode(survey(source)) + b"\n")
         return
     if first == DESCRIBE:
-        replies.write(_encode(describe(lambda: imported or import_bot(source))) + b"\n")
+        replies.write(_encode(describe(source, lambda: imported or import_bot(source))) + b"\n")
         return
     if source.is_watched:
         report_opened_files(replies.fileno())
@@ -100,7 +98,7 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
     except BaseException as error:
         fault = crash(error)
         FileIO(errors, "w").write(str(fault).encode(errors="backslashreplace"))
-        replies.write(_encode(Reply(error=fault.detail, in_pool=is_a_refused_pool(error))) + b"\n")
+        replies.write(_encode(Reply(error=fault.detail)) + b"\n")
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ cdef class Channel:
     cpdef receive(self, double timeout)
 
 cdef class PipeChannel(Channel):
-    cdef public str scratch
+    cdef public int id_in_its_server
     cdef object requests, replies, errors, output, poller, poll
 
     cpdef send(self, bytes message)

@@ -58,7 +58,7 @@ class PipeChannel(Channel):
     def __init__(self, requests: int, replies: int, errors: int) -> None:
         Channel.__init__(self, 0, 0)  # until the fork server has answered
         self.requests, self.replies, self.errors = requests, replies, errors
-        self.scratch = ""
+        self.id_in_its_server = 0  # which differs where a sandbox has its own process ids
         self.output = Output()
         os.set_blocking(requests, False)
         os.set_blocking(errors, False)

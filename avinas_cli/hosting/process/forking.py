@@ -20,22 +20,35 @@ from avinas_cli.hosting.process.forkserver_messages import (
     MOST_SEATS,
     REQUEST,
     Orders,
+    Signals,
 )
 from avinas_cli.hosting.process.launchers import Launcher, start_helper
-from avinas_cli.hosting.process.processes import Usage, end_family
+from avinas_cli.hosting.process.processes import (
+    Usage,
+    children_of,
+    end_family,
+    innermost_id,
+    private_size,
+)
 from avinas_cli.hosting.sandbox.policy import make_policy
 from avinas_cli.hosting.sandbox.scratch import remove_folder, scratch_root, secret_name
 from avinas_cli.hosting.sandbox.warden import Inmate, Warden
 from avinas_cli.hosting.specs import Fault, Limits, Source, ended, over_limit
 
 _OWN_WORK = Allowance(20, is_start=True)  # for what takes a healthy helper a few milliseconds
+_MOST_SET_UPS = 3
+
+
+def _cannot_be_set_up(why: str) -> OSError:
+    return OSError(f"a process for a bot cannot be set up on this machine: {why}")
 
 
 class _Control:
     """The socket to a supervisor or a fork server. Its death raises ConnectionError."""
 
     def __init__(self, connection: socket.socket, pid: int) -> None:
-        self.socket, self.pid = connection, pid
+        self.socket = connection
+        self.pid = self.first_pid = pid  # a server may go on in its own child
         self.is_trusted = True  # until a bot's code has run in it
         self._poller, self._watcher = select.poll(), select.poll()
         self._poller.register(connection, select.POLLIN)
@@ -45,8 +58,8 @@ class _Control:
     def hung_up(self) -> bool:
         return bool(self._watcher.poll(0))
 
-    def request(self, verb: bytes, pid: int = 0, name: str = "", *files: int) -> None:
-        request = REQUEST.pack(verb, pid, name.encode())
+    def request(self, verb: bytes, pid: int = 0, *files: int) -> None:
+        request = REQUEST.pack(verb, pid)
         if files:
             socket.send_fds(self.socket, [request], files)
         else:
@@ -65,7 +78,7 @@ class _Control:
         if number < 0 and not self.is_trusted:
             raise ConnectionError  # if the machine is at fault, starting it again will show that
         if number < 0:
-            raise OSError(f"a process for a bot cannot be set up: {os.strerror(-number)}")
+            raise _cannot_be_set_up(os.strerror(-number))
         return number
 
 
@@ -74,28 +87,29 @@ class Supervisor:
         self.scratch = tempfile.mkdtemp(dir=scratch_root()) if limits.sandboxed else ""
         ours, theirs = socket.socketpair()
         with theirs:
-            silence = dict.fromkeys(("stdout", "stderr"), subprocess.DEVNULL)
-            self.process = start_helper(
-                "supervisor", (self.scratch,), limits, stdin=theirs, **silence
-            )
+            streams = {"stdin": theirs, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+            self.process = start_helper("supervisor", (self.scratch,), limits, **streams)
+        assert self.process.stdout
+        self.process.stdout.close()  # it prints nothing
         self.control = _Control(ours, self.process.pid)
+        self.has_worked = False
         self.warden = Warden() if limits.sandboxed else None
 
     def fork_server(self) -> _Control:
         ours, theirs = socket.socketpair()
         with theirs, contextlib.ExitStack() as failure:
             failure.callback(ours.close)
-            self.control.request(FORK, 0, "", theirs.fileno())
+            self.control.request(FORK, 0, theirs.fileno())
             server = _Control(ours, self.control.answer())
             failure.pop_all()
         return server
 
     def end(self, server: _Control, seats: list[int]) -> None:
         try:
-            self.control.request(END, server.pid)
+            self.control.request(END, server.first_pid)
             self.control.answer()
         except ConnectionError:
-            for pid in seats if server.hung_up else [server.pid]:
+            for pid in seats if server.hung_up else [server.first_pid]:
                 end_family(pid)
         server.socket.close()
 
@@ -118,67 +132,63 @@ class ForkingLauncher(Launcher):
     ) -> None:
         super().__init__(source, limits)
         self.supervisor = supervisor
-        self.preload = preload  # whether the server imports the bot, once for all its seats
+        self.preload = preload
         self.server: _Control | None = None
+        self.signals = Signals.FREE
         self.scratch = ""
-        # A new seat for each FORK, and for each END the name of the scratch folder, if any.
-        self.unanswered: deque[PipeChannel | str] = deque()
+        self.writable: tuple[str, ...] = ()
+        self.unanswered: deque[PipeChannel | None] = deque()  # a new seat for a FORK; None for END
         self.inmates: dict[int, Inmate] = {}  # by process id
         self.spares: deque[PipeChannel] = deque()
-        self.seated: list[PipeChannel] = []
-        self.streak = 0  # of matches in a row
-
-    @property
-    def withholds_shared_memory(self) -> bool:
-        """A server that has been confined can mount nothing for its seats."""
-        return self.limits.sandboxed and self.preload and self.namespaces
+        self.seated: PipeChannel | None = None
+        self.streak = 0  # of rounds in a row
 
     def launch(self) -> Channel:
         try:
-            if self.server is None or (self.server.hung_up and not self.seated):
+            if self.server is None or self.server.hung_up:
                 self._start()
             while self.spares and self._has_died(self.spares[0]):
                 self._dismiss(self.spares.popleft())
             if not self.spares:
                 self._order_seats(1)
-            self._await_pid(self.spares[0])
+            self._take_answers()  # after which the last seat has gone, and so have its files
         except ConnectionError:
             self._lose()
             raise ended("its process ended while starting") from None
         except Fault:
             self.close()
             raise
-        seat = self.spares.popleft()
-        self.seated.append(seat)
-        self._watch(seat.pid, seat.scratch)
-        return seat
+        self.seated = self.spares.popleft()
+        self._watch(self.seated.pid)
+        return self.seated
 
     def breach(self, channel: Channel) -> str:
         return self._inspect(channel.pid)
 
-    def look_ahead(self, seats: int) -> None:
-        # A spare seat must run no code of the bot's. After two legs, most schedules move on.
+    def require_room(self, channel: Channel) -> None:
+        if channel.pid in self.inmates:
+            self.inmates[channel.pid].require_room()
+
+    def look_ahead(self) -> None:
+        # A spare seat must run no code of the bot's. After one round, most schedules move on.
         self.streak += 1
-        if self.server and self.preload and self.streak != 2 and len(self.spares) < seats:
+        if self.server and self.preload and self.streak > 1 and not self.spares:
             with contextlib.suppress(ConnectionError):  # `end` will notice
-                self._order_seats(seats if self.streak == 1 else min(2 * seats, MOST_SEATS))
+                self._order_seats(min(self.streak - 1, MOST_SEATS))
 
     def end(self, channel: Channel, wait: bool) -> int | None:
-        assert isinstance(channel, PipeChannel)
         self._release(channel.pid)
-        if self.server is None or channel not in self.seated:
+        if self.server is None or self.seated is not channel:
             return None
-        status = None
         try:
-            self._request_end(channel)
-            while wait and self.unanswered:
-                status = self._take_answer()
+            self._request_end(self.seated)
+            status = self._take_answers() if wait else None
             if self.server.hung_up:
                 raise ConnectionError
         except ConnectionError:
             self._lose()
             return None
-        self.seated.remove(channel)
+        self.seated = None
         with contextlib.suppress(ValueError):  # the bot's import has tampered with its server
             return None if status is None else os.waitstatus_to_exitcode(status)
         return None
@@ -187,7 +197,7 @@ class ForkingLauncher(Launcher):
         self.streak = 0
         try:
             while self.spares:
-                self._await_pid(self.spares[0])
+                self._take_answers()
                 self._dismiss(self.spares.popleft())
         except ConnectionError:
             self.close()
@@ -197,10 +207,10 @@ class ForkingLauncher(Launcher):
             self._release(pid)
         if self.server:
             server, self.server = self.server, None
-            self.supervisor.end(server, [seat.pid for seat in self.seated])
+            self.supervisor.end(server, [self.seated.pid] if self.seated else [])
         while self.spares:
             self.spares.pop().close()
-        self.seated.clear()
+        self.seated = None
         self.unanswered.clear()
         if self.scratch:
             remove_folder(self.scratch)
@@ -211,16 +221,7 @@ class ForkingLauncher(Launcher):
         self.close()
 
     def _start(self) -> None:
-        self.close()
-        policy = None
-        if self.limits.sandboxed:
-            self.scratch = f"{self.supervisor.scratch}/{secret_name()}"
-            Path(self.scratch).mkdir(0o300)  # which its seats cannot list
-            policy = make_policy(self.source, self.limits, self.scratch)
-        self.server = server = self.supervisor.fork_server()
-        orders = msgspec.msgpack.encode(Orders(self.source, self.preload, policy))
-        server.socket.sendall(ANSWER.pack(len(orders)) + orders)
-        self.namespaces = not server.answer()
+        server = self._set_up()
         shares = self._await_import(server) if self.preload else server.answer()
         usage = Usage(server.pid)
         # A fork has none of its parent's threads, be they Python's or a native library's.
@@ -228,12 +229,35 @@ class ForkingLauncher(Launcher):
             self.preload = False
             self._start()
         else:
-            self.memory = usage.resident.get(server.pid, 0)
+            self.memory = private_size(server.pid)
             self.import_seconds = usage.total_cpu
+
+    def _set_up(self) -> _Control:
+        """A new server, which has run no code of the bot's. So any failure is the machine's."""
+        for _ in range(_MOST_SET_UPS):
+            self.close()
+            policy = None
+            if self.limits.sandboxed:
+                self.scratch = f"{self.supervisor.scratch}/{secret_name()}"
+                Path(self.scratch).mkdir()
+                policy = make_policy(self.source, self.limits, self.scratch)
+                self.writable = policy.scratch, policy.spare_scratch
+            with contextlib.suppress(ConnectionError):
+                self.server = server = self.supervisor.fork_server()
+                orders = msgspec.msgpack.encode(Orders(self.source, self.preload, policy))
+                server.socket.sendall(ANSWER.pack(len(orders)) + orders)
+                self.signals = Signals(server.answer())
+                if self.signals is Signals.OWN_PROCESS_IDS:
+                    server.pid = next(iter(children_of(server.pid)), server.pid)
+                self.supervisor.has_worked = True
+                return server
+        if self.supervisor.has_worked and self.supervisor.control.hung_up:
+            raise ConnectionError  # the match is played again, under a new one
+        raise _cannot_be_set_up("it ends at once")
 
     def _await_import(self, server: _Control) -> int:
         server.is_trusted = False
-        self._watch(server.pid, "import")
+        self._watch(server.pid)
         try:
             return server.answer(Allowance(self.limits.start_time, is_start=True))
         finally:
@@ -242,10 +266,9 @@ class ForkingLauncher(Launcher):
             if breach:
                 raise over_limit(breach)
 
-    def _watch(self, pid: int, scratch: str) -> None:
+    def _watch(self, pid: int) -> None:
         if self.supervisor.warden:
-            folders = (f"{self.scratch}/{scratch}",)
-            self.inmates[pid] = Inmate(pid, folders, self.limits.memory_limit)
+            self.inmates[pid] = Inmate(pid, self.writable, self.limits.memory_limit)
             self.supervisor.warden.admit(self.inmates[pid])
 
     def _inspect(self, pid: int) -> str:
@@ -260,7 +283,7 @@ class ForkingLauncher(Launcher):
         theirs: list[int] = []
         try:
             channels = [self._new_spare(theirs) for _ in range(count)]
-            self.server.request(FORK, 0, "", *theirs)
+            self.server.request(FORK, 0, *theirs)
             self.unanswered += channels
         finally:
             for pipe in theirs:
@@ -271,37 +294,42 @@ class ForkingLauncher(Launcher):
         (stdin, requests), (replies, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
         theirs += stdin, stdout, stderr
         self.spares.append(channel := PipeChannel(requests, replies, errors))
-        if self.scratch:
-            channel.scratch = secret_name()
-            channel.send(channel.scratch.encode())
         return channel
 
-    def _take_answer(self) -> int:
+    def _take_answers(self) -> int | None:
+        """Waits until the server has done all that it was asked, and returns its last answer."""
         assert self.server
-        answer = self.server.answer()
-        subject = self.unanswered.popleft()
-        if isinstance(subject, PipeChannel):
-            if not answer:
-                raise ConnectionError
-            subject.pid = answer
-        elif subject and os.access(folder := f"{self.scratch}/{subject}", os.F_OK):
-            remove_folder(folder)
+        answer = None
+        while self.unanswered:
+            answer = self.server.answer()
+            if seat := self.unanswered.popleft():
+                seat.pid, seat.id_in_its_server = self._child_called(answer), answer
         return answer
 
-    def _await_pid(self, channel: PipeChannel) -> None:
-        while not channel.pid:
-            if not self.unanswered:
-                raise ConnectionError
-            self._take_answer()
+    def _child_called(self, answer: int) -> int:
+        """The id here of the server's new child. It could name any process for us to end."""
+        assert self.server
+        if self.signals is Signals.FREE and answer:
+            return answer
+        has_own_ids = self.signals is Signals.OWN_PROCESS_IDS
+        for child in reversed(children_of(self.server.pid)):
+            if answer == (innermost_id(child) if has_own_ids else child):
+                return child
+        raise ConnectionError
 
     def _has_died(self, spare: PipeChannel) -> bool:
-        self._await_pid(spare)
+        self._take_answers()
         return spare.receive(0) is not None
 
-    def _request_end(self, channel: PipeChannel) -> None:
+    def _request_end(self, seat: PipeChannel) -> None:
         assert self.server
-        self.server.request(END, channel.pid, channel.scratch)
-        self.unanswered.append(channel.scratch)
+        if not self.signals.let_it_end_its_seats:
+            self._take_answers()
+            spares = {spare.pid for spare in self.spares}
+            for pid in set(children_of(self.server.pid)) - spares:  # the seat, and any orphans
+                end_family(pid)
+        self.server.request(END, seat.id_in_its_server)
+        self.unanswered.append(None)
 
     def _dismiss(self, spare: PipeChannel) -> None:
         spare.close()

@@ -1,6 +1,7 @@
-"""Imports one bot, then forks a process for each seat that it takes.
+"""Imports one bot, then forks a process for each match in which that bot has one particular seat.
 
-It never meets a seed or a view, so it has nothing to pass from one match to the next.
+After the import it does whatever its bot wants, and may remember what its seats saw. So it serves
+one seat letter alone, and never meets the same cards twice.
 """
 
 import contextlib
@@ -15,84 +16,88 @@ from typing import NoReturn
 import msgspec
 
 from avinas_cli.bot import Bot
-from avinas_cli.hosting.process.bot_process import import_bot, is_a_refused_pool, serve
+from avinas_cli.hosting.process.bot_process import import_bot, serve
 from avinas_cli.hosting.process.forkserver_messages import (
     ANSWER,
     FORK,
     Orders,
+    Signals,
     receive_request,
 )
 from avinas_cli.hosting.process.processes import HAS_PROC, Children, adopt_orphans
 from avinas_cli.hosting.process.warm_up import warm_up
-from avinas_cli.hosting.sandbox.confine import Sandbox, start_pools_by_fork
-from avinas_cli.hosting.sandbox.scratch import secret_name
+from avinas_cli.hosting.sandbox.confine import Sandbox
+from avinas_cli.hosting.sandbox.scratch import Scratch
 
 
 def main(control: socket.socket) -> None:
     with control.makefile("rb") as stream:
         orders = stream.read(*ANSWER.unpack(stream.read(ANSWER.size)))
-    server = ForkServer(control, msgspec.msgpack.decode(orders, type=Orders))
     try:
-        if server.start():
-            server.serve()
+        server = ForkServer(control, msgspec.msgpack.decode(orders, type=Orders))
+    except OSError as error:
+        control.sendall(ANSWER.pack(-(error.errno or 1)))
+        return
+    try:
+        server.start()
+        server.serve()
     finally:
         server.children.end_all()
 
 
 class ForkServer:
     def __init__(self, control: socket.socket, orders: Orders) -> None:
-        self.control, self.orders, self.source = control, orders, orders.source
-        self.children = Children()
-        self.sandbox = Sandbox(orders.policy, orders.preload) if orders.policy else None
+        """Confines this process, before any code of the bot's has run. Raises OSError."""
+        self.control = control
+        self.orders = orders
+        self.source = orders.source
         self.imported: type[Bot] | None = None
+        self.scratch: Scratch | None = None
+        if self.source.folder:
+            os.chdir(self.source.folder)
+        self.sandbox = Sandbox(orders.policy) if orders.policy else None
+        self.signals = self.sandbox.signals if self.sandbox else Signals.FREE
+        if self.sandbox:
+            self.sandbox.isolate()
+        # These two are opened now, since a sandbox hides /proc.
+        self.children = Children(self.signals.let_it_end_its_seats)
+        self.maps = open("/proc/self/maps" if HAS_PROC else os.devnull, "rb")  # noqa: PTH123, SIM115
+        if self.sandbox:
+            self.sandbox.restrict()
 
-    def start(self) -> bool:
-        """Returns whether it could be set up."""
-        # Opened now, since a sandbox hides /proc.
-        with open("/proc/self/maps" if HAS_PROC else os.devnull, "rb") as maps:  # noqa: PTH123
-            state = self._set_up()
-            self.control.sendall(ANSWER.pack(state))
-            if state < 0:
-                return False
-            shares = False
+    def start(self) -> None:
+        self.control.sendall(ANSWER.pack(self.signals))
+        shares = False
+        with self.maps:
+            if self.source.command:  # the first process of a namespace gets only what it handles
+                signal.signal(signal.SIGINT, signal.SIG_DFL)
             if self.orders.preload:
-                os.environ.update(self.source.setup.env)
-                before = _shared_things(maps.read())
-                wants_a_pool = self._import()
-                maps.seek(0)
-                shares = wants_a_pool or not _shared_things(maps.read()) <= before
+                before = _shared_things(self.maps.read())
+                self._import()
+                self.maps.seek(0)
+                shares = not _shared_things(self.maps.read()) <= before
+        if policy := self.orders.policy:
+            with contextlib.suppress(OSError):  # then each seat imports, and fills it for itself
+                self.scratch = Scratch(policy.scratch, policy.spare_scratch)
+            shares |= not self.scratch
         gc.freeze()  # so that collections in a seat do not copy the pages that it shares with us
         self.control.sendall(ANSWER.pack(shares))
-        return True
 
-    def _set_up(self) -> int:
-        """No code of the bot's has run yet, so this answer alone can be trusted."""
-        try:
-            if self.source.folder:
-                os.chdir(self.source.folder)
-            if self.sandbox:
-                self.sandbox.enter()
-        except OSError as error:
-            return -(error.errno or 1)
-        return self.sandbox is not None and not self.sandbox.namespaces
-
-    def _import(self) -> bool:
-        """Returns whether it may have failed for want of shared memory."""
+    def _import(self) -> None:
+        os.environ.update(self.source.setup.env)
         try:
             self.imported = import_bot(self.source)
             if "numpy" in sys.modules:
                 __import__("numpy.random")
-        except BaseException as error:  # each seat tries again, and reports it
+        except BaseException:  # each seat tries again, and reports it
             sys.modules.pop("pdb", None)  # once quit, Python 3.15's ignores every later breakpoint
-            return is_a_refused_pool(error)
-        return False
 
     def serve(self) -> None:
         while True:
-            verb, pid, name, pipes = receive_request(self.control)
+            verb, pid, pipes = receive_request(self.control)
             if not verb:
                 return
-            answers = self._fork_seats(pipes) if verb == FORK else [self._end_seat(pid, name)]
+            answers = self._fork_seats(pipes) if verb == FORK else [self._end_seat(pid)]
             self.control.sendall(b"".join(map(ANSWER.pack, answers)))
 
     def _fork_seats(self, pipes: list[int]) -> list[int]:
@@ -110,11 +115,11 @@ class ForkServer:
             os.close(pipe)
         return pids
 
-    def _end_seat(self, pid: int, scratch: str) -> int:
+    def _end_seat(self, pid: int) -> int:
         status = self.children.end(pid)
-        if self.sandbox:
-            with contextlib.suppress(OSError):  # the worker removes one that is not empty
-                os.rmdir(self.sandbox.scratch(scratch))  # noqa: PTH106 - this is the hot path
+        if self.scratch:
+            with contextlib.suppress(OSError):  # what cannot be removed counts against its limit
+                self.scratch.put_back()
         return status
 
     def _become_seat(self, own: list[int], pipes: list[int]) -> NoReturn:
@@ -125,14 +130,11 @@ class ForkServer:
             for pipe in pipes:
                 os.close(pipe)
             adopt_orphans()  # so that their CPU time is still counted as the seat's
-            if self.sandbox:
-                # The name comes by the seat's own pipe, so that no later seat inherits it.
-                self.sandbox.take_seat(os.read(0, len(secret_name())).decode())
-                if not self.orders.preload and not self.source.command:
-                    start_pools_by_fork()
             if not self.orders.preload:
                 os.environ.update(self.source.setup.env)
             if command := self.source.command:
+                if self.sandbox:
+                    self.sandbox.shield_the_server()
                 for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
                     signal.signal(ignored_by_python, signal.SIG_DFL)
                 os.execv(command[0], command)

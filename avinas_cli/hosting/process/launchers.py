@@ -22,7 +22,7 @@ SANDBOX_VARIABLES = (
 
 
 class Launcher:
-    """Serves one bot of one entrant."""
+    """Serves one seat letter of one entrant's bot."""
 
     def __init__(self, source: Source, limits: Limits) -> None:
         self.source = source
@@ -30,11 +30,7 @@ class Launcher:
         self.lost = False  # whether a process of our own has died since this was last cleared
         self.memory = 0  # the bytes that it holds between matches
         self.import_seconds = 0.0
-        self.namespaces = True  # until a sandbox has had to do without
-
-    @property
-    def withholds_shared_memory(self) -> bool:
-        return False
+        self.preload = False  # whether a server imports the bot, once for all its seats
 
     def launch(self) -> Channel:
         """Raises Fault if no seat can be started."""
@@ -48,8 +44,11 @@ class Launcher:
             channel.send(msgspec.json.encode(source) + b"\n")
         return channel
 
-    def look_ahead(self, seats: int) -> None:
-        """A match has begun, and the next may need as many seats."""
+    def look_ahead(self) -> None:
+        """A match has begun, and the next round may need another seat."""
+
+    def require_room(self, channel: Channel) -> None:
+        """After this seat has failed: raises OSError if a full disk may have been the cause."""
 
     def breach(self, channel: Channel) -> str:
         """The sandbox's limit that this seat has gone over by now, if any."""

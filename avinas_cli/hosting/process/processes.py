@@ -32,11 +32,13 @@ class Usage:
         self.cpu: dict[int, float] = {}  # seconds, by process
         self.reaped_cpu = 0.0  # of descendants that have ended
         self.resident: dict[int, int] = {}  # bytes, by process
+        self.children: list[int] = []  # its own
         family = [pid]
         for member in family:
             with contextlib.suppress(OSError):  # it has just ended
                 alive, children = self._read_proc(member) if HAS_PROC else self._ask_psutil(member)
-                self.alive |= alive and member == pid
+                if member == pid:
+                    self.alive, self.children = alive, children
                 family += children
 
     @property
@@ -126,17 +128,47 @@ def send_signal(pid: int, number: int, kill: Callable[[int, int], None] = os.kil
 
 
 def end_family(pid: int) -> None:
-    for member in reversed(Usage(pid).cpu):
+    """Ends a process and its descendants. All are stopped first, or they could fork faster."""
+    stopped: set[int] = set()
+    while running := Usage(pid).cpu.keys() - stopped:
+        for member in running:
+            send_signal(member, signal.SIGSTOP)
+        stopped |= running
+    for member in stopped:
         send_signal(member, signal.SIGKILL)
+
+
+def children_of(pid: int) -> list[int]:
+    """Those of its first thread; none if it has gone."""
+    with contextlib.suppress(OSError):
+        if HAS_PROC:
+            return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))
+        return Usage(pid).children
+    return []
+
+
+def innermost_id(pid: int) -> int:
+    """The id that a process has among those of its own sandbox; 0 if it has gone."""
+    with contextlib.suppress(OSError, IndexError):
+        return int(re.findall(rb"NSpid:.*\s(\d+)\n", _read(f"/proc/{pid}/status"))[0])
+    return 0
+
+
+def private_size(pid: int) -> int:
+    """The bytes that a process shares with no other, or else all that it has in memory."""
+    with contextlib.suppress(OSError):
+        sizes = re.findall(rb"Private_\w+:\s*(\d+)", _read(f"/proc/{pid}/smaps_rollup"))
+        return 1024 * sum(map(int, sizes))
+    return Usage(pid).resident.get(pid, 0)
 
 
 class Children:
     """This process's own, and the orphans that it adopts. Make it before a sandbox hides /proc."""
 
-    def __init__(self) -> None:
+    def __init__(self, can_end_them: bool = True) -> None:
         adopt_orphans()
-        file = f"/proc/self/task/{os.getpid()}/children"
-        self._list = os.open(file if HAS_PROC else os.devnull, os.O_RDONLY)
+        self.can_end_them = can_end_them  # if not, another process does, and these only wait
+        self._list = os.open("/proc/thread-self/children" if HAS_PROC else os.devnull, os.O_RDONLY)
         self.wanted: set[int] = set()
 
     def fork(self) -> int:
@@ -150,28 +182,33 @@ class Children:
 
     def end(self, pid: int) -> int:
         """End a child and every orphan, and return the child's wait status."""
-        status = _end_children([pid]) if pid in self.wanted else 0
+        status = self._end([pid]) if pid in self.wanted else 0
         self.wanted.discard(pid)
         self.end_orphans()
         return status
 
     def end_all(self) -> None:
-        _end_children(self.wanted)
-        self.wanted.clear()
-        self.end_orphans()
+        if self.can_end_them:
+            self._end(self.wanted)
+            self.wanted.clear()
+            self.end_orphans()
 
     def end_orphans(self) -> None:
+        if not self.can_end_them:
+            with contextlib.suppress(ChildProcessError):
+                while os.waitpid(-1, os.WNOHANG)[0]:
+                    pass
+            return
         # As each ends, its own children become ours.
         while orphans := set(map(int, _read_all(self._list).split())) - self.wanted:
-            _end_children(orphans)
+            self._end(orphans)
 
-
-def _end_children(pids: Collection[int]) -> int:
-    status = 0
-    for pid in pids:
-        send_signal(pid, signal.SIGKILL)
-        send_signal(pid, signal.SIGKILL, os.killpg)
-    for pid in pids:
-        with contextlib.suppress(ChildProcessError):
-            status = os.waitpid(pid, 0)[1]
-    return status
+    def _end(self, pids: Collection[int]) -> int:
+        status = 0
+        for pid in pids if self.can_end_them else ():
+            send_signal(pid, signal.SIGKILL)
+            send_signal(pid, signal.SIGKILL, os.killpg)
+        for pid in pids:
+            with contextlib.suppress(ChildProcessError):
+                status = os.waitpid(pid, 0)[1]
+        return status

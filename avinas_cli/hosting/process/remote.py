@@ -29,8 +29,8 @@ from avinas_cli.hosting.protocol import (
     encode_deal_over,
     encode_request,
 )
-from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full, scratch_root
-from avinas_cli.hosting.specs import Description, Fault, PoolRefused, ended, over_limit
+from avinas_cli.hosting.sandbox.toolchains import without_notices
+from avinas_cli.hosting.specs import Description, Fault, ended, over_limit
 
 MOST_REPLY_BYTES = 64 * 1024
 
@@ -138,11 +138,9 @@ class RemotePlayer(Player):
             code = self.launcher.end(self.channel, after_fault or not usage.alone)
         finally:
             printed = str(self.channel.close())
-        if not after_fault:
-            return printed
-        if self.sandboxed:
-            raise_if_disk_was_full(printed, scratch_root(), self.launcher.limits.memory_limit)
-        return printed + _epitaph(code)
+        if not self.is_python:
+            printed = without_notices(printed)
+        return printed + _epitaph(code) if after_fault else printed
 
     def _action_in(self, line: bytes, deal: Deal) -> int:
         reply = self._parse(line)
@@ -162,8 +160,7 @@ class RemotePlayer(Player):
         except (msgspec.DecodeError, ValueError, RecursionError):
             raise _nonsense(line) from None
         if reply.error is not None:
-            kind = PoolRefused if reply.in_pool is True else Fault
-            raise kind(Reason.CRASH, clip(reply.error, 100), f"it raised {clip(reply.error)}")
+            raise Fault(Reason.CRASH, clip(reply.error, 100), f"it raised {clip(reply.error)}")
         return reply
 
     def _check_memory(self) -> None:

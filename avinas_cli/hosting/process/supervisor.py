@@ -17,6 +17,7 @@ import sys
 from avinas_cli.hosting.process import forkserver
 from avinas_cli.hosting.process.forkserver_messages import ANSWER, END, FORK, receive_request
 from avinas_cli.hosting.process.processes import Children
+from avinas_cli.hosting.sandbox import namespaces
 from avinas_cli.hosting.sandbox.scratch import remove_folder
 
 _LOOK_SECONDS = 0.1
@@ -24,12 +25,18 @@ _LOOK_SECONDS = 0.1
 
 def main(scratch: str) -> None:
     control, worker, children = socket.socket(fileno=os.dup(0)), os.getppid(), Children()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    # Python has taken its streams for pipes, as a seat's will be. It would seek in any other kind.
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for standard in range(3):
+        os.dup2(nothing, standard)
+    os.close(nothing)
     # Bots start with the same signals, whatever the worker had blocked or ignored.
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    if scratch:
+        namespaces.are_allowed()  # once, for all its fork servers
     gc.freeze()
     try:
         # An inline bot's children may hold the worker's end open, so its id is watched too.
@@ -46,7 +53,7 @@ def main(scratch: str) -> None:
 def _serve(control: socket.socket, children: Children) -> bool:
     if not select.select([control], [], [], _LOOK_SECONDS)[0]:
         return True
-    verb, pid, _, files = receive_request(control)
+    verb, pid, files = receive_request(control)
     if verb == END:
         control.sendall(ANSWER.pack(children.end(pid)))
     elif verb == FORK:

@@ -4,8 +4,6 @@ Usage: python -m avinas_cli.hosting.sandbox.builder, with its `Orders` on stdin.
 """
 
 import os
-import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,20 +15,20 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from avinas_cli.errors import clip
 from avinas_cli.hosting.process.channels import Output, dismiss
 from avinas_cli.hosting.process.forkserver_messages import Policy
 from avinas_cli.hosting.process.launchers import start_helper
 from avinas_cli.hosting.sandbox.confine import Sandbox
 from avinas_cli.hosting.sandbox.policy import can_sandbox, make_policy
-from avinas_cli.hosting.sandbox.scratch import raise_if_disk_was_full, remove_folder, scratch_root
-from avinas_cli.hosting.sandbox.syscalls import syscall_filter
+from avinas_cli.hosting.sandbox.scratch import remove_folder, require_room, scratch_root
+from avinas_cli.hosting.sandbox.toolchains import without_notices
 from avinas_cli.hosting.sandbox.warden import Inmate
 from avinas_cli.hosting.specs import Limits, Source
 
 MOST_SECONDS = 300
 MEMORY_LIMIT = 4096  # MB
-_SUCCESS = "\n[built]\n"
-_SCRATCH = "build"
+_BEGUN, _SUCCESS = "[begun]\n", "\n[built]\n"
 
 
 class Orders(Struct):
@@ -40,34 +38,31 @@ class Orders(Struct):
 
 
 def build(line: str, folder: Path, libraries: list[str], limits: Limits) -> str | None:
-    """None if it went well, and otherwise what it printed. Raises OSError if a disk is full."""
-    limits = replace(limits, sandboxed=can_sandbox())
+    """None if it went well, and otherwise what it printed. A fault of the machine is an OSError."""
+    limits = replace(limits, sandboxed=can_sandbox(), memory_limit=MEMORY_LIMIT)
     with ExitStack() as stack:
         policy = None
         if limits.sandboxed:
             scratch = tempfile.mkdtemp(dir=scratch_root())
             stack.callback(remove_folder, scratch)
-            policy = _policy(line, folder, libraries, limits, scratch)
+            source = Source("", "", granted=(str(folder), *libraries))
+            policy = make_policy(source, limits, scratch, line)
+            policy.building_in = str(folder)
         variables = {"PYTHONPATH": os.pathsep.join(libraries)} if libraries else {}
-        printed = _run(Orders(line, variables, policy), folder, limits)
-    if printed.endswith(_SUCCESS):
-        return None
-    for place in (folder, Path(tempfile.gettempdir())):
-        raise_if_disk_was_full(printed, place, MEMORY_LIMIT)
-    return printed
+        printed, breach = _run(Orders(line, variables, policy), folder, limits)
+        if breach or printed.endswith(_SUCCESS):
+            return breach or None
+        for place in (folder, Path(tempfile.gettempdir())):
+            require_room(place)
+    before, has_begun, own = printed.partition(_BEGUN)
+    if not has_begun:
+        why = clip(before.strip().rpartition("\n")[2], 200)
+        raise OSError(f"a build cannot be set up on this machine: {why}")
+    return without_notices(own)
 
 
-def _policy(line: str, folder: Path, libraries: list[str], limits: Limits, scratch: str) -> Policy:
-    tools = filter(None, map(shutil.which, re.findall(r"[\w.+-]+", line)))
-    source = Source("", "", granted=(str(folder), *libraries))
-    policy = make_policy(source, limits, scratch, map(Path, tools))
-    policy.writable = [str(folder)]
-    policy.memory_limit = MEMORY_LIMIT
-    policy.syscall_filter = syscall_filter(for_building=True)
-    return policy
-
-
-def _run(orders: Orders, folder: Path, limits: Limits) -> str:
+def _run(orders: Orders, folder: Path, limits: Limits) -> tuple[str, str]:
+    """What the build printed, and any limit that it went over."""
     command = (str(os.getpid()), "{}", sys.executable, "-P", "-m", __spec__.name)
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
         given.write(msgspec.msgpack.encode(orders))
@@ -76,20 +71,20 @@ def _run(orders: Orders, folder: Path, limits: Limits) -> str:
         reaper = start_helper("reaper", command, limits, **streams)
         try:
             if problem := _await(reaper, orders.policy):
-                return problem
+                return "", problem
         finally:
             dismiss(reaper)
         output = Output()
         printed.seek(0)
         while chunk := printed.read(1 << 16):
             output.add(chunk)
-    return str(output)
+    return str(output), ""
 
 
 def _await(reaper: "subprocess.Popen[bytes]", policy: Policy | None) -> str:
     """The limit that the build went over, if any."""
     deadline = time.monotonic() + MOST_SECONDS
-    folders = (f"{policy.scratch}/{_SCRATCH}", *policy.writable) if policy else ()
+    folders = (policy.scratch, policy.spare_scratch, policy.building_in) if policy else ()
     inmate = Inmate(reaper.pid, folders, MEMORY_LIMIT)
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
@@ -102,9 +97,10 @@ def _await(reaper: "subprocess.Popen[bytes]", policy: Policy | None) -> str:
 def main() -> None:
     orders = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Orders)
     if orders.policy:
-        sandbox = Sandbox(orders.policy, preload=False)
-        sandbox.enter()
-        sandbox.take_seat(_SCRATCH)
+        sandbox = Sandbox(orders.policy)
+        sandbox.isolate()
+        sandbox.restrict()
+    os.write(1, _BEGUN.encode())
     # Only now: a Python that starts with its packages on PYTHONPATH runs their sitecustomize.
     os.environ.update(orders.variables)
     code = subprocess.call(orders.line, shell=True)

@@ -1,13 +1,15 @@
-"""Confines a fork server and its seats with Landlock, seccomp and namespaces. Linux only."""
+"""Confines a fork server or a build, and so all that it starts. Linux only."""
 
 import ctypes
 import os
 import sys
 
-from avinas_cli.hosting.process.forkserver_messages import Policy
+from avinas_cli.hosting.process.forkserver_messages import Policy, Signals
+from avinas_cli.hosting.sandbox import namespaces
 from avinas_cli.hosting.sandbox.landlock import (
     EXECUTE,
     MAKE_DEVICES,
+    MOVE,
     READ_DIR,
     READ_FILE,
     WRITE_FILE,
@@ -16,104 +18,94 @@ from avinas_cli.hosting.sandbox.landlock import (
     require,
 )
 
-_NEW_USER, _NEW_NETWORK, _NEW_MOUNTS = 0x10000000, 0x40000000, 0x00020000
-_BIND = 0x1000
-_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 22, 38, 2
+_PR_SET_SECCOMP, _FILTER_MODE = 22, 2
 _CAPABILITY_VERSION = 0x20080522
 _READING = READ_FILE | EXECUTE | READ_DIR
-_MOST_TASKS = 4096  # for all of a fork server's seats, in the moment before the warden sees them
+_MOST_TASKS = 4096  # for a fork server and its seats, in the moment before the warden sees them
 
 
 class _FilterProgram(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
-def start_pools_by_fork() -> None:
-    """The default of Python 3.14, `forkserver`, needs a socket."""
-    from multiprocessing import context, get_context
-
-    # `set_start_method` would make the bot's own call of it fail.
-    context._default_context._default_context = get_context("fork")  # type: ignore[attr-defined]
-
-
 class Sandbox:
-    """A fork server that imports its bot is confined before that. Otherwise each seat is.
+    """Call `isolate`, which may go on in a child, and then `restrict`. Both raise OSError."""
 
-    Only the second way can give a seat its own /dev/shm, since Landlock forbids mounting.
-    """
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+        self.has_namespaces = namespaces.are_allowed()
+        if policy.landlock.scopes_signals:
+            self.signals = Signals.SCOPED
+        elif self.has_namespaces:
+            self.signals = Signals.OWN_PROCESS_IDS
+        else:
+            self.signals = Signals.FORBIDDEN
+        # A build must be able to mark a program as one, in order to run it.
+        self.sets_attributes = self.has_namespaces and bool(policy.building_in)
 
-    def __init__(self, policy: Policy, preload: bool) -> None:
-        self.policy, self.preload = policy, preload
-        self.namespaces = False
-        self.landlock = Landlock()
+    def isolate(self) -> None:
+        policy = self.policy
+        if self.has_namespaces:
+            namespaces.enter(own_process_ids=self.signals is Signals.OWN_PROCESS_IDS)
+            if os.path.isdir("/dev/shm"):  # noqa: PTH112
+                namespaces.bind(policy.scratch, "/dev/shm")  # where process pools keep their locks
+        if self.sets_attributes:
+            namespaces.make_all_else_read_only([policy.scratch, policy.building_in])
 
-    def scratch(self, name: str) -> str:
-        return f"{self.policy.scratch}/{name}"
-
-    def enter(self) -> None:
-        """For the fork server."""
-        self.namespaces = not libc.unshare(_NEW_USER | _NEW_NETWORK | _NEW_MOUNTS)
-        sys.path_importer_cache.clear()  # it remembers modules that will be out of reach
-        if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain
-            sys.modules["avinas_bots"] = None  # type: ignore[assignment]
+    def restrict(self) -> None:
+        policy = self.policy
         self._limit_resources()
-        require(libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-        code = self.policy.syscall_filter
-        program = _FilterProgram(len(code) // 8, code)
-        require(libc.prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
-        if self.preload:
-            self._confine(self.policy.scratch)
-            self._use_scratch("import")
+        header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
+        require(libc.capset(header, none))  # root's powers, or those of a namespace's owner
+        writable = filter(None, (policy.scratch, policy.spare_scratch, policy.building_in))
+        grants = [
+            *((path, _right_to_read(path)) for path in policy.readable),
+            *((folder, READ_DIR) for folder in policy.listable),
+            *((folder, ~MAKE_DEVICES) for folder in writable),
+            (os.devnull, READ_FILE | WRITE_FILE),
+        ]
+        policy.landlock.restrict(grants)
+        _install_filter(policy.filters.usual)
+        if not self.sets_attributes:
+            _install_filter(policy.filters.on_attributes)
+        if self.signals is Signals.FORBIDDEN:
+            _install_filter(policy.filters.on_signals)
+        os.environ.update(policy.variables)
+        self._prepare_python()
 
-    def take_seat(self, name: str) -> None:
-        """For a seat: leave a new folder of this name as the only place to write."""
-        scratch = self._use_scratch(name)
-        if self.preload:
-            self._narrow(scratch)
-            return
-        if self.namespaces and not libc.unshare(_NEW_MOUNTS):
-            # Process pools keep their locks there.
-            libc.mount(os.fsencode(scratch), b"/dev/shm", None, _BIND, None)
-        self._confine(scratch)
+    def shield_the_server(self) -> None:
+        """For a program's seat, which could otherwise end its server to have a match begun anew."""
+        if self.signals is Signals.SCOPED:
+            Landlock(MOVE, scopes_signals=True).restrict([(self.policy.scratch, MOVE)])
 
     def _limit_resources(self) -> None:
         import resource  # Windows has none
 
         size = self.policy.memory_limit << 20
-        for limit in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
-            ceiling = resource.getrlimit(limit)[1]
-            resource.setrlimit(limit, (size if ceiling < 0 else min(size, ceiling),) * 2)
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        if self.namespaces:  # or the user's other processes would count
-            ceiling = resource.getrlimit(resource.RLIMIT_NPROC)[1]
-            most = _MOST_TASKS if ceiling < 0 else min(_MOST_TASKS, ceiling)
-            resource.setrlimit(resource.RLIMIT_NPROC, (most, most))
+        limits = {resource.RLIMIT_DATA: size, resource.RLIMIT_FSIZE: size, resource.RLIMIT_CORE: 0}
+        if self.has_namespaces:  # or the user's other processes would count
+            limits[resource.RLIMIT_NPROC] = _MOST_TASKS
+        for kind, most in limits.items():
+            ceiling = resource.getrlimit(kind)[1]
+            resource.setrlimit(kind, (most if ceiling < 0 else min(most, ceiling),) * 2)
 
-    def _use_scratch(self, name: str) -> str:
-        scratch = self.scratch(name)
-        os.mkdir(scratch, 0o700)  # noqa: PTH102 - this is the hot path
-        os.environ["TMPDIR"] = os.environ["HOME"] = scratch
-        os.environ.setdefault("USER", "bot")  # the sandbox hides the list of users
+    def _prepare_python(self) -> None:
+        sys.path_importer_cache.clear()  # it remembers modules that are now out of reach
         if "tempfile" in sys.modules:
-            vars(sys.modules["tempfile"])["tempdir"] = scratch
-        return scratch
+            vars(sys.modules["tempfile"])["tempdir"] = None
+        if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain
+            sys.modules["avinas_bots"] = None  # type: ignore[assignment]
+        # From Python 3.14 a pool is started by `forkserver`, which needs a socket.
+        if sys.version_info >= (3, 14) or "multiprocessing" in sys.modules:
+            from multiprocessing import context, get_context
 
-    def _confine(self, scratch: str) -> None:
-        header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
-        require(libc.capset(header, none))  # root's powers, or those of a namespace's owner
-        policy, everything = self.policy, self.landlock.file_rights
-        grants = [
-            *((path, _right_to_read(path)) for path in policy.readable),
-            *((folder, READ_DIR) for folder in policy.listable),
-            *((folder, everything & ~MAKE_DEVICES) for folder in (scratch, *policy.writable)),
-            (os.devnull, READ_FILE | WRITE_FILE),
-        ]
-        self.landlock.restrict(everything, grants)
+            # `set_start_method` would make the bot's own call of it fail.
+            context._default_context._default_context = get_context("fork")  # type: ignore[attr-defined]
 
-    def _narrow(self, scratch: str) -> None:
-        """A second set of rules can only take rights away, so this one need not list the reads."""
-        writing = self.landlock.file_rights & ~_READING
-        self.landlock.restrict(writing, ((os.devnull, WRITE_FILE), (scratch, writing)))
+
+def _install_filter(code: bytes) -> None:
+    program = _FilterProgram(len(code) // 8, code)
+    require(libc.prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.byref(program), 0, 0))
 
 
 def _right_to_read(path: str) -> int:

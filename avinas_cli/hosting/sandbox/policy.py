@@ -1,23 +1,19 @@
 """Works out what a sandboxed bot may read: the system, Python, and its own copy."""
 
 import os
+import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from avinas_cli._build import PACKAGE
-from avinas_cli.errors import InputError
+from avinas_cli.errors import InputError, clip
 from avinas_cli.hosting.process.forkserver_messages import Policy
-from avinas_cli.hosting.programs import (
-    LIBRARY_FOLDERS,
-    installation_of,
-    programs_of,
-    usual_interpreters,
-)
-from avinas_cli.hosting.sandbox import landlock
+from avinas_cli.hosting.programs import LIBRARY_FOLDERS, programs_of
+from avinas_cli.hosting.sandbox import landlock, toolchains
 from avinas_cli.hosting.sandbox.scratch import scratch_root
-from avinas_cli.hosting.sandbox.syscalls import syscall_filter
+from avinas_cli.hosting.sandbox.syscalls import Filters, syscall_filters
 from avinas_cli.hosting.specs import Limits, Source, roots_of_package
 
 # An installation is never granted whole: a league may lie in /usr/src, or in a virtualenv's folder.
@@ -33,31 +29,38 @@ _SYSTEM = (
 
 def require_sandbox() -> None:
     fix = "choose `isolation: process`, or --isolation process, for bots that you trust"
-    if why := why_no_sandbox():
-        raise InputError(why, fix)
+    if why := what_the_system_lacks() or _what_is_broken():
+        raise InputError(f"the sandbox cannot be enforced here: {why}", fix)
 
 
 def can_sandbox() -> bool:
-    return not why_no_sandbox()
+    return not what_the_system_lacks() and not _what_is_broken()
 
 
-def why_no_sandbox() -> str:
-    if landlock.abi() < landlock.OLDEST_ABI:
-        return "the sandbox cannot be enforced here: it needs Linux 6.7 or later with Landlock"
+def what_the_system_lacks() -> str:
+    if not landlock.of_this_kernel():
+        return "it needs Linux 5.13 or later, with Landlock switched on"
     try:
-        syscall_filter()
+        _filters()
     except RuntimeError:
-        return "the sandbox cannot be enforced here: install libseccomp (on Debian, libseccomp2)"
+        return "install libseccomp (on Debian, libseccomp2)"
+    except Exception:
+        pass  # it is there, but broken
     return ""
 
 
-def sandbox_gaps() -> Iterator[str]:
-    """What this system cannot enforce."""
-    if landlock.abi() < landlock.SIGNALS_ABI:
-        yield (
-            "on this kernel the sandbox cannot stop a bot from signalling, and so killing, your"
-            " other processes; that needs Linux 6.12"
-        )
+def _what_is_broken() -> str:
+    """Why a system that has the sandbox's parts cannot use them."""
+    try:
+        _filters()
+    except Exception as error:  # pyseccomp raises many kinds for a function or a call that is new
+        return f"it needs libseccomp 2.5 or later ({clip(str(error))})"
+    return "" if landlock.holds() else "this system has Landlock, but does not let it work"
+
+
+def _filters() -> Filters:
+    rules = landlock.of_this_kernel()
+    return syscall_filters(bool(rules and rules.file_rights & landlock.TRUNCATE))
 
 
 def require_out_of_reach(private: Iterable[str]) -> None:
@@ -67,15 +70,30 @@ def require_out_of_reach(private: Iterable[str]) -> None:
             raise InputError(f"every bot may read {root}", "move this elsewhere", file=path)
 
 
-def make_policy(source: Source, limits: Limits, scratch: str, tools: Iterable[Path] = ()) -> Policy:
-    """What the bot may do. A build may also run its `tools`."""
-    programs = [*programs_of(source), *(usual_interpreters(source) if source.command else ())]
-    # A submission names its own program, so only one that the organiser could run counts.
-    ours = [Path(sys.executable).parent, *map(Path, os.get_exec_path())]
-    installed = [program for program in (*programs, *tools) if program.parent in ours]
-    paths = [*map(Path, source.granted), *(p for one in installed for p in installation_of(one))]
-    roots = [*_common_roots(), *_organiser_s_libraries(limits), *map(Path.resolve, paths)]
-    policy = Policy([], [], scratch, limits.memory_limit, syscall_filter())
+def make_policy(source: Source, limits: Limits, scratch: str, build_line: str = "") -> Policy:
+    """What a bot, or its build, may do. Its folders for writing are made inside `scratch`."""
+    paths = list(map(Path, source.granted))
+    if source.command or build_line:
+        # A submission names its own program, so only one that the organiser could run counts.
+        ours = [Path(sys.executable).parent, *map(Path, os.get_exec_path())]
+        words = re.findall(r"[\w.+-]+", " ".join((build_line, *source.command[1:])))
+        for tool in (*programs_of(source), *toolchains.find_tools(words)):
+            paths += toolchains.installation_of(tool) if tool.parent in ours else ()
+        paths += toolchains.parts_of_homes()
+    paths += map(Path, filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
+    paths += map(Path, filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep)))
+    # A folder that holds a league is left out, as `.` on PYTHONPATH often does.
+    private = [] if source.is_watched else [*map(Path, limits.private), scratch_root()]
+    above = {folder for path in private for folder in (path, *path.parents)}
+    roots = [*_common_roots(), *(path for path in map(Path.resolve, paths) if path not in above)]
+
+    rules = landlock.of_this_kernel()
+    assert rules
+    own, spare = f"{scratch}/tmp", f"{scratch}/spare"
+    for folder in (own, spare):
+        Path(folder).mkdir()
+    variables = toolchains.variables_for(own, limits.memory_limit)
+    policy = Policy([], [], own, spare, limits.memory_limit, variables, rules, _filters())
     policy.allow_bundled = limits.allow_bundled or source.bundled
     barred = [] if policy.allow_bundled else roots_of_package("avinas_bots")
     for root in filter(Path.exists, dict.fromkeys(roots)):
@@ -99,14 +117,6 @@ def _common_roots() -> list[Path]:
         *roots_of_package("avinas_bots"),
     ]
     return [path.resolve() for path in paths]
-
-
-def _organiser_s_libraries(limits: Limits) -> list[Path]:
-    """The folders on PYTHONPATH, less any that holds a league, as `.` often does."""
-    private = [*map(Path, limits.private), scratch_root()]
-    entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    folders = (Path(entry).resolve() for entry in entries)
-    return [one for one in folders if not any(path.is_relative_to(one) for path in private)]
 
 
 def _allow(path: Path, barred: Path | None, policy: Policy) -> None:

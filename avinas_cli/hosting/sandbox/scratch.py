@@ -3,13 +3,14 @@
 import contextlib
 import errno
 import os
+import stat
 from pathlib import Path
 
-_NO_SPACE = "No space left on device"
+_LARGE_BYTES = 2**20
 
 
 def scratch_root() -> Path:
-    """One folder for every sandbox of this user, so that each can be denied all the others."""
+    """One folder for every sandbox of this user, which none of them is granted."""
     import tempfile  # a fork server does without it, and so forks sooner
 
     root = Path(tempfile.gettempdir(), f"avinas-scratch-{os.getuid()}")
@@ -20,17 +21,77 @@ def scratch_root() -> Path:
 
 
 def secret_name() -> str:
-    """Landlock cannot stop `stat`, so a seat's folder is private only while its name is."""
+    """Landlock cannot stop `stat`, so a sandbox's folder is private only while its name is."""
     return os.urandom(16).hex()
 
 
-def raise_if_disk_was_full(printed: str, folder: Path, megabytes: int) -> None:
-    """A failure is the machine's if the disk lacks the room that a bot or a build is promised."""
-    if _NO_SPACE in printed:
-        import shutil
+def require_room(folder: Path, megabytes: int = 100) -> None:
+    """After a failure: raises OSError if this disk is so full that it may have been the cause."""
+    if not hasattr(os, "statvfs"):
+        return
+    disk = os.statvfs(folder)
+    if disk.f_bavail * disk.f_frsize < megabytes << 20 or (disk.f_files and not disk.f_favail):
+        problem = f"this disk has less than the {megabytes:,} MB free that a bot may need"
+        raise OSError(errno.ENOSPC, problem, str(folder))
 
-        if shutil.disk_usage(folder).free < megabytes << 20:
-            raise OSError(errno.ENOSPC, _NO_SPACE, str(folder))
+
+class Scratch:
+    """A fork server's TMPDIR, which it puts back after each match to what the import left.
+
+    The server does this itself, in its sandbox, so that no link in there can mislead the worker.
+    """
+
+    def __init__(self, folder: str, spare: str) -> None:
+        self.folder, self.spare = Path(folder), Path(spare)
+        self.left: dict[Path, object] = {}  # each thing that the import left, with its stamp
+        for path in _below(self.folder):
+            _copy(path, self.spare / path.relative_to(self.folder))
+            self.left[path] = _stamp_of(path)
+
+    def put_back(self) -> None:
+        if not self.left and not os.listdir(self.folder):  # noqa: PTH208 - this is the hot path
+            return
+        self._clear(self.folder)
+        for path in self.left:
+            if not os.path.lexists(path):
+                _copy(self.spare / path.relative_to(self.folder), path)
+                self.left[path] = _stamp_of(path)
+
+    def _clear(self, folder: Path) -> None:
+        """Removes all that is new, or that may have been changed."""
+        for path in list(folder.iterdir()):
+            is_a_folder = path.is_dir() and not path.is_symlink()
+            if (stamp := _stamp_of(path)) and self.left.get(path) == stamp:
+                if is_a_folder:
+                    self._clear(path)
+            elif is_a_folder:
+                remove_folder(path)
+            else:
+                path.unlink()
+
+
+def _below(folder: Path) -> list[Path]:
+    return sorted(folder.rglob("*")) if os.listdir(folder) else []  # noqa: PTH208
+
+
+def _stamp_of(path: Path) -> object:
+    """None for a small file, which is copied again, since a quick change may leave its time."""
+    status = path.lstat()
+    if stat.S_ISDIR(status.st_mode):
+        return "folder"
+    return (status.st_size, status.st_ctime_ns) if status.st_size > _LARGE_BYTES else None
+
+
+def _copy(path: Path, to: Path) -> None:
+    import shutil  # a fork server does without it, and so forks sooner
+
+    if path.is_symlink():
+        to.symlink_to(path.readlink())
+    elif path.is_dir():
+        to.mkdir()
+    elif path.is_file():
+        os.close(os.open(to, os.O_CREAT | os.O_WRONLY, path.stat().st_mode))  # chmod does nothing
+        shutil.copyfile(path, to)
 
 
 def remove_folder(folder: str | Path) -> None:

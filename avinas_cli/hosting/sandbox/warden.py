@@ -4,19 +4,23 @@ The kernel cannot: its count of processes exempts root, and a quota needs root t
 """
 
 import os
-import signal
 import stat
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
 
-from avinas_cli.hosting.process.processes import Usage, send_signal
+from avinas_cli.hosting.process.processes import Usage, end_family
+from avinas_cli.hosting.sandbox.scratch import require_room, scratch_root
 
 MOST_PROCESSES = 64 + (os.cpu_count() or 1)  # a plain Pool starts one for each core
 MOST_THREADS = 1024
 MOST_FILES = 10_000
 _PATROL_SECONDS = 0.1
+_FILE_CLOCK_LAG = 10**7  # nanoseconds, since a file's time moves only with the kernel's tick
 
 
 @dataclass(eq=False)
@@ -27,13 +31,25 @@ class Inmate:
     folders: tuple[str, ...]
     megabytes: int
     breach: str = ""  # the limit that it went over, for which it has been ended
+    began: int = field(default_factory=lambda: time.time_ns() - _FILE_CLOCK_LAG)
 
     def inspect(self) -> str:
         """Returns the breach, if there has been one."""
         if not self.breach and (breach := self._excess(Usage(self.pid))):
             self.breach = f"it went over the sandbox's limit of {breach}"
-            _end_at_once(self.pid)
+            end_family(self.pid)
         return self.breach
+
+    def require_room(self) -> None:
+        """After a failure: raises OSError if it wrote on a disk with less room than it may use."""
+        scratch, own, has_written = self.folders[0], 0, False
+        with suppress(OSError):
+            files = [Path(scratch).stat(), *islice(files_in((scratch,)), MOST_FILES)]
+            own = sum(file.st_size for file in files)
+            has_written = any(file.st_mtime_ns >= self.began for file in files)
+        if not self.breach:
+            promised = (self.megabytes << 20) - own if has_written else 0
+            require_room(scratch_root().parent, max(promised >> 20, 1))
 
     def _excess(self, usage: Usage) -> str:
         if len(usage.cpu) > MOST_PROCESSES:
@@ -42,7 +58,7 @@ class Inmate:
             return f"{MOST_THREADS:,} threads"
         sizes = _nameless_files(list(usage.cpu))
         try:
-            for file in _files_in(self.folders):
+            for file in files_in(self.folders):
                 sizes[file.st_dev, file.st_ino] = file.st_size
                 if len(sizes) > MOST_FILES:
                     return f"{MOST_FILES:,} files"
@@ -86,7 +102,8 @@ class Warden:
                     inmate.inspect()
 
 
-def _files_in(tops: tuple[str, ...]) -> Iterator[os.stat_result]:
+def files_in(tops: tuple[str, ...]) -> Iterator[os.stat_result]:
+    """The status of each file and folder below these."""
     folders = list(tops)
     while folders:
         # What the bot removes meanwhile takes no space.
@@ -109,14 +126,3 @@ def _nameless_files(pids: list[int]) -> dict[tuple[int, int], int]:
                     if stat.S_ISREG(file.st_mode) and not file.st_nlink:
                         sizes[file.st_dev, file.st_ino] = file.st_size
     return sizes
-
-
-def _end_at_once(pid: int) -> None:
-    """All are stopped first, or they could fork faster than they are killed."""
-    stopped: set[int] = set()
-    while running := Usage(pid).cpu.keys() - stopped:
-        for member in running:
-            send_signal(member, signal.SIGSTOP)
-        stopped |= running
-    for member in stopped:
-        send_signal(member, signal.SIGKILL)

@@ -1,0 +1,3 @@
+cmake_minimum_required(VERSION 3.10)
+project(bot C)
+add_executable(bot bot.c)

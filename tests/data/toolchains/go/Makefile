@@ -1,0 +1,2 @@
+bot: main.go
+	go build -o bot .

@@ -1,0 +1,2 @@
+build: make
+command: ./bot

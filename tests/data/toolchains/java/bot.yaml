@@ -1,0 +1,2 @@
+build: javac Main.java
+command: java Main

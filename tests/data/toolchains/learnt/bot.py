@@ -1,0 +1,20 @@
+import numpy as np
+import onnxruntime
+from onnx import TensorProto, helper
+from sklearn.ensemble import RandomForestRegressor
+
+from avinas_cli import Bot
+
+FOREST = RandomForestRegressor(4, random_state=0).fit([[0], [11]], [0, 11])
+GIVEN, NEGATED = (helper.make_tensor_value_info(name, TensorProto.DOUBLE, [None]) for name in "xy")
+GRAPH = helper.make_graph([helper.make_node("Neg", ["x"], ["y"])], "negate", [GIVEN], [NEGATED])
+MODEL = helper.make_model(GRAPH, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
+
+
+class Learnt(Bot):
+    def __init__(self):
+        self.session = onnxruntime.InferenceSession(MODEL.SerializeToString())
+
+    def play(self, view):
+        worth = FOREST.predict([[card.points] for card in view.legal_cards])
+        return view.legal_cards[int(np.argmax(self.session.run(None, {"x": worth})[0]))]

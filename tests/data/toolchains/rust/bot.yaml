@@ -1,0 +1,2 @@
+build: cargo build --offline --release
+command: target/release/bot
