@@ -1,10 +1,10 @@
 """Finds each entry's bots and makes sure, before any play, that they can take a seat."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -18,16 +18,16 @@ from avinas_cli.entrants.snapshots.kept_bots import kept_files
 from avinas_cli.entrants.submissions.files import Files, bytes_of
 from avinas_cli.entrants.submissions.preparing import prepare, submission_at
 from avinas_cli.entrants.submissions.problems import blaming_the_submission, place_in
-from avinas_cli.entrants.submissions.recipe import without_hidden
+from avinas_cli.entrants.submissions.recipe import LIST_HIDDEN, hidden_but_named, without_hidden
 from avinas_cli.entrants.submissions.uploads import submission_digest, without_ending
 from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.named_paths import declared_paths, main_files
 from avinas_cli.hosting.specs import Description, Seating, Source
 from avinas_cli.hosting.trials import describe_bot, try_seat
-from avinas_cli.results.register import clashing
 
 MOST_OPTION_BYTES = 16 * 1024
+_NEW_NAME = "give a new `name`"
 
 Excuse = Callable[[str, InputError], bool]  # is given an entrant's name, and what is wrong with it
 
@@ -38,34 +38,51 @@ _WANTED: dict[str, tuple[str, tuple[type, ...]]] = {
 }
 
 
+class _Found(NamedTuple):
+    entry: Entry
+    name: str
+    label: str  # under which it is left out, if it must be
+    sources: list[Source] | None  # None if it could not be found
+
+
 def admit_all(
-    entries: list[Entry], file: Path | None, keeper: Keeper, excuse: Excuse | None = None
+    entries: list[Entry],
+    file: Path | None,
+    keeper: Keeper,
+    excuse: Excuse | None = None,
+    reserved: Collection[str] = (),
 ) -> list[Entrant]:
     """The entries of a league, and the tournament file if they come from one.
 
     One that cannot be admitted is an error, unless `excuse` takes note of it and returns True.
+    No package may call itself by one of the `reserved` names.
     """
     home, found = file.parent if file else Path(), []
     named: dict[str, Entry] = {}
-    for entry in entries:  # the quick checks come first
+    for number, entry in enumerate(entries, 1):  # the quick checks come first
         name, sources = _likely_name(entry, home), None
-        with _excusing(excuse, name, entry):
+        # Until a package is known to be sound, its name may be anybody's.
+        label = f"{name} (entrant {number})" if _names_itself(entry) else name
+        with _excusing(excuse, label, entry):
             name, sources = _find(entry, home, keeper.host)
         if sources or not _names_itself(entry):
-            found.append((entry, name, sources))
+            found.append(_Found(entry, name, label if _names_itself(entry) else name, sources))
     # A package's author chooses its name, so that must give way to the organiser's choices.
-    for entry, name, _ in sorted(found, key=lambda one: _names_itself(one[0])):
-        with _excusing(excuse if _names_itself(entry) else None, clashing(name), entry):
+    for entry, name, label, _ in sorted(found, key=lambda one: _names_itself(one.entry)):
+        with _excusing(excuse if _names_itself(entry) else None, label, entry):
+            if _names_itself(entry) and name in reserved:
+                raise entry.place.error(f"the name {name!r} is another entrant's", _NEW_NAME)
             if (first := named.setdefault(name, entry)) is not entry:
                 whose = (
                     f"on line {(first.name or first).place.line}" if file else "another entrant's"
                 )
-                problem = f"the name {name!r} is {whose} too"
-                raise (entry.name or entry).place.error(problem, "give a new `name`")
+                raise (entry.name or entry).place.error(
+                    f"the name {name!r} is {whose} too", _NEW_NAME
+                )
     entrants = []
-    for entry, name, sources in found:
-        if sources and named[name] is entry:
-            with _excusing(excuse, name, entry):
+    for entry, name, label, sources in found:
+        if sources and named.get(name) is entry:
+            with _excusing(excuse, label, entry), blaming_the_submission():
                 entrants.append(_vet(entry, name, sources, keeper))
     return entrants
 
@@ -75,17 +92,21 @@ def _names_itself(entry: Entry) -> bool:
 
 
 def places_of(entries: Iterable[Entry], home: Path) -> set[Path]:
-    """The main files of these entries, and the submissions that they name."""
+    """Where these entries' bots lie: their main files, modules, submissions and wheels."""
     places: set[Path] = set()
     for entry in entries:
         with suppress(InputError):  # which admitting it will report
             if entry.command is not None:
                 places.update(main_files(find_command(entry.command, home, entry.setup)))
+            places.update(path for package in entry.packages for path in package.paths(home))
             for spec in entry.specs:
                 if submission := submission_at(spec, home):
                     places.update(item.path.resolve() for item, _ in submission[1].parts)
                 else:
-                    places.update(main_files(find_bot(spec, home, entry.setup)))
+                    source = find_bot(spec, home, entry.setup)
+                    places.update(
+                        main_files(source), () if source.bundled else source.package_roots
+                    )
     return places
 
 
@@ -206,9 +227,15 @@ def _submitted(
     """Its own options become the entry's, unless the entry has them already."""
     if entry.setup.dir:
         raise InputError("it runs in its own folder", "remove `dir`")
-    is_installed = package is not None and not package.repository
-    if not is_installed and submission_digest(files) not in entry.played:  # which keeps its hash
-        files = without_hidden(files, entry.setup.files)
+    if not (package and package.is_installed) and submission_digest(files) not in entry.played:
+        whole, files = (
+            files,
+            without_hidden(files, entry.setup.files),
+        )  # what has played stays whole
+        if names := hidden_but_named(whole, files):
+            entry.hint = (
+                f"it names {', '.join(names)}, which is hidden and so left out; {LIST_HIDDEN}"
+            )
     played = entry.played.get(submission_digest(files))
     source, options = prepare(name, files, host, played, entry.setup.env, package)
     entry.options = {**options, **entry.options}
@@ -233,7 +260,7 @@ def _vet(entry: Entry, name: str, sources: list[Source], keeper: Keeper) -> Entr
         # Any other bot that cannot be built forfeits, and the league goes on.
         if (source.command or source.bundled) and (why := try_seat(host, name, bots[at].seating)):
             raise entry.place.error(f"{name} cannot start: {why}")
-    hint = max(description.hint for description in descriptions)
+    hint = entry.hint or max(description.hint for description in descriptions)
     return replace(keeper.entrant(name, originals, bots), hint=hint)
 
 

@@ -40,6 +40,7 @@ class Entry:
     given_object: Source | None = None  # in place of `bots`
     handed_in: Upload | None = None  # likewise: a submission, which may be left out of the league
     refusal: InputError | None = None  # why it must be
+    hint: str = ""  # for its author
     played: Mapping[str, BotRecord] = field(default_factory=dict)  # submissions, by their hashes
     pinned: dict[Package, tuple[BotRecord, Path]] = field(default_factory=dict)  # with kept copies
 

@@ -4,6 +4,7 @@ import csv
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class Package(NamedTuple):
 
     @property
     def lists_its_files(self) -> bool:
-        """An editable install lists only the finder that leads to them."""
+        """Whether its RECORD has them. An editable install's has only a finder."""
         is_editable = '"editable":true' in "".join(self._text("direct_url.json").split())
         return bool(self._recorded()) and not is_editable
 
@@ -123,3 +124,14 @@ def has_all(wanted: dict[str, str], path: list[str] | None = None) -> bool:
     """Whether each of these packages is installed, at just that version."""
     here = versions(path) if wanted else {}
     return all(here.get(canonicalize_name(name)) == number for name, number in wanted.items())
+
+
+@cache
+def modules_of_avinas() -> tuple[str, ...]:
+    """Its own top-level modules, and those of all that it requires."""
+    here, names, modules = packages(), ["avinas"], {"avinas_cli", "avinas_bots"}
+    for package in filter(None, map(here.get, names)):  # which grow meanwhile
+        modules |= package.top_modules()
+        needs = (canonicalize_name(need.name) for need in package.needs(set()))
+        names += [name for name in needs if name not in names]
+    return tuple(sorted(modules))

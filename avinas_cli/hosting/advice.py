@@ -9,7 +9,7 @@ from avinas_cli.hosting.specs import Limits, Source
 
 _DENIED = re.compile(
     "permission ?(denied|error)|operation not permitted|EACCES|EPERM|AccessDenied"
-    "|Function not implemented|ENOSYS|read-?only (database|file)|unable to open database",
+    "|Function not implemented|ENOSYS|read-?only (database|file)",
     re.I,
 )
 _ABSENT = re.compile(
@@ -17,7 +17,9 @@ _ABSENT = re.compile(
     "|Unable to access jarfile|cannot open shared object"
 )
 _NO_MEMORY = re.compile("MemoryError|Cannot allocate|out of memory|bad_alloc|new thread", re.I)
-_NO_FILE = re.compile("No such file|ENOENT|NoSuchFile|not found|[Cc]an(not|'t) open")
+_NO_FILE = re.compile(
+    "No such file|ENOENT|NoSuchFile|not found|[Cc]an(not|'t) open|unable to open database"
+)
 _WAY_OUT = "for bots that you trust, `isolation: process` lifts the sandbox"
 
 
@@ -71,7 +73,10 @@ def _about_a_submission(text: str) -> str:
     if "attempted relative import" in text:
         return "put an __init__.py in each folder of the package"
     if "No module named" in text:
-        return "hand that module in too, in a folder or a zip, or name it in a requirements.txt"
+        return (
+            "hand that module in too, in a folder or a zip, or name it in a requirements.txt or in"
+            " the `dependencies` of a pyproject.toml"
+        )
     if any(re.search(r"""['"/]\.\w""", line) for line in _lines_about_files(text)):
         return "a hidden file is no part of a bot unless a bot.yaml lists it, as in files: [.data]"
     if _NO_FILE.search(text):

@@ -60,7 +60,7 @@ def _paths_in(lines: list[str], source: Source) -> Iterator[Path]:
     folders = dict.fromkeys([Path(source.folder), *(file.parent for file in main_files(source))])
     for line in filter(str.isprintable, lines):
         quoted = [text for _, text in re.findall(r"""(['"])(.+?)\1""", line)]
-        for word in quoted or re.findall(r"[\w./-]+", line):
+        for word in quoted or re.findall(r"[\w./-]*[./]\w[\w./-]*|(?<=main class )\w+", line):
             for path in (one / text for one in folders for text in (word, word.replace(".", "/"))):
                 if (
                     Path(source.copy or source.folder)

@@ -18,7 +18,6 @@ from types import ModuleType
 from typing import Any
 
 from avinas_cli.hosting.specs import Source
-from avinas_cli.results.layout import PREFIX
 
 
 def python_path(source: Source) -> list[str]:
@@ -29,14 +28,6 @@ def python_path(source: Source) -> list[str]:
 
 def extend_path(source: Source) -> None:
     sys.path[:0] = [folder for folder in python_path(source) if folder not in sys.path]
-
-
-def use_own_prefix(source: Source) -> None:
-    """Point `sys.prefix` at the kept data that the bot's package installs outside its modules."""
-    for prefix in filter(os.path.isdir, (Path(one, PREFIX) for one in python_path(source))):
-        import sysconfig  # slow to import, and seldom needed
-
-        sys.prefix = sysconfig.get_config_vars()["base"] = str(prefix)
 
 
 def is_library(name: str, folder: Path) -> bool:

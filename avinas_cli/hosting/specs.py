@@ -77,6 +77,7 @@ class Source(Struct, frozen=True, cache_hash=True):
     packages: tuple[tuple[str, str], ...] = ()  # those installed for it, with their versions
     fetched_as: str = ""  # the `package` that those files came from, if they were not handed in
     entry_point: str = ""  # the name of the one that it was chosen by
+    shared_modules: tuple[str, ...] = ()  # if any, all that it may import of what is installed here
     commit: str = ""
     own_env: Variables = ()  # a submission's `env`, as its entry has it
 

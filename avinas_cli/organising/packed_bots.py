@@ -5,8 +5,8 @@ from pathlib import Path
 
 from avinas_cli.entrants.snapshots.bot_records import is_bundled_record
 from avinas_cli.entrants.snapshots.kept_bots import files_to_keep, kept_files, restore, version_of
+from avinas_cli.entrants.snapshots.kept_wheels import WHEELS, folders_of_wheels, wheels_of
 from avinas_cli.entrants.snapshots.parts import Parts
-from avinas_cli.entrants.snapshots.watched_trial import watch
 from avinas_cli.entrants.submissions.files import Contents, write_files
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.sandbox.policy import can_sandbox
@@ -40,6 +40,8 @@ def files_to_pack(entrant: EntrantRecord, bots: LoggedBots) -> Contents:
             )
             raise InputError(problem, "then play it anew", file=bots.log)
         files.update({f"{KEPT_FOLDER}/{version_of(bot)}/{name}": one for name, one in own.items()})
+        for wheel in wheels_of(bot, folders_of_wheels(bots.store)):
+            files.setdefault(f"{KEPT_FOLDER}/{WHEELS}/{wheel.name}", wheel)
     return files
 
 
@@ -63,14 +65,10 @@ def _what_it_lacks(
         copy = restore(name, bot, Path(folder), Path(original.source.home), host)
         parts = Parts(host, name, original, (), is_in_a_league=True)
         parts.carry_over(bot, is_in_a_league=False)
-        unlisted = parts.what_is_unlisted()
-        if unlisted and not watch(host, name, copy).is_like(parts.trial):
-            return f"it {unlisted}"
-        why = try_seat(host, name, copy)
+        if lack := parts.what_it_lacks(copy):
+            return f"it {lack}"
+        if not (why := try_seat(host, name, copy)):
+            return ""
         # One that could not start in its league either will forfeit again, just as it did.
-        return (
-            why
-            if why
-            and not any(try_seat(host, name, one) for one in bots.find(name, host)[0].seatings)
-            else ""
-        )
+        as_it_played = bots.find(name, host)[0].seatings
+        return "" if any(try_seat(host, name, one) for one in as_it_played) else why

@@ -6,6 +6,7 @@ from pathlib import Path
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import is_bundled_record, seating_from_record
 from avinas_cli.entrants.snapshots.kept_bots import kept_entrant, version_of
+from avinas_cli.entrants.snapshots.kept_wheels import keep_wheels
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import sha256
 from avinas_cli.hosting.host import Host
@@ -120,4 +121,5 @@ def copy_kept_bots(entrants: list[Entrant], earlier: Path | None, folder: Path) 
             place / KEPT_FOLDER / version_of(bot) for place in (earlier or folder, folder)
         )
         if source.is_dir() and not copy.is_dir():
+            keep_wheels(bot, copy.parent, source.parent)
             shutil.copytree(source, copy.with_suffix(".partial"), dirs_exist_ok=True).rename(copy)

@@ -21,7 +21,7 @@ from avinas_cli.entrants.snapshots.bot_records import is_a_version_of, is_outsid
 from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
 from avinas_cli.entrants.snapshots.kept_bots import version_of
 from avinas_cli.entrants.submissions.files import digest_of
-from avinas_cli.entrants.submissions.inbox import Inbox, read_inbox
+from avinas_cli.entrants.submissions.inbox import Inbox, fit_name, read_inbox
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
 from avinas_cli.entrants.submissions.roster import Roster, fold, read_roster
 from avinas_cli.entrants.submissions.sites import TYPED, HandIn
@@ -127,15 +127,12 @@ class Enrolment:
             notify,
             lambda real: self.is_a_season or listed_as.get(fold(real), real) in regulars,
         )
-        failed = {}  # the newcomers among them
+        failed = []  # the newcomers among them
         for real, problem in problems:
-            name = listed_as.get(fold(real), real)
-            if any(real == entrant.name for entrant in entrants):
-                failed[clashing(real)] = problem
-            elif name in regulars:
+            if (name := listed_as.get(fold(real), real)) in regulars:
                 self._note_unfit(name, problem)
             else:
-                failed[real] = problem
+                failed.append((real, problem))
         excused = [real for real, _ in problems]
         with_rows = [one.name for one in entrants if self._may_have_a_row(one, handed_in)]
         roster = self._read_roster([*excused, *with_rows], notify)
@@ -175,7 +172,7 @@ class Enrolment:
                 entrants.append(entrant)
         for author in absent:
             self._add_absent(author, was.get(id(author)), taken, regulars)
-        for real, problem in failed.items():
+        for real, problem in failed:
             row = next((one for one in absent if fold(one.submission) == fold(real)), None)
             if not row:
                 self.authors.append(row := Author(real, real))
@@ -245,7 +242,7 @@ class Enrolment:
         return {str(bot.source_sha256): bot for bot in bots if bot.submission}
 
     def keeper(self, host: Host, notify: Notify) -> Keeper:
-        """A bot that the organiser trusts plays in place, except in a season."""
+        """What copies this field's bots. A trusted one plays in place, except in a season."""
         is_trusted = self.settings.isolation in (Isolation.INLINE, Isolation.PROCESS)
         in_place = is_trusted and not self.is_a_season
         return Keeper(
@@ -268,7 +265,13 @@ class Enrolment:
             for entry in self.entries:
                 entry.played = self._played
                 self._recognise_packages(entry)
-            entrants = admit_all(self.entries, self.file, self.keeper(host, notify), excuse)
+            reserved = {fit_name(one.name) for one in self.inbox.hand_ins}
+            if self.is_a_season:  # or a newcomer would take over another's results
+                reserved.update(entrant.name for entrant in self._on_record)
+                reserved.update(one.submission for one in self._earlier_authors() if one.has_alias)
+            entrants = admit_all(
+                self.entries, self.file, self.keeper(host, notify), excuse, reserved
+            )
             self._listed = _Listed(entrants, problems)
         return self._listed
 
@@ -360,7 +363,7 @@ class Enrolment:
 
     def require_size(self, entrants: int) -> None:
         if error := wrong_size(self.settings, entrants):
-            fix = error.fix or "`avinas check` says what to mend"
+            fix = error.fix or "mend those that are left out, or add others"
             raise InputError(error.problem, fix, file=self.file or "settings")
 
     def require_distinct(self, entrants: list[Entrant]) -> list[Entrant]:

@@ -82,12 +82,12 @@ class LoggedBots:
         return replace(entrant, seatings=seatings, bots=tuple(was.bots)), change
 
     def kept_folder(self, bot: BotRecord) -> Path | None:
-        copy = self._store / version_of(bot)
+        copy = self.store / version_of(bot)
         needs_no_files = bot.launch and not bot.files_sha256 and self.folder.bundle
         return copy if copy.is_dir() or needs_no_files else None
 
     @cached_property
-    def _store(self) -> Path:
+    def store(self) -> Path:
         """A bundle's copies are unpacked into the cache."""
         if not (bundle := self.folder.bundle):
             return self.folder.whole.files.kept

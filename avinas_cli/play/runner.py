@@ -193,7 +193,7 @@ class Runner:
                     folder.save_json(folder.timing, timing.entrants)
 
     def _keep_bots(self, manifest: Manifest) -> None:
-        """Under the records that the manifest has, which after --commit may be earlier ones."""
+        """Keeps each bot under the manifest's record, which after --commit is an earlier one."""
         entrants = [
             msgspec.structs.replace(entrant, bots=tuple(record.bots))
             for entrant, record in zip(self.league.entrants, manifest.entrants, strict=True)

@@ -18,6 +18,7 @@ from helpers import (
     write_bot,
     write_files,
     write_league,
+    write_package,
 )
 from submitting import bot_text, bot_wheel, uv, write_wheel
 
@@ -105,6 +106,24 @@ def test_a_league_does_not_resume_with_another_version_of_a_library():
     assert "had public 1, and now has 2" in refusal("run", file, "--resume", "--rounds", 2)
 
 
+@needs_sandbox
+def test_importing_an_editable_install_gets_its_code_alone_and_never_a_rival_s():
+    write_files({"work/champ/__init__.py": bot_text(), "work/champ/weights": "PRIVATE"})
+    write_files({"work/marks/__init__.py": "", "work/marks/grades.csv": "PRIVATE"})
+    write_package("champ", "champ = champ:Mine", {})
+    write_files(
+        {"site/sitecustomize.py": f"import sys; sys.path.append({str(Path('work').resolve())!r})"}
+    )
+    write_files({"club/.keep": ""})
+    write_bot("Spy", "if view.deal_number > 9: import champ", "import marks", folder="club")
+    avinas(
+        "run", write_league(["champ", "Spy.py:Spy"], "club/league.yaml", max_deals=1), launch=True
+    )
+    assert_no_forfeit(matches())
+    assert list(record_of("Spy")["files_sha256"]) == [".site/marks/__init__.py", "Spy.py"]
+    assert ".site/champ/weights" in record_of("champ")["files_sha256"]
+
+
 PROJECT = """
 [build-system]
 requires = ["{requires}"]
@@ -126,6 +145,7 @@ BACKENDS = {"setuptools": "setuptools.build_meta", "hatchling": "hatchling.build
         ("setuptools", "", "-e"),
         ("setuptools", "src/", "-e"),
         ("hatchling", "", "-e"),
+        ("setuptools", "", "--config-settings editable_mode=strict -e"),
         ("setuptools", "", ""),
     ],
 )

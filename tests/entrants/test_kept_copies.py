@@ -2,12 +2,14 @@
 
 import json
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
 from helpers import (
     OUT,
+    PROGRAM,
     as_json,
     assert_no_forfeit,
     avinas,
@@ -65,6 +67,7 @@ def test_nothing_that_a_bot_says_in_its_trial_is_passed_on():
         "PLACE = int(open('place.txt').read())",
         "PLACE = int(open('place.txt').read()) if os.path.exists('place.txt') else 0",
         "PLACE = sum(int(file.read_text()) for file in Path(__file__).parent.glob('*.txt'))",
+        "import sqlite3; sqlite3.connect('file:place.txt?mode=ro', uri=True); PLACE = -1",
     ],
 )
 def test_data_that_is_not_listed_is_named_with_the_line_to_add(code):
@@ -78,6 +81,24 @@ def test_data_that_is_not_listed_is_named_with_the_line_to_add(code):
     assert not Path("all.zip").exists()
 
 
+@pytest.mark.parametrize("kind", ["python", pytest.param("program", marks=needs_sandbox)])
+def test_a_copy_that_plays_differently_is_not_admitted_though_nothing_was_seen_opened(kind):
+    write_files({"tables/one.csv": ""})
+    place = "import glob; PLACE = -len(glob.glob('tables/*.csv'))"
+    write_files({"p.py": place + PROGRAM})
+    entry = {"bot": write_bot("Mine", "return view.legal_cards[PLACE]", place)}
+    entry = entry if kind == "python" else {"command": [sys.executable, "p.py"]}
+    assert "plays differently from its copy" in refusal("run", write_league(["random", entry]))
+    assert_no_forfeit(play(["random", {**entry, "files": "tables"}], max_deals=1))
+
+
+def test_a_bot_that_goes_by_unseeded_chance_is_admitted():
+    play(
+        ["random", write_bot("Mine", "return view.legal_cards[-(os.urandom(1)[0] % 2)]")],
+        max_deals=1,
+    )
+
+
 def test_a_forfeit_names_data_that_the_trial_missed():
     write_files({"late data.txt": "0"})
     bot = write_bot("Mine", "if view.deal_number > 3: open('late data.txt')")
@@ -86,7 +107,7 @@ def test_a_forfeit_names_data_that_the_trial_missed():
 
 
 def test_a_program_s_missing_helper_is_named():
-    write_files({"run.sh": "exec sh ./helper.sh", "helper.sh": ""})
+    write_files({"run.sh": "exec sh ./helper.sh", "helper.sh": "", "file.csv": ""})
     file = write_league(["random", {"command": "sh run.sh"}])
     assert "`files: [helper.sh]`" in refusal("run", file)
 

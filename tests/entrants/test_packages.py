@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -106,7 +107,7 @@ def test_any_match_of_a_nightly_season_is_played_again_when_its_packages_have_go
     avinas("bundle", OUT, "-o", "all.zip")
     for folder in ("ann", "wheels", "results", os.environ["AVINAS_CACHE"]):
         shutil.rmtree(folder)
-    for wheel in Path("index").glob("cat-*"):
+    for wheel in Path("index").iterdir():  # a folder of wheels is no index that others have
         wheel.unlink()
     for stage in ("001", "002"):
         for match in ("ann~bob/1/1", "ann~cat/1/2"):
@@ -190,6 +191,68 @@ def test_none_of_a_repository_s_code_runs_outside_the_sandbox(monkeypatch):
     assert not mark.exists() and "inside" in kept and not kept & {".env", "out"}
 
 
+def test_a_package_takes_nobody_s_name_or_files():
+    write_files({"inbox/cat.py": bot_text(), "bots/base.py": bot_text()})
+    entrants = ["bots/base.py:Mine", commit("bots/sly"), str(bot_wheel("bots", "fox", 1))]
+    avinas("season", write_league(entrants, submissions="inbox", max_deals=1))
+    kept = {file.name for copy in OUT.glob("kept-bots/*/bots") for file in copy.iterdir()}
+    assert kept == {"base.py"}
+    thieves = [commit("one", name="cat"), commit("two", name="fox")]
+    done = avinas(
+        "season", write_league([*entrants[:2], *thieves], submissions="inbox", max_deals=1)
+    )
+    assert done.stderr.count("is another entrant's") == 2 and "version 2" not in done.stdout
+
+
+def test_a_package_imports_only_what_it_requires_and_what_avinas_does():
+    write_files({"site/helper.py": ""})
+    env = {"PYTHONPATH": str(Path("site").resolve())}
+    for module in ("helper", "pytest"):
+        wheel = bot_wheel("wheels", "cat", 1, top=f"import {module}")
+        assert f"No module named '{module}'" in refusal("match", wheel, "random", env=env)
+    top = "import numpy, avinas_bots.greedy, importlib.metadata as m; m.version('avinas')"
+    top += "\nfrom avinas_cli import play_match; import sqlite3, zlib"
+    avinas("match", bot_wheel("wheels", "cat", 2, top=top), "random", "--max-deals", 1)
+
+
+def test_a_repository_s_dependencies_as_other_tools_declare_them():
+    for version in ("1.1", "1.4", "2.0"):
+        write_wheel("index", "cardlib", version)
+    poetry = (
+        '[tool.poetry]\nname = "a"\n[tool.poetry.dependencies]\npython = "^3.11"\ncardlib = "^1.2"'
+    )
+    top = "import cardlib; assert cardlib.VERSION == 1.4"
+    for number, files in enumerate(
+        [
+            {"pyproject.toml": poetry},
+            {
+                "pyproject.toml": "",
+                "setup.cfg": "[metadata]\nname = a\n[options]\ninstall_requires =\n  cardlib<2",
+            },
+            {"requirements.txt": "-r dev.txt"},
+        ]
+    ):
+        address = commit(f"bot{number}", top=top, needs=["cardlib<2"], files=files)
+        avinas("match", address, "random", "--max-deals", 1)
+
+
+def test_an_index_that_has_lost_what_once_installed_stops_the_night(monkeypatch):
+    write_wheel("simple/cardlib", "cardlib", 1)
+    Path("simple/cardlib/index.html").write_text('<a href="cardlib-1-py3-none-any.whl">1</a>')
+    monkeypatch.delenv("UV_FIND_LINKS")
+    monkeypatch.setenv("UV_DEFAULT_INDEX", Path("simple").resolve().as_uri())
+    assert "ann" in night("greedy", "random", commit("ann", needs=["cardlib"]))[0]
+    shutil.rmtree(os.environ["AVINAS_CACHE"])
+    commit("ann", "view.legal_cards[-1]", needs=["cardlib"])
+    mistyped = {"UV_DEFAULT_INDEX": Path("simpel").resolve().as_uri()}
+    assert "cannot be installed here for now" in refusal("season", "league.yaml", env=mistyped)
+
+
+def test_a_hidden_file_that_the_code_names_is_pointed_out():
+    address = commit("ann", top="import os; os.path.exists('.data/book')", files={".data/book": ""})
+    assert "it names .data, which is hidden" in night("greedy", address)[1]
+
+
 def test_one_entrant_never_stops_the_night():
     wheel = bot_wheel("wheels", "bob", 1)
     regulars = ["greedy", commit("ann"), str(wheel), commit("cat"), commit("dan")]
@@ -203,13 +266,19 @@ def test_one_entrant_never_stops_the_night():
         "nobody": {"package": "nobody"},
         "plain": str(write_wheel("wheels", "plain", 1)),
         "fox": commit("fox", top="import absent"),
-        "ann (handed in)": commit("thief", name="ann"),
+        "thief": commit("thief", name="ann"),
+        "bot": f"git+{Path('one/bot').resolve().as_uri()}",
+        "another bot": f"git+{Path('two/bot').resolve().as_uri()}",
+        "liar": {"package": "liar"},
         "Lost": "lost.py:Lost",
     }
+    bot_wheel("index", "liar", 1, needs=["wordy"])
+    write_wheel("index", "wordy", 1, "Requires-Dist: timed out, 403 Forbidden\n")
     for _ in range(2):  # the second call has nothing to play, and says the same
         versions, warnings = night(*regulars, *newcomers.values(), commit("eve"))
         assert versions == {"greedy": 1, "ann": 1, "bob": 1, "cat": 1, "dan": 2, "eve": 1}
-        assert [name for name in newcomers if f"{name} is left out: " not in warnings] == []
+        left_out = re.findall(r"warning: (\w+).* is left out: ", warnings)
+        assert sorted(left_out) == sorted(name.split()[-1] for name in newcomers)
         assert warnings.count("so version 1 plays on") == 3
     commit("fox")
     assert night(*regulars, *newcomers.values(), commit("eve"))[0]["fox"] == 1
@@ -279,3 +348,7 @@ def test_the_address_of_a_repository(text, url, revision, name):
     package = Package(text, Place("league.yaml"))
     assert (package.repository[:2], package.likely_name) == ((url, revision), name)
     assert "token" not in package.public + package.identity
+    assert (
+        "token"
+        not in Package("https://example.com/a-1-py3-none-any.whl?token=1", package.place).public
+    )

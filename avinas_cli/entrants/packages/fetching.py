@@ -11,7 +11,7 @@ from packaging.tags import sys_tags
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from avinas_cli.entrants.installed import OF_THE_INSTALLER
-from avinas_cli.entrants.packages.package import Package
+from avinas_cli.entrants.packages.package import Package, without_passwords
 from avinas_cli.entrants.packages.repositories import read_repository
 from avinas_cli.entrants.submissions import uv
 from avinas_cli.entrants.submissions.files import SUBMISSION, Files, read_files, reading
@@ -39,7 +39,7 @@ def fetch(package: Package, home: Path) -> Fetched:
             wanted = f"{requirement.name}{requirement.specifier}"
             why = uv.install_by_name([*alone, "--upgrade", wanted])
         elif "://" in package.location:
-            why = uv.install([*alone, "--upgrade", "--", package.location])
+            why = without_passwords(uv.install([*alone, "--upgrade", "--", package.location]))
         else:
             file = _newest_wheel(package.location, home)
             SUBMISSION.check(1, file.stat().st_size)
@@ -72,7 +72,7 @@ def _newest_wheel(pattern: str, home: Path) -> Path:
 
 
 def _as_on_the_import_path(installed: Files) -> Files:
-    """Less its scripts, and all that says where it was installed from."""
+    """Names the files under a prefix as the import path has them. Scripts are left out."""
     metadata = min((name for name in installed if name.endswith(".dist-info/METADATA")), key=_depth)
     libraries, _, folder = metadata.removesuffix("/METADATA").rpartition("/")
     files = {}
@@ -88,5 +88,5 @@ def _as_on_the_import_path(installed: Files) -> Files:
 
 
 def _depth(name: str) -> tuple[bool, int]:
-    """A package may carry other packages' metadata, deeper down or among its data."""
+    """Orders metadata with the package's own first, since it may carry other packages' too."""
     return "-packages/" not in name, name.count("/")

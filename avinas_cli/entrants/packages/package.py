@@ -1,9 +1,12 @@
 """A package as an entrant names it: a requirement, a wheel or a `git+URL`."""
 
+import glob
+import os
 import posixpath
 import re
+from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
@@ -47,7 +50,20 @@ class Package(NamedTuple):
 
     @property
     def is_a_wheel(self) -> bool:
-        return self.location.partition("#")[0].lower().endswith(".whl")
+        return re.split("[?#]", self.location)[0].lower().endswith(".whl")
+
+    @property
+    def is_installed(self) -> bool:
+        """Whether its files are those that uv installs, as against a repository's."""
+        return not self.repository
+
+    def paths(self, home: Path) -> list[Path]:
+        """Its repository or its wheels, if they are on this machine."""
+        place = self.repository.url if self.repository else self.location
+        if place.startswith("file://"):
+            place = unquote(urlsplit(place).path)
+        names = glob.glob(os.path.expanduser(place), root_dir=home)  # noqa: PTH111, PTH207
+        return [(home / name).resolve() for name in names if self.repository or self.is_a_wheel]
 
     @property
     def extras(self) -> set[str]:
@@ -57,7 +73,7 @@ class Package(NamedTuple):
             return set()
 
     def requirement(self) -> Requirement:
-        """For one that is neither a wheel nor a repository. Raises InputError."""
+        """Reads one that is neither a wheel nor a repository. Raises InputError."""
         try:
             requirement = Requirement(self.text)
             if not requirement.url and not self.text.endswith((".gz", ".zip", ".py")):
@@ -83,7 +99,8 @@ class Package(NamedTuple):
         if self.is_a_wheel:
             name = re.split(r"[/\\]", self.location)[-1].partition("-")[0]
             return self.public if "*" in name else canonicalize_name(name)
-        return canonicalize_name(re.split(r"[^\w.-]", self.text.strip())[0])
+        name = re.match(r"\w[\w.-]*(?![\w./:-])", self.text.strip())
+        return canonicalize_name(name[0]) if name else self.public
 
     @property
     def likely_name(self) -> str:
@@ -93,4 +110,4 @@ class Package(NamedTuple):
 
 
 def without_passwords(text: str) -> str:
-    return re.sub(r"(https?://)[^/\s]*@", r"\1", text)
+    return re.sub(r"(https?://)(?:[^/\s]*@)?([^?\s]*)(?:\?[^#\s]*)?", r"\1\2", text)

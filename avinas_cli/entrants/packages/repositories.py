@@ -44,7 +44,7 @@ def read_repository(repository: Repository, home: Path) -> tuple[Files, str]:
         if said := git.why_it_fails("init", "--bare", "--template="):
             raise OSError(f"git does not work here: {said}")
         commit = git.fetch(repository)
-        tree = f"{commit}:{repository.subdirectory.strip('/')}"
+        tree = f"{commit}:{posixpath.normpath(f'/{repository.subdirectory}').lstrip('/')}"
         with git.started("cat-file", "--batch", stdin=subprocess.PIPE) as objects:
             files = take(without_litter(_members(git.listing(tree), objects)), SUBMISSION)
     if not files:

@@ -38,7 +38,11 @@ class BotFiles:
         self.main_files = [file for file in main_files(self.source) if file.suffix != ".log"]
         self.rivals = rivals
         # A folder that holds this bot is no one else's, whoever else is in it.
-        own = {folder for path in (self.home / "any", *self.main_files) for folder in path.parents}
+        own = {
+            folder
+            for path in (self.home / "any", *self.main_files, *self.source.package_roots)
+            for folder in path.parents
+        }
         self.barred = {*rivals, *(path.parent for path in rivals if path.is_file())} - own
         self.private = set(map(Path, private)) - own
 
@@ -64,9 +68,7 @@ class BotFiles:
         imported, elsewhere = self._imports()
         its_file = Path(self.source.file)
         unique = dict.fromkeys([*files, *imported])
-        return [
-            file for file in unique if file == its_file or not self._is_private(file)
-        ], elsewhere
+        return [file for file in unique if file == its_file or not self.is_private(file)], elsewhere
 
     def _imports(self) -> tuple[list[Path], set[str]]:
         scripts = [file for file in self.main_files if file.suffix.lower() in (".py", "")]
@@ -90,17 +92,20 @@ class BotFiles:
             return False
         return not any(folder in path.parents for path in self.rivals)
 
-    def beside(self, opened: Iterable[Path], with_the_rest: bool) -> list[Path]:
-        """What it has `opened` in its folders, and perhaps the rest of any that is not large."""
-        folders = self._folders()
+    def is_beside(self, file: Path) -> bool:
+        """Whether it lies in one of the bot's folders, and is no rival's."""
+        return not set(self._folders()).isdisjoint(file.parents) and self.may_take(file)
+
+    def all_beside(self) -> list[Path]:
+        """All that lies in its folders, unless they are large."""
+        folders, files = self._folders(), list[Path]()
         if self.source.command and ("-m" in self.source.command or not self.main_files):
             folders.append(Path(self.source.folder))
-        files = [file for file in opened if not set(folders).isdisjoint(file.parents)]
-        for folder in folders if with_the_rest else ():
+        for folder in folders:
             inside = [] if holds_results(folder) or is_set_apart(folder.parent) else _if_few(folder)
             if sum(file.stat().st_size for file in inside) <= _MOST_BYTES_BESIDE:
-                files += inside
-        return [file for file in files if self.may_take(file) and file.name[0] != "."]
+                files += filter(self.may_take, inside)
+        return files
 
     def surroundings(self) -> list[Path]:
         """All that it could need, if it played in place. Raises InputError."""
@@ -118,22 +123,23 @@ class BotFiles:
         """The folders of avinas, of the standard library, and on the organiser's PYTHONPATH."""
         entries = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
         ours = [PACKAGE, *roots_of_package("avinas_bots"), Path(os.__file__).parent]
-        return {*ours, *(Path(entry).resolve() for entry in entries)}
+        folders = {*ours, *(Path(entry).resolve() for entry in entries)}
+        return folders.difference([self.home], self.home.parents)
+
+    def is_a_library(self, path: Path) -> bool:
+        """Whether it lies where every bot may read, even in a sandbox."""
+        return any(one.name in LIBRARY_FOLDERS or one in self._libraries for one in path.parents)
 
     def could_be_its_own(self, file: Path) -> bool:
         """Whether a file that it has opened lies near it, and is no library's or league's."""
-        if file.suffix == ".log" or not can_be_kept(file) or self._is_private(file):
+        if not can_be_kept(file) or self.is_private(file):
             return False
         for folder in file.parents:
-            is_apart = folder.name in LIBRARY_FOLDERS or folder.suffix in (
-                ".dist-info",
-                ".egg-info",
-            )
-            if is_apart or (folder in self._libraries and not self.home.is_relative_to(folder)):
+            if folder.name in LIBRARY_FOLDERS or folder in self._libraries:
                 return False
             if folder in self._places:
                 return True
-            if is_litter(folder.name) or is_set_apart(folder):
+            if is_litter(folder.name) or folder.suffix.endswith("-info") or is_set_apart(folder):
                 return False
         return False
 
@@ -142,9 +148,9 @@ class BotFiles:
         target = Path(os.path.realpath(path))
         is_disguised = target.suffix != path.suffix  # as a link from helper.py to grades.csv is
         is_a_rival_s = not self.barred.isdisjoint((target, *target.parents))
-        return not (is_disguised or is_a_rival_s or self._is_private(path))
+        return not (is_disguised or is_a_rival_s or self.is_private(path))
 
-    def _is_private(self, file: Path) -> bool:
+    def is_private(self, file: Path) -> bool:
         target = Path(os.path.realpath(file))
         return not self.private.isdisjoint((target, *target.parents))
 

@@ -128,7 +128,7 @@ def snapshot_of(seating: Seating, record: BotRecord) -> Snapshot:
         return Snapshot.on_record(record, paths_on_record(record, source))
     own = BotFiles(seating, (), ())
     listed, modules = own.chosen(is_in_a_league=False)
-    libraries = Libraries(Environment(source), sorted(modules), own.may_take)
+    libraries = Libraries(Environment(source), sorted(modules), own)
     return Snapshot.in_place(seating, [*listed, *files_of_release_1(record, source)], libraries)
 
 

@@ -24,7 +24,7 @@ def files_in(path: Path, follow_any_link: bool = False) -> Iterator[Path]:
     top, followed = path.resolve(), set()
 
     def is_wanted(entry: Path) -> bool:
-        if changes_no_move(entry.name):
+        if changes_no_move(entry.name) or not entry.name.isprintable():
             return False
         if not entry.is_symlink():
             return True

@@ -12,7 +12,6 @@ from avinas_cli._build import PACKAGE
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import earlier_record, entry_record
 from avinas_cli.entrants.snapshots.parts import Parts
-from avinas_cli.entrants.snapshots.watched_trial import watch
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.named_paths import main_files
@@ -39,7 +38,9 @@ class Taken(NamedTuple):
 class Keeper:
     host: Host
     purpose: Purpose = Purpose.TRIAL
-    field: Collection[Path] = ()  # every entrant's main files, and the submissions that are listed
+    field: Collection[
+        Path
+    ] = ()  # each entrant's main files, installed modules, submission or wheel
     earlier: Sequence[EntrantRecord] = ()  # on the record of the results that are to be carried on
     notify: Callable[[str], None] = silent
 
@@ -48,7 +49,7 @@ class Keeper:
         source, limits = seating.source, self.host.limits
         if source.trusted or source.submission or Path(source.file).is_relative_to(PACKAGE):
             return Taken(seating, entry_record(seating), {})
-        rivals = set(self.field).difference(main_files(source))
+        rivals = set(self.field).difference(main_files(source), source.package_roots)
         seating = replace(seating, source=_unshadowed_by(rivals, source))
         if self.purpose in (Purpose.TRIAL, Purpose.UNCONFINED_AGAIN) and not limits.sandboxed:
             return Taken(seating, entry_record(seating), {})
@@ -69,11 +70,10 @@ class Keeper:
             copy = parts.snapshot(with_what_is_beside=True).seating(name, limits, source)
         if copy:
             copy = replace(copy, move_time=seating.move_time)
-        if is_in_a_league and (problem := parts.what_is_unlisted()):
-            if copy and not watch(self.host, name, copy).is_like(parts.trial):
-                raise InputError(f"{name} {problem}")
-            if parts.trial.has_started:  # or admitting it will say what is wrong
-                self.notify(f"warning: {name} {problem}")
+        if is_in_a_league and copy and (lack := parts.what_it_lacks(copy)):
+            raise InputError(f"{name} {lack}")
+        if is_in_a_league and parts.trial.has_started and (unlisted := parts.what_is_unlisted()):
+            self.notify(f"warning: {name} {unlisted}")
         return Taken(copy, record, {}) if copy else Taken(seating, record, parts.stamps())
 
     def entrant(self, name: str, originals: Sequence[Seating], bots: Sequence[Taken]) -> Entrant:

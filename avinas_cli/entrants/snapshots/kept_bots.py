@@ -19,6 +19,7 @@ from avinas_cli.entrants.snapshots.bot_records import (
     seating_from_record,
     snapshot_of,
 )
+from avinas_cli.entrants.snapshots.kept_wheels import finding_kept_wheels, keep_wheels
 from avinas_cli.entrants.snapshots.snapshot import Snapshot, inside
 from avinas_cli.entrants.submissions.files import (
     BUNDLE,
@@ -55,6 +56,7 @@ def keep_bots(entrants: Iterable[Entrant], store: Path) -> None:
                 shutil.rmtree(unfinished, ignore_errors=True)
                 write_files(files_to_keep(seating, record), unfinished)
                 kept_files(record, unfinished)  # in case a file was edited as it was copied
+                keep_wheels(record, store)
                 unfinished.rename(folder)
 
 
@@ -113,6 +115,11 @@ def _kept_seating(name: str, bot: BotRecord, store: Path, home: Path, host: Host
 
 def restore(name: str, bot: BotRecord, folder: Path, home: Path | None, host: Host) -> Seating:
     """The bot from its kept folder. With no `home`, that may be a stranger's. Raises InputError."""
+    with finding_kept_wheels(folder.parent):
+        return _restored(name, bot, folder, home, host)
+
+
+def _restored(name: str, bot: BotRecord, folder: Path, home: Path | None, host: Host) -> Seating:
     if bot.submission:  # whose source then has the hash of what is really there
         env = tuple(sorted(bot.env.items()))
         source = prepare(name, read_files(folder, BUNDLE), host, bot, env, package_of(bot)).source

@@ -3,13 +3,14 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
 from avinas_cli.entrants import installed
+from avinas_cli.entrants.snapshots.bot_files import BotFiles
 from avinas_cli.entrants.snapshots.folders import files_in
 from avinas_cli.entrants.snapshots.imports import files_of_module, follow_imports
 from avinas_cli.entrants.snapshots.virtualenvs import interpreters_named, virtualenv_of
@@ -18,6 +19,7 @@ from avinas_cli.hosting.specs import Source, roots_of_package
 from avinas_cli.results.layout import PREFIX
 
 _ALWAYS_THERE = {*sys.stdlib_module_names, "avinas_cli", "avinas_bots", "__main__"}
+_CODE = (".py", ".so", ".pyd")
 _TOOLS = ("pip", "setuptools", "wheel")  # which every virtualenv has
 
 
@@ -34,12 +36,16 @@ class Environment:
         is_beside_ours = any(one.parent == ours.parent for one in interpreters_named(source))
         self.is_ours = not self.libraries and bool(python or is_beside_ours or not source.command)
 
+    @property
+    def _path(self) -> list[str] | None:
+        return None if self.is_ours else list(map(str, self.libraries))
+
     @cached_property
     def packages(self) -> dict[str, installed.Package]:
-        return installed.packages(None if self.is_ours else list(map(str, self.libraries)))
+        return installed.packages(self._path)
 
     def has_all(self, versions: dict[str, str]) -> bool:
-        return installed.has_all(versions, None if self.is_ours else list(map(str, self.libraries)))
+        return installed.has_all(versions, self._path)
 
     @cached_property
     def folders(self) -> list[Path]:
@@ -49,7 +55,10 @@ class Environment:
         return [*self.libraries, *self._editable_folders()]
 
     def _editable_folders(self) -> list[Path]:
-        """A virtualenv's maker chose them, so they count only beside it or in the league's home."""
+        """Those from which a virtualenv imports what `pip install -e` has put in it.
+
+        Its maker chose them, so they count only beside it, or below the tournament file's folder.
+        """
         paths = []
         for library in self.libraries:
             for file in (*library.glob("*.pth"), *library.glob("__editable__*_finder.py")):
@@ -81,7 +90,7 @@ class Environment:
     def modules_among(self, files: Iterable[Path]) -> Iterator[str]:
         """The top-level modules that these files are part of."""
         folders = set(self.folders)
-        for file in (one for one in files if one.suffix in (".py", ".so", ".pyd")):
+        for file in (one for one in files if one.suffix in _CODE):
             tops = (part for part in (file, *file.parents) if part.parent in folders)
             yield next(tops, Path()).name.partition(".")[0]
 
@@ -89,11 +98,9 @@ class Environment:
 class Libraries:
     """All that a bot needs besides its own files. An installed bot's package is among them."""
 
-    def __init__(
-        self, environment: Environment, modules: Iterable[str], may_take: Callable[[Path], bool]
-    ) -> None:
+    def __init__(self, environment: Environment, modules: Iterable[str], own: BotFiles) -> None:
         self.environment = environment
-        self.may_take = may_take
+        self.own = own
         self.versions: dict[str, str] = {}
         self.files: dict[str, Path] = {}  # by their names on the import path
         self._packages_seen: set[tuple[str, frozenset[str]]] = set()
@@ -119,7 +126,7 @@ class Libraries:
             self.files |= package.files(self.environment.prefix)
             if not package.lists_its_files:
                 for module in package.top_modules() - {""} | {name.replace("-", "_")}:
-                    self._add_module(module)
+                    self._add_module(module, is_declared=True)
         for need in package.needs(extras):
             self._add_package(need.name, need.extras)
 
@@ -134,27 +141,33 @@ class Libraries:
                 for name in self._providers.get(top, ()):
                     self._add_package(name, set())
                 if top not in self._providers:
-                    self._add_module(top)
-            modules += follow_imports(self._kept_files(module), [], self.may_take)[1]
+                    self._add_module(top, is_declared=False)
+            modules += follow_imports(self._kept_files(module), [], self.own.may_take)[1]
 
     def _kept_files(self, module: str) -> list[Path]:
         return [self.files[name] for name in files_of_module(module) if name in self.files]
 
     @cached_property
     def _providers(self) -> dict[str, list[str]]:
-        """The names of the packages that have each top-level module."""
+        """The names of the packages that have each top-level module, less editable installs."""
         providers: dict[str, list[str]] = {}
         for name, package in self.environment.packages.items():
-            for module in package.top_modules():
+            is_editable = not package.lists_its_files and not package.is_from_an_index
+            for module in () if is_editable else package.top_modules():
                 providers.setdefault(module, []).append(name)
         return providers
 
-    def _add_module(self, module: str) -> None:
-        """One that no RECORD lists, such as an editable install's or one on PYTHONPATH."""
+    def _add_module(self, module: str, is_declared: bool) -> None:
+        """Keeps a module that no RECORD lists, such as an editable install's or one on PYTHONPATH.
+
+        Merely importing one that the sandbox hides gets its code alone, and never a rival's.
+        """
         for place in self.environment.places_of(module) if module.isidentifier() else ():
-            # Any folder can be imported, so one with no __init__.py gives only its code.
-            is_whole = place.is_file() or (place / "__init__.py").is_file()
-            for file in filter(self.may_take, files_in(place)):
-                if is_whole or file.suffix == ".py":
+            is_whole = is_declared or self.own.is_a_library(place)
+            for file in files_in(place, follow_any_link=is_declared):
+                is_allowed = (
+                    not self.own.is_private(file) if is_declared else self.own.may_take(file)
+                )
+                if is_allowed and (is_whole or file.suffix in _CODE):
                     inner = file.relative_to(place).as_posix()
                     self.files.setdefault(file.name if file == place else f"{module}/{inner}", file)

@@ -1,7 +1,7 @@
 """Gathers all that one bot consists of: its own files, its libraries and the data on record."""
 
-import sys
 from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,17 +12,21 @@ from avinas_cli.entrants.snapshots.bot_records import files_of_release_1, paths_
 from avinas_cli.entrants.snapshots.edit_guard import stamp_of
 from avinas_cli.entrants.snapshots.libraries import Environment, Libraries
 from avinas_cli.entrants.snapshots.snapshot import Snapshot
+from avinas_cli.entrants.snapshots.virtualenvs import interpreters_in_reach
 from avinas_cli.entrants.snapshots.watched_trial import Trial, watch
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.missing_files import line_to_add, name_from
+from avinas_cli.hosting.sandbox.toolchains import installation_of
 from avinas_cli.hosting.specs import Seating
 from avinas_cli.results import older_formats
 from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord
 
+_REPEATS = 4
+
 
 class Parts:
-    """A Python bot is tried in place as this is made. Raises InputError."""
+    """The files and libraries of one bot, which is tried in place first. Raises InputError."""
 
     def __init__(
         self,
@@ -32,28 +36,51 @@ class Parts:
         rivals: Collection[Path],
         is_in_a_league: bool,
     ) -> None:
+        self.host, self.name = host, name
         self.seating, self.source = seating, seating.source
         self.own = BotFiles(seating, rivals, host.limits.private)
         self.files, modules = self.own.chosen(is_in_a_league)
         self.carried: set[Path] = set()
-        self.trial = Trial() if self.source.command else self._try_in_place(host, name)
+        # A program reports no file, and outside a sandbox it might leave one in its folder.
+        self.is_tried = not self.source.command or (is_in_a_league and host.limits.sandboxed)
+        self.trial = self._try_in_place() if self.is_tried else Trial()
         written = filter(self.own.could_be_its_own, self.trial.written)
         self.written = set(written).difference(self.own.listed() if self.trial.written else ())
         opened = set(filter(self.own.could_be_its_own, self.trial.read - self.written))
         environment = Environment(self.source)
-        modules.update(environment.modules_among(self.trial.read.difference(self.files, opened)))
-        self.libraries = Libraries(environment, sorted(modules), self.own.may_take)
+        # Opening a library gets it onto the record only if every bot could read it anyway.
+        modules.update(environment.modules_among(filter(self.own.is_a_library, self.trial.read)))
+        self.libraries = Libraries(environment, sorted(modules), self.own)
         self.opened = sorted(opened.difference(self.libraries.files.values()))
 
-    def _try_in_place(self, host: Host, name: str) -> Trial:
-        """Even in a sandbox it may read what lies near it, since nothing that it learns is kept."""
-        granted = tuple(map(str, (*self.own.surroundings(), *filter(None, sys.path))))
-        source = replace(self.source, granted=granted)
-        return watch(host, name, replace(self.seating, source=source))
+    def _try_in_place(self) -> Trial:
+        """Watches the original, which may read what lies near it. Nothing it learns is kept."""
+        interpreters = map(installation_of, interpreters_in_reach(self.source))
+        paths = (*self.own.surroundings(), *Environment(self.source).folders, *chain(*interpreters))
+        source = replace(self.source, granted=tuple(map(str, paths)))
+        return watch(self.host, self.name, replace(self.seating, source=source))
+
+    def what_it_lacks(self, copy: Seating) -> str:
+        """Says what to list if this copy plays otherwise than the original, and else nothing."""
+        if not self.is_tried or (first := watch(self.host, self.name, copy)).is_like(self.trial):
+            return ""
+        if unlisted := self.what_is_unlisted():
+            return unlisted
+        if not first.has_started:
+            return ""  # what it says as it fails is more help
+        # A bot that goes by the clock or by unseeded chance differs from itself too.
+        for _ in range(_REPEATS):
+            again = watch(self.host, self.name, copy)
+            if not again.is_like(first) or not self._try_in_place().is_like(self.trial):
+                return ""
+        return (
+            "plays differently from its copy, so it uses a file that is no part of it; list that"
+            " under its `files`, and open it by a relative name"
+        )
 
     def add_opened(self, anywhere: bool) -> None:
-        """Takes in the data that it opened in its own folder, or else `anywhere` near it."""
-        self.files += self.opened if anywhere else self.own.beside(self.opened, with_the_rest=False)
+        """Takes in the data that it opened in its own folders, or else `anywhere` near it."""
+        self.files += self.opened if anywhere else filter(self.own.is_beside, self.opened)
 
     def carry_over(self, was: BotRecord, is_in_a_league: bool) -> None:
         """Takes in the files on an earlier record, where a release took data that nobody listed."""
@@ -71,8 +98,8 @@ class Parts:
         self.files += sorted(self.carried)
 
     def snapshot(self, with_what_is_beside: bool = False) -> Snapshot:
-        """An author cannot list `files` in a command, so a sandboxed trial gets all its folder."""
-        beside = self.own.beside((), with_the_rest=True) if with_what_is_beside else []
+        """Hashes them all. An author, who cannot list `files`, may get what is beside too."""
+        beside = self.own.all_beside() if with_what_is_beside else []
         files = [file for file in dict.fromkeys([*self.files, *beside]) if file not in self.written]
         # An editable install's module moves in the copy, so the data beside it must move too.
         for folder in (root.parent for root in self.source.package_roots):

@@ -115,7 +115,7 @@ class Snapshot(Struct, frozen=True):
         return Seating(source, {key: _for_here(value) for key, value in launch.options.items()})
 
     def _in_the_cache(self, local: Source | None) -> Path:
-        """A script finds its virtualenv through a link: to the original, or else to ours."""
+        """Writes the copy. It has a link for each virtualenv: to the original, or else to ours."""
         links = {
             name: Path(local.folder, name) if local else Path(sys.prefix)
             for name in self.launch.environments
@@ -147,7 +147,7 @@ class Snapshot(Struct, frozen=True):
         from avinas_cli.entrants.submissions.environments import environment, pinned
 
         try:
-            return str(environment(pinned(self.launch.packages), {}, {}))
+            return str(environment(pinned(self.launch.packages), {}, self.launch.packages))
         except (InputError, OSError) as error:
             # A program's record has all that its Python had, which a newer one may not get.
             if self.launch.command and self._is_plain_python():
@@ -255,7 +255,7 @@ def _is_a_windows_program(program: Path) -> bool:
 
 
 def _portable(word: str, folder: Path, own: set[Path]) -> str:
-    """Any other word than a list of the bot's own paths may be no path at all."""
+    """The word with the bot's own paths made relative. Any other may be no path at all."""
     flag, equals, value = word.rpartition("=")
     entries, has_own = [], False
     for entry in value.split(os.pathsep):

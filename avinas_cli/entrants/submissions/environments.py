@@ -108,7 +108,7 @@ def _install(wanted: list[str], constraints: list[str], wheels: Files, target: P
         for flag, lines in lists.items():
             Path(scratch, flag).write_text("\n".join(lines), "utf-8")
             flags += [f"--{flag}", Path(scratch, flag).as_uri()]  # uv splits a path at its spaces
-        if by_name and (said := uv.install_by_name([*into, *flags, *by_name])):
+        if by_name and (said := uv.install_by_name([*into, *flags, *by_name], bool(constraints))):
             fix = "name packages and versions that exist, and that have a wheel for this Python"
             raise InputError(clip(said, 400), fix, file=REQUIREMENTS)
     if handed_in and (said := uv.install_wheels(handed_in, [*into, "--no-deps"])):

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from avinas_cli._build import VERSION
+from avinas_cli.entrants import installed
 from avinas_cli.entrants.catalogue import GROUP, find_bot, find_command, installed_bots
 from avinas_cli.entrants.entries import Given
 from avinas_cli.entrants.packages.package import Package
@@ -67,20 +68,14 @@ def prepare(
     package: Package | None = None,
 ) -> Prepared:
     """Raises InputError. If these very files have `played`, they get the packages of then."""
-    is_installed = package is not None and not package.repository
+    is_installed = package is not None and package.is_installed
     inner = "" if is_installed else code_folder(files)
     code = files_under(inner, files)
-    if package and is_installed:
-        recipe, project = Recipe(), installed_project(files, package.extras)
-    else:
-        recipe, project = read_recipe(code), _project_of(code, played)
-    entry_point, target = "", project.bot
-    if package and (package.bot or not (recipe.bot or recipe.command)):
-        entry_point, target = project.choose(package.bot)
-        recipe.bot, recipe.command = "", None
-    if is_installed and not target:
-        raise InputError(f"it has no entry point in the group {GROUP}", "give it one for its bot")
-    packages, versions = _packages({} if is_installed else files, inner, project, played)
+    recipe, project, entry_point, target = _what_it_says(code, played, package)
+    # A repository's requirements.txt is for its developers, if its project has dependencies.
+    has_requirements = not package or not (is_installed or project.dependencies)
+    place = DEPENDENCIES if is_installed else PYPROJECT
+    packages, versions = _packages(files if has_requirements else {}, inner, project, played, place)
     has_no_metadata = bool(project.name) and not is_installed
     libraries = [str(packages)] if packages else []
 
@@ -109,6 +104,7 @@ def prepare(
     if package:
         version = project.version if project.version != Project().version else ""
         common |= {"fetched_as": package.public, "entry_point": entry_point, "version": version}
+        common["shared_modules"] = installed.modules_of_avinas()
 
     def source_of(found: Found) -> Source:
         return replace(_python_bot(found, top / inner, setup), **common)
@@ -129,6 +125,23 @@ def prepare(
         note = cached("classes", sha256(f"{key}/{not played}/{entry_point}"), search) / "found.json"
         source = source_of(msgspec.json.decode(note.read_bytes(), type=Found))
     return Prepared(source, recipe.options)
+
+
+def _what_it_says(
+    code: Files, played: BotRecord | None, package: Package | None
+) -> tuple[Recipe, Project, str, str]:
+    """Its bot.yaml, its project, and the name and the MODULE:CLASS of the entry point to play."""
+    if package and package.is_installed:
+        project = installed_project(code, package.extras)
+        name, target = project.choose(package.bot)
+        if not target:
+            raise InputError(f"it has no entry point in the group {GROUP}", "give its bot one")
+        return Recipe(), project, name, target
+    recipe, project = read_recipe(code), _project_of(code, played)
+    if not package or (not package.bot and (recipe.bot or recipe.command)):
+        return recipe, project, "", project.bot
+    recipe.bot, recipe.command = "", None
+    return recipe, project, *project.choose(package.bot)
 
 
 def _on_the_path(folders: list[str], setup: Setup) -> Setup:
@@ -183,7 +196,7 @@ def _program(command: list[str], folder: Path, setup: Setup) -> Source:
 
 
 def _packages(
-    files: Files, inner: str, project: Project, played: BotRecord | None
+    files: Files, inner: str, project: Project, played: BotRecord | None, place: str
 ) -> tuple[Path | None, dict[str, str]]:
     """A requirements.txt may lie with the code, or in a folder above it."""
     from avinas_cli.entrants.submissions import environments
@@ -195,7 +208,6 @@ def _packages(
         return None, {}
     pins = played.packages if played else {}
     wanted = environments.read_requirements(listed)
-    place = PYPROJECT if files else DEPENDENCIES
     if not (wanted := wanted + environments.read_dependencies(project.dependencies, pins, place)):
         return None, {}
     try:

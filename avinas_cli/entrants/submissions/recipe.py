@@ -28,6 +28,8 @@ from avinas_cli.entrants.tournament_file import read_command, read_options, read
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.yaml_nodes import parse_yaml
 
+LIST_HIDDEN = "if the bot needs it, list it under `files` in a bot.yaml"
+
 
 @dataclass
 class Recipe:
@@ -65,7 +67,7 @@ class Project(msgspec.Struct, rename="kebab"):
                 raise InputError(f"it has no bot called {clip(wanted)!r}", suggest(wanted, bots))
             name = wanted if wanted in bots else alike[0]
             return name, bots[name]
-        if len(set(bots.values())) > 1:
+        if len(bots) > 1:
             names = clip(", ".join(sorted(bots)), 200)
             fix = "choose one with `bot`, or in a command with :NAME after the package"
             raise InputError(f"it has several bots: {names}", fix)
@@ -110,6 +112,14 @@ def without_hidden(files: Files, listed: Collection[str]) -> Files:
         return False
 
     return {name: one for name, one in files.items() if name in visible or is_listed(name)}
+
+
+def hidden_but_named(whole: Files, kept: Files) -> list[str]:
+    """The hidden files and folders that were left out, though the bot's code has their names."""
+    left_out = {part for name in whole.keys() - kept.keys() for part in name.split("/")}
+    code = b"".join(content for name, content in kept.items() if name.endswith(".py"))
+    named = {name.decode() for name in re.findall(rb"""['"/](\.[\w.-]+)(?=['"/])""", code)}
+    return sorted(named & left_out)[:5]
 
 
 def _is_hidden(name: str) -> bool:
@@ -177,7 +187,7 @@ def read_project(files: Files) -> Project:
     """Its build is never run, so what that would work out is not known."""
     try:
         document = tomllib.loads(files.get(PYPROJECT, b"").decode("utf-8-sig"))
-        project = {**_name_and_version(document, files), **document.get("project", {})}
+        project = {**_older_project(document, files), **document.get("project", {})}
         return msgspec.convert(project, Project)
     except (ValueError, TypeError, msgspec.ValidationError, RecursionError) as error:
         line = next(map(int, re.findall(r"at line (\d+)", str(error))), None)
@@ -196,14 +206,35 @@ def installed_project(files: Files, extras: set[str]) -> Project:
     return Project(package.name, package.version, needs, {GROUP: bots})
 
 
-def _name_and_version(pyproject: dict[str, Any], files: Files) -> dict[str, str]:
-    """As Poetry's own table or a setup.cfg has them, for a project that is older than [project]."""
+def _older_project(pyproject: dict[str, Any], files: Files) -> dict[str, Any]:
+    """What a setup.cfg or Poetry's own table says, in the form that [project] has."""
     found: dict[str, Any] = {}
     with suppress(KeyError, ValueError, configparser.Error):
         setup = configparser.RawConfigParser()
         setup.read_string(files["setup.cfg"].decode("utf-8-sig"))
-        found |= setup["metadata"]
-    with suppress(KeyError, ValueError, TypeError):
-        found |= pyproject["tool"]["poetry"]
-    texts = {key: str(found[key]) for key in ("name", "version") if key in found}
-    return {key: text for key, text in texts.items() if ":" not in text}  # `attr:` needs its build
+        needs = setup.get("options", "install_requires", fallback="")
+        found = {
+            **setup["metadata"],
+            "dependencies": [] if "file:" in needs else needs.strip().splitlines(),
+        }
+    with suppress(KeyError, ValueError, TypeError, AttributeError):
+        poetry = pyproject["tool"]["poetry"]
+        wanted = (_from_poetry(*pair) for pair in poetry.get("dependencies", {}).items())
+        found = {**poetry, "dependencies": list(filter(None, wanted))}
+    texts: dict[str, str] = {key: str(found[key]) for key in ("name", "version") if key in found}
+    texts = {key: text for key, text in texts.items() if ":" not in text}  # `attr:` needs its build
+    return {**texts, "dependencies": found.get("dependencies", [])}
+
+
+def _from_poetry(name: str, wanted: Any) -> str:
+    """A requirement, in which ^1.2 is >=1.2,==1.*. Empty for an optional one, or one by a path."""
+    if isinstance(wanted, dict):
+        wanted = None if wanted.get("optional") else wanted.get("version")
+    if not isinstance(wanted, str) or name == "python":
+        return ""
+    if not (short := re.fullmatch(r"([~^]?)(\d[\w.]*)", wanted.strip())):
+        return name if wanted == "*" else f"{name}{'==' * wanted[0].isdigit()}{wanted}"
+    sign, version = short.groups()
+    parts = version.split(".")
+    fixed = 2 if sign == "~" else next((at for at, part in enumerate(parts, 1) if part != "0"), 1)
+    return f"{name}>={version},=={'.'.join(parts[:fixed])}.*" if sign else f"{name}=={version}"

@@ -23,14 +23,31 @@ _OF_THE_MACHINE = re.compile(
     "|network timeout|error decoding response|could not be queried|403 Forbidden"
     r"|\(os error (5|12|13|24|28|30|122)\)"
 )
+_A_DOWNLOAD = ("Failed to fetch", "Failed to download", "Request failed")
+_GONE = re.compile("404 Not Found|410 Gone|Failed to (extract|parse)")
+_ON_EVERY_INDEX = "packaging"
 
 
-def install_by_name(arguments: list[str]) -> str:
-    """Installs from the organiser's index. Returns why a package failed, or raises OSError."""
-    said = install(arguments)
+def install_by_name(arguments: list[str], has_worked: bool = False) -> str:
+    """Installs from the organiser's index. Returns why a package failed, or raises OSError.
+
+    An author can put any words into uv's message, so the index is tried on another package.
+    With `has_worked`, these very versions were once installed, so the index must have that one.
+    """
+    if not (said := install(arguments)):
+        return ""
+    if said.startswith(_A_DOWNLOAD) and _OF_THE_MACHINE.search(said) and not _GONE.search(said):
+        raise _fault_of_the_machine(said)
+    with tempfile.TemporaryDirectory() as target:
+        control = _run(["--target", target, "--no-deps", "--upgrade", _ON_EVERY_INDEX])
+    has_folders = bool(os.environ.get("UV_FIND_LINKS"))
     # Offline, with no folder of wheels to look in, uv cannot know whether a package exists.
-    cannot_look = "network was disabled" in said and not os.environ.get("UV_FIND_LINKS")
-    if cannot_look or _OF_THE_MACHINE.search(said):
+    cannot_look = "network was disabled" in said + control and not has_folders
+    if (
+        cannot_look
+        or _OF_THE_MACHINE.search(control)
+        or (control and has_worked and not has_folders)
+    ):
         raise _fault_of_the_machine(said)
     return said
 
@@ -70,7 +87,7 @@ def _run(arguments: list[str]) -> str:
     """It runs in the organiser's folder, from which the paths in uv's settings start."""
     from uv import find_uv_bin
 
-    command = [find_uv_bin(), "pip", "install", "--quiet", "--only-binary", ":all:"]
+    command = [find_uv_bin(), "pip", "install", "--no-progress", "--only-binary", ":all:"]
     command += ["--python", sys.executable, "--link-mode", "copy", "--color", "never", *arguments]
     try:
         done = subprocess.run(
@@ -80,8 +97,14 @@ def _run(arguments: list[str]) -> str:
         return f"installing took over {MOST_SECONDS} s"
     if done.returncode < 0:
         raise _fault_of_the_machine("uv was killed")
-    said = " ".join(re.sub("[×╰─▶│├]", "", done.stderr.decode(errors="replace")).split())
-    return (said.removeprefix("error: ") or "uv failed") if done.returncode else ""
+    printed = done.stderr.decode(errors="replace")
+    if ignored := re.match(
+        r"warning: (Failed to parse .*)", printed
+    ):  # and so goes to another index
+        raise _fault_of_the_machine(ignored[1])
+    error = re.split(r"^(?:error: |\s*× )", printed, maxsplit=1, flags=re.M)[-1]
+    said = " ".join(re.sub("[×╰─▶│├]", "", error).split()).rstrip(".")
+    return (said or "uv failed") if done.returncode else ""
 
 
 def _fault_of_the_machine(said: str) -> OSError:

@@ -25,7 +25,8 @@ from avinas_cli.hosting.loading import (
     load_class,
     survey,
 )
-from avinas_cli.hosting.neighbours import extend_path, use_own_prefix
+from avinas_cli.hosting.neighbours import extend_path
+from avinas_cli.hosting.own_environment import leave_our_environment, use_own_prefix
 from avinas_cli.hosting.process.open_reports import report_opened_files
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
 from avinas_cli.hosting.specs import Source
@@ -47,6 +48,8 @@ def import_bot(source: Source) -> type[Bot]:
 def _prepare_to_import(source: Source) -> None:
     """In a process that is the bot's alone."""
     sys.argv = arguments_of(source)
+    if source.shared_modules:
+        leave_our_environment(source)
     extend_path(source)
     use_own_prefix(source)
     seed_this_process(IMPORT_SEED)

@@ -30,8 +30,10 @@ def report_opened_files(pipe: int) -> None:
             report(arguments[1], is_written=True)
         elif event == "import":  # only an extension module comes with its file
             report(arguments[1])
-        elif event in ("ctypes.dlopen", "sqlite3.connect"):
+        elif event == "ctypes.dlopen":
             report(arguments[0])
+        elif event == "sqlite3.connect":  # which also takes a URI
+            report(str(arguments[0]).removeprefix("file:").partition("?")[0])
         elif event == "subprocess.Popen" and isinstance(arguments[1], list):
             for word in arguments[1]:
                 report(word)

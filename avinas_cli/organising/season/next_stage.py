@@ -57,8 +57,9 @@ def update_season(
         stored = season.folder.read()
     for author in stored.register:
         if author.refused and stored.competition:
+            what = "'s new version is unfit" if author.file else " cannot play as it is now"
             options.notify(
-                f"warning: {author.submission}'s new version is unfit, so version"
+                f"warning: {author.submission}{what}, so version"
                 f" {stored.competition.field.get(author.name)} plays on: {author.refused}"
             )
     standings = LeagueTable.from_dict(msgspec.json.decode(stored.files.standings.read_bytes()))

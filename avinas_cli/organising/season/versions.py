@@ -61,6 +61,8 @@ class Intake:
         if problem and self._was_good(entrant.name):
             self.enrolment.unfit[entrant.name] = problem
             return None
+        if entrant.hint:
+            self.arena.notify(f"warning: {entrant.name}: {entrant.hint}")
         keep_bots([entrant], self.folder.kept)
         known.append(record)
         return len(known)
