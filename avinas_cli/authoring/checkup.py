@@ -18,7 +18,6 @@ from avinas_cli.entrants.admission import for_its_author
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import entry_from_argument
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.submissions.problems import place_in
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.actions import BID, KNOCK, TRUMP
 from avinas_cli.game.deal import Deal
@@ -26,7 +25,7 @@ from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.rules import DEFAULT_TERMS, FalseBids, Rules, Terms
 from avinas_cli.game.seats import Side
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.own_lines import own_line
+from avinas_cli.hosting.own_lines import last_error, own_line
 from avinas_cli.hosting.programs import join_command
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.logs.reading import LoggedMatch
@@ -210,7 +209,7 @@ def exercise(
 def _place_of(output: str, bot: Entrant) -> tuple[str | None, int | None]:
     """The author's own last line in what a forfeit printed."""
     places = (own_line(output, seating.source) for seating in bot.seatings)
-    return next((place for place in places if place[0]), None) or place_in(output)
+    return next((place for place in places if place[0]), (None, None))
 
 
 def _flags_to_show(kind: str, terms: Terms, limits: Limits, league: _League | None) -> list[object]:
@@ -235,10 +234,13 @@ def _problems(played: Played, move_time: float) -> dict[str, str]:
         raised = re.findall(
             rf"^(?:[\w.<>]+\.)?({re.escape(str(result.detail))}: .*)", played.output, re.M
         )
-        detail = f": {clip(raised[-1], 200) if raised else result.detail}" if result.detail else ""
-        found[str(result.reason)] = (
-            f"deal {len(record.deals)}, {result.offender}{detail}; {FIXES[result.reason]}"
-        )
+        said = raised[-1] if raised else result.detail
+        if said == "exit":  # as a program does, whatever its error
+            said = last_error(played.output.rpartition("\nNote: ")[0] or played.output) or said
+        advice = re.findall(r"^Note: (.*)\.$", played.output, re.M)
+        detail = f": {clip(said, 200)}" if said else ""
+        fix = clip(advice[-1], 300) if advice else FIXES[result.reason]
+        found[str(result.reason)] = f"deal {len(record.deals)}, {result.offender}{detail}; {fix}"
     for finding in reversed(MatchAudit(LoggedMatch(Path(), 1, record)).findings):
         if finding.kind is Kind.FALSE_BID:
             found[str(finding.kind)] = (

@@ -1,10 +1,12 @@
 """Names the fix for the failures that hosting causes, which a bot's author never meets at home."""
 
 import re
+import shutil
 from pathlib import Path
 
 from avinas_cli.errors import clip
 from avinas_cli.hosting.missing_files import files_left_behind, line_to_add, spelt_otherwise
+from avinas_cli.hosting.sandbox.toolchains import USUAL_TOOLS
 from avinas_cli.hosting.specs import Limits, Source
 
 _DENIED = re.compile(
@@ -20,7 +22,20 @@ _NO_MEMORY = re.compile("MemoryError|Cannot allocate|out of memory|bad_alloc|new
 _NO_FILE = re.compile(
     "No such file|ENOENT|NoSuchFile|not found|[Cc]an(not|'t) open|unable to open database"
 )
+_OFFLINE = re.compile("offline|resolve host|name resolution|dial (tcp|udp)|EAI_AGAIN|UnknownHost")
 _WAY_OUT = "for bots that you trust, `isolation: process` lifts the sandbox"
+# Refusals whose own words name no path, or the wrong one, so that the usual advice is no help.
+_OBSCURE_REFUSALS = {
+    "tmpfile.*denied": "C's tmpfile() ignores TMPDIR, the one place to write: use mkstemp there",
+    "AddressSanitizer": "the sandbox limits memory, so build it without -fsanitize=address",
+    "readonly database|unable to open database": (
+        "SQLite can write only in TMPDIR: copy the database there, or open it by a URI that ends"
+        " in ?immutable=1"
+    ),
+    r"Permission denied: '.*/avinas-scratch-": (
+        "the sandbox cannot make a file executable during play: hand the program in, or build it"
+    ),
+}
 
 
 def advise(text: str, source: Source, limits: Limits) -> str:
@@ -30,16 +45,22 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         return "a debugger needs the terminal: add --isolation inline to `avinas match`"
     if "EOFError: EOF when reading a line" in text and not source.command:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"
+    if re.search(r"SystemExit: 2\b", text):
+        return 'a bot is imported with no arguments, so parse any under `if __name__ == "__main__"`'
     if not limits.allow_bundled and "avinas_bots" in text:
         return "in this league no bot may import the bundled ones, so write that part yourself"
     if spelt := spelt_otherwise(_lines_about_files(text), source, limits):
         return (
             f"the file is called {clip(spelt, 200)}: keep its capitals, and put / between folders"
         )
+    left_behind = files_left_behind(_lines_about_files(text), source, limits)
+    for sign, advice in _OBSCURE_REFUSALS.items() if limits.sandboxed and not left_behind else ():
+        if re.search(sign, text):
+            return advice
     if source.submission and (advice := _about_a_submission(text)):
         return advice
-    if names := files_left_behind(_lines_about_files(text), source, limits):
-        return f"it {line_to_add(names, source)}"
+    if left_behind:
+        return f"it {line_to_add(left_behind, source)}"
     if limits.sandboxed and (advice := _about_the_sandbox(text, limits)):
         return advice
     is_on_the_path = source.command and Path(source.spec).name == source.spec
@@ -58,6 +79,20 @@ def advise(text: str, source: Source, limits: Limits) -> str:
     if source.command and text.strip().endswith("without answering") and text.count("\n") < 2:
         return "a program must go on reading lines from stdin, and answer each"
     return ""
+
+
+def advise_on_a_build(printed: str) -> str:
+    absent = re.search(
+        r"([\w+.-]+): (?:(?:command )?not found|No such file or directory)$", printed, re.M
+    )
+    if absent and absent[1] in USUAL_TOOLS and not shutil.which(absent[1]):
+        return f"this machine has no {absent[1]} on its PATH, which is for the organiser to install"
+    if _OFFLINE.search(printed):
+        return (
+            "a build has no network: hand in what it would download, or ask the organiser to fetch"
+            " those crates or modules"
+        )
+    return "a build may write only in its own folder" if _DENIED.search(printed) else "mend that"
 
 
 def is_for_the_organiser(advice: str) -> bool:

@@ -3,7 +3,7 @@
 import copy
 import os
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from threading import current_thread, main_thread
 from types import TracebackType
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # By entrant too, so that a bot that wrecks its fork server cannot hurt its opponent.
 Key = tuple[str, Source]
 
-_IDLE_BYTES = 200 * 2**20  # for the fork servers of bots that are not playing
+_IDLE_BOTS, _IDLE_BYTES = 5, 400 * 2**20  # whose fork servers stay while they are not playing
 _SLOW_IMPORT_SECONDS = 0.5  # such a server stays while half of the machine's memory is free
 
 
@@ -40,7 +40,6 @@ class Host:
             require_sandbox()
         self.limits = limits
         self.slow: dict[str, bool] = {}  # by entrant, as of its last match
-        self.waiting: Collection[Key] = ()  # bots that will be seated soon, and so do not rest
         self._supervisor: Supervisor | None = None
         # One for each seat letter, since a bot can make its server remember what a seat saw.
         self._launchers: dict[Key, dict[Seat, Launcher]] = {}
@@ -58,15 +57,12 @@ class Host:
         """One for each of these seats of the next match."""
         if self._supervisor and self._supervisor.control.hung_up:
             self._close_processes()
-        playing = {key for key, _ in seated}.union(self.waiting)
-        for key in self._playing - playing:
-            for launcher in self._launchers.get(key, {}).values():
-                launcher.rest()
-        self._playing = playing
+        self._playing = {key for key, _ in seated}
         for key, seat in seated:
             if key not in self._launchers:
                 self._make_room()
-            if seat not in self._launchers.setdefault(key, {}):
+            self._launchers[key] = self._launchers.pop(key, {})  # the latest come last
+            if seat not in self._launchers[key]:
                 self._launchers[key][seat] = self._launcher(key)
         return [self._launchers[key][seat] for key, seat in seated]
 
@@ -91,19 +87,17 @@ class Host:
         return ForkingLauncher(source, self.limits, self._supervisor, preload)
 
     def _make_room(self) -> None:
-        """A schedule goes round in circles, so keep the dearest imports and not the latest."""
-        idle = {
-            key: self._launchers[key].values() for key in self._launchers.keys() - self._playing
-        }
-        seconds = {key: max(one.import_seconds for one in idle[key]) for key in idle}
-        held = 0
-        for key in sorted(idle, key=lambda key: -seconds[key]):
-            if seconds[key] > _SLOW_IMPORT_SECONDS and _memory_is_plentiful():
+        """Ends the idle servers that have waited longest, unless their import is slow."""
+        bots = held = 0
+        for key in [key for key in reversed(self._launchers) if key not in self._playing]:
+            launchers = self._launchers[key].values()
+            is_slow = any(one.import_seconds > _SLOW_IMPORT_SECONDS for one in launchers)
+            if is_slow and _memory_is_plentiful():
                 continue
-            if held + (memory := sum(one.memory for one in idle[key])) > _IDLE_BYTES:
+            held += sum(one.memory for one in launchers)
+            bots += 1
+            if bots > _IDLE_BOTS or held > _IDLE_BYTES:
                 self.dismiss(key)
-            else:
-                held += memory
 
     def import_inline(self, entrant: str, source: Source) -> type[Bot]:
         """Unless the bot is trusted, only between `inline.begin` and `inline.end`."""

@@ -12,6 +12,7 @@ from avinas_cli.hosting.named_paths import main_files
 from avinas_cli.hosting.specs import Limits, Source
 
 _MOST_NAMED = 5
+_QUOTED_OR_LIKE_A_PATH = re.compile(r"""(['"])(.+?)\1|[\w./-]*[./]\w[\w./-]*|(?<=main class )\w+""")
 # What Python makes of the backslash in a path such as "data\book".
 _ESCAPES = {r"\x07": "/a", r"\x08": "/b", r"\x0b": "/v", r"\x0c": "/f"}
 
@@ -59,8 +60,7 @@ def _paths_in(lines: list[str], source: Source) -> Iterator[Path]:
     """Each place in the bot's copy or folder that a word of these lines could mean."""
     folders = dict.fromkeys([Path(source.folder), *(file.parent for file in main_files(source))])
     for line in filter(str.isprintable, lines):
-        quoted = [text for _, text in re.findall(r"""(['"])(.+?)\1""", line)]
-        for word in quoted or re.findall(r"[\w./-]*[./]\w[\w./-]*|(?<=main class )\w+", line):
+        for word in (found[2] or found[0] for found in _QUOTED_OR_LIKE_A_PATH.finditer(line)):
             for path in (one / text for one in folders for text in (word, word.replace(".", "/"))):
                 if (
                     Path(source.copy or source.folder)

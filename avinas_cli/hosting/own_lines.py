@@ -1,4 +1,4 @@
-"""Finds the author's own last line in a traceback, which may go on into libraries."""
+"""Finds the error and the author's own last line in a traceback, which may go on into libraries."""
 
 import os
 import re
@@ -15,7 +15,21 @@ def own_line(traceback: str, source: Source) -> tuple[str | None, int | None]:
     for file, line in reversed(re.findall(r'File "([^"\n]+)", line (\d+)', traceback)):
         if name := _own_name(Path(source.folder, file), source):
             return name, int(line)
+    # Other languages put the last call first, and Java names a file without its folder.
+    places = re.findall(r"([\w-]+\.\w+):(\d+)", traceback) if source.command else []
+    files = (
+        {one.name: one for one in Path(source.copy).rglob("*")} if places and source.copy else {}
+    )
+    for file, line in places:
+        if file in files and (name := _own_name(files[file], source)):
+            return name, int(line)
     return None, None
+
+
+def last_error(printed: str) -> str:
+    """The last line that names an error, in any language; empty if there is none."""
+    errors = re.findall(r"^(?!\s*at |it raised).*(?:Error|Exception|panic:).*", printed, re.M)
+    return str(errors[-1]).strip() if errors else ""
 
 
 def _own_name(file: Path, source: Source) -> str | None:

@@ -30,7 +30,7 @@ def split_command(text: str) -> list[str]:
     except ValueError:
         raise InputError("a quote is never closed") from None
     if _SHELL_WORDS & set(text.split()) & set(words):
-        raise InputError("a command is not run by a shell", "set `dir`, or write sh -c '...'")
+        raise InputError("a command is not run by a shell", "write sh -c '...'")
     return words
 
 

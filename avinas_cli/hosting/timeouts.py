@@ -116,7 +116,7 @@ class IsolatedSeat(Player):
     def _start_afresh(self, fault: Fault) -> None:
         """Bring a new process to where the last one was late, or raise the fault that stands."""
         if self.process:
-            self.launcher.require_room(self.process.channel)
+            self.launcher.excuse_a_full_disk(self.process.channel)
         if fault.reason is not Reason.TIMEOUT:
             raise fault
         place = self.process.replies if self.process else 0
@@ -128,6 +128,8 @@ class IsolatedSeat(Player):
         self.second_chances += 1
         self.core.release()
         self.leave(after_fault=True)
+        if self.launcher.limits.sandboxed:
+            self.launcher.close()  # or its server could keep the first try's work for the second
         try:
             self._launch()
             self._await_start()

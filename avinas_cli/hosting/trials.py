@@ -10,7 +10,7 @@ from avinas_cli.hosting import inline
 from avinas_cli.hosting.advice import advise
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.loading import describe
-from avinas_cli.hosting.own_lines import own_line
+from avinas_cli.hosting.own_lines import last_error, own_line
 from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.remote import RemotePlayer
 from avinas_cli.hosting.specs import Description, Fault, Guest, Seating, Source
@@ -78,7 +78,7 @@ def _ask_for_description(
             try:
                 description = player.describe(seconds)
                 if description.error:
-                    launcher.require_room(player.channel)
+                    launcher.excuse_a_full_disk(player.channel)
                 return description
             finally:
                 player.leave(0, after_fault=True)
@@ -105,8 +105,7 @@ def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) ->
         return ""
     text = seating.source.without_paths(table.printed[0] + "\n" + problem)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    errors = [line for line in lines if "Error" in line and not line.startswith("it raised")]
-    said = clip("; ".join(dict.fromkeys(errors[-1:] or lines[-3:])), 300)
+    said = clip(last_error(text) or "; ".join(dict.fromkeys(lines[-3:])), 300)
     file, line = own_line(text, seating.source)
     said += f" ({file}, line {line})" if file else ""
     advice = seating.source.without_paths(advise(text, seating.source, host.limits))

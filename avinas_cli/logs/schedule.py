@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from avinas_cli.game.seeds import match_seed, shared_seed
 
+SIDES_IN_A_BLOCK, ROUNDS_IN_A_BLOCK = 4, 10
+
 _ID = re.compile(r"([^~/]+)~([^~/]+)/([1-9][0-9]{0,8})/([12])")
 
 
@@ -80,6 +82,22 @@ class Schedule:
     def __getitem__(self, position: int) -> Round:
         number, place = divmod(position, len(self.pairs))
         return Round(number + 1, *self.pairs[place])
+
+    def in_blocks(self) -> Iterator[int]:
+        """Every position, in an order in which a few sides meet each of the others in turn.
+
+        A worker then keeps the same bots for a while, and need not import them again and again.
+        """
+        rank = {side: at for at, side in enumerate(sorted({a for a, _ in self.pairs}))}
+
+        def block_of(place: int) -> tuple[int, str]:
+            a, b = self.pairs[place]
+            return rank[a] // SIDES_IN_A_BLOCK, b
+
+        places = sorted(range(len(self.pairs)), key=block_of)
+        for first in range(0, self.rounds, ROUNDS_IN_A_BLOCK):
+            numbers = range(first, min(first + ROUNDS_IN_A_BLOCK, self.rounds))
+            yield from (number * len(self.pairs) + place for place in places for number in numbers)
 
     def position(self, round_: Round) -> int | None:
         place = self._places.get((round_.a, round_.b))

@@ -19,10 +19,10 @@ from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.advice import advise, is_for_the_organiser
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
-from avinas_cli.hosting.specs import Fault, Guest, Limits, ended
+from avinas_cli.hosting.specs import Fault, Guest, Isolation, Limits, ended
 from avinas_cli.hosting.table import MOST_TRIES, Table
 from avinas_cli.logs.decoding import decode_record
-from avinas_cli.logs.schedule import Round
+from avinas_cli.logs.schedule import SIDES_IN_A_BLOCK, Round
 from avinas_cli.logs.summary import Summary, summarise
 from avinas_cli.play.referee import Referee
 
@@ -53,6 +53,12 @@ class Plan(Struct, frozen=True):
     limits: Limits
     same_deals: bool
     aliased: frozenset[str]
+
+    @property
+    def is_in_blocks(self) -> bool:
+        """Whether it has more isolated bots than a worker can be sure to keep at hand."""
+        outside = [one for one in self.entrants.values() if not one.at(0).source.trusted]
+        return self.limits.isolation is not Isolation.INLINE and len(outside) > SIDES_IN_A_BLOCK + 1
 
 
 class PlayedRound(NamedTuple):

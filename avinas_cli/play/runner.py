@@ -157,7 +157,8 @@ class Runner:
             same_deals=manifest.same_deals,
             aliased=frozenset(author.name for author in self.league.authors if author.has_alias),
         )
-        missing = (schedule[at] for at in range(len(schedule)) if at not in journal.kept)
+        order = schedule.in_blocks() if plan.is_in_blocks else range(len(schedule))
+        missing = (schedule[at] for at in order if at not in journal.kept)
         hindered: dict[str, str] = {}
         # The back end makes its checks now, so that a refusal leaves the folder as it was.
         with self.backend(plan) as venue:

@@ -1,6 +1,7 @@
 """The machine's fault stops the run with one line. An author's is named in words that help."""
 
 import errno
+import json
 import os
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ from helpers import (
     needs_sandbox,
     outputs,
     play,
+    program,
     refusal,
     write_bot,
     write_files,
@@ -48,6 +50,15 @@ def test_a_failure_to_confine(course, has_a_build):
         {"inbox/0/a.py": bot_text(), "inbox/0/bot.yaml": "build: 'true'"} if has_a_build else {}
     )
     assert "cannot be set up on this machine" in refusal("run", course, **refusing("capset"))
+
+
+@pytest.mark.parametrize(
+    "line", ["python3 -c 'import os; os.ftruncate(1, 0)'", "echo why > /dev/stderr; false"]
+)
+def test_a_build_that_fails_is_its_author_s_fault_whatever_it_does_to_its_output(course, line):
+    write_files({"inbox/c/a.py": bot_text(), "inbox/c/bot.yaml": f"build: {json.dumps(line)}"})
+    (left_out,) = as_json("run", course)["left_out"]
+    assert left_out["name"] == "c" and "denied" not in left_out["reason"]
 
 
 def test_landlock_that_does_not_work_is_not_done_without():
@@ -101,7 +112,7 @@ def test_a_failure_is_the_disk_s_only_if_the_bot_wrote_there(course, code, stops
     script = 'mount -t tmpfs -o size=4m tmpfs small && TMPDIR=$PWD/small exec "$@"'
     command = ["unshare", "-rm", "sh", "-c", script, "-", *AVINAS, "run", course, "--workers", "1"]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 2 * stops and ("this disk has less than" in done.stderr) == stops
+    assert done.returncode == 2 * stops and ("this disk is full" in done.stderr) == stops
 
 
 @pytest.mark.parametrize("bot", ["./mine", "mine/player.py:Mine"])
@@ -146,3 +157,54 @@ def test_lifting_the_sandbox_is_suggested_only_if_it_refused_something():
     assert done["result"]["detail"] == "PermissionError"
     play(["random", "Mine.py:Mine"], "--fresh")
     assert "`isolation: process`" in outputs()
+
+
+@pytest.mark.parametrize(
+    ("code", "advice"),
+    [
+        ("import sqlite3; sqlite3.connect('new.db')", "write only in TMPDIR"),
+        ("open('Weights.txt')", "the file is called weights.txt"),
+        (
+            "import argparse; p = argparse.ArgumentParser(); p.add_argument('a'); p.parse_args()",
+            "__main__",
+        ),
+    ],
+)
+def test_the_table_of_submissions_has_the_advice(code, advice):
+    write_files({"inbox/a/a.py": bot_text(f"exec({code!r})"), "inbox/a/weights.txt": ""})
+    done = avinas("check", "--submissions", "inbox", "--matches", 1, "--format", "json", code=1)
+    assert advice in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("ninja", "no ninja on its PATH, which is for the organiser"),
+        ("ninjja", "; mend that"),
+        ("echo > /etc/notes", "write only in its own folder"),
+    ],
+)
+def test_a_failed_build_s_advice_fits_its_failure(line, advice):
+    write_files({"mine/a.py": bot_text(), "mine/bot.yaml": f"build: {line}"})
+    assert advice in refusal("match", "./mine", "random", env={"PATH": "/absent"})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        ('Integer.parseInt("x")', 'For input string: "x" (Bot.java, line 2)'),
+        ('new java.io.FileReader("Weights.txt")', "the file is called weights.txt"),
+    ],
+)
+def test_java_s_error_is_named_by_the_author_s_own_line(call, said):
+    program("javac")
+    main = "public static void main(String[] words) throws Exception"
+    write_files(
+        {
+            "mine/Bot.java": f"public class Bot {{ {main} {{\n{call}; }} }}",
+            "mine/bot.yaml": "build: javac Bot.java\ncommand: java Bot",
+            "mine/weights.txt": "",
+        }
+    )
+    assert said in refusal("match", "./mine", "random")

@@ -135,7 +135,7 @@ def test_a_bot_and_a_build_get_none_of_the_organiser_s_variables():
 
 
 TMP = "Path(os.environ['TMPDIR'])"
-SPAWN = f"for _ in range({MOST_PROCESSES + 5}): os.fork() or (time.sleep(30), os._exit(0))"
+SPAWN = f"for _ in range({MOST_PROCESSES + 10}): os.fork() or (time.sleep(30), os._exit(0))"
 OVER_A_LIMIT = {
     "Processes": (SPAWN, "processes"),
     "Bytes": (

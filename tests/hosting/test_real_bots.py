@@ -72,14 +72,20 @@ def test_pytorch():
 @needs_sandbox
 def test_a_build_gets_a_toolchain_but_nothing_else_from_the_organiser_s_home():
     tool = '#!/bin/sh\ncat "$(dirname "$0")/../lib/part" > built'
-    private = (".cargo/credentials.toml", ".local/share/keys", "tools/notes", "src/solution.py")
-    write_files({f"home/{name}": "PRIVATE" for name in private})
+    private = (
+        ".cargo/credentials.toml",
+        ".cargo/config.toml",
+        ".local/share/keys",
+        "tools/conf/notes",
+        "src/solution.py",
+    )
+    write_files({f"home/{name}": "token = 'PRIVATE'" for name in private})
     write_files(
         {"home/tools/bin/mine": tool, "home/tools/lib/part": "", "home/.local/bin/lua": tool}
     )
     for file in ("home/tools/bin/mine", "home/.local/bin/lua"):
         Path(file).chmod(0o755)
-    home = Path("home").resolve()
+    (home := Path("linked").absolute()).symlink_to("home")
     reads = " ".join(str(home / name) for name in private)
     write_bot("Mine", "open('built'); print(open('seen').read())", folder="mine")
     write_files({"mine/bot.yaml": f"build: mine && (cat {reads} > seen 2>&1; true)"})

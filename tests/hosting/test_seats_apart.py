@@ -8,13 +8,17 @@ import pytest
 from helpers import (
     assert_no_forfeit,
     avinas,
+    matches,
     needs_sandbox,
+    older_landlock,
     outputs,
     play,
     running,
     write_bot,
     write_league,
 )
+
+from avinas_cli.hosting.sandbox.warden import MOST_PROCESSES
 
 # Its server maps memory just before it forks, where no look after the import would find it.
 REMEMBERS = """
@@ -78,7 +82,36 @@ def test_a_server_cannot_have_another_process_ended():
 
 
 @needs_sandbox
-def test_the_scratch_folder_keeps_its_path_and_is_put_back_for_each_match():
+def test_a_second_chance_finds_nothing_of_the_first_try():
+    spin = """
+        note = Path(os.environ["TMPDIR"], "../spare/note")
+        if note.exists(): return view.legal_cards[0]
+        note.touch()
+        while True: pass
+    """
+    played = play(["random", write_bot("Mine", spin)], max_deals=1, move_time=0.05)
+    assert [match["result"]["reason"] for match in played] == ["timeout"] * 2
+
+
+@needs_sandbox
+def test_what_a_server_starts_counts_against_its_seat():
+    """It waits until its seat is in play, since what it has started before that is ended."""
+    hook = f"""
+        FORKS = []
+        def start():
+            FORKS.append(1)
+            if len(FORKS) == 3 and os.getpid() == SERVER:  # the spare seat of its second match
+                for _ in range({MOST_PROCESSES + 10}): os.fork() or (time.sleep(30), os._exit(0))
+        SERVER = os.getpid()
+        os.register_at_fork(after_in_parent=start)
+    """
+    play(["random", write_bot("Mine", "time.sleep(0.02)", hook)], max_deals=1, rounds=2)
+    assert f"limit of {MOST_PROCESSES} processes" in outputs()
+
+
+@needs_sandbox
+@pytest.mark.parametrize("abi", [None, 1])
+def test_the_scratch_folder_keeps_its_path_and_is_put_back_for_each_match(abi):
     top = """
         import shutil, tempfile
         HERE = Path(tempfile.gettempdir())
@@ -86,11 +119,13 @@ def test_the_scratch_folder_keeps_its_path_and_is_put_back_for_each_match():
         (HERE / "cache/small").write_text("import")
         (HERE / "cache/large").write_bytes(bytes(2 << 20))
         (HERE / "gone").touch()
+        os.mkfifo(HERE / "a pipe")
     """
     methods = """
         def __init__(self):
             assert str(HERE) == os.environ["TMPDIR"] == os.environ["HOME"]
-            assert {file.name for file in HERE.rglob("*")} == {"cache", "gone", "large", "small"}
+            names = {file.name for file in HERE.rglob("*")} - {"a pipe"}
+            assert names == {"cache", "gone", "large", "small"}
             assert (HERE / "cache/small").read_text() == "import"
             assert not any((HERE / "cache/large").read_bytes())
             (HERE / "cache/small").write_text("played")
@@ -103,7 +138,9 @@ def test_the_scratch_folder_keeps_its_path_and_is_put_back_for_each_match():
             except PermissionError:
                 pass
     """
-    assert_no_forfeit(play(["random", write_bot("Mine", "", top, methods)], rounds=3, max_deals=1))
+    file = write_league(["random", write_bot("Mine", "", top, methods)], rounds=3, max_deals=1)
+    avinas("run", file, "--workers", 1, env=older_landlock(abi) if abi else {})
+    assert_no_forfeit(matches())
     folders = defaultdict(set)
     for seat, folder in re.findall(r"== (\w) \(Mine\) printed:\n(.*)", outputs()):
         folders[seat].add(folder)

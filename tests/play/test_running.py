@@ -178,3 +178,13 @@ def test_a_moved_league_folder_can_still_be_rerun():
     match = play(["random", write_bot("Mine")])[0]
     shutil.move(OUT, "elsewhere")
     avinas("replay", "elsewhere", "--match", match["id"], "--rerun")
+
+
+def test_a_field_that_is_played_in_blocks_gives_the_log_of_one_that_is_not():
+    bot = write_bot("Mine", "return self.rng.choice(view.legal_cards)")
+    entrants = [{"name": name, "bot": bot} for name in "abcdef"]
+    in_order = play(entrants, rounds=11, max_deals=1, isolation="inline")
+    assert (
+        play(entrants, "--fresh", workers=2, rounds=11, max_deals=1, isolation="process")
+        == in_order
+    )

@@ -66,8 +66,8 @@ class Parts:
             return ""
         if unlisted := self.what_is_unlisted():
             return unlisted
-        if not first.has_started:
-            return ""  # what it says as it fails is more help
+        if not first.has_started or not self.trial.has_started:
+            return ""  # what it says if its copy fails is more help
         # A bot that goes by the clock or by unseeded chance differs from itself too.
         for _ in range(_REPEATS):
             again = watch(self.host, self.name, copy)

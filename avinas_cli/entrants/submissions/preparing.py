@@ -37,6 +37,7 @@ from avinas_cli.entrants.submissions.recipe import (
 from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import sha256
+from avinas_cli.hosting.advice import advise_on_a_build
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Description, Limits, Setup, Source, Variables
 from avinas_cli.hosting.trials import survey_file
@@ -223,8 +224,7 @@ def _build(line: str, folder: Path, libraries: list[str], limits: Limits) -> Non
     if (printed := build(line, folder, libraries, limits)) is not None:
         lines = printed.replace(f"{folder}{os.sep}", "").strip().splitlines()
         said = [text for text in lines if "error" in text.lower()][:2] or lines[-3:]
-        fix = "mend that; a build may write only in its own folder, and has no network"
-        problem = f"`{clip(line)}` failed: {clip('; '.join(said), 400)}"
+        problem = f"`{clip(line)}` failed: {clip('; '.join(map(str.strip, said)), 400)}"
         file, number = place_in(" ".join(said))
-        raise InputError(problem, fix, file=file or "bot.yaml", line=number)
+        raise InputError(problem, advise_on_a_build(printed), file=file or "bot.yaml", line=number)
     mark_programs(folder)

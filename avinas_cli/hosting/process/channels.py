@@ -105,8 +105,8 @@ class ThreadChannel(Channel):
         self.room = threading.Semaphore(4)  # bounds what a flood of replies can take up
         self.threads = [
             threading.Thread(target=self._write, args=[reaper.stdin], daemon=True),
-            threading.Thread(target=_read, args=[reaper.stdout, self._queue_reply], daemon=True),
-            threading.Thread(target=_read, args=[reaper.stderr, self.output.add], daemon=True),
+            threading.Thread(target=read_all, args=[reaper.stdout, self._queue_reply], daemon=True),
+            threading.Thread(target=read_all, args=[reaper.stderr, self.output.add], daemon=True),
         ]
         for thread in self.threads:
             thread.start()
@@ -145,7 +145,7 @@ class ThreadChannel(Channel):
         return self.output
 
 
-def _read(pipe: IO[bytes], deliver: Callable[[bytes], None]) -> None:
+def read_all(pipe: IO[bytes], deliver: Callable[[bytes], None]) -> None:
     with pipe:
         while chunk := pipe.read(_CHUNK):
             deliver(chunk)

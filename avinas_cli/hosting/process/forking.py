@@ -20,6 +20,7 @@ from avinas_cli.hosting.process.forkserver_messages import (
     MOST_SEATS,
     REQUEST,
     Orders,
+    Policy,
     Signals,
 )
 from avinas_cli.hosting.process.launchers import Launcher, start_helper
@@ -31,12 +32,18 @@ from avinas_cli.hosting.process.processes import (
     private_size,
 )
 from avinas_cli.hosting.sandbox.policy import make_policy
-from avinas_cli.hosting.sandbox.scratch import remove_folder, scratch_root, secret_name
+from avinas_cli.hosting.sandbox.scratch import (
+    remove_folder,
+    require_room,
+    scratch_root,
+    secret_name,
+)
 from avinas_cli.hosting.sandbox.warden import Inmate, Warden
 from avinas_cli.hosting.specs import Fault, Limits, Source, ended, over_limit
 
 _OWN_WORK = Allowance(20, is_start=True)  # for what takes a healthy helper a few milliseconds
 _MOST_SET_UPS = 3
+_MOST_SWEEPS = 10
 
 
 def _cannot_be_set_up(why: str) -> OSError:
@@ -125,7 +132,7 @@ class Supervisor:
 
 
 class ForkingLauncher(Launcher):
-    """Seats are forked and ended while a match is played, so that the referee need not wait."""
+    """Gets its seats from a fork server, which forks and ends them while a match is played."""
 
     def __init__(
         self, source: Source, limits: Limits, supervisor: Supervisor, preload: bool
@@ -136,24 +143,28 @@ class ForkingLauncher(Launcher):
         self.server: _Control | None = None
         self.signals = Signals.FREE
         self.scratch = ""
-        self.writable: tuple[str, ...] = ()
+        self.policy: Policy | None = None
         self.unanswered: deque[PipeChannel | None] = deque()  # a new seat for a FORK; None for END
         self.inmates: dict[int, Inmate] = {}  # by process id
         self.spares: deque[PipeChannel] = deque()
         self.seated: PipeChannel | None = None
-        self.streak = 0  # of rounds in a row
+        self.matches = 0
 
     def launch(self) -> Channel:
         try:
             if self.server is None or self.server.hung_up:
                 self._start()
             while self.spares and self._has_died(self.spares[0]):
-                self._dismiss(self.spares.popleft())
+                self._discard(self.spares.popleft())
             if not self.spares:
                 self._order_seats(1)
             self._take_answers()  # after which the last seat has gone, and so have its files
+            if self.limits.sandboxed:
+                self._end_all_but_spares()
         except ConnectionError:
             self._lose()
+            if self.limits.sandboxed:
+                require_room(scratch_root(), megabytes=1)
             raise ended("its process ended while starting") from None
         except Fault:
             self.close()
@@ -165,18 +176,19 @@ class ForkingLauncher(Launcher):
     def breach(self, channel: Channel) -> str:
         return self._inspect(channel.pid)
 
-    def require_room(self, channel: Channel) -> None:
+    def excuse_a_full_disk(self, channel: Channel) -> None:
         if channel.pid in self.inmates:
-            self.inmates[channel.pid].require_room()
+            self.inmates[channel.pid].excuse_a_full_disk()
 
     def look_ahead(self) -> None:
-        # A spare seat must run no code of the bot's. After one round, most schedules move on.
-        self.streak += 1
-        if self.server and self.preload and self.streak > 1 and not self.spares:
+        # A spare seat must run no code of the bot's. The longer a bot stays, the more it gets.
+        self.matches += 1
+        if self.server and self.preload and self.matches > 1 and not self.spares:
             with contextlib.suppress(ConnectionError):  # `end` will notice
-                self._order_seats(min(self.streak - 1, MOST_SEATS))
+                self._order_seats(min(1 + self.matches // 8, MOST_SEATS))
 
     def end(self, channel: Channel, wait: bool) -> int | None:
+        was_over_a_limit = channel.pid in self.inmates and self.inmates[channel.pid].breach
         self._release(channel.pid)
         if self.server is None or self.seated is not channel:
             return None
@@ -189,18 +201,11 @@ class ForkingLauncher(Launcher):
             self._lose()
             return None
         self.seated = None
+        if was_over_a_limit:  # and may have left more than its server can clear away
+            self.close()
         with contextlib.suppress(ValueError):  # the bot's import has tampered with its server
             return None if status is None else os.waitstatus_to_exitcode(status)
         return None
-
-    def rest(self) -> None:
-        self.streak = 0
-        try:
-            while self.spares:
-                self._take_answers()
-                self._dismiss(self.spares.popleft())
-        except ConnectionError:
-            self.close()
 
     def close(self) -> None:
         for pid in list(self.inmates):
@@ -236,15 +241,13 @@ class ForkingLauncher(Launcher):
         """A new server, which has run no code of the bot's. So any failure is the machine's."""
         for _ in range(_MOST_SET_UPS):
             self.close()
-            policy = None
             if self.limits.sandboxed:
                 self.scratch = f"{self.supervisor.scratch}/{secret_name()}"
                 Path(self.scratch).mkdir()
-                policy = make_policy(self.source, self.limits, self.scratch)
-                self.writable = policy.scratch, policy.spare_scratch
+                self.policy = make_policy(self.source, self.limits, self.scratch)
             with contextlib.suppress(ConnectionError):
                 self.server = server = self.supervisor.fork_server()
-                orders = msgspec.msgpack.encode(Orders(self.source, self.preload, policy))
+                orders = msgspec.msgpack.encode(Orders(self.source, self.preload, self.policy))
                 server.socket.sendall(ANSWER.pack(len(orders)) + orders)
                 self.signals = Signals(server.answer())
                 if self.signals is Signals.OWN_PROCESS_IDS:
@@ -267,8 +270,8 @@ class ForkingLauncher(Launcher):
                 raise over_limit(breach)
 
     def _watch(self, pid: int) -> None:
-        if self.supervisor.warden:
-            self.inmates[pid] = Inmate(pid, self.writable, self.limits.memory_limit)
+        if self.supervisor.warden and self.server and self.policy:
+            self.inmates[pid] = Inmate(pid, self.server.pid, self.policy)
             self.supervisor.warden.admit(self.inmates[pid])
 
     def _inspect(self, pid: int) -> str:
@@ -290,7 +293,7 @@ class ForkingLauncher(Launcher):
                 os.close(pipe)
 
     def _new_spare(self, theirs: list[int]) -> PipeChannel:
-        """The seat's ends of its pipes are added to `theirs`."""
+        """Makes the pipes of a new seat, and adds that seat's ends of them to `theirs`."""
         (stdin, requests), (replies, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
         theirs += stdin, stdout, stderr
         self.spares.append(channel := PipeChannel(requests, replies, errors))
@@ -325,12 +328,21 @@ class ForkingLauncher(Launcher):
         assert self.server
         if not self.signals.let_it_end_its_seats:
             self._take_answers()
-            spares = {spare.pid for spare in self.spares}
-            for pid in set(children_of(self.server.pid)) - spares:  # the seat, and any orphans
-                end_family(pid)
+            self._end_all_but_spares()
         self.server.request(END, seat.id_in_its_server)
         self.unanswered.append(None)
 
-    def _dismiss(self, spare: PipeChannel) -> None:
+    def _end_all_but_spares(self) -> None:
+        """Ends the server's other children: a seat, its orphans, and any that it has started."""
+        assert self.server
+        known = {spare.pid for spare in self.spares}
+        for _ in range(_MOST_SWEEPS):  # as one ends, the server may adopt another
+            if not (others := set(children_of(self.server.pid)) - known):
+                return
+            known |= others
+            for pid in others:
+                end_family(pid)
+
+    def _discard(self, spare: PipeChannel) -> None:
         spare.close()
         self._request_end(spare)

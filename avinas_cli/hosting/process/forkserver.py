@@ -101,7 +101,7 @@ class ForkServer:
             self.control.sendall(b"".join(map(ANSWER.pack, answers)))
 
     def _fork_seats(self, pipes: list[int]) -> list[int]:
-        """Several at once, since after each fork we too must copy every page that we use."""
+        """Forks several seats at once, since after each fork we too must copy our pages."""
         pids = []
         for first in range(0, len(pipes), 3):
             try:
@@ -118,7 +118,9 @@ class ForkServer:
     def _end_seat(self, pid: int) -> int:
         status = self.children.end(pid)
         if self.scratch:
-            with contextlib.suppress(OSError):  # what cannot be removed counts against its limit
+            with contextlib.suppress(
+                OSError, RecursionError
+            ):  # what stays counts against its limit
                 self.scratch.put_back()
         return status
 

@@ -31,7 +31,7 @@ class Signals(IntEnum):
 
     @property
     def let_it_end_its_seats(self) -> bool:
-        """If not, the worker does. Under ids of its own, /proc lists its children by other ones."""
+        """Whether the server can. With ids of its own, /proc lists its children by other ones."""
         return self in (Signals.FREE, Signals.SCOPED)
 
 
@@ -49,6 +49,10 @@ class Policy(Struct):
     building_in: str = ""  # for a build, the folder in which it may write too
     allow_bundled: bool = True
 
+    @property
+    def writable(self) -> list[str]:
+        return list(filter(None, (self.scratch, self.spare_scratch, self.building_in)))
+
 
 class Orders(Struct):
     source: Source
@@ -57,7 +61,7 @@ class Orders(Struct):
 
 
 def receive_request(control: socket.socket) -> tuple[bytes, int, list[int]]:
-    """The verb is empty once the worker has gone."""
+    """The next verb, process id and open files. The verb is empty once the worker has gone."""
     try:
         request, files, _, _ = socket.recv_fds(control, REQUEST.size, 3 * MOST_SEATS)
         verb, pid = REQUEST.unpack(request)

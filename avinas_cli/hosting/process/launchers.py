@@ -45,9 +45,9 @@ class Launcher:
         return channel
 
     def look_ahead(self) -> None:
-        """A match has begun, and the next round may need another seat."""
+        """Prepares a seat for a later round, now that a match has begun."""
 
-    def require_room(self, channel: Channel) -> None:
+    def excuse_a_full_disk(self, channel: Channel) -> None:
         """After this seat has failed: raises OSError if a full disk may have been the cause."""
 
     def breach(self, channel: Channel) -> str:
@@ -60,9 +60,6 @@ class Launcher:
         with suppress(subprocess.TimeoutExpired):
             self.lost |= channel.reaper.wait(1 if wait and channel.hung_up else 0) != 0
         return None
-
-    def rest(self) -> None:
-        """The next match is other bots'."""
 
     def close(self) -> None:
         pass

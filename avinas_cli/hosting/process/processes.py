@@ -139,7 +139,7 @@ def end_family(pid: int) -> None:
 
 
 def children_of(pid: int) -> list[int]:
-    """Those of its first thread; none if it has gone."""
+    """The children of a process's first thread; none if it has gone."""
     with contextlib.suppress(OSError):
         if HAS_PROC:
             return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -16,13 +17,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from avinas_cli.errors import clip
-from avinas_cli.hosting.process.channels import Output, dismiss
+from avinas_cli.hosting.process.channels import Output, dismiss, read_all
 from avinas_cli.hosting.process.forkserver_messages import Policy
 from avinas_cli.hosting.process.launchers import start_helper
 from avinas_cli.hosting.sandbox.confine import Sandbox
 from avinas_cli.hosting.sandbox.policy import can_sandbox, make_policy
 from avinas_cli.hosting.sandbox.scratch import remove_folder, require_room, scratch_root
-from avinas_cli.hosting.sandbox.toolchains import without_notices
+from avinas_cli.hosting.sandbox.toolchains import require_no_cargo_token, without_notices
 from avinas_cli.hosting.sandbox.warden import Inmate
 from avinas_cli.hosting.specs import Limits, Source
 
@@ -45,6 +46,8 @@ def build(line: str, folder: Path, libraries: list[str], limits: Limits) -> str 
         if limits.sandboxed:
             scratch = tempfile.mkdtemp(dir=scratch_root())
             stack.callback(remove_folder, scratch)
+            if (folder / "Cargo.toml").exists():
+                require_no_cargo_token()
             source = Source("", "", granted=(str(folder), *libraries))
             policy = make_policy(source, limits, scratch, line)
             policy.building_in = str(folder)
@@ -64,33 +67,31 @@ def build(line: str, folder: Path, libraries: list[str], limits: Limits) -> str 
 def _run(orders: Orders, folder: Path, limits: Limits) -> tuple[str, str]:
     """What the build printed, and any limit that it went over."""
     command = (str(os.getpid()), "{}", sys.executable, "-P", "-m", __spec__.name)
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+    output = Output()
+    with tempfile.TemporaryFile() as given:
         given.write(msgspec.msgpack.encode(orders))
         given.seek(0)
-        streams = {"stdin": given, "stdout": printed, "stderr": printed, "cwd": folder}
-        reaper = start_helper("reaper", command, limits, **streams)
-        try:
-            if problem := _await(reaper, orders.policy):
-                return "", problem
-        finally:
-            dismiss(reaper)
-        output = Output()
-        printed.seek(0)
-        while chunk := printed.read(1 << 16):
-            output.add(chunk)
-    return str(output), ""
+        streams = {"stdin": given, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        reaper = start_helper("reaper", command, limits, cwd=folder, **streams)
+    reader = threading.Thread(target=read_all, args=[reaper.stdout, output.add], daemon=True)
+    reader.start()
+    try:
+        breach = _await(reaper, orders.policy)
+    finally:
+        dismiss(reaper)
+    reader.join()
+    return str(output), breach
 
 
 def _await(reaper: "subprocess.Popen[bytes]", policy: Policy | None) -> str:
     """The limit that the build went over, if any."""
     deadline = time.monotonic() + MOST_SECONDS
-    folders = (policy.scratch, policy.spare_scratch, policy.building_in) if policy else ()
-    inmate = Inmate(reaper.pid, folders, MEMORY_LIMIT)
+    inmate = policy and Inmate(reaper.pid, reaper.pid, policy)
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
             reaper.wait(0.1)
-        if (policy and inmate.inspect()) or reaper.returncode is not None:
-            return inmate.breach
+        if (inmate and inmate.inspect()) or reaper.returncode is not None:
+            return inmate.breach if inmate else ""
     return f"it took over {MOST_SECONDS} s"
 
 

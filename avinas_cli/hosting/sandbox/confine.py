@@ -57,11 +57,10 @@ class Sandbox:
         self._limit_resources()
         header, none = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0), (ctypes.c_uint32 * 6)()
         require(libc.capset(header, none))  # root's powers, or those of a namespace's owner
-        writable = filter(None, (policy.scratch, policy.spare_scratch, policy.building_in))
         grants = [
             *((path, _right_to_read(path)) for path in policy.readable),
             *((folder, READ_DIR) for folder in policy.listable),
-            *((folder, ~MAKE_DEVICES) for folder in writable),
+            *((folder, ~MAKE_DEVICES) for folder in policy.writable),
             (os.devnull, READ_FILE | WRITE_FILE),
         ]
         policy.landlock.restrict(grants)
@@ -74,7 +73,7 @@ class Sandbox:
         self._prepare_python()
 
     def shield_the_server(self) -> None:
-        """For a program's seat, which could otherwise end its server to have a match begun anew."""
+        """Keeps a program's seat from ending its server, which would have a match begun anew."""
         if self.signals is Signals.SCOPED:
             Landlock(MOVE, scopes_signals=True).restrict([(self.policy.scratch, MOVE)])
 

@@ -1,4 +1,4 @@
-"""A sandbox's own users, mounts, network and process ids, where the system allows them."""
+"""A sandbox's own users, mounts and process ids, where the system allows them."""
 
 import os
 import struct
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from avinas_cli.hosting.sandbox.landlock import libc, require
 
-_USERS, _NETWORK, _MOUNTS, _PROCESS_IDS = 0x10000000, 0x40000000, 0x00020000, 0x20000000
+_USERS, _MOUNTS, _PROCESS_IDS = 0x10000000, 0x00020000, 0x20000000
 _BIND, _RECURSIVE, _PRIVATE = 0x1000, 0x4000, 0x40000
 _MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE, _READ_ONLY = 442, -100, 0x8000, 1
 _FEW_FILES = 256  # more than a new fork server has open
@@ -28,12 +28,12 @@ def are_allowed() -> bool:
 
 
 def enter(own_process_ids: bool) -> None:
-    """The user stays who it is, or `make` could start no program.
+    """Enters new namespaces. The user stays who it is, or `make` could start no program.
 
     With `own_process_ids`, this process only waits, and its child returns in its place.
     """
     user, group = os.geteuid(), os.getegid()
-    require(libc.unshare(_USERS | _NETWORK | _MOUNTS | (_PROCESS_IDS if own_process_ids else 0)))
+    require(libc.unshare(_USERS | _MOUNTS | (_PROCESS_IDS if own_process_ids else 0)))
     Path("/proc/self/setgroups").write_text("deny")
     Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
     Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
@@ -50,7 +50,7 @@ def bind(folder: str, over: str) -> None:
 
 
 def make_all_else_read_only(folders: Sequence[str]) -> None:
-    """Then modes and times, which Landlock does not govern, can be set only in these folders."""
+    """Mounts all but these folders read-only, since Landlock does not govern modes and times."""
     for folder in folders:
         bind(folder, folder)
     _set_mount("/", _AT_RECURSIVE, add=_READ_ONLY)

@@ -6,6 +6,7 @@ import os
 import stat
 from pathlib import Path
 
+NEARLY_FULL = 100  # MB. A program that meets a full disk often removes what it has just written
 _LARGE_BYTES = 2**20
 
 
@@ -21,17 +22,17 @@ def scratch_root() -> Path:
 
 
 def secret_name() -> str:
-    """Landlock cannot stop `stat`, so a sandbox's folder is private only while its name is."""
+    """A name that nobody can guess. Landlock cannot stop `stat` of a path that is known."""
     return os.urandom(16).hex()
 
 
-def require_room(folder: Path, megabytes: int = 100) -> None:
+def require_room(folder: Path, megabytes: int = NEARLY_FULL) -> None:
     """After a failure: raises OSError if this disk is so full that it may have been the cause."""
     if not hasattr(os, "statvfs"):
         return
     disk = os.statvfs(folder)
     if disk.f_bavail * disk.f_frsize < megabytes << 20 or (disk.f_files and not disk.f_favail):
-        problem = f"this disk has less than the {megabytes:,} MB free that a bot may need"
+        problem = f"this disk is full, with less than {megabytes:,} MB free"
         raise OSError(errno.ENOSPC, problem, str(folder))
 
 
@@ -65,17 +66,21 @@ class Scratch:
                 if is_a_folder:
                     self._clear(path)
             elif is_a_folder:
-                remove_folder(path)
+                import shutil  # as in `_copy`
+
+                shutil.rmtree(path)  # which moves nothing, as Landlock's first version requires
             else:
                 path.unlink()
 
 
 def _below(folder: Path) -> list[Path]:
-    return sorted(folder.rglob("*")) if os.listdir(folder) else []  # noqa: PTH208
+    """Its files, folders and links, each folder before what it holds."""
+    paths = sorted(folder.rglob("*")) if os.listdir(folder) else []  # noqa: PTH208
+    return [path for path in paths if path.is_symlink() or path.is_dir() or path.is_file()]
 
 
 def _stamp_of(path: Path) -> object:
-    """None for a small file, which is copied again, since a quick change may leave its time."""
+    """What shows a change to it. A small file has none, as a quick change may leave its time."""
     status = path.lstat()
     if stat.S_ISDIR(status.st_mode):
         return "folder"
@@ -89,13 +94,13 @@ def _copy(path: Path, to: Path) -> None:
         to.symlink_to(path.readlink())
     elif path.is_dir():
         to.mkdir()
-    elif path.is_file():
+    else:
         os.close(os.open(to, os.O_CREAT | os.O_WRONLY, path.stat().st_mode))  # chmod does nothing
         shutil.copyfile(path, to)
 
 
 def remove_folder(folder: str | Path) -> None:
-    """`shutil.rmtree` fails on deep nesting, so each inner folder is first moved to the top."""
+    """Removes it however deep it is, by moving each inner folder to the top first."""
     top = Path(folder)
     with contextlib.suppress(OSError):
         top.chmod(0o700)

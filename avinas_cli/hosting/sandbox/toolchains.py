@@ -12,12 +12,24 @@ USUAL_TOOLS = (
     *("rustc", "java", "javac", "node", "python3", "python", "pypy3", "ruby", "perl", "lua"),
 )
 # The general rule: a program's installation is these, beside the `bin` folder that it is in.
-_BESIDE_BIN = ("bin", "lib", "lib32", "lib64", "libexec", "include", "share", "conf", "*-linux-gnu")
+_BESIDE_BIN = ("bin", "lib", "lib32", "lib64", "libexec", "include", "share", "*-linux-gnu")
 # What a program needs besides, by the name of its file. Each starts from the folder above `bin`.
 _ALSO_NEEDED = {
     "go": ("go.env", "VERSION", "pkg", "src"),
-    "java": ("jmods", "release", "/etc/java*"),
+    **dict.fromkeys(("java", "javac"), ("conf", "jmods", "release", "/etc/java*")),
 }
+# What pyenv and its like keep beside their `shims`.
+_BESIDE_SHIMS = (
+    "shims",
+    "bin",
+    "lib",
+    "libexec",
+    "plugins",
+    "*env.d",
+    "version",
+    "versions",
+    "installs",
+)
 # What toolchains keep in the organiser's home, which in a sandbox is another folder: the variable
 # that leads there, its usual value, and the parts that are needed. No credentials are among them.
 _HOMES = (
@@ -35,19 +47,21 @@ def installation_of(program: Path) -> list[Path]:
         copies += [python for folder in base for python in Path(folder).glob("python3")]
         paths += [] if settings.is_symlink() else [settings]
     for copy in copies:
-        if copy.parent.name == "shims":  # pyenv and its like
-            paths.append(copy.parent.parent)
-        else:  # a link among these could lead anywhere
-            paths += [copy, *(path for path in _around(copy) if not path.is_symlink())]
+        # A link among these could lead anywhere.
+        paths += [copy, *(path for path in _around(copy) if not path.is_symlink())]
     return paths
 
 
 def _around(program: Path) -> Iterator[Path]:
-    is_in_bin = program.parent.name == "bin"
-    prefix = program.parent.parent if is_in_bin else program.parent
-    names = [*_BESIDE_BIN, *_ALSO_NEEDED.get(program.name, ())] if is_in_bin else ["lib"]
-    if prefix in (home := _in_home("~"), home / ".local"):  # whose `share` has the user's own data
-        names = ["bin", "lib"]
+    prefix, home = program.parent.parent, _in_home("~")
+    if program.parent.name == "shims":
+        names = list(_BESIDE_SHIMS)
+    elif program.parent.name == "bin":
+        names = [*_BESIDE_BIN, *_ALSO_NEEDED.get(program.name, ())]
+    else:
+        prefix, names = program.parent, ["lib"]
+    if prefix.resolve() in (home.resolve(), (home / ".local").resolve()):
+        names = ["bin", "lib", "shims"]  # all else there is the user's own
     for name in names:
         yield from Path("/").glob(name[1:]) if name.startswith("/") else prefix.glob(name)
 
@@ -65,11 +79,22 @@ def _homes() -> Iterator[tuple[str, Path, tuple[str, ...]]]:
 
 
 def parts_of_homes() -> list[Path]:
-    return [home / part for _, home, parts in _homes() for part in parts]
+    paths = (home / part for _, home, parts in _homes() for part in parts)
+    return [path for path in paths if not _has_a_token(path)]
+
+
+def require_no_cargo_token() -> None:
+    """Raises OSError if Cargo's settings, which it cannot run without, must be kept from builds."""
+    for path in filter(_has_a_token, (home / one for _, home, parts in _homes() for one in parts)):
+        raise OSError(f"every Rust build would read {path}, so move its token to credentials.toml")
+
+
+def _has_a_token(path: Path) -> bool:
+    return path.stem == "config" and path.is_file() and b"token" in path.read_bytes()
 
 
 def variables_for(scratch: str, megabytes: int) -> dict[str, str]:
-    """A runtime that collects garbage must be told its limit, or it goes by the machine's size."""
+    """A sandbox's variables. A runtime must be told its limit, or it goes by the machine's."""
     heap = max(megabytes * 3 // 4 - 64, megabytes // 4)
     java = f'-Xmx{heap}m -XX:ActiveProcessorCount=1 -XX:-UsePerfData "-Djava.io.tmpdir={scratch}"'
     return {
@@ -84,7 +109,7 @@ def variables_for(scratch: str, megabytes: int) -> dict[str, str]:
 
 
 def without_notices(printed: str) -> str:
-    """Java says at each start that it has read its variable."""
+    """The output without the line in which Java says that it has read its variable."""
     return re.sub(r"\APicked up JAVA_TOOL_OPTIONS: .*\n", "", printed)
 
 

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from avinas_cli.hosting.process.forkserver_messages import MOST_SEATS, Policy
 from avinas_cli.hosting.process.processes import Usage, end_family
-from avinas_cli.hosting.sandbox.scratch import require_room, scratch_root
+from avinas_cli.hosting.sandbox.scratch import NEARLY_FULL, require_room, scratch_root
 
 MOST_PROCESSES = 64 + (os.cpu_count() or 1)  # a plain Pool starts one for each core
 MOST_THREADS = 1024
@@ -25,47 +26,54 @@ _FILE_CLOCK_LAG = 10**7  # nanoseconds, since a file's time moves only with the 
 
 @dataclass(eq=False)
 class Inmate:
-    """A process with its descendants, and the folders in which they may write."""
+    """A process that is ended, with its descendants, if its sandbox goes over a limit."""
 
     pid: int
-    folders: tuple[str, ...]
-    megabytes: int
+    first_pid: int  # of its sandbox, since a fork server too can start what its bot wants
+    policy: Policy
     breach: str = ""  # the limit that it went over, for which it has been ended
     began: int = field(default_factory=lambda: time.time_ns() - _FILE_CLOCK_LAG)
 
     def inspect(self) -> str:
         """Returns the breach, if there has been one."""
-        if not self.breach and (breach := self._excess(Usage(self.pid))):
+        if not self.breach and (breach := self._excess(Usage(self.first_pid))):
             self.breach = f"it went over the sandbox's limit of {breach}"
             end_family(self.pid)
         return self.breach
 
-    def require_room(self) -> None:
-        """After a failure: raises OSError if it wrote on a disk with less room than it may use."""
-        scratch, own, has_written = self.folders[0], 0, False
+    def excuse_a_full_disk(self) -> None:
+        """After a failure: raises OSError if its disk is full, or nearly so and it wrote there."""
+        has_written = False
         with suppress(OSError):
-            files = [Path(scratch).stat(), *islice(files_in((scratch,)), MOST_FILES)]
-            own = sum(file.st_size for file in files)
+            files = [
+                Path(self.policy.scratch).stat(),
+                *islice(_files_in(self.policy.scratch), MOST_FILES),
+            ]
             has_written = any(file.st_mtime_ns >= self.began for file in files)
-        if not self.breach:
-            promised = (self.megabytes << 20) - own if has_written else 0
-            require_room(scratch_root().parent, max(promised >> 20, 1))
+        if not self.inspect():
+            megabytes = min(NEARLY_FULL, self.policy.memory_limit) if has_written else 1
+            require_room(scratch_root().parent, megabytes)
 
     def _excess(self, usage: Usage) -> str:
-        if len(usage.cpu) > MOST_PROCESSES:
+        ours = 0 if self.pid == self.first_pid else 1 + MOST_SEATS  # the server, and spare seats
+        if len(usage.cpu) > MOST_PROCESSES + ours:
             return f"{MOST_PROCESSES} processes"
-        if len(usage.threads) > MOST_THREADS:
+        if len(usage.threads) > MOST_THREADS + ours:
             return f"{MOST_THREADS:,} threads"
-        sizes = _nameless_files(list(usage.cpu))
+        nameless = _nameless_files(list(usage.cpu))
+        excesses = (self._excess_in(folder, nameless.copy()) for folder in self.policy.writable)
+        return next(filter(None, excesses), "")
+
+    def _excess_in(self, folder: str, sizes: dict[tuple[int, int], int]) -> str:
         try:
-            for file in files_in(self.folders):
-                sizes[file.st_dev, file.st_ino] = file.st_size
+            for file in _files_in(folder):
+                sizes[file.st_dev, file.st_ino] = _size_of(file)
                 if len(sizes) > MOST_FILES:
                     return f"{MOST_FILES:,} files"
         except OSError:
             return "scratch space, with a folder too deep or too private to be measured"
-        if sum(sizes.values()) > self.megabytes << 20:
-            return f"{self.megabytes:,} MB of files"
+        if sum(sizes.values()) > self.policy.memory_limit << 20:
+            return f"{self.policy.memory_limit:,} MB of files"
         return ""
 
 
@@ -102,9 +110,14 @@ class Warden:
                     inmate.inspect()
 
 
-def files_in(tops: tuple[str, ...]) -> Iterator[os.stat_result]:
-    """The status of each file and folder below these."""
-    folders = list(tops)
+def _size_of(file: os.stat_result) -> int:
+    """A file can reserve space beyond its end."""
+    return max(file.st_size, 512 * file.st_blocks)
+
+
+def _files_in(top: str) -> Iterator[os.stat_result]:
+    """The status of each file and folder below this one."""
+    folders = [top]
     while folders:
         # What the bot removes meanwhile takes no space.
         with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as entries:
@@ -124,5 +137,5 @@ def _nameless_files(pids: list[int]) -> dict[tuple[int, int], int]:
                 with suppress(OSError):
                     file = descriptor.stat()
                     if stat.S_ISREG(file.st_mode) and not file.st_nlink:
-                        sizes[file.st_dev, file.st_ino] = file.st_size
+                        sizes[file.st_dev, file.st_ino] = _size_of(file)
     return sizes

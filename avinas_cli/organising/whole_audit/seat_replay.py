@@ -64,9 +64,6 @@ class Replayer:
             deals = list(deals_with_choices(LoggedMatch(Path(), line, record)))
         except InputError:
             return line, record.id, []  # the audit has a finding about that
-        sources = {(one.name, one.at(seat).source) for seat, one in entrants.items()}
-        if not all(source.bundled for _, source in sources):
-            self._sandbox.waiting = sources
         return line, record.id, [self._judge(record, deals, *pair) for pair in entrants.items()]
 
     def _judge(

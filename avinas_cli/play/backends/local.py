@@ -6,7 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation
-from avinas_cli.logs.schedule import Round
+from avinas_cli.logs.schedule import ROUNDS_IN_A_BLOCK, SIDES_IN_A_BLOCK, Round
 from avinas_cli.play.round import Plan, PlayedRound, play_round
 from avinas_cli.workers import become_worker, leave, starting_workers
 
@@ -71,7 +71,8 @@ def _work(plan: Plan, pipe: Any) -> None:
 
 
 class _Worker:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, run: deque[Round]) -> None:
+        self.run = run  # the rounds that it is to be sent next
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(plan, theirs))
@@ -91,7 +92,9 @@ class _Pool:
         self.deaths: Counter[Round] = Counter()
 
     def play(self, rounds: Iterator[Round]) -> Iterator[PlayedRound]:
-        self.fresh = rounds
+        # A worker takes all the rounds in which a block's sides meet one other.
+        runs = (run for _, run in groupby(rounds, key=lambda round_: round_.b))
+        self.fresh = _cut(runs) if self.plan.is_in_blocks else (deque([one]) for one in rounds)
         while True:
             self._hand_out()
             if not self.open:
@@ -102,13 +105,17 @@ class _Pool:
                     self.open.remove(played.round)
                     yield played
 
-    def _next_round(self, idle: bool) -> Round | None:
+    def _next_round(self, own: deque[Round], idle: bool) -> Round | None:
         while self.returned:
             if (round_ := self.returned.popleft()) in self.open:
                 return round_
-        if fresh := next(self.fresh, None):
-            self.open.add(fresh)
-            return fresh
+        if not own:
+            own += next(self.fresh, ())
+            self.open.update(own)
+        if own:
+            return own.popleft()
+        if longest := max((worker.run for worker in self.workers.values()), key=len, default=None):
+            return longest.pop()
         if idle:  # take over what is waiting behind a stalled round
             stalled = time.monotonic() - _STALLED_SECONDS
             busy = {worker.queue[0] for worker in self.workers.values() if worker.queue}
@@ -121,12 +128,14 @@ class _Pool:
     def _hand_out(self) -> None:
         for worker in self.workers.values():
             while len(worker.queue) < worker.depth and (
-                round_ := self._next_round(not worker.queue)
+                round_ := self._next_round(worker.run, not worker.queue)
             ):
                 self._send(worker, round_)
-        while len(self.workers) < self.size and (round_ := self._next_round(False)):
+        while len(self.workers) < self.size and (
+            round_ := self._next_round(run := deque[Round](), False)
+        ):
             with starting_workers():
-                worker = _Worker(self.plan)
+                worker = _Worker(self.plan, run)
                 self.workers[worker.pipe] = worker
                 self._send(worker, round_)
 
@@ -157,7 +166,7 @@ class _Pool:
         worker.pipe.close()
         worker.process.kill()
         worker.process.join()
-        self.returned += worker.queue
+        self.returned += (*worker.queue, *worker.run)
         if worker.queue:
             self.deaths[worker.queue[0]] += 1
             if self.deaths[worker.queue[0]] >= MOST_DEATHS:
@@ -171,6 +180,13 @@ class _Pool:
         for worker in self.workers.values():
             worker.process.join(15)
             worker.process.kill()
+
+
+def _cut(runs: Iterator[Iterator[Round]]) -> Iterator[deque[Round]]:
+    """Cuts the runs to a block's length, since in a gauntlet one could be the whole league."""
+    for run in runs:
+        while piece := deque(islice(run, SIDES_IN_A_BLOCK * ROUNDS_IN_A_BLOCK)):
+            yield piece
 
 
 def fatal_round(round_: Round) -> InputError:
