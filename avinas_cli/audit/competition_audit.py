@@ -16,6 +16,7 @@ from avinas_cli.results.rulings import Rulings
 from avinas_cli.results.seal import competition_terms_hash
 from avinas_cli.stats.counted_matches import fixtures, next_fixture
 from avinas_cli.stats.pairings.scores import Fixture, Scores
+from avinas_cli.stats.pairings.season import closing_stages
 from avinas_cli.workers import silent
 
 Problem = tuple[Kind, str]
@@ -48,11 +49,15 @@ class CompetitionAudit:
                 yield Kind.MISSING_MATCH, "this stage should have been played, but is not here"
             return
         played = manifest.scheduled().pairs
-        pairs = [fixture for fixture in due if fixture.pairs == played]
+        pairs = [
+            fixture
+            for fixture in due
+            if fixture.pairs == played and fixture.rounds_before == manifest.rounds_before
+        ]
         if not pairs:
             yield Kind.WRONG_PAIRING, self._wrong_pairs(played, due)
         elif stage.seal and not (
-            self.competition.league.rounds
+            (1 if manifest.rounds_before else self.competition.league.rounds)
             <= manifest.rounds
             == stage.rounds
             <= max(f.rounds for f in pairs)
@@ -108,6 +113,11 @@ class CompetitionAudit:
                 yield idle_ruling(ruling, self.results)
             if ruling.entrant and ruling.entrant not in names:
                 yield idle_ruling(ruling, self.results)
+        for stage, late in closing_stages(self.competition):
+            ruled = (one.admitted for one in self._rulings.in_force if one.number in stage.admits)
+            for name in sorted(late.difference(ruled)):
+                message = f"no ruling admits {name}'s new version after the close"
+                yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)
         yield from repeated_entrants(whole, file)
         for message in self._wrong_field():
             yield Finding(kind=Kind.WRONG_MATCH, file=file, message=message)

@@ -11,10 +11,11 @@ from avinas_cli.authoring.checkup import BRIEF, Effort, Problem, exercise
 from avinas_cli.authoring.similarity import Similarity, answers_of, compare
 from avinas_cli.entrants.admission import admit_submission
 from avinas_cli.entrants.catalogue import installed_bots
+from avinas_cli.entrants.course.inbox import inbox_at
 from avinas_cli.entrants.entries import Entry, entry_from_argument
 from avinas_cli.entrants.settings import Settings
-from avinas_cli.entrants.submissions.inbox import read_inbox
 from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import draw_seed
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.play.arena import Arena
 from avinas_cli.play.confinement import league_limits
@@ -45,14 +46,15 @@ def check_inbox(
     notify: Notify,
     progress: OnProgress,
 ) -> InboxCheck:
-    inbox = read_inbox(path)
+    inbox = inbox_at(path)
     private = inbox.private(Path())
     limits = league_limits(settings, notify, outside_bots=True, submissions=True, private=private)
     if warning := slow_solver_warning():
         notify(warning)
     bundled = [entry_from_argument(f"avinas:{bot.name}") for bot in installed_bots() if bot.bundled]
     entries = [inbox.entry(one, one.name) for one in inbox.hand_ins]
-    check = partial(_check, limits, BRIEF._replace(matches=matches, most=3 * matches))
+    effort = BRIEF._replace(matches=matches, most=3 * matches)
+    check = partial(_check, limits, effort, draw_seed())  # a copy could learn a fixed seed's deals
     results: list[Checked] = []
     for result in mapped(check, [*bundled, *entries], workers or core_count()):
         results.append(result)
@@ -63,18 +65,18 @@ def check_inbox(
     return InboxCheck(checked, inbox.ignored)
 
 
-def _check(limits: Limits, effort: Effort, entry: Entry) -> Checked:
+def _check(limits: Limits, effort: Effort, seed: str, entry: Entry) -> Checked:
     if not (entry.handed_in and entry.name):
         with Arena(replace(limits, isolation=Isolation.AUTO)) as arena:
             (bot,) = arena.admit([entry.bots[0].text])
-            return Checked(bot.name, [], answers_of(bot, arena.host))
+            return Checked(bot.name, [], answers_of(bot, arena.host, seed))
     with Arena(limits) as arena:
         try:
             bot = admit_submission(entry, arena.host)
         except InputError as unfit:
             return Checked(entry.name.text, [Problem.of(unfit)], [])
         problems = exercise(bot, [str(entry.place)], arena, effort).problems
-        answers = [] if "timeout" in problems else answers_of(bot, arena.host)
+        answers = [] if "timeout" in problems else answers_of(bot, arena.host, seed)
     source = bot.at(0).source
     found = Path(source.spec).name if source.command else source.spec
     return Checked(bot.name, list(problems.values()), answers, found, bot.hint)

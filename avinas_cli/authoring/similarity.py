@@ -1,9 +1,10 @@
-"""Which bots choose alike: each is put through one fixed list of decisions."""
+"""Which bots choose alike: each is put through the same decisions, which are drawn afresh."""
 
 import statistics
 import time
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -25,14 +26,20 @@ from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.play.seat_alone import history_of, seated_alone
 
 LEAST_ANSWERS = 40
+_LEAST_DEALS = 40
 _SURELY_ALIKE = 0.9
 _SECONDS = 10  # after which a slow bot is asked no more than that least
 
 
 @cache
-def _paper() -> tuple[MatchRecord, list[DealWithChoices]]:
-    """A match of random cards and few bids. N has about 200 decisions in it."""
-    game, rng = Game("likeness", max_deals=40), Random(0)
+def _paper(seed: str) -> tuple[MatchRecord, list[DealWithChoices]]:
+    """A match of random cards and few bids, in which N chooses a card often enough."""
+    papers = (_random_match(f"{seed}/{number}") for number in count())
+    return next(paper for paper in papers if len(paper[0].deals) >= _LEAST_DEALS)
+
+
+def _random_match(seed: str) -> tuple[MatchRecord, list[DealWithChoices]]:
+    game, rng = Game(seed, max_deals=_LEAST_DEALS), Random(seed)
     while not game.is_over:
         actions = game.legal_actions(honest=True)
         if game.phase is Phase.PLAY:
@@ -43,9 +50,9 @@ def _paper() -> tuple[MatchRecord, list[DealWithChoices]]:
     return record, list(deals_with_choices(LoggedMatch(Path(), 1, record)))
 
 
-def answers_of(bot: Entrant, host: Host) -> list[int]:
+def answers_of(bot: Entrant, host: Host, seed: str) -> list[int]:
     """Its cards, as far as it gets. Most bots bid and knock by the defaults, which says nothing."""
-    (record, deals), answers = _paper(), []
+    (record, deals), answers = _paper(seed), []
     with suppress(Fault), seated_alone(host, record, bot, 0) as player:
         deadline = time.monotonic() + _SECONDS
         for deal, _ in questions(player, history_of(deals, 0)):

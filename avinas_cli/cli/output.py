@@ -79,6 +79,12 @@ def to_stdout(text: str, end: str = "\n", flush: bool = True) -> None:
         raise OSError(error.errno, error.strerror, "standard output") from None
 
 
+def bytes_to_stdout(content: bytes) -> None:
+    """Writes a file's content as it is, with its own line endings."""
+    claim_stdout().buffer.write(content)
+    to_stdout("", end="")
+
+
 def write_stderr(text: str) -> None:
     try:
         print(text, end="", file=sys.stderr, flush=True)

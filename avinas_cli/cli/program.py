@@ -3,6 +3,7 @@
 import gc
 import importlib
 import os
+import re
 import sys
 import threading
 from functools import cache
@@ -17,6 +18,7 @@ from avinas_cli.cli.tasks import COMMANDS, TASKS
 from avinas_cli.errors import InputError, as_input_errors
 
 _CLOSED_PIPE = 141  # as after `| head`; click would say 1, which means a finding
+_SHARED_FLAGS = re.compile(r"--(?:resume|fresh|out|isolation|line|exclude|commit)\b")
 
 
 class Commands(click.Group):
@@ -35,7 +37,7 @@ class Commands(click.Group):
             with as_input_errors(), interruptible():
                 super().invoke(ctx)
         except InputError as error:
-            _fail(f"error: {error}", 2)
+            _fail(f"error: {_fitted_to(ctx.invoked_subcommand, error)}", 2)
         except KeyboardInterrupt:
             if ctx.invoked_subcommand in ("run", "duel", "tune"):
                 _fail("Interrupted. The same command with --resume continues.", 130)
@@ -50,6 +52,19 @@ def _load(name: str) -> click.Command:
     command.epilog = f"\b\nExample:\n  avinas {COMMANDS[name].example}\n\n{command.epilog or ''}"
     gc.freeze()  # or Python would search all these imports for cycles, again and at its exit
     return command
+
+
+def _fitted_to(command: str | None, error: InputError) -> InputError:
+    """The error, less any clause of its advice about a flag that only other commands have."""
+    if command not in COMMANDS:
+        return error
+    own = {flag for param in _load(command).params for flag in param.opts}
+    clauses = [
+        clause
+        for clause in error.fix.split(", ")
+        if "avinas " in clause or own.issuperset(_SHARED_FLAGS.findall(clause))
+    ]
+    return InputError(error.problem, ", ".join(clauses), file=error.file, line=error.line)
 
 
 def _fail(message: str, code: int) -> NoReturn:

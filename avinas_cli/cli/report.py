@@ -26,7 +26,10 @@ from avinas_cli.web.report.site import is_season, write_site
 @click.option("--peeking", is_flag=True, help="Include the audit's test for peeking. Slower.")
 @click.option("--solitary", is_flag=True, help="Replay each seat alone. This runs the bots' code.")
 @click.option(
-    "--per-entrant", type=options.PATH, metavar="DIR", help="Write each author's feedback."
+    "--per-entrant",
+    type=options.PATH,
+    metavar="DIR",
+    help="Write each author's feedback, into a folder or a .zip.",
 )
 @click.option("--mistakes", is_flag=True, help="Mark the mistakes that analyze finds. Much slower.")
 @options.exclude

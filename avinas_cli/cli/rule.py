@@ -17,16 +17,17 @@ from avinas_cli.results.rulings import Action
 @click.option("--award", nargs=2, metavar="ID NAME", help="This entrant wins this match.")
 @click.option("--disqualify", metavar="NAME", help="None of this entrant's matches count.")
 @click.option("--drop", metavar="NAME", help="It leaves a swiss or a knockout; its results stand.")
+@click.option("--admit", metavar="NAME", help="A closed season takes this author's late upload.")
 @click.option("--withdraw", type=click.IntRange(1), metavar="N", help="Undo this ruling.")
 @click.option("--reason", metavar="TEXT", required=True, help="Why. It is published.")
 @options.move_time("With --replay: CPU time for each decision.  [default: the league's]")
 @options.style
 def command(path: Path, reason: str, move_time: float | None, style: str, **asked: Any) -> None:
-    """Void, replay or award a match, or disqualify or drop an entrant."""
+    """Void, replay or award a match, or disqualify, drop or admit an entrant."""
 
     given = [(Action(action), what) for action, what in asked.items() if what is not None]
     if len(given) != 1:
-        flags = "--void, --replay, --award, --disqualify, --drop and --withdraw"
+        flags = "--void, --replay, --award, --disqualify, --drop, --admit and --withdraw"
         raise click.UsageError(f"give one of {flags}")
     if move_time and asked["replay"] is None:
         raise click.UsageError("--move-time goes with --replay")

@@ -23,6 +23,7 @@ from avinas_cli.play.arena import RunOptions
 )
 @click.option("--close", is_flag=True, help="End the season: play every pairing once more.")
 @click.option("--rounds", type=options.ROUNDS, help="With --close: more rounds for each pairing.")
+@click.option("--more-rounds", type=options.ROUNDS, help="Add this many rounds to a closed season.")
 @options.commitment
 @options.workers
 @options.scheduler
@@ -33,6 +34,7 @@ def command(
     out: Path | None,
     close: bool,
     rounds: int | None,
+    more_rounds: int | None,
     commit: bool,
     public: str | None,
     workers: int | None,
@@ -48,7 +50,9 @@ def command(
     require_one_step(commit, public)
     if rounds and not close:
         raise click.UsageError("--rounds goes with --close")
-    closing = Close(rounds) if close else None
+    if more_rounds and (close or commit or public):
+        raise click.UsageError("--more-rounds goes without --close, --commit and --public")
+    closing = Close(rounds, more_rounds) if close or more_rounds else None
     if commit:
         manifest = commit_season(file, RunOptions(out=out, notify=to_stderr), closing, **flags)
         show_commitment(manifest, style, "--public TEXT")

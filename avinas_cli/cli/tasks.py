@@ -26,7 +26,7 @@ TASKS = {
             "season first.yaml --out results/season",
         ),
         "rule": About(
-            "Void, replay or award a match, or disqualify or drop an entrant.",
+            "Void, replay or award a match, or disqualify, drop or admit an entrant.",
             'rule results/first --void greedy~random/1/1 --reason "A power cut."',
         ),
     },
@@ -64,6 +64,10 @@ TASKS = {
         "analyze": About(
             "Grade the cards of a match or a league, or ask another bot for its choices.",
             "analyze game.jsonl --deal 2",
+        ),
+        "grades": About(
+            "Fill in the marks in a course site's own file, by each bot's rating.",
+            "grades results/first roster.csv --mark random=4 --mark heuristic=10",
         ),
         "export": About(
             "Print a log as rows, for pandas or a spreadsheet.", "export results/first --per deal"

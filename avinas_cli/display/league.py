@@ -67,8 +67,7 @@ class SeasonPrintout(StandingsPrintout):
             for name, pairings in self.played.items()
         ]
         if self.table.closed:
-            final = f"Stage {list(news)[-1]} alone is its final table."
-            lines.append(f"The season is closed, and takes no upload. {final}")
+            lines.append("The season is closed. Only what was played from the close on counts.")
         lines = lines or [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
         lines += [f"Seal of stage {name}: {seal}" for name, seal in self.stage_seals.items()]
         return [*lines, f"Seal: {self.seal}", f"Season: {self.folders[0]}"]

@@ -181,7 +181,8 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     place, shown = entry.place, dict(entry.options)
     try:
         if entry.handed_in and entry.name:
-            sources.append(_submitted(entry, entry.name.text, entry.handed_in.read(), host))
+            files = entry.handed_in.read(entry.played)
+            sources.append(_submitted(entry, entry.name.text, files, host))
         if entry.command is not None:
             sources.append(find_command(entry.command, home, entry.setup))
         for bot in entry.bots:

@@ -47,6 +47,7 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
     memory_limit: Annotated[int, Meta(ge=64, le=defaults.MOST_MEMORY)] = defaults.MEMORY_LIMIT
     ram_value: Annotated[float, Meta(ge=0, le=1e9)] | None = None
     submissions: str = ""
+    file_names: str = ""
     roster: str = ""
     aliases: bool = False
     allow_bundled: bool = True

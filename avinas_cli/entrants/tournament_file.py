@@ -9,6 +9,7 @@ import msgspec.inspect as types
 
 from avinas_cli.entrants import defaults
 from avinas_cli.entrants.catalogue import spec_of
+from avinas_cli.entrants.course.file_names import read_pattern
 from avinas_cli.entrants.defaults import MOST_ENTRANTS
 from avinas_cli.entrants.entries import Entry, Given, check_name, read_bot
 from avinas_cli.entrants.packages.package import Package
@@ -65,9 +66,15 @@ def _tournament(root: Node, name: str) -> tuple[Settings, list[Entry]]:
     for key, schedules in _SCHEDULES_WITH.items():
         if key in nodes and settings.schedule not in schedules:
             raise nodes[key].error(f"{key} needs `schedule: {' or '.join(schedules)}`", "add that")
-    for key, other in (("advance", "groups"), ("qualifiers", "seeding")):
+    needs = {"advance": "groups", "qualifiers": "seeding", "file_names": "submissions"}
+    for key, other in needs.items():
         if key in nodes and other not in nodes:
             raise nodes[key].error(f"{key} needs `{other}`", "add that, or remove this line")
+    if settings.file_names:
+        try:
+            read_pattern(settings.file_names)
+        except InputError as error:
+            raise error.at(*nodes["file_names"].place) from None
     entries = [_entry(node) for node in listed.items("entrants")] if listed else []
     if listed and not settings.submissions and (problem := wrong_size(settings, len(entries))):
         raise problem.at(*listed.place)

@@ -8,7 +8,6 @@ import builtins
 import hashlib
 import importlib.util
 import os
-import re
 import sys
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -45,25 +44,11 @@ def shadows_beside(file: Path) -> tuple[str, ...]:
 
 @cache
 def modules_like_libraries(folder: Path) -> list[str]:
-    """A bot called `random.py` is an entrant, and no stand-in for the library."""
+    """The modules in this folder that have a library's name."""
     names = {path.parent.name for path in folder.glob("*/__init__.py")}
     names.update(path.stem for path in folder.glob("*.py"))
     names -= {"avinas_cli", "avinas_bots", "__main__"}
-    alike = [name for name in sorted(names) if name.isidentifier() and is_library(name, folder)]
-    return [name for name in alike if not _is_an_entrant(folder / f"{name}.py")]
-
-
-def _is_an_entrant(module: Path) -> bool:
-    """Importing it in order to find out would run a rival's code in this bot's process."""
-    try:
-        return declares_a_bot(module.read_bytes())
-    except OSError:
-        return False
-
-
-def declares_a_bot(code: bytes) -> bool:
-    """For a file that must not be imported, or cannot be."""
-    return bool(re.search(rb"^class \w+\([\w.]*\b(Policy)?Bot\)", code, re.M))
+    return [name for name in sorted(names) if name.isidentifier() and is_library(name, folder)]
 
 
 def packages_around(file: Path) -> list[Path]:

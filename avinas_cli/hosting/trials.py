@@ -33,11 +33,11 @@ def describe_bot(host: Host, entrant: str, source: Source) -> Description:
     return _with_advice(description, source, host)
 
 
-def survey_file(host: Host, entrant: str, source: Source, seconds: float | None) -> Description:
+def survey_file(host: Host, entrant: str, source: Source) -> Description:
     """The bots in a source's file or module. It is never imported inline."""
     source = replace(source, is_surveyed=True)
     try:
-        return _with_advice(_describe_remotely(host, entrant, source, seconds), source, host)
+        return _with_advice(_describe_remotely(host, entrant, source), source, host)
     finally:
         host.dismiss((entrant, source))
 
@@ -49,25 +49,19 @@ def _with_advice(description: Description, source: Source, host: Host) -> Descri
     return description
 
 
-def _describe_remotely(
-    host: Host, entrant: str, source: Source, seconds: float | None = None
-) -> Description:
+def _describe_remotely(host: Host, entrant: str, source: Source) -> Description:
     try:
         try:
-            return _ask_for_description(host, entrant, source, seconds)
+            return _ask_for_description(host, entrant, source)
         except Fault as fault:
             if fault.reason is not Reason.TIMEOUT:
                 raise
-        return _ask_for_description(
-            host, entrant, source, seconds
-        )  # a late import must repeat to count
+        return _ask_for_description(host, entrant, source)  # a late import must repeat to count
     except Fault as fault:
         return Description(error=str(fault), timed_out=fault.reason is Reason.TIMEOUT)
 
 
-def _ask_for_description(
-    host: Host, entrant: str, source: Source, seconds: float | None
-) -> Description:
+def _ask_for_description(host: Host, entrant: str, source: Source) -> Description:
     """Raises Fault. The death of one of our own processes is tried again."""
     tries = 0
     while True:
@@ -76,7 +70,7 @@ def _ask_for_description(
         try:
             player = RemotePlayer(launcher, None, SharedCore())
             try:
-                description = player.describe(seconds)
+                description = player.describe()
                 if description.error:
                     launcher.excuse_a_full_disk(player.channel)
                 return description

@@ -69,8 +69,11 @@ def pairs_of(kind: Pairings, names: Sequence[str], challengers: int = 1) -> list
 class Schedule:
     """Rounds in log order, computed on demand."""
 
-    def __init__(self, pairs: list[tuple[str, str]], rounds: int, same_deals: bool = False) -> None:
+    def __init__(
+        self, pairs: list[tuple[str, str]], rounds: int, same_deals: bool = False, before: int = 0
+    ) -> None:
         self.pairs, self.rounds, self.same_deals = pairs, rounds, same_deals
+        self._first = before + 1  # its rounds are numbered on from those of an earlier stage
         self._places = {pair: place for place, pair in enumerate(pairs)}
 
     def __len__(self) -> int:
@@ -81,7 +84,7 @@ class Schedule:
 
     def __getitem__(self, position: int) -> Round:
         number, place = divmod(position, len(self.pairs))
-        return Round(number + 1, *self.pairs[place])
+        return Round(number + self._first, *self.pairs[place])
 
     def in_blocks(self) -> Iterator[int]:
         """Every position, in an order in which a few sides meet each of the others in turn.
@@ -101,6 +104,6 @@ class Schedule:
 
     def position(self, round_: Round) -> int | None:
         place = self._places.get((round_.a, round_.b))
-        if place is None or round_.number > self.rounds:
+        if place is None or not 0 <= round_.number - self._first < self.rounds:
             return None
-        return (round_.number - 1) * len(self.pairs) + place
+        return (round_.number - self._first) * len(self.pairs) + place

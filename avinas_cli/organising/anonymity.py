@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from avinas_cli.results.register import Author
 
@@ -18,7 +18,29 @@ def real_names_in(text: str, authors: Sequence[Author], public: Iterable[str]) -
 
     Only authors with an alias count, and not the `public` names, which everybody knows.
     """
-    rows = [_words_of(author) for author in authors if author.has_alias]
+    rows = [_words_of(author.cells) for author in authors if author.has_alias]
+    return _found_in(text, rows, public, _names)
+
+
+def whole_names_in(text: str, authors: Sequence[Author], public: Iterable[str]) -> list[str]:
+    """The words of a person's own sentence that are whole names or numbers from the roster."""
+    rows = [
+        _words_of([author.submission, *filter(_may_be_a_name, author.cells)])
+        for author in authors
+        if author.has_alias
+    ]
+    return _found_in(text, rows, public, _is_the_name)
+
+
+def _may_be_a_name(cell: str) -> bool:
+    """As against a status, a date or pasted code."""
+    words = cell.split()
+    return len(words) == 1 or (len(words) <= 5 and all(word[0].isupper() for word in words))
+
+
+def _found_in(
+    text: str, rows: list[list[str]], public: Iterable[str], names: Callable[[str, str], bool]
+) -> list[str]:
     counts = Counter(_plain(word) for row in rows for word in row)
     # What most rows share, such as a course's code, points to nobody.
     harmless = {word for word, count in counts.items() if count >= 3 and 2 * count > len(rows)}
@@ -28,13 +50,13 @@ def real_names_in(text: str, authors: Sequence[Author], public: Iterable[str]) -
     return [
         word
         for word in dict.fromkeys(words)
-        if any(_names(part, one) for part in {word, *_parts_of(word)} for one in private)
+        if any(names(part, one) for part in {word, *_parts_of(word)} for one in private)
     ]
 
 
-def _words_of(author: Author) -> list[str]:
+def _words_of(cells: Iterable[str]) -> list[str]:
     words = []
-    for cell in map(_composed, author.cells):
+    for cell in map(_composed, cells):
         is_a_remark = len(cell.split()) > 2  # in which only a word with a capital may be a name
         words += [word for word in _WORD.findall(cell) if not (is_a_remark and word.islower())]
     # Of two spellings, the one with a capital is kept.
@@ -46,7 +68,7 @@ def _parts_of(word: str) -> list[str]:
     return "".join(f" {letter}" if letter.isupper() else letter for letter in word).split()
 
 
-def _names(word: str, private: str) -> bool:
+def _is_the_name(word: str, private: str) -> bool:
     said, name = _plain(word), _plain(private)
     if private.isdecimal():
         return len(name) >= 5 and name in said  # a student's number, but not a group's
@@ -54,13 +76,19 @@ def _names(word: str, private: str) -> bool:
         return len(private) >= 2 and name in said  # such scripts put no spaces round a name
     if len(name) < 3:
         return len(name) == 2 and said == name and not (word.isalpha() and word.islower())
-    if not private[0].isupper():
-        return said == name
+    stem = _ENDING.sub("", name)  # only a long one cannot be an ordinary word with another ending
+    return said == name or (len(stem) >= _LONG and _ENDING.sub("", said) == stem)
+
+
+def _names(word: str, private: str) -> bool:
+    """Whether it is that name, has it inside, or is another case of it."""
+    said, name = _plain(word), _plain(private)
+    if (is_the_name := _is_the_name(word, private)) or len(name) < 3 or not private[0].isupper():
+        return is_the_name
     stem = _ENDING.sub("", name)
     if len(name) >= _LONG and len(stem) >= _LONG - 1:
         return stem in said
-    is_inflected = word[0].isupper() and said != stem and _ENDING.sub("", said) == stem
-    return said == name or is_inflected
+    return word[0].isupper() and said != stem and _ENDING.sub("", said) == stem
 
 
 def _composed(text: str) -> str:

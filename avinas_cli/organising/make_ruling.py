@@ -11,7 +11,7 @@ from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.fingerprints import digest_of
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.organising.anonymity import real_names_in
+from avinas_cli.organising.anonymity import whole_names_in
 from avinas_cli.play.arena import Arena
 from avinas_cli.play.league import Notify
 from avinas_cli.play.logged_bots import LoggedBots
@@ -69,6 +69,8 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
     ruling = Ruling(number=made[-1].number + 1 if made else 1, action=action, reason=reason)
     if action is Action.WITHDRAW:
         ruling = _withdrawal(ruling, int(subject), source)
+    elif action is Action.ADMIT:
+        ruling = replace(ruling, admitted=_late_author(subject, source))
     elif action in _ON_AN_ENTRANT:
         ruling = replace(ruling, entrant=_entrant(subject, source), during=half_played)
     else:
@@ -78,7 +80,9 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
         if winner is not None:
             ruling = replace(ruling, winner=_player(winner, logged, source))
         if action is Action.REPLAY:
-            require_new(log := logged.file.with_name(ruling.log_name))
+            log = logged.file.with_name(ruling.log_name)
+            if log.name != source.log_of_cut_ruling:
+                require_new(log)
             replayed = _play_again(logged, move_time)
             ruling = replace(ruling, move_time=move_time, sha256=digest_of(replayed.record).hex())
             logs[log] = log_line(replayed.record)
@@ -94,7 +98,7 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
 def _require_no_real_name(reason: str, source: Results) -> None:
     authors = source.register
     public = [*source.entrants, *(author.name for author in authors)]
-    for word in real_names_in(reason, authors, public):
+    for word in whole_names_in(reason, authors, public):
         problem = (
             f"it is published for good, and {clip(word)!r} is in an author's row of the roster"
         )
@@ -127,7 +131,27 @@ def _withdrawal(ruling: Ruling, number: int, source: Results) -> Ruling:
     if str(number) not in in_force:
         fix = f"choose from {', '.join(in_force)}" if in_force else "none is"
         raise InputError(f"no ruling {number} is in force", fix, file=source.path)
+    for stage in source.competition.stages if source.competition else ():
+        if number in stage.admits:
+            problem = f"the upload that it admitted has played, in stage {stage.name}"
+            raise InputError(problem, "--disqualify strikes its results", file=source.path)
     return replace(ruling, withdraws=number)
+
+
+def _late_author(name: str, source: Results) -> str:
+    """The public name of an author whose upload is to be taken after the close."""
+    if not source.competition or not source.competition.is_closed:
+        problem = "--admit is for a season that has been closed"
+        raise InputError(problem, "an open one takes every upload", file=source.path)
+    known = {*source.entrants, *(author.name for author in source.register)}
+    if (public := public_name(name, [source.path])) not in known:
+        fix = (
+            f"{suggest(name, known)} (a newcomer is known once `avinas season` has seen its upload)"
+        )
+        raise InputError(f"nobody is called {clip(name)!r}", fix, file=source.path)
+    if public in source.rulings.waiting_admissions(source.competition):
+        raise InputError(f"{public} is admitted already", "call `avinas season`", file=source.path)
+    return public
 
 
 def _entrant(name: str, source: Results) -> str:
@@ -176,9 +200,20 @@ def _require_news(ruling: Ruling, source: Results) -> None:
     latest = {(one.stage, one.match, one.entrant): one for one in source.rulings.in_force}
     earlier = latest.get((ruling.stage, ruling.match, ruling.entrant))
     is_the_same = earlier and (earlier.action, earlier.winner) == (ruling.action, ruling.winner)
-    if earlier and is_the_same and ruling.action is not Action.REPLAY:
+    if earlier and is_the_same and ruling.action not in (Action.REPLAY, Action.ADMIT):
         fix = f"--withdraw {earlier.number} undoes it"
         raise InputError(f"{earlier} already, by ruling {earlier.number}", fix, file=source.path)
+
+
+def _clear_up_after_a_kill(source: Results) -> None:
+    """Removes the match of a ruling that was never made, and writes any standings that it lost."""
+    if not (name := source.log_of_cut_ruling):
+        return
+    for league in dict.fromkeys([*source.leagues, source]):
+        if not source.rulings.replay_in(league.path / name):
+            (league.path / name).unlink(missing_ok=True)
+        if league.manifest and league.manifest.finished:
+            renew_standings(Folder(league.path))
 
 
 def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Notify) -> None:
@@ -191,7 +226,10 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
             stages.append(league.path)
     was_finished = CountedMatches(source).is_finished
     changed = [*map(Folder, stages), folder]
-    with all_or_nothing([*logs, folder.rulings, *(one.standings for one in changed)]):
+    _clear_up_after_a_kill(source)
+    files = [*logs, folder.rulings, folder.ruling_begun, *(one.standings for one in changed)]
+    with all_or_nothing(files):
+        save(folder.ruling_begun, ruling.log_name.encode())
         for log, line in logs.items():
             save(log, line)
         for one in changed:  # first, so that a kill leaves none that is out of date
@@ -199,6 +237,7 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
         save(folder.rulings, Rulings([*made, ruling]).encode())
         for one in changed if source.competition or was_finished else ():
             renew_standings(one)
+        folder.ruling_begun.unlink()
         is_still_finished = CountedMatches(folder.read()).is_finished
     for one in changed:
         one.drop_report(notify)
@@ -206,6 +245,8 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
         notify(f"{folder.site} is out of date; `avinas report` renews it")
     if about.entrant and source.competition and source.competition.is_an_open_season:
         notify("`avinas season` brings the field up to date, and plays any pairings that are due")
+    if ruling.admitted:
+        notify("`avinas season` takes that upload from the download, and plays its pairings")
     if ruling.during:
         notify(f"`avinas run` with --resume finishes stage {ruling.during} as drawn, and goes on")
     if was_finished and not is_still_finished:

@@ -101,9 +101,11 @@ def _keep_bots(stages: CompetitionStages, folder: Folder, seeding: Path | None) 
 
 def _shape(settings: Settings, entrants: int) -> Shape:
     if settings.schedule is Pairings.SWISS:
-        return Shape(stages=settings.stages or usual_stages(entrants), full_pairings=True)
+        return Shape(
+            stages=settings.stages or usual_stages(entrants), full_pairings=True, fined_ties=True
+        )
     advance = settings.advance if settings.groups else 0
-    return Shape(settings.groups or 0, advance, settings.extra_rounds)
+    return Shape(settings.groups or 0, advance, settings.extra_rounds, fined_ties=True)
 
 
 def _earlier_competition(folder: Folder, new: Competition, league: League) -> Competition | None:

@@ -1,6 +1,5 @@
 """The field of a league: its entrants and its submissions, under their aliases if they have any."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -11,8 +10,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from avinas_cli.entrants.admission import admit_all, admit_submission, places_of
-from avinas_cli.entrants.authors import give_names, recognise
 from avinas_cli.entrants.catalogue import is_bundled
+from avinas_cli.entrants.course.inbox import Inbox, fit_name, read_inbox
+from avinas_cli.entrants.course.sheet import read_sheet
+from avinas_cli.entrants.course.sites import HandIn
+from avinas_cli.entrants.course.who_is_who import ALIAS_TAKEN, Earlier, Listed, People, who_is_who
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.entries import Entry, Given
 from avinas_cli.entrants.packages.package import Package
@@ -21,20 +23,17 @@ from avinas_cli.entrants.snapshots.bot_records import is_a_version_of, is_outsid
 from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
 from avinas_cli.entrants.snapshots.kept_bots import version_of
 from avinas_cli.entrants.submissions.files import digest_of
-from avinas_cli.entrants.submissions.inbox import Inbox, fit_name, read_inbox
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
-from avinas_cli.entrants.submissions.roster import Roster, fold, read_roster
-from avinas_cli.entrants.submissions.sites import TYPED, HandIn
 from avinas_cli.entrants.tournament_file import wrong_size
-from avinas_cli.errors import InputError, printable
-from avinas_cli.game.seeds import draw_seed
+from avinas_cli.errors import InputError
+from avinas_cli.game.seeds import draw_seed, sha256
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.play.confinement import has_submissions, league_limits
 from avinas_cli.play.league import Notify
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
 from avinas_cli.results.open_results import Results, open_results
-from avinas_cli.results.register import Author, clashing, require_known
+from avinas_cli.results.register import Author, require_known
 
 
 class _Listed(NamedTuple):
@@ -65,7 +64,7 @@ class Enrolment:
         )
         self.inbox = Inbox(inbox, [], {})
         if settings.submissions:
-            self.inbox = read_inbox(inbox, knows_sites=not self._began_by_file_names)
+            self.inbox = read_inbox(inbox, not self._began_by_file_names, settings.file_names)
         self.authors: list[Author] = []
         self.unfit: dict[str, str] = {}  # why, for each of the `regulars` that cannot be admitted
         self.lacks_packages = False  # whether any failed for want of one, which may yet appear
@@ -116,83 +115,54 @@ class Enrolment:
             folder=folder,
         )
 
-    def admit(self, host: Host, notify: Notify, regulars: Collection[str] = ()) -> list[Entrant]:
-        """`regulars` are the entrants that have an earlier version to fall back on."""
-        earlier = self._earlier_authors()
-        handed_in = {fold(one.name) for one in self.inbox.hand_ins}
-        # A submission may have the name of one of the organiser's own entrants, but is not that.
-        listed_as = {fold(one.submission): one.name for one in earlier if not one.file}
+    def identify(self, host: Host, notify: Notify, regulars: Collection[str] = ()) -> People:
+        """Says who is who. `regulars` are the entrants that have a version to fall back on."""
+        earlier = Earlier(self._earlier_authors(), regulars, self._began_by_file_names)
         entrants, problems = self._admit_listed(
-            host,
-            notify,
-            lambda real: self.is_a_season or listed_as.get(fold(real), real) in regulars,
+            host, notify, lambda real: self.is_a_season or earlier.name_of(real) in regulars
         )
-        failed = []  # the newcomers among them
-        for real, problem in problems:
-            if (name := listed_as.get(fold(real), real)) in regulars:
-                self._note_unfit(name, problem)
-            else:
-                failed.append((real, problem))
-        excused = [real for real, _ in problems]
-        with_rows = [one.name for one in entrants if self._may_have_a_row(one, handed_in)]
-        roster = self._read_roster([*excused, *with_rows], notify)
-        of_listed = {name: row for name in with_rows if (row := roster.present.pop(name, None))}
-        for name, author in of_listed.items():
-            _rename(author, name)
-        hand_ins = [one for one in self.inbox.hand_ins if one.name not in roster.copies]
-        of_inbox = [self._author_of(one, roster, notify) for one in hand_ins]
-        self._warn_of_what_is_odd(of_inbox, notify)
-        absent = [*roster.present.values(), *roster.absent]
-        authors = [*of_listed.values(), *of_inbox, *absent]
-        before = recognise(authors, earlier)
-        unaliased = [
-            name for name, one in of_listed.items() if one.name == name and name in regulars
-        ]
-        give_names(authors, before, roster.salt if roster.has_aliases else None)
-        for name in unaliased:  # each keeps the name that it has played under
-            of_listed[name].name = name
-        was = {id(author): old.name for author, old in zip(authors, before, strict=True) if old}
+        baselines = [one.name for one in entrants if _is_a_baseline(one)]
+        listed = Listed([one.name for one in entrants], baselines, [real for real, _ in problems])
+        sheet = read_sheet(self.roster) if self.settings.roster else None
+        try:
+            return who_is_who(
+                self.inbox, sheet, listed, earlier, self.settings.aliases, draw_seed()
+            )
+        except InputError as error:
+            raise error if error.file else error.at(sheet.file if sheet else self.file) from None
 
-        entrants = [
-            replace(one, name=of_listed[one.name].name) if one.name in of_listed else one
-            for one in entrants
-        ]
-        taken = {*self.unfit, *(entrant.name for entrant in entrants)}
-        self.authors += [*of_listed.values(), *of_inbox]
-        for author in self.authors:
-            name = was.get(id(author), author.submission)
-            if name in regulars and not (author.file and name in taken):
-                self._require_same_name(author, name)
-        for hand_in, author in zip(hand_ins, of_inbox, strict=True):
-            if author.name in taken:
-                self._set_aside(author, notify)
-            elif why := self._left_out_for_good(author, earlier):
+    def admit(
+        self,
+        host: Host,
+        notify: Notify,
+        regulars: Collection[str] = (),
+        only: Collection[str] | None = None,
+    ) -> list[Entrant]:
+        """Tries everybody's bot, or `only` those authors'."""
+        people = self.identify(host, notify, regulars)
+        self.authors = people.authors
+        for warning in people.warnings:
+            notify(warning)
+        assert self._listed
+        listed, problems = self._listed
+        entrants = [replace(one, name=people.public[one.name]) for one in listed]
+        for real, problem in problems:
+            if real in people.public:
+                self._note_unfit(people.public[real], problem)
+            else:
+                self._leave_out(people.failed_newcomers[real], problem, notify)
+        for hand_in, author in people.hand_ins:
+            if only is not None and author.name not in only:
+                continue
+            author.upload = hash_of(hand_in)
+            if why := self._left_out_for_good(author, self._earlier_authors()):
                 author.left_out = why
             elif entrant := self._admit_hand_in(hand_in, author, host, notify, regulars):
                 entrants.append(entrant)
-        for author in absent:
-            self._add_absent(author, was.get(id(author)), taken, regulars)
-        for real, problem in failed:
-            row = next((one for one in absent if fold(one.submission) == fold(real)), None)
-            if not row:
-                self.authors.append(row := Author(real, real))
-            row.file = real
-            self._leave_out(row, problem, notify)
-        self._add_leavers(earlier, regulars)
         if self.stored:
-            aliases = self.stored.aliases_to_explain
-            require_known(aliases, [*earlier, *self.authors], self.stored.files.register)
-        return entrants
-
-    def _warn_of_what_is_odd(self, authors: list[Author], notify: Notify) -> None:
-        for name, why in self.inbox.ignored.items():
-            if why == TYPED:
-                notify(f"warning: {name} is ignored: {why}")
-        rows = (one.columns.items() for one in authors)
-        teams = Counter(team for row in rows for title, team in row if title.casefold() == "team")
-        for team, count in teams.items():
-            if team and count > 1:
-                notify(f"warning: the team {team} has {count} different bots, and each plays")
+            aliases, known = self.stored.aliases_to_explain, self._earlier_authors()
+            require_known(aliases, [*known, *self.authors], self.stored.files.register)
+        return [one for one in entrants if only is None or one.name in only]
 
     def _left_out_for_good(self, author: Author, earlier: list[Author]) -> str:
         """What release 1.0 could not load stays out of a league that nobody may join any more."""
@@ -302,12 +272,7 @@ class Enrolment:
         entrants, problems = self._admit_listed(host, notify, may_fail=lambda _: True)
         listed = [entrant.record() for entrant in entrants]
         parts: list[object] = [(name, str(problem)) for name, problem in problems]
-        for one in self.inbox.hand_ins:
-            try:
-                state = one.refusal or digest_of(one.upload.read())
-            except InputError as error:
-                state = error
-            parts.append((one.name, one.ids, one.is_late, str(state)))
+        parts += [(one.name, one.ids, one.is_late, hash_of(one)) for one in self.inbox.hand_ins]
         return [*listed, *parts]
 
     def _earlier_authors(self) -> list[Author]:
@@ -315,47 +280,6 @@ class Enrolment:
         if not self.stored or self.stored.stored_register == []:
             return []
         return self.stored.register
-
-    def _read_roster(self, listed: list[str], notify: Notify) -> Roster:
-        if not self.settings.roster:
-            return Roster({}, [], self.settings.aliases, salt=draw_seed(), copies=set())
-        roster = read_roster(self.roster, self.inbox.hand_ins, listed)
-        if not roster.has_aliases and not self.settings.aliases:
-            notify(
-                f"{self.roster} has no column titled `alias`, so the results show real names;"
-                " `aliases: true` would make some up"
-            )
-        return roster._replace(has_aliases=roster.has_aliases or self.settings.aliases)
-
-    def _may_have_a_row(self, entrant: Entrant, inbox: Collection[str]) -> bool:
-        """A student whose file is called greedy.py is not the bundled bot."""
-        source = entrant.at(0).source
-        is_baseline = source.bundled and entrant.name == source.name
-        return fold(entrant.name) not in inbox and not (self.inbox.hand_ins and is_baseline)
-
-    def _set_aside(self, author: Author, notify: Notify) -> None:
-        if author.has_alias:
-            raise self._clash()
-        author.left_out = f"another entrant is called {author.name!r}; rename it"
-        author.name = clashing(author.submission)
-        notify(f"warning: {author.submission} is left out: {author.left_out}")
-
-    def _add_absent(
-        self, author: Author, was: str | None, taken: set[str], regulars: Collection[str]
-    ) -> None:
-        author.left_out = "no bot was handed in"
-        if was and was in regulars:
-            author.name, author.left_out = was, "it has left"
-        elif author.name in taken and author.name == author.submission:
-            author.name = clashing(author.name)
-        self.authors.append(author)
-
-    def _add_leavers(self, earlier: list[Author], regulars: Collection[str]) -> None:
-        """Their aliases stay theirs, and so does any ruling, though the roster has lost them."""
-        present = {author.name for author in self.authors}
-        for author in earlier:
-            if author.has_alias and author.name in regulars and author.name not in present:
-                self.authors.append(replace(author, left_out="it has left", file="", refused=""))
 
     def require_enough(self, entrants: list[Entrant]) -> list[Entrant]:
         self.require_size(len(entrants))
@@ -368,39 +292,18 @@ class Enrolment:
 
     def require_distinct(self, entrants: list[Entrant]) -> list[Entrant]:
         if len({entrant.name for entrant in entrants}) < len(entrants):
-            raise self._clash()
+            raise InputError(*ALIAS_TAKEN, file=self.roster)
         return entrants
 
-    def _clash(self) -> InputError:
-        return InputError("an alias is another entrant's name", "change it", file=self.roster)
 
-    def _require_same_name(self, author: Author, was: str) -> None:
-        """Its versions, its results and any ruling against it go by that name."""
-        if author.name != was:
-            place = self.roster if self.settings.roster else self.file
-            raise InputError(
-                f"{author.submission} has played as {was!r}, and cannot become {author.name!r}"
-                " in the same season",
-                "give it its earlier name as its alias",
-                file=place,
-            )
-
-    def _author_of(self, hand_in: HandIn, roster: Roster, notify: Notify) -> Author:
-        author = roster.present.pop(hand_in.name, None) or Author(hand_in.name, hand_in.name)
-        if self.settings.roster and not author.columns:
-            notify(f"warning: {hand_in.name} is not in the roster")
-        if not hand_in.ids and fold(author.submission) == fold(hand_in.name):
-            _rename(author, hand_in.name)
-        author.file = printable(hand_in.upload.file)
-        if not self._began_by_file_names and "team" not in author.ids:
-            stored_as = fold(printable(hand_in.upload.parts[-1][0].name))
-            author.ids = {**author.ids, **hand_in.ids, "file": stored_as}
-        author.late = hand_in.is_late
-        return author
+def _is_a_baseline(entrant: Entrant) -> bool:
+    source = entrant.at(0).source
+    return source.bundled and entrant.name == source.name
 
 
-def _rename(author: Author, real: str) -> None:
-    """Any alias stays."""
-    if author.name == author.submission:
-        author.name = real
-    author.submission = real
+def hash_of(hand_in: HandIn) -> str:
+    """It changes whenever the upload does, or the reason why it cannot be read."""
+    try:
+        return sha256(str(hand_in.refusal)) if hand_in.refusal else digest_of(hand_in.upload.read())
+    except InputError as error:
+        return sha256(str(error))

@@ -30,6 +30,7 @@ class League:
     public: str | None = None  # to be mixed into the secret seed
     authors: list[Author] = field(default_factory=list)
     pairs: list[tuple[str, str]] | None = None  # in a stage, the only ones that meet
+    rounds_before: int = 0  # in a stage, those that its own are numbered on from
     drawn: str | None = None  # a stage's seed, where it follows from its competition's
     is_private: bool = False  # one author's experiment, which needs no warning against cheats
 
@@ -51,6 +52,7 @@ class League:
             challengers=settings.challengers,
             pairs=self.pairs,
             rounds=settings.rounds,
+            rounds_before=self.rounds_before,
             same_deals=settings.same_deals,
             rank_by=settings.ranking,
             match_stake=settings.match_stake,

@@ -123,6 +123,7 @@ class CompetitionStages(Stages):
             entrants=list(map(self.seat, names)),
             authors=[one for one in self.whole.authors if one.name in names or one.left_out],
             pairs=None if is_everybody else fixture.pairs,
+            rounds_before=fixture.rounds_before,
             drawn=drawn,
         )
 

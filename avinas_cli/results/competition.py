@@ -29,6 +29,7 @@ class Shape(Struct, frozen=True, omit_defaults=True):
     extra_rounds: Count = 0
     stages: Count = 0
     full_pairings: bool = False  # in a Swiss; those that release 1.0 began may leave entrants idle
+    fined_ties: bool = False  # whether fines count in a tie on score, as they do since release 3.0
 
 
 class Stage(Struct, omit_defaults=True):
@@ -37,7 +38,8 @@ class Stage(Struct, omit_defaults=True):
     seal: str | None = None  # of its league as played, once that is finished
     field: dict[str, int] = {}  # in a season: each entrant's version, counting from 1
     inherits: dict[str, int] = {}  # for a new version, an earlier one that made the same moves
-    closing: bool = False  # whether it plays every pairing anew, and alone is the final table
+    closing: bool = False  # whether it is one of the last stages, which alone are the final table
+    admits: list[int] = []  # the rulings that have let its new versions in, after the close
 
     @property
     def is_done(self) -> bool:

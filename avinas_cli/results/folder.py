@@ -46,7 +46,7 @@ class Folder(Layout):
 
     @contextmanager
     def writing(
-        self, carry_on: str = "continue with --resume", state: str = "what was played is kept"
+        self, carry_on: str = "continue, with --resume", state: str = "what was played is kept"
     ) -> Iterator[None]:
         """Locked, and with advice for a fault of the machine."""
         try:

@@ -15,7 +15,7 @@ def with_roster(rows: list[Row], sources: Iterable[Results]) -> list[Row]:
     own_columns = {key: _columns_of(author) for key, author in authors.items()}
     titles = list(dict.fromkeys(t for own in own_columns.values() for row in own for t in row))
     has_lateness = any(author.late is not None for author in authors.values())
-    if not titles and not has_lateness:
+    if not titles and not has_lateness and not any(one.remark for one in authors.values()):
         return rows
     blank = dict.fromkeys(rows[0] if rows else ("rank", "name", "score", "matches"))
     ours = {*blank, "note", *(["late"] if has_lateness else [])}
@@ -26,10 +26,10 @@ def with_roster(rows: list[Row], sources: Iterable[Results]) -> list[Row]:
         author = authors.get(name) or Author(str(name), "")
         row = played.get(name) or {**blank, "name": author.name, "matches": 0}
         lateness = {"late": author.late} if has_lateness else {}
-        note = None if name in played else author.left_out or None
+        note = "; ".join(filter(None, ("" if name in played else author.left_out, author.remark)))
         for columns in own_columns.get(name, [{}]):
             cells = {key: columns.get(title) for key, title in zip(keys, titles, strict=True)}
-            joined.append({**row, **cells, **lateness, "note": note})
+            joined.append({**row, **cells, **lateness, "note": note or None})
     return joined
 
 

@@ -26,6 +26,7 @@ class Layout:
         self.tuning = path / "tuning.json"
         self.stages = path / STAGES_FOLDER
         self.rulings = path / RULINGS_NAME
+        self.ruling_begun = path / ".ruling-begun"  # while one is made; it has its log's name
         self.register = path / REGISTER_NAME
         self.standings = path / "standings.json"
         self.timing = path / "timing.json"

@@ -122,6 +122,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     challengers: int = 1
     pairs: list[tuple[str, str]] | None = None  # in a stage, the only ones that meet
     rounds: int
+    rounds_before: int = 0  # in a stage that adds rounds to a closed season
     same_deals: bool = False
     rules: Rules
     false_bids: FalseBids
@@ -169,7 +170,7 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
 
     def scheduled(self) -> Schedule:
         pairs = self.pairs or pairs_of(self.schedule, self.names, self.challengers)
-        return Schedule(pairs, self.rounds, self.same_deals)
+        return Schedule(pairs, self.rounds, self.same_deals, self.rounds_before)
 
     def reveal(self, seed: str, secret: str) -> None:
         """Play is over. The two differ if a public value was mixed in."""

@@ -21,6 +21,8 @@ from avinas_cli.results.register import Author, read_register, require_known
 from avinas_cli.results.rulings import Rulings, read_rulings
 from avinas_cli.results.seal import competition_seal, ruled_seal, seal_of
 
+_REPLAY_LOG = re.compile(r"ruling-\d+\.jsonl")
+
 
 def open_results(path: Path) -> "Results":
     """Nothing is read until it is asked for."""
@@ -60,8 +62,15 @@ class Results:
     @property
     def replay_logs(self) -> list[Path]:
         """Of matches that were played again, whether or not a ruling names them."""
-        names = (name for name in self.names if re.fullmatch(r"ruling-\d+\.jsonl", name))
-        return [self.path / name for name in names]
+        names = filter(_REPLAY_LOG.fullmatch, self.names)
+        return [self.path / name for name in names if name != self.log_of_cut_ruling]
+
+    @cached_property
+    def log_of_cut_ruling(self) -> str:
+        """If a ruling was killed as it was being saved, the name that its log would have."""
+        file = self.whole.files.ruling_begun
+        name = file.read_text("utf-8", "replace") if file.is_file() else ""
+        return name if _REPLAY_LOG.fullmatch(name) else ""
 
     # Its terms and its stages
 

@@ -23,7 +23,11 @@ class Author(Struct, omit_defaults=True):
     refused: str = ""  # in a season: why an earlier version plays in place of the latest
     teammates: list[dict[str, str]] = []  # the roster's other rows for this submission
     ids: dict[str, str] = {}  # by which it is known again, such as its number at a course site
-    late: bool | None = None  # if the course site says
+    late: bool | None = None  # of the version that plays, if the course site says
+    played_file: str = ""  # the name under which that was handed in, if it is an earlier one
+    upload: str = ""  # a hash of what was handed in
+    is_ignored: bool = False  # whether a new upload has come since the season was closed
+    at_moodle: list[str] = []  # the numbers under which Moodle takes its feedback
 
     @property
     def rows(self) -> list[dict[str, str]]:
@@ -37,6 +41,13 @@ class Author(Struct, omit_defaults=True):
     @property
     def has_alias(self) -> bool:
         return self.name not in (self.submission, clashing(self.submission))
+
+    @property
+    def remark(self) -> str:
+        """Why what played is not the latest upload; empty if it is."""
+        remarks = [f"an earlier upload played, since a later one is unfit: {self.refused}"]
+        ignored = ["an upload that came after the close is ignored"] * self.is_ignored
+        return "; ".join(remarks * bool(self.refused) + ignored)
 
     @property
     def public_excuse(self) -> str:

@@ -14,6 +14,7 @@ from avinas_cli.game.records import BySide, Result
 from avinas_cli.game.seats import SEATS
 from avinas_cli.logs.documents import json_file, read_document
 from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.results.competition import Competition
 
 FORMAT: Final = "avinas-rulings/1"
 
@@ -24,6 +25,7 @@ class Action(StrEnum):
     AWARD = "award"
     DISQUALIFY = "disqualify"
     DROP = "drop"
+    ADMIT = "admit"
     WITHDRAW = "withdraw"
 
 
@@ -35,6 +37,7 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
     entrant: str | None = None
     winner: str | None = None  # of an awarded match
     during: str | None = None  # the stage that was half played, and which finishes as it was drawn
+    admitted: str | None = None  # the author whose upload is taken after a season's close
     withdraws: int | None = None
     move_time: Annotated[float, Meta(gt=0)] | None = None
     sha256: str | None = None  # of the match as it was played again
@@ -53,6 +56,7 @@ class Ruling(Struct, frozen=True, kw_only=True, omit_defaults=True):
             Action.AWARD: f"{match} is awarded to {self.winner}",
             Action.DISQUALIFY: f"{self.entrant} is disqualified",
             Action.DROP: f"{self.entrant} has dropped out",
+            Action.ADMIT: f"{self.admitted} may hand in after the close",
             Action.WITHDRAW: f"ruling {self.withdraws} is withdrawn",
         }[self.action]
 
@@ -63,6 +67,7 @@ _KEYS = {  # those that each action needs, and those that it may have
     Action.AWARD: ({"match", "winner"}, {"stage"}),
     Action.DISQUALIFY: ({"entrant"}, {"during"}),
     Action.DROP: ({"entrant"}, {"during"}),
+    Action.ADMIT: ({"admitted"}, set()),
     Action.WITHDRAW: ({"withdraws"}, set()),
 }
 
@@ -106,6 +111,11 @@ class Rulings:
         return Rulings(
             [replace(r, stage=None) for r in self.made if r.number in own or r.withdraws in own]
         )
+
+    def waiting_admissions(self, season: Competition) -> dict[str, int]:
+        """For each author whose late upload may still be taken, the ruling's number."""
+        used = {number for stage in season.stages for number in stage.admits}
+        return {r.admitted: r.number for r in self.in_force if r.admitted and r.number not in used}
 
     def on(self, match_id: str) -> Ruling | None:
         return self._latest.get(match_id)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from avinas_cli.errors import InputError, StrPath, as_input_errors
 from avinas_cli.game.rules import read_word
-from avinas_cli.logs.reading import as_paths, passing_on
+from avinas_cli.logs.reading import OnDamage, as_paths, passing_on
 from avinas_cli.results.lookup import public_name
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import open_results
@@ -39,13 +39,18 @@ def compute_standings(
     anchor = anchor and public_name(anchor, as_paths(paths))
     sources = [CountedMatches(open_results(path)) for path in as_paths(paths)]
     for source in sources:
-        for league in source.leagues:
-            for logged in filter(source.counts, league.matches(passing_on(on_damage))):
-                pool.add(logged.record)
+        add_counted(source, pool, passing_on(on_damage))
     unfinished = dict.fromkeys(
         str(source.results.path) for source in sources if not source.is_finished
     )
     return Standings(table_of(pool, sources, order, anchor), pool.repeats, tuple(unfinished))
+
+
+def add_counted(source: CountedMatches, pool: Pool, on_damage: OnDamage) -> None:
+    """Adds the matches that count in this source to the pool."""
+    for league in source.leagues:
+        for logged in filter(source.counts, league.matches(on_damage)):
+            pool.add(logged.record)
 
 
 def table_of(

@@ -38,7 +38,8 @@ def standings_of(
 
     def merit(name: str) -> tuple[object, ...]:
         elo = round(ratings.rating(name), 6) if ratings and rank_by is RankBy.ELO else 0
-        return (reached or {}).get(name, 0), elo, tally.records[name].merit(rank_by is RankBy.RAMS)
+        own = tally.records[name].merit(rank_by is RankBy.RAMS, tally.fined_ties)
+        return (reached or {}).get(name, 0), elo, own
 
     names = sorted(names, key=merit, reverse=True)
     merits = [merit(name) for name in names]

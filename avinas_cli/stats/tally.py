@@ -45,11 +45,14 @@ class Record:
     def rams_per_match(self) -> Fraction:
         return Fraction(self.net_rams - self.fines, self.matches or 1)
 
-    def merit(self, for_rams: bool) -> tuple[Fraction, Fraction]:
-        """What is played for, and then the other. More is better, and no rounding is involved."""
+    def merit(self, for_rams: bool, fined_ties: bool = True) -> tuple[Fraction, Fraction]:
+        """What is played for, and then the other. More is better, and no rounding is involved.
+
+        Up to release 2.0, fines played no part in breaking a tie on score.
+        """
         if for_rams:
             return self.rams_per_match, self.score
-        return self.score, Fraction(self.net_rams)
+        return self.score, Fraction(self.net_rams - self.fines * fined_ties)
 
 
 _counts_of = operator.attrgetter(*(count.name for count in fields(Record)))
@@ -88,6 +91,7 @@ class Meetings:
 class Tally:
     def __init__(self) -> None:
         self.matches = 0
+        self.fined_ties = True
         self.records: defaultdict[str, Record] = defaultdict(Record)
         self._meetings: defaultdict[tuple[Pair, Pair], Meetings] = defaultdict(Meetings)
         self._first_legs: dict[tuple[object, Pair, Pair], tuple[float, int, int]] = {}

@@ -7,4 +7,5 @@ rounds: 1
 max_deals: 8
 move_time: 0.2
 entrants:
-  - greedy
+  - random
+  - heuristic

@@ -2,13 +2,14 @@ import re
 import shlex
 from pathlib import Path
 
-from helpers import avinas, needs_sandbox, write_bot, write_league
+from helpers import OUT, avinas, needs_sandbox, older_landlock, write_bot, write_league
 
 
 def test_the_help_groups_the_commands_and_every_example_works():
     overview = avinas("--help").stdout
     assert "Write a bot:" in overview and "..." not in overview.partition("Play:")[2]
     avinas("new", "league", "first.yaml")
+    Path("roster.csv").write_text("name,grade\ngreedy,\n")
     for command in re.findall(r"^  ([a-z]+)  ", overview, re.M):
         own_help = avinas(command, "--help").stdout
         summary = own_help.split("\n\n")[1]
@@ -72,3 +73,13 @@ def test_replaying_bots_alone_warns_once_of_a_slow_solver_that_they_use():
         avinas("run", write_league(bots, rounds=1, max_deals=1), "--out", out, "--workers", 1)
     assert warnings("audit", "plain") == 0
     assert warnings("audit", "solving") == warnings("report", "solving") == 1
+
+
+@needs_sandbox
+def test_advice_names_only_flags_that_the_command_has():
+    broken = {"env": older_landlock(0), "code": 2}
+    file = write_league(["random", write_bot("Mine")], isolation="sandbox", max_deals=1)
+    assert "--isolation" in avinas("run", file, **broken).stderr
+    avinas("run", file)
+    said = avinas("rule", OUT, "--replay", "Mine~random/1/1", "--reason", "x", **broken).stderr
+    assert "cannot be enforced" in said and "--isolation" not in said

@@ -61,27 +61,27 @@ def test_moodle_in_each_of_its_forms_with_namesakes_and_a_new_assignment():
     assert "keep only the newest" in refusal("season", "league.yaml")
 
 
-def test_canvas_counts_the_newest_upload_and_says_what_it_ignored():
+def test_a_canvas_student_s_files_are_one_submission():
     write_files(
         {
             "inbox/ann_1_100_bot.py": bot_text(top="1 / 0"),
             "inbox/ann_LATE_1_205_bot-1.py": bot_text(top="import util; open('w-1.txt')"),
             "inbox/ann_1_101_util.py": "",
             "inbox/ann_1_102_w-1.txt": "",
-            "inbox/bob_2_103_old.py": FIRST,
             "inbox/bob_2_206_better.py": LAST,
-            "inbox/cy_3_text.html": "",
+            "inbox/bob_2_text.html": "",
             "inbox/notes.md": "",
             "inbox/.hidden": "",
         }
     )
+    write_zip("inbox/bob_2_207_sparring.zip", {"other.py": FIRST})
     check = as_json("check", "--submissions", "inbox", "--matches", 1, "--workers", 1)
     assert [(one["name"], one["bot"], one["late"]) for one in check["submissions"]] == [
         ("ann", "bot.py:Mine", True),
         ("bob", "better.py:Mine", False),
     ]
     ignored = [one["file"] for one in check["ignored"]]
-    assert ignored == [".hidden", "ann_1_100_bot.py", "cy_3_text.html", "notes.md"]
+    assert ignored == [".hidden", "ann_1_100_bot.py", "bob_2_text.html", "notes.md"]
 
 
 def test_a_season_that_knew_only_files_keeps_its_names():
@@ -116,9 +116,6 @@ def test_a_team_is_one_entrant_whoever_uploads_and_whatever_a_file_is_called():
     assert names(season(roster="r.csv")) == {"Red", "Cy"}
     write_files({"inbox/bob_2_12_a.py": FIRST})
     assert season(roster="r.csv")["played"] == {}
-    write_zip("inbox/cy_3_13_old.zip", {"bot.yaml": "bot: m.py", "m.py": "1 / 0"})
-    write_files({"inbox/cy_3_14_new.py": LAST})
-    assert season(roster="r.csv")["unfit"] == []
 
 
 def test_names_that_only_look_like_a_site_s_are_left_alone():
@@ -160,3 +157,15 @@ def test_each_of_a_team_gets_a_row_and_stands_for_it_in_a_command(roster):
     assert "use the alias" in refusal("rule", OUT, "--disqualify", "t", "--reason", "Ann lied")
     avinas("rule", OUT, "--disqualify", "Bob", "--reason", "It lied")
     assert [row["note"] for row in grades()] == ["it is disqualified"] * 2
+
+
+def test_a_tournament_file_gives_any_command_its_pattern():
+    write_files({"inbox/ann 9 a.py": "1 / 0", "inbox/ann 10 a.py": FIRST, "inbox/bob 1 b.py": LAST})
+    pattern = r"(?P<student>\w+) (?P<attempt>\d+) (?P<file>.+)"
+    assert names(season(file_names=pattern)) == {"ann", "bob"}
+    checks = [as_json("check", "--submissions", "league.yaml", "--matches", 1) for _ in range(2)]
+    assert [one["bot"] for one in checks[0]["submissions"]] == ["a.py:Mine", "b.py:Mine"]
+    assert checks[0] != checks[1]  # the test of likeness has new deals
+    avinas("match", "league.yaml/ann", "greedy", "--max-deals", 1)
+    file = write_league(None, submissions="inbox", file_names="(?P<studnet>.+)")
+    assert "did you mean 'student'" in refusal("run", file)

@@ -82,7 +82,8 @@ def test_whatever_runs_for_its_author_is_fit():
             "pyproject.toml": PROJECT.replace("mybot.sub.bot:M", "a:X"),
         },
         "no-init": {"x/a.py": bot_text(top="from . import b; import x.b"), "x/b.py": ""},
-        "policy": {"a.py": POLICY, "plot.py": "import not_installed", "train.py": "while 1: pass"},
+        "policy": {"a.py": POLICY},
+        "scripts": {"a.py": POLICY, "plot.py": "import not_installed", "bot.yaml": "bot: Eager"},
         "report": {"report.pdf": "", "code/a.py": bot_text(top=data), "code/w.txt": ""},
         "litter": {
             "a.py": bot_text(),
@@ -203,7 +204,7 @@ def test_each_problem_has_its_file_line_and_fix():
         "option": ("bot.yaml", 1, "no option 'depth'"),
         "url": ("requirements.txt", 2, "write a package's name"),
         "twice": (None, None, "more than one"),
-        "packed": (None, None, "a folder or a .zip"),
+        "packed": (None, None, "hand in a .zip"),
         "torn": (None, None, "cannot be read"),
         "escape": (None, None, "leads out"),
         "many": (None, None, "5,000 files"),
@@ -297,3 +298,10 @@ def test_a_league_resumes_on_the_same_submissions_alone():
     write_zip("inbox/a.zip", {"a.py": bot_text("view.legal_cards[-1]")})
     assert "handed in anew" in refusal(*run, "--rounds", 3)
     assert str(Path.cwd()) not in (OUT / "league.json").read_text()
+
+
+@pytest.mark.parametrize("own", ["import absent", "while 1: pass"])
+def test_a_file_that_fails_is_never_passed_over_for_the_example_beside_it(own):
+    write_files({"mine/example.py": bot_text(), "mine/own.py": own})
+    said = refusal("run", write_league(["./mine", "random"], start_time=0.5))
+    assert "own.py" in said and "`bot: example.py:Mine`" in said

@@ -147,14 +147,15 @@ def test_a_reason_with_a_real_name_is_refused(course):
         "Ula",
         "Ask Li",
         "no. 770124",
-        "@vardenismcd",
+        "@vardenis",
         "UlaBot",
-        "Ūlos",
         "Moller",
     ):
         assert "use the alias" in refusal(*ruling, reason)
     assert not (OUT / "rulings.json").exists()
-    avinas(*ruling, "On Tuesday, Aspen's and greedy's limit was wrong, and late.")
+    avinas(
+        *ruling, "On Tuesday, Aspen's and greedy's limit was wrong, and late. Mollers is no name."
+    )
 
 
 def test_a_lost_register_stops_each_command_that_needs_it(course):

@@ -79,7 +79,7 @@ def test_an_unfit_version_leaves_the_last_good_one_and_says_so_each_time():
     file = write_league(["random", write_bot("Mine")], **TERMS)
     avinas("season", file, "--workers", 1)
     for code, why in (("def f(:", "SyntaxError"), ("1 / 0", "ZeroDivisionError")):
-        write_bot("Mine", code)
+        write_bot("Mine", top=code)
         for _ in range(2):
             done = avinas("season", file, "--workers", 1)
             assert "version 1 plays on" in done.stderr and why in done.stderr
@@ -107,14 +107,13 @@ def test_a_version_that_makes_the_same_moves_keeps_the_results_for_better_or_wor
     assert compute_standings(SEASON)["Mine"].matches == 11 and audit_logs(SEASON).clean
 
 
-def test_a_version_that_was_no_good_does_not_play_on():
-    field = [write_bot("Mine", "1 / 0"), "random"]
-    season(field)
-    write_bot("Mine", "1 / 0", top="# hi")
-    assert season(field)["played"] == {"002": 0}
-    write_bot("Mine", "view.deal_number == 7 and 1 / 0")
-    mended = season(field)
-    assert (mended["played"], mended["unfit"]) == ({"003": 1}, [])
+@pytest.mark.parametrize(
+    "code", ["1 / 0", "import random; return random.Random().choice(view.legal_cards)"]
+)
+def test_whatever_may_join_may_replace_an_old_version(code):
+    season([write_bot("Mine"), "random"])
+    now = season([write_bot("Mine", code), "random"])
+    assert (now["played"], now["unfit"]) == ({"002": 1}, [])
 
 
 @pytest.mark.parametrize("commit", [False, True])

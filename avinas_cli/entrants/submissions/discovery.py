@@ -7,16 +7,13 @@ from typing import NamedTuple, Protocol
 
 from avinas_cli.entrants.ignored_files import is_scaffolding
 from avinas_cli.entrants.submissions.files import Files, is_an_archive
-from avinas_cli.entrants.submissions.problems import place_in
-from avinas_cli.entrants.submissions.uploads import UPLOAD_ORDER
+from avinas_cli.entrants.submissions.problems import no_bot_among, place_in
+from avinas_cli.entrants.submissions.uploads import UPLOAD_ORDER, has_code
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.hosting.neighbours import declares_a_bot
 from avinas_cli.hosting.specs import BotClass, Description
 
 MOST_IMPORTS = 100
 _MOST_TIMEOUTS = 2
-_GLANCE_SECONDS = 2
-_MOST_GLANCES = 10  # that run out of time
 _NAME_IT = "add a bot.yaml with a line such as `bot: {}`"
 
 
@@ -30,12 +27,12 @@ class Found(NamedTuple):
 
 
 class Survey(Protocol):
-    def __call__(self, file: str, module: str = "", seconds: float | None = None) -> Description:
-        """Imports that file, and lists its bots. By default it has the league's `start_time`."""
+    def __call__(self, file: str, module: str = "") -> Description:
+        """Imports that file, and lists its bots."""
 
 
 class Search:
-    """With `is_new`, a bot that fails to load is never passed over for another."""
+    """With `is_new`, a file that fails to load is never passed over, since it may be the bot."""
 
     def __init__(self, files: Files, survey: Survey, is_new: bool) -> None:
         self.files, self.survey, self.is_new = files, survey, is_new
@@ -49,15 +46,9 @@ class Search:
             return Found(file, name)
         if not written and (found := self._at_entry_point(entry_point)):
             return found
-        # A script that trains as it is imported must not hold up a bot that is quick to load.
-        for seconds in (_GLANCE_SECONDS, None):
-            self.failures.clear()
-            self.imports = 0
-            for files in [[file]] if file else self._layers():
-                if found := self._among(files, name, seconds):
-                    return found
-            if not any(failure.timed_out for failure in self.failures.values()):
-                break
+        for files in [[file]] if file else self._layers():
+            if found := self._among(files, name):
+                return found
         raise self._nothing_found(name)
 
     def _parse(self, written: str) -> tuple[str, str]:
@@ -88,7 +79,7 @@ class Search:
         return Found(file, attribute, module) if is_there else None
 
     def _layers(self) -> Iterator[list[str]]:
-        """The newest upload is searched first, or else the files that lie nearest the top."""
+        """The files that lie nearest the top come first, unless a stored order says otherwise."""
         order = self.files.get(UPLOAD_ORDER, b"").decode(errors="replace").split("\n")
 
         def layer(file: str) -> tuple[bool, int, int]:
@@ -100,44 +91,45 @@ class Search:
             sources = own
         return (list(files) for _, files in groupby(sources, layer))
 
-    def _among(self, files: list[str], name: str, seconds: float | None) -> Found | None:
+    def _among(self, files: list[str], name: str) -> Found | None:
         classes = {
             Found(file, one.name): one
             for file in files
-            for one in self._classes_in(file, seconds)
+            for one in self._classes_in(file)
             if one.is_own and name in ("", one.name)
         }
         extended = {base for one in classes.values() for base in one.bases}
         found = [key for key, one in classes.items() if one.decides or one.name not in extended]
         for file in self.failures if found and self.is_new and not name else ():
-            if declares_a_bot(self.files[file]):
-                raise _failure(file, self.failures[file])
+            failure = _failure(file, self.failures[file])
+            fix = (
+                f"{failure.fix}; or, if the bot is in {found[0].file}, {_NAME_IT.format(found[0])}"
+            )
+            raise InputError(failure.problem, fix, file=failure.file, line=failure.line)
         if len(found) > 1:
             problem = f"it has several bots: {clip(', '.join(map(str, found)), 400)}"
             raise InputError(problem, f"keep one, or {_NAME_IT.format(found[0])}")
         return found[0] if found else None
 
-    def _classes_in(self, file: str, seconds: float | None) -> list[BotClass]:
+    def _classes_in(self, file: str) -> list[BotClass]:
         self.imports += 1
         timeouts = [name for name, failure in self.failures.items() if failure.timed_out]
-        if self.imports > MOST_IMPORTS or len(timeouts) > (
-            _MOST_GLANCES if seconds else _MOST_TIMEOUTS
-        ):
+        if self.imports > MOST_IMPORTS or (self.is_new and len(timeouts) > _MOST_TIMEOUTS):
             problem = "it has too many files, or too slow ones, to try them all for a bot"
             raise InputError(problem, _NAME_IT.format("main.py:MyBot"))
-        description = self.survey(
-            file, seconds=None if declares_a_bot(self.files[file]) else seconds
-        )
+        description = self.survey(file)
         if description.error:
             self.failures[file] = description
         return description.classes
 
     def _nothing_found(self, name: str) -> InputError:
-        for file in sorted(self.failures, key=lambda one: not declares_a_bot(self.files[one])):
-            return _failure(file, self.failures[file])
+        for file, description in self.failures.items():
+            return _failure(file, description)
+        if not has_code(self.files):
+            return no_bot_among(self.files)
         fix = "define one that extends avinas_cli.Bot, or give a program's `command` in a bot.yaml"
         if any(file.endswith(".ipynb") for file in self.files):
-            fix = "a notebook cannot be run, so hand the bot in as a .py file"
+            fix = no_bot_among([".ipynb"]).fix
         for archive in filter(is_an_archive, self.files):
             fix = f"if it is in {clip(archive)}, hand that in with no other code beside it"
         return InputError(f"it has no bot class {clip(name)}".rstrip(), fix)

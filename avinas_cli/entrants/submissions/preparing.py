@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from avinas_cli._build import VERSION
 from avinas_cli.entrants import installed
 from avinas_cli.entrants.catalogue import GROUP, find_bot, find_command, installed_bots
+from avinas_cli.entrants.course.inbox import upload_at
 from avinas_cli.entrants.entries import Given
 from avinas_cli.entrants.packages.package import Package
 from avinas_cli.entrants.submissions.cache import cached, working_copy
 from avinas_cli.entrants.submissions.discovery import Found, Search
 from avinas_cli.entrants.submissions.files import Files, digest_of, mark_programs, write_files
-from avinas_cli.entrants.submissions.inbox import upload_at
 from avinas_cli.entrants.submissions.problems import (
     DEPENDENCIES,
     PYPROJECT,
@@ -110,8 +110,8 @@ def prepare(
     def source_of(found: Found) -> Source:
         return replace(_python_bot(found, top / inner, setup), **common)
 
-    def survey(file: str, module: str = "", seconds: float | None = None) -> Description:
-        return survey_file(host, name, source_of(Found(file, "Bot", module)), seconds)
+    def survey(file: str, module: str = "") -> Description:
+        return survey_file(host, name, source_of(Found(file, "Bot", module)))
 
     def search(folder: Path) -> None:
         found = Search(code, survey, is_new=not played).find(recipe.bot, target)

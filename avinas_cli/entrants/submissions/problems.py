@@ -2,7 +2,7 @@
 
 import errno
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from avinas_cli.errors import InputError, clip
@@ -16,6 +16,26 @@ _OF_NAMES = (
     *(errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR),
     *(errno.EINVAL, errno.EILSEQ, errno.ELOOP),
 )
+
+
+_FIXES_BY_ENDING = {
+    (".py.txt",): "take .txt off the end of its name, which Windows may be hiding",
+    (".rar", ".7z"): "that kind of archive cannot be opened, so hand in a .zip",
+    (".ipynb",): "a notebook cannot be run, so hand the bot in as a .py file",
+    (".c", ".cpp", ".go", ".java", ".js", ".jar", ".rs"): "give its `command` in a bot.yaml",
+    ("",): "hand in the bot itself, as a .py file, a folder or a .zip",
+}
+
+
+def no_bot_among(files: Collection[str]) -> InputError:
+    """Says what arrived in place of a bot, and what to hand in."""
+    fix = next(
+        fix
+        for endings, fix in _FIXES_BY_ENDING.items()
+        if any(file.lower().endswith(endings) for file in files)
+    )
+    names = clip(", ".join(sorted(files)), 200)
+    return InputError(f"only {names} arrived, and there is no .py file or bot.yaml", fix)
 
 
 @contextmanager

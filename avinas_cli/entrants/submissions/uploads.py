@@ -3,6 +3,7 @@
 import io
 import os
 import re
+from collections.abc import Container
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import normalise
 
 RECIPES = ("bot.yaml", "bot.yml")
-UPLOAD_ORDER = ".upload-order"  # lists the Python files that came one by one, the newest first
+# Release 2.0 added this to a submission from Canvas: a list of its .py files, the newest first.
+UPLOAD_ORDER = ".upload-order"
 
 _ENDING = re.compile(r"\.(py|zip|tar\.gz|tgz)$", re.I)
 _MOST_NESTING = 2  # of archives in archives
@@ -31,7 +33,6 @@ class Upload(NamedTuple):
     """It is read only when it is wanted, so that no more than one is in memory."""
 
     parts: tuple[tuple[Item, str], ...]  # each with the name that its author gave it
-    is_in_order: bool = False  # whether the parts are known to go from the oldest to the newest
 
     @classmethod
     def at(cls, path: Path) -> "Upload":
@@ -54,21 +55,15 @@ class Upload(NamedTuple):
         return name
 
     @blaming_the_submission()
-    def read(self) -> Files:
+    def read(self, played: Container[str] = ()) -> Files:
+        """Its files. `played` has the hashes on record, to which it keeps if it is unchanged."""
         files: Files = {}
-        newest_code = max((at for at, (_, n) in enumerate(self.parts) if is_code(n)), default=-1)
-        for at, (item, name) in enumerate(self.parts):
-            part = _read_part(item, name, is_alone=len(self.parts) == 1)
-            may_replace = self.is_in_order and at > newest_code and is_an_archive(name)
-            if may_replace and has_code(
-                inner := _opened(part, is_needed=at == len(self.parts) - 1 and not has_code(files))
-            ):
-                part = inner
-                files = {old: content for old, content in files.items() if _is_plain_data(old)}
-            files = _bounded({**files, **part})
+        for item, name in self.parts:
+            files = _bounded({**files, **_read_part(item, name, is_alone=len(self.parts) == 1)})
         loose = [name for _, name in reversed(self.parts) if name.endswith(".py") and name in files]
-        if self.is_in_order and len(loose) > 1:
-            files[UPLOAD_ORDER] = "\n".join(loose).encode()
+        as_stored = {**files, UPLOAD_ORDER: "\n".join(loose).encode()}
+        if played and len(loose) > 1 and submission_digest(as_stored) in played:
+            return as_stored
         if not (files := _opened(files)):
             raise InputError("it holds no files", "hand in the bot's .py file, or its folder")
         return files
@@ -83,7 +78,7 @@ def _read_part(item: Item, name: str, is_alone: bool) -> Files:
     return files
 
 
-def _opened(files: Files, is_needed: bool = True) -> Files:
+def _opened(files: Files) -> Files:
     """An archive beside code is the bot's data. With no code, the archives hold the bot."""
     failures = []
     for _ in range(_MOST_NESTING):
@@ -100,7 +95,7 @@ def _opened(files: Files, is_needed: bool = True) -> Files:
             _bounded(files)
     if not has_code(files):
         files = {re.sub(r"(?i)\.py$", ".py", name): content for name, content in files.items()}
-    if failures and is_needed and not has_code(files):
+    if failures and not has_code(files):
         raise failures[0]
     return files
 
@@ -116,10 +111,6 @@ def is_code(name: str) -> bool:
 
 def has_code(files: Files | set[str]) -> bool:
     return any(map(is_code, files))
-
-
-def _is_plain_data(name: str) -> bool:
-    return "/" not in name and not is_code(name)
 
 
 def can_be_run(name: str) -> bool:

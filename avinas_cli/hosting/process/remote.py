@@ -87,9 +87,9 @@ class RemotePlayer(Player):
         """Setting a timer that ends before the kernel's next tick takes longer than they do."""
         self.first_look = min(self.to_move.glance, 0.01)
 
-    def describe(self, seconds: float | None) -> Description:
+    def describe(self) -> Description:
         self.channel.send(DESCRIBE)
-        line = self._next_line(Allowance(seconds, is_start=True) if seconds else self.to_start)
+        line = self._next_line(self.to_start)
         try:
             return msgspec.json.decode(line, type=Description)
         except (msgspec.DecodeError, ValueError, RecursionError):

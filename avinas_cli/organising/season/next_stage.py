@@ -1,7 +1,7 @@
 """`avinas season`: finishes any stage that was cut short, and plays the next if one is due."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from avinas_cli.logs.schedule import Pairings
 from avinas_cli.organising.season.inheritance import heirs_in
 from avinas_cli.organising.season.versions import Intake
 from avinas_cli.play.arena import Arena, RunOptions
-from avinas_cli.play.field import Enrolment
+from avinas_cli.play.field import Enrolment, hash_of
 from avinas_cli.play.league import League, read_public
 from avinas_cli.play.resume_checks import other_terms
 from avinas_cli.play.stages import CompetitionStages, renew_standings
@@ -44,6 +44,7 @@ class Update(NamedTuple):
 
 class Close(NamedTuple):
     rounds: int | None  # None for the season's own
+    more_rounds: int | None = None  # for a season that is closed already
 
 
 def update_season(
@@ -106,7 +107,10 @@ class _Season:
         if self._awaits_public():
             raise self.folder.awaiting_public("play it with --public TEXT")
         if self.earlier and self.earlier.stages[-1].closing:
-            return self._finish_closing(self.earlier, close)
+            return self._carry_on_closed(self.earlier, close or Close(None))
+        if close and close.more_rounds:
+            problem = "--more-rounds is for a season that has been closed"
+            raise InputError(problem, "use --close", file=self.folder.path)
         inputs = self._inputs()
         if self.earlier and not close and self.earlier.inputs == self._stamp(inputs):
             for author in self.folder.read().register:
@@ -125,16 +129,66 @@ class _Season:
             stages.save()
         return played
 
-    def _finish_closing(self, season: Competition, close: Close | None) -> dict[str, int]:
-        """From the moment that its last stage is drawn, no upload is looked at."""
-        rounds = season.stages[-1].rounds
-        if close and close.rounds not in (None, rounds):
+    def _carry_on_closed(self, season: Competition, close: Close) -> dict[str, int]:
+        """From the moment that it is closed, only a ruling lets an upload in."""
+        rounds = next(stage.rounds for stage in season.stages if stage.closing)
+        if close.rounds not in (None, rounds):
             problem = f"it has been closed with --rounds {rounds}"
-            raise InputError(problem, "leave out --rounds", file=self.folder.path)
+            raise InputError(problem, "use --more-rounds to add some", file=self.folder.path)
+        last = season.stages[-1]
+        was_adding_rounds = not last.is_done and season.is_closed and not last.admits
+        played = self._play_closing(season)
+        if self._admit_late(season):
+            played |= self._play_closing(season)
+        if close.more_rounds and not was_adding_rounds:
+            self._add_stage(season, season.field, Close(close.more_rounds))
+            played |= self._play_closing(season)
+        self._note_ignored_uploads(season)
+        return played
+
+    def _play_closing(self, season: Competition) -> dict[str, int]:
         stages = self._stages_of(season, self.folder.read().register)
         played = stages.play_due(None)
         self._finish(stages)
         return played
+
+    def _admit_late(self, season: Competition) -> bool:
+        """Adds a stage for the uploads that rulings have admitted. False if none can play."""
+        if not (waiting := self.folder.read().rulings.waiting_admissions(season)):
+            return False
+        intake = Intake(self.enrolment, season, self.folder, self.arena)
+        authors = intake.take_late(waiting)
+        late = dict(intake.field.items() - season.field.items())
+        for name in sorted(waiting.keys() - late.keys()):
+            why = self.enrolment.unfit.get(name) or "it has no new upload that can play"
+            self.arena.notify(f"warning: ruling {waiting[name]} admits {name}, but {why}")
+        if late:
+            field = season.field | dict(sorted(late.items()))
+            self.enrolment.authors = authors
+            season.league = self._terms_for(field, season.versions, is_closing=True)
+            season.unfit = sorted(set(season.unfit).difference(late))
+            self._stages_of(season, authors).whole.save_register(self.folder)
+            self._add_stage(season, field, Close(None), sorted(waiting[name] for name in late))
+        return bool(late)
+
+    def _note_ignored_uploads(self, season: Competition) -> None:
+        """Names each upload that has come since the close, and puts that in its author's row."""
+        if not self.settings.submissions:
+            return
+        register = self.folder.read().register
+        known = {author.name: author for author in register}
+        people = self.enrolment.identify(self.arena.host, self.arena.notify, season.field)
+        for hand_in, now in people.hand_ins:
+            if not (author := known.get(now.name)):
+                register.append(author := replace(now, file="", left_out="no bot was handed in"))
+            is_on_record = bool(author.upload or not author.file)  # release 2.0 kept no hash
+            author.is_ignored = is_on_record and author.upload != hash_of(hand_in)
+            if author.is_ignored:
+                self.arena.notify(
+                    f"warning: {author.submission}'s upload came after the close, and is ignored;"
+                    " `avinas rule` with --admit lets it in"
+                )
+        self._stages_of(season, register).whole.save_register(self.folder)
 
     def commit(self, close: Close | None) -> Manifest:
         if self.earlier and self.earlier.is_closed:
@@ -227,8 +281,10 @@ class _Season:
         whole = dataclasses.replace(self._league(season.league.entrants), authors=authors)
         return CompetitionStages(self.arena, self.folder, season, whole, seat)
 
-    def _add_stage(self, season: Competition, field: Field, close: Close | None) -> Stage | None:
-        stage = Stage(f"{len(season.stages) + 1:03}", 0, field=field)
+    def _add_stage(
+        self, season: Competition, field: Field, close: Close | None, admits: Sequence[int] = ()
+    ) -> Stage | None:
+        stage = Stage(f"{len(season.stages) + 1:03}", 0, field=field, admits=list(admits))
         if close:
             stage.closing = True
             stage.rounds = close.rounds or season.league.rounds

@@ -1,14 +1,11 @@
 """Decides which version of each entrant plays in a season's next stage."""
 
-from avinas_cli.authoring.checkup import BRIEF, exercise
-from avinas_cli.entrants.admission import why_unbuilt
+from collections.abc import Collection
+
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.entrants.snapshots.bot_records import change_in, files_added
 from avinas_cli.entrants.snapshots.kept_bots import keep_bots, kept_entrant
 from avinas_cli.errors import InputError
-from avinas_cli.game.match import Reason
-from avinas_cli.game.rules import FalseBids
-from avinas_cli.organising.season.inheritance import matches_of
 from avinas_cli.play.arena import Arena
 from avinas_cli.play.field import Enrolment
 from avinas_cli.results.competition import Competition
@@ -37,8 +34,7 @@ class Intake:
         order = {name: at for at, name in enumerate(self._last)}
         for entrant in admitted:
             unfit.pop(entrant.name, None)
-            if number := self._version_of(entrant):
-                self.field[entrant.name] = number
+            self.field[entrant.name] = self._version_of(entrant)
         names = list(self.field)
         for name in sorted(unfit, key=order.__getitem__):
             author = self._author_of(name)
@@ -49,33 +45,38 @@ class Intake:
                 author.left_out, author.refused = "", unfit[name]
                 names.insert(order[name], name)  # a gauntlet's challengers must stay in front
         self.field = {name: self.field.get(name) or self._last[name] for name in names}
+        self._describe_what_plays()
 
-    def _version_of(self, entrant: Entrant) -> int | None:
+    def take_late(self, names: Collection[str]) -> list[Author]:
+        """Takes in these authors' uploads alone, and returns the register with their new rows."""
+        admitted = self.enrolment.admit(self.arena.host, self.arena.notify, self._last, only=names)
+        self.field = {entrant.name: self._version_of(entrant) for entrant in admitted}
+        new = {one.name: one for one in self.enrolment.authors if one.name in self.field}
+        return [*(one for one in self.stored.register if one.name not in new), *new.values()]
+
+    def _describe_what_plays(self) -> None:
+        """Where an earlier upload plays on, its author's row keeps that one's lateness and name."""
+        earlier = {one.name: one for one in self.stored.stored_register or ()}
+        for author in self.enrolment.authors:
+            if not (was := earlier.get(author.name)) or author.name not in self.field:
+                continue
+            if author.refused:
+                author.late, author.played_file = was.late, was.played_file or was.file
+            elif self.field[author.name] == self._last.get(author.name) and was.late is False:
+                author.late = False
+
+    def _version_of(self, entrant: Entrant) -> int:
         record, known = entrant.record(), self.versions.setdefault(entrant.name, [])
         for number, earlier in enumerate(known, 1):
             # What an earlier release left out of a copy is kept from now on, as a new version.
             has_more = any(map(files_added, earlier.bots, record.bots))
             if not change_in(earlier, entrant) and not has_more:
                 return number
-        problem = self._why_unfit(entrant) if entrant.name in self._last else ""
-        if problem and self._was_good(entrant.name):
-            self.enrolment.unfit[entrant.name] = problem
-            return None
         if entrant.hint:
             self.arena.notify(f"warning: {entrant.name}: {entrant.hint}")
         keep_bots([entrant], self.folder.kept)
         known.append(record)
         return len(known)
-
-    def _was_good(self, name: str) -> bool:
-        """Whether the last version passes the trial, and has finished most of its matches."""
-        results = [one.record for one in matches_of(name, self._last[name], self.stored)]
-        offenders = [one.player(one.result.offender) for one in results if one.result.offender]
-        if 2 * offenders.count(name) > len(results):
-            return False
-        if self._why_it_cannot_play_on(name):
-            return False
-        return not self._why_unfit(self._last_version(name), overlooking="irreproducible")
 
     def _last_version(self, name: str) -> Entrant:
         record = self.versions[name][self._last[name] - 1]
@@ -87,22 +88,6 @@ class Intake:
             self._last_version(name)
         except InputError as error:
             return f"the last version of {error.explanation}"
-        return ""
-
-    def _why_unfit(self, entrant: Entrant, overlooking: str = "") -> str:
-        """By the test of `avinas check`, less what would cost it nothing in this season."""
-        if all(seating.source.bundled for seating in entrant.seatings):
-            return ""
-        if problem := why_unbuilt(entrant, self.arena.host):
-            return f"it cannot be built: {problem}"
-        problems = exercise(entrant, [entrant.name], self.arena, BRIEF).problems
-        problems.pop("slow", None)
-        problems.pop(overlooking, None)
-        if self.enrolment.settings.false_bids is FalseBids.RECORD:
-            problems.pop(Reason.FALSE_BID, None)
-        for one in problems.values():
-            said = f"{one.kind} in a trial match, {one.message}"
-            return str(InputError(said, file=one.file, line=one.line))
         return ""
 
     def _author_of(self, name: str) -> Author:

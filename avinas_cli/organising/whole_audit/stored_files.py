@@ -49,7 +49,7 @@ class StoredFiles:
             files, manifest = results.files, results.manifest
             if not manifest:
                 continue
-            if manifest.finished and not files.standings.exists():
+            if manifest.finished and not (files.standings.exists() or results.log_of_cut_ruling):
                 yield InputError("it has gone", _WRITE, file=files.standings)
             if _had_a_register(results) and not files.register.exists():
                 problem = "it has gone, so nothing says who is behind the entrants"
@@ -85,9 +85,7 @@ def _had_a_register(results: Results) -> bool:
 
 
 def _standings(source: CountedMatches, pool: Pool) -> Iterator[Finding]:
-    results = source.results
-    assert results.manifest
-    file = results.files.standings
+    file = source.results.files.standings
     try:
         stored = read_json(file, dict[str, Any], _RENEW)
     except InputError as error:
@@ -95,6 +93,17 @@ def _standings(source: CountedMatches, pool: Pool) -> Iterator[Finding]:
         return
     if stored is None:
         return
+    if key := _wrong_key(stored, source, pool):
+        pool.tally.fined_ties = False  # as an earlier release would have ordered them
+        if _wrong_key(stored, source, pool):
+            yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {_RENEW}")
+        pool.tally.fined_ties = True
+
+
+def _wrong_key(stored: dict[str, Any], source: CountedMatches, pool: Pool) -> str | None:
+    """The key under which stored standings first differ from the true ones, if they do."""
+    results, stored = source.results, dict(stored)
+    assert results.manifest
     true = table_of(pool, [source]).to_dict()
     for document in (stored, true):
         if isinstance(warning := document.get("warning"), str):  # its advice has been reworded
@@ -103,8 +112,7 @@ def _standings(source: CountedMatches, pool: Pool) -> Iterator[Finding]:
             document.pop("rulings", None)
     if key := _difference(stored, true, "its content"):
         as_old_standings(true, results.manifest.ram_value, "rank_by" not in stored)
-        if _difference(stored, true, key):
-            yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {_RENEW}")
+    return key if key and _difference(stored, true, key) else None
 
 
 def _difference(stored: Any, true: Any, key: str) -> str | None:

@@ -58,7 +58,7 @@ class Knockout:
         if played := self._scores.of(stage):
             records = {name: total(played, name) for name in order}
             order.sort(key=lambda name: lot(played.seed, self._seeds[name]))
-            order.sort(key=lambda name: records[name].merit(self._scores.is_for_rams), reverse=True)
+            order.sort(key=lambda name: self._scores.merit(records[name]), reverse=True)
         rows = [
             GroupRow(
                 name=name,
@@ -123,7 +123,7 @@ class Knockout:
             records = [total(played, name, tie.rounds) for name in names]
             tie.score = [record.wins + record.draws / 2 for record in records]
             tie.rams = list(map(self._rams, records))
-            first, second = (record.merit(is_for_rams) for record in records)
+            first, second = map(self._scores.merit, records)
             if first[0] != second[0] or tie.rounds == most:
                 measures = ("rams", "score") if is_for_rams else ("score", "rams")
                 tie.winner, tie.decided_by = names[second > first], measures[first[0] == second[0]]
@@ -134,7 +134,8 @@ class Knockout:
             tie.rounds += 1
 
     def _rams(self, record: Record) -> int:
-        return record.net_rams - record.fines if self._scores.is_for_rams else record.net_rams
+        is_fined = self._scores.is_for_rams or self._shape.fined_ties
+        return record.net_rams - record.fines * is_fined
 
 
 def _placed(seeded: list[str]) -> list[str | None]:

@@ -1,6 +1,7 @@
 """The results of a competition's stages, from which its later pairings follow."""
 
 from collections import defaultdict
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class Fixture(NamedTuple):
     name: str
     pairs: list[Pair]  # each in code-point order, as is the list
     rounds: int
+    rounds_before: int = 0  # that these pairs have played, and which count with the new ones
 
 
 class Played(NamedTuple):
@@ -43,6 +45,9 @@ class Scores:
         twin = Scores(self.folder, self.competition, rulings, self._on_damage)
         twin._read = self._read
         return twin
+
+    def merit(self, record: Record) -> tuple[Fraction, Fraction]:
+        return record.merit(self.is_for_rams, self.competition.shape.fined_ties)
 
     def stage(self, name: str) -> Stage | None:
         return next((stage for stage in self.competition.stages if stage.name == name), None)

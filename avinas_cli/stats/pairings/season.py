@@ -25,15 +25,32 @@ def _as_first_played(field: Field, lines: dict[tuple[str, int], int]) -> Field:
 def season_fixtures(season: Competition) -> Iterator[Fixture]:
     league, lines = season.league, lines_of(season)
     played: set[tuple[str, str, int, int]] = set()
-    for stage in season.stages:
+    for stage in (stage for stage in season.stages if not stage.closing):
         pairs = pairs_of(league.schedule, list(stage.field), league.challengers)
-        if stage.closing:
-            yield Fixture(stage.name, pairs, stage.rounds)
-            return
         field = _as_first_played(stage.field, lines)
         wanted = {(a, b, field[a], field[b]) for a, b in pairs} - played
         played |= wanted
         yield Fixture(stage.name, sorted(one[:2] for one in wanted), league.rounds if wanted else 0)
+    yield from _closing_fixtures(season)
+
+
+def _closing_fixtures(season: Competition) -> Iterator[Fixture]:
+    """Everybody meets at the close. A later stage adds rounds, or has a late upload catch up."""
+    league, rounds = season.league, 0
+    for stage, late in closing_stages(season):
+        pairs = pairs_of(league.schedule, list(stage.field), league.challengers)
+        if late:
+            yield Fixture(stage.name, [pair for pair in pairs if late.intersection(pair)], rounds)
+        else:
+            yield Fixture(stage.name, pairs, stage.rounds, rounds_before=rounds)
+            rounds += stage.rounds
+
+
+def closing_stages(season: Competition) -> Iterator[tuple[Stage, set[str]]]:
+    """Each stage from the close on, with the entrants whose late uploads it takes in."""
+    stages = [stage for stage in season.stages if stage.closing]
+    for before, stage in zip(stages[:1] + stages, stages, strict=False):
+        yield stage, {name for name, _ in stage.field.items() - before.field.items()}
 
 
 def challengers(season: Competition, field: Field) -> set[str]:
@@ -49,6 +66,10 @@ def still_counts(season: Competition, then: Stage, now: Stage) -> Callable[[Coll
     lines = lines_of(season)
     old, new = (_as_first_played(stage.field, lines) for stage in (then, now))
     current = {name for name, version in old.items() if new.get(name) == version}
+    if then.closing:  # a late upload plays all of its matches anew, whatever it has played before
+        later = season.stages[season.stages.index(then) + 1 : season.stages.index(now) + 1]
+        since = (late for stage, late in closing_stages(season) if stage in later)
+        current = set(then.field).difference(*since)
     front = challengers(season, now.field)
     return lambda names: current.issuperset(names) and not front.isdisjoint(names)
 
@@ -57,6 +78,7 @@ def news(season: Competition) -> Iterator[list[str]]:
     """For each stage, how its field differs from the one before."""
     before: Field = {}
     seen: set[tuple[str, int]] = set()
+    is_closed = False
     for stage in season.stages:
         items = [f"{name} leaves" for name in before if name not in stage.field]
         for name, version in stage.field.items():
@@ -74,6 +96,10 @@ def news(season: Competition) -> Iterator[list[str]]:
                 items.append(f"{name} becomes a challenger")
         if not before:
             items = [f"{len(stage.field)} entrants begin"]
-        yield [*items, "the season closes"] if stage.closing else items
+        if stage.closing and is_closed:
+            items = items or ["every pairing gets more rounds"]
+        elif stage.closing:
+            items, is_closed = [*items, "the season closes"], True
+        yield items
         before = stage.field
         seen.update(before.items())

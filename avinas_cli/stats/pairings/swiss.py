@@ -21,8 +21,8 @@ def usual_stages(entrants: int) -> int:
 
 
 class Table:
-    def __init__(self, seeded: list[str], is_for_rams: bool) -> None:
-        self.seeded, self.is_for_rams = seeded, is_for_rams
+    def __init__(self, seeded: list[str], is_for_rams: bool, fined_ties: bool = True) -> None:
+        self.seeded, self._rule = seeded, (is_for_rams, fined_ties)
         self.records: defaultdict[str, Record] = defaultdict(Record)
         self.met: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -63,7 +63,7 @@ class Table:
         return _tidy((a, b) for a, b in opponent.items() if a < b)
 
     def _best_first(self) -> list[str]:
-        merits = {name: self.records[name].merit(self.is_for_rams) for name in self.seeded}
+        merits = {name: self.records[name].merit(*self._rule) for name in self.seeded}
 
         def standing(name: str) -> tuple[Fraction, ...]:
             rivals = [merits[rival][0] for rival in self.met.get(name, ()) if rival in merits]
@@ -102,7 +102,7 @@ def _tidy(pairs: Iterable[Pair]) -> list[Pair]:
 def swiss_fixtures(scores: Scores) -> Iterator[Fixture]:
     """What should be played in each stage, given the pairings and results that came before it."""
     league = scores.competition.league
-    table = Table(league.names, scores.is_for_rams)
+    table = Table(league.names, scores.is_for_rams, scores.competition.shape.fined_ties)
     for number in range(1, scores.competition.shape.stages + 1):
         name = f"{number:03}"
         played = scores.of(name)

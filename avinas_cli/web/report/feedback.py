@@ -1,13 +1,17 @@
 """A folder for each entrant's author, with nothing in it of any other entrant's."""
 
+import re
 import shlex
+import shutil
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 from msgspec.structs import replace
@@ -18,6 +22,7 @@ from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring.checkup import FIXES
 from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.defaults import WORLDS
+from avinas_cli.entrants.submissions.uploads import can_be_run
 from avinas_cli.errors import InputError
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord
@@ -27,7 +32,7 @@ from avinas_cli.logs.documents import json_file
 from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
 from avinas_cli.play.round import log_line, output_by_seat
 from avinas_cli.play.totals import Timing
-from avinas_cli.results.atomic_files import save
+from avinas_cli.results.atomic_files import replacing, require_creatable, save
 from avinas_cli.results.feedback_terms import TERMS_NAME, FeedbackTerms, Seated
 from avinas_cli.results.folder import REPORT_SIGNATURE, Folder, folder_name, is_report
 from avinas_cli.results.layout import LOG_NAME
@@ -50,7 +55,27 @@ _SHOWN_FORFEITS = 20  # for each cause
 
 
 def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
-    """Returns how many folders there are in `out`."""
+    """Writes a folder for each author into `out`, which may be a zip. Returns how many."""
+    if out.suffix.lower() != ".zip":
+        return _write_folders(path, out, extras, on_damage)
+    require_creatable(out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as top:
+        count = _write_folders(path, Path(top), extras, on_damage)
+        with replacing(out) as stream, ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+            for file in sorted(Path(top).glob("*/*")):
+                archive.write(file, file.relative_to(top))
+    return count
+
+
+def _folders_of(author: Author) -> list[str]:
+    """Moodle takes feedback back only under each number that it gave, with no _ before that."""
+    name = folder_name(author.submission)
+    numbers = author.at_moodle or filter(None, [author.ids.get("moodle")])
+    return [f"{name.replace('_', ' ')}_{one}_assignsubmission_file" for one in numbers] or [name]
+
+
+def _write_folders(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -> int:
     results = open_results(path)
     if not path.is_dir() or not results.manifest:
         raise InputError(
@@ -64,11 +89,12 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     for author in register:
         key = f"/{author.submission}" if author.left_out else author.name
         authors.update({key: author} if author.submission else {})
-    places = {key: out / folder_name(author.submission) for key, author in authors.items()}
-    for place in places.values():
+    folders = {key: [out / name for name in _folders_of(one)] for key, one in authors.items()}
+    places = {key: own[0] for key, own in folders.items()}
+    for place in chain(*folders.values()):
         if place.exists() and not is_report(place / PAGE) and any(place.iterdir()):
             raise InputError("it exists, and is not feedback", "choose another folder", file=place)
-    for place in places.values():
+    for place in chain(*folders.values()):
         save_page(place / PAGE, f"{REPORT_SIGNATURE}\n")  # so that a cut run can be repeated
         for file in (LOG_NAME, TERMS_NAME, "output.txt"):
             (place / file).unlink(missing_ok=True)
@@ -96,7 +122,10 @@ def write_feedback(path: Path, out: Path, extras: Extras, on_damage: OnDamage) -
     writer = _Writer(context, None if extras.mistakes else GRADED_DEALS)
     for done, _ in enumerate(mapped(writer, jobs.values(), min(core_count(), len(jobs))), 1):
         extras.progress(done, len(jobs))
-    return len(jobs)
+    for place, *teammates in folders.values():
+        for copy in teammates:
+            shutil.copytree(place, copy, dirs_exist_ok=True)
+    return sum(map(len, folders.values()))
 
 
 class _Origin(NamedTuple):
@@ -117,9 +146,11 @@ class _Job:
         self.is_unfit = bool(author.refused or (author.file and author.left_out))
         self.is_unfit &= author.name != clashing(author.submission)
         records = next((one.bots for one in manifest.entrants if one.name == author.name), [])
-        self.bots = [author.file] if author.file else list(map(_as_an_argument, records))
-        self.bots = self.bots or ["my-bot"]
-        self.file = author.file or ("my-bot" if "my-bot" in self.bots else "")
+        file = author.played_file or author.file
+        if author.left_out and PurePath(file).suffix and not can_be_run(file):
+            file = "my-bot"  # what arrived is no bot
+        self.bots = ([file] if file else list(map(_as_an_argument, records))) or ["my-bot"]
+        self.file = file or ("my-bot" if "my-bot" in self.bots else "")
 
     def add(self, logged: LoggedMatch, rulings: Rulings, is_secret: bool) -> None:
         record, name, ruling = logged.record, self.author.name, rulings.on(logged.record.id)
@@ -138,11 +169,18 @@ class _Job:
 
     def command(self, *flags: str) -> str:
         bot, *partner = (
-            f"./{one}" if one.startswith("-") or is_bundled(self.author.file) else one
-            for one in self.bots
+            f"./{one}" if one.startswith("-") or is_bundled(self.file) else one for one in self.bots
         )
         options = ["--partner", *partner] if partner else []
-        return shlex.join(["avinas", "check", bot, *options, "--league", ".", *flags])
+        words = ["avinas", "check", bot, *options, "--league", ".", *flags]
+        return " ".join(map(_quoted_for_any_shell, words))
+
+
+def _quoted_for_any_shell(word: str) -> str:
+    """Windows' cmd knows only double quotes. Inside them, some signs are a shell's commands."""
+    if re.fullmatch(r"\w[\w./:~-]*|[\w./-]+", word):
+        return word
+    return shlex.quote(word) if re.search(r'["$`\\!%\u201c-\u201e]', word) else f'"{word}"'
 
 
 def _as_an_argument(bot: BotRecord) -> str:
@@ -205,6 +243,7 @@ class _Writer:
             "name": author.name,
             "left_out": author.left_out,
             "refused": author.refused,
+            "is_ignored": author.is_ignored,
             "is_unfit": job.is_unfit,
             "file": job.file,
             "check": job.command(),

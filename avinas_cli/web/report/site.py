@@ -149,7 +149,7 @@ def _context(
 def _address_of_subject(ruling: dict[str, Any]) -> str:
     if match := ruling.get("match"):
         return f"stage-{ruling['stage']}.html{address(match=match)}"
-    entrant = ruling.get("entrant")
+    entrant = ruling.get("entrant") or ruling.get("admitted")
     return f"#{anchor(entrant)}" if entrant else f"#ruling-{ruling['withdraws']}"
 
 

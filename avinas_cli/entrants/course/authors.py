@@ -1,13 +1,13 @@
 """Knows each author again from week to week, and gives it the name that it plays under."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from avinas_cli.entrants.submissions.inbox import fit_name
-from avinas_cli.entrants.submissions.roster import fold
-from avinas_cli.entrants.submissions.sites import site_ids
+from avinas_cli.entrants.course.inbox import fit_name
+from avinas_cli.entrants.course.roster_key import fold
+from avinas_cli.entrants.course.sites import site_ids
 from avinas_cli.game.seeds import sha256
 from avinas_cli.results.register import Author
 
@@ -15,7 +15,7 @@ _MADE_UP = "entrant-"
 _FOR_ONE_ASSIGNMENT = ("moodle", "file")  # these ids may change while the person does not
 
 
-def recognise(authors: list[Author], earlier: list[Author]) -> list[Author | None]:
+def recognise(authors: list[Author], earlier: Sequence[Author]) -> list[Author | None]:
     """Who each was before: by an id that they share, or else by the real name."""
     found: list[Author | None] = [None] * len(authors)
     taken: set[int] = set()

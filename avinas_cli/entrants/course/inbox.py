@@ -8,13 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from avinas_cli.entrants.course.file_names import read_pattern, sort_by_pattern
+from avinas_cli.entrants.course.sites import HandIn, Sorted, name_the_clones, sort_by_author
 from avinas_cli.entrants.defaults import MOST_ENTRANTS, RESULTS_FOLDER
 from avinas_cli.entrants.entries import MOST_NAME_LENGTH, Entry, Given
 from avinas_cli.entrants.ignored_files import is_a_paper, is_litter
 from avinas_cli.entrants.submissions.cache import cache_root
 from avinas_cli.entrants.submissions.downloads import Item, items_in
-from avinas_cli.entrants.submissions.sites import HandIn, Sorted, name_the_clones, sort_by_author
+from avinas_cli.entrants.submissions.problems import no_bot_among
 from avinas_cli.entrants.submissions.uploads import Upload, can_be_run, has_code, name_of
+from avinas_cli.entrants.tournament_file import read_tournament
 from avinas_cli.errors import InputError, Place, clip, printable, suggest
 from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
 
@@ -23,6 +26,7 @@ class Inbox(NamedTuple):
     path: Path
     hand_ins: list[HandIn]  # some may be refused already
     ignored: dict[str, str]  # why, by the name that it has in the inbox
+    named_by: Path | None = None  # a tournament file, if a command was given that in its place
 
     def private(self, home: Path) -> list[Path]:
         """What no bot may see. The inbox itself may be the folder that all else is in."""
@@ -37,18 +41,34 @@ class Inbox(NamedTuple):
         """Its place is how a command names this submission."""
         (item, original), *more = hand_in.upload.parts
         is_plain = not more and item.name == original and item.inbox == self.path
-        within = item.name if is_plain and self.path.is_dir() else hand_in.name
-        place = Place(printable(str(self.path / within)))
+        top = self.named_by or self.path
+        within = item.name if is_plain and top.is_dir() else hand_in.name
+        place = Place(printable(str(top / within)))
         given = Given(name, place)
         return Entry(place, [], name=given, handed_in=hand_in.upload, refusal=hand_in.refusal)
 
 
-def read_inbox(path: Path, knows_sites: bool = True) -> Inbox:
+def inbox_at(path: Path) -> Inbox:
+    """The inbox that a command is given: itself, or a tournament file that has `submissions`."""
+    if not _is_a_tournament_file(path):
+        return read_inbox(path)
+    settings, _ = read_tournament(path)
+    if not settings.submissions:
+        raise InputError("it has no `submissions`", "give the inbox itself", file=path)
+    inbox = path.parent / Path(settings.submissions).expanduser()
+    return read_inbox(inbox, file_names=settings.file_names)._replace(named_by=path)
+
+
+def _is_a_tournament_file(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.is_file()
+
+
+def read_inbox(path: Path, knows_sites: bool = True, file_names: str = "") -> Inbox:
     if not path.is_dir() and not _is_a_zip(path):
         fix = "give the folder of the submissions, or the .zip from the course site"
         raise InputError("there is no such folder or zip", fix, file=path)
     try:
-        found = _sorted(path, knows_sites)
+        found = _sorted(path, knows_sites, file_names)
     except InputError as error:
         raise error.at(error.file or path) from None
     if not 0 < len(found.hand_ins) <= MOST_ENTRANTS:
@@ -71,10 +91,10 @@ def upload_at(path: Path) -> tuple[str, Upload] | None:
         return name_of(upload.parts[0][0]), upload
     uploads = {}
     with suppress(InputError, OSError):
-        uploads = {one.name: one.upload for one in read_inbox(path.parent).hand_ins}
+        uploads = {one.name: one.upload for one in inbox_at(path.parent).hand_ins}
     if path.name in uploads:
         return path.name, uploads[path.name]
-    if uploads and _is_a_zip(path.parent):
+    if uploads and path.parent.is_file():
         problem = f"it has no submission {clip(path.name)!r}"
         raise InputError(problem, suggest(path.name, uploads), file=path.parent)
     return None
@@ -89,9 +109,14 @@ def _is_a_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
-def _sorted(path: Path, knows_sites: bool) -> Sorted:
+def _sorted(path: Path, knows_sites: bool, file_names: str = "") -> Sorted:
     items = items_in(path)
-    found = sort_by_author(items) if knows_sites else Sorted(others=items)
+    if file_names:
+        found = sort_by_pattern(items, read_pattern(file_names))
+        notes = [item for item in found.others if not item.is_folder and not can_be_run(item.name)]
+        found.ignored |= {item.name: "it does not fit file_names" for item in notes}
+    else:
+        found = sort_by_author(items) if knows_sites else Sorted(others=items)
     found.ignored |= {item.name: why for item in found.others if (why := _why_ignored(item))}
     plain = [item for item in found.others if item.name not in found.ignored]
     if knows_sites and not found.hand_ins and plain and all(map(_is_a_download, plain)):
@@ -142,8 +167,7 @@ def _add_plain(items: list[Item], found: Sorted) -> None:
         chosen = (runnable or alike)[-1]
         hand_in = HandIn(name_of(chosen), Upload.of(chosen))
         if not runnable:
-            fix = "hand in a .py file, a folder or a .zip"
-            hand_in.refusal = InputError("this kind of file cannot be run", fix)
+            hand_in.refusal = no_bot_among([item.name for item in alike])
         elif len(runnable) > 1:
             problem = "there is more than one submission of this name"
             hand_in.refusal = InputError(problem, "keep one")

@@ -1,13 +1,14 @@
-"""Who handed in what, from the names that Moodle, Canvas and GitHub Classroom give to files."""
+"""Who handed in what, from the names that a course site gives to files."""
 
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from avinas_cli.entrants.submissions.downloads import Item
-from avinas_cli.entrants.submissions.files import is_an_archive
+from avinas_cli.entrants.submissions.files import digest_of, is_an_archive
 from avinas_cli.entrants.submissions.uploads import Upload, is_code, name_of
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import normalise
@@ -22,8 +23,10 @@ _CANVAS = re.compile(
     r"_(?:(?P<upload>\d+)_(?P<original>.+)|(?:text|link)\.html)",
     re.S,
 )
-_REPEAT = re.compile(r"-\d{1,3}(?=(\.\w+)?$)")  # Canvas adds this to a name that it has had before
-TYPED = "it was typed into the course site, and is no uploaded file"
+# Canvas adds a count to a name that it has had before, and after the seventh a UUID.
+_REPEAT = re.compile(r"-(\d{1,3}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})(?=(\.\w+)?$)")
+_TYPED = "it was typed into the course site, and is no uploaded file"
+OLDER = "a newer upload has taken its place"
 
 
 @dataclass
@@ -71,6 +74,7 @@ def site_ids(file: str) -> dict[str, str]:
 
 def _add_moodle(items: list[Item], found: Sorted) -> None:
     parts: defaultdict[tuple[str, str | None], list[tuple[Item, str]]] = defaultdict(list)
+    typed = {}
     for item in items:
         named = _MOODLE.fullmatch(item.name)
         assert named
@@ -78,22 +82,44 @@ def _add_moodle(items: list[Item], found: Sorted) -> None:
             original = normalise(named["original"] or item.name)
             parts[normalise(named["name"]), named["id"]].append((item, original))
         else:
-            found.ignored[item.name] = TYPED
+            typed[item] = normalise(named["name"]), named["id"]
     for (name, number), own in parts.items():
         ids = {"moodle": number} if number else {}
         as_stored = tuple(name_of(item) for item, _ in own)
         found.hand_ins.append(HandIn(name, Upload(tuple(own)), ids, as_stored))
+    for item, (name, number) in typed.items():
+        _add_typed(item, name, {"moodle": number} if number else {}, found)
+
+
+def _add_typed(item: Item, name: str, ids: dict[str, str], found: Sorted) -> None:
+    """Text or a link is ignored beside a file, and is otherwise a submission that cannot play."""
+    if any(one.ids == ids and (ids or one.name == name) for one in found.hand_ins):
+        found.ignored[item.name] = _TYPED
+        return
+    what = "a link" if item.name.endswith("_link.html") else "text that was typed into the site"
+    refusal = InputError(f"only {what} arrived, and no file", "upload a .py file or a .zip")
+    found.hand_ins.append(HandIn(name, Upload(((item, "my-bot"),)), ids, refusal=refusal))
 
 
 def _of_canvas(items: list[Item]) -> list[Item]:
     """None of them, unless they are most of the inbox, and their numbers could be Canvas's."""
-    named = {item: _CANVAS.fullmatch(item.name) for item in items if not item.is_folder}
-    parts = [one for one in named.values() if one]
-    uploads = [one["upload"] for one in parts if one["upload"]]
-    authors = {(one["name"], one["id"]) for one in parts}
-    others = [item for item in items if not named.get(item) and _may_be_a_bot(item)]
-    are_ids = len(set(uploads)) == len(uploads) and len({n for _, n in authors}) == len(authors)
-    return [item for item in named if named[item]] if are_ids and len(uploads) > len(others) else []
+    matches = ((item, _CANVAS.fullmatch(item.name)) for item in items if not item.is_folder)
+    named = {item: parts for item, parts in matches if parts}
+    uploads: defaultdict[str, list[Item]] = defaultdict(list)
+    for item in (item for item in named if named[item]["upload"]):
+        uploads[named[item]["upload"]].append(item)
+    authors = {(one["name"], one["id"]) for one in named.values()}
+    others = [item for item in items if item not in named and _may_be_a_bot(item)]
+    are_most = sum(map(len, uploads.values())) > len(others)
+    are_ids = len({number for _, number in authors}) == len(authors)
+    return list(named) if are_most and are_ids and all(map(_are_one_file, uploads.values())) else []
+
+
+def _are_one_file(items: list[Item]) -> bool:
+    """Teammates who are graded one by one each get a copy of their group's, under its number."""
+    with suppress(InputError):  # which is then its authors' fault
+        return len(items) == 1 or len({digest_of(item.read("file")) for item in items}) == 1
+    return True
 
 
 def _may_be_a_bot(item: Item) -> bool:
@@ -104,29 +130,32 @@ def _may_be_a_bot(item: Item) -> bool:
 
 def _add_canvas(items: list[Item], found: Sorted) -> None:
     uploads: defaultdict[str, list[tuple[re.Match[str], Item]]] = defaultdict(list)
+    typed = []
     for item in items:
         named = _CANVAS.fullmatch(item.name)
         assert named
         if named["upload"]:
             uploads[named["id"]].append((named, item))
         else:
-            found.ignored[item.name] = TYPED
+            typed.append((named, item))
     for number, own in uploads.items():
         own.sort(key=lambda pair: int(pair[0]["upload"]))  # Canvas counts its files up
         parts = _newest_of_each_name((item, normalise(named["original"])) for named, item in own)
         used = {item for item, _ in parts}
         for item in (item for _, item in own if item not in used):
-            found.ignored[item.name] = "a newer upload has taken its place"
+            found.ignored[item.name] = OLDER
         newest = own[-1][0]
         hand_in = HandIn(
             name=normalise(newest["name"] or number),
-            upload=Upload(parts, is_in_order=True),
+            upload=Upload(parts),
             ids={"canvas": number},
             other_names=tuple(name_of(item) for _, item in own),
             is_late=bool(newest["late"]),
             serial=int(newest["upload"]),
         )
         found.hand_ins.append(hand_in)
+    for named, item in typed:
+        _add_typed(item, normalise(named["name"] or named["id"]), {"canvas": named["id"]}, found)
 
 
 def _newest_of_each_name(uploads: Iterable[tuple[Item, str]]) -> tuple[tuple[Item, str], ...]:
@@ -142,7 +171,7 @@ def _newest_of_each_name(uploads: Iterable[tuple[Item, str]]) -> tuple[tuple[Ite
 
 
 def name_the_clones(hand_ins: list[HandIn], inbox: str) -> None:
-    """GitHub Classroom clones ASSIGNMENT-USER for each author, into ASSIGNMENT-submissions."""
+    """Takes the assignment off the names of clones that are each called ASSIGNMENT-USER."""
     folders = [one for one in hand_ins if one.upload.parts[0][0].is_folder and not one.ids]
     clones = [one for one in folders if ".git" in one.upload.parts[0][0].listing()]
     assignment = inbox.removesuffix("submissions")
