@@ -189,6 +189,7 @@ def test_an_old_record_still_notices_an_edit_to_any_part(listed, part):
     assert "has version 2, which moves as version 1 did" in now["stages"][1]["news"][0]
 
 
+@pytest.mark.slow
 def test_an_old_league_of_listed_bots_is_bundled_and_resumed(listed):
     avinas("bundle", "league", "-o", "new.zip")
     avinas("run", "league.yaml", "--out", "league", "--resume", "--rounds", 2)
@@ -239,6 +240,7 @@ def reruns(results, *names):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_league_under_way_keeps_the_files_on_its_record(second):
     seal = "befa74b4f93cd636b9e46745244c1e89e5cba563895badf2cda4cd9bf7ff72c6"
     assert as_json("audit", "league", "--solitary", "--seal", seal)["notes"] == []

@@ -181,7 +181,7 @@ def _find(entry: Entry, home: Path, host: Host) -> tuple[str, list[Source]]:
     place, shown = entry.place, dict(entry.options)
     try:
         if entry.handed_in and entry.name:
-            files = entry.handed_in.read(entry.played)
+            files = entry.handed_in.read(entry.played if entry.resumes else ())
             sources.append(_submitted(entry, entry.name.text, files, host))
         if entry.command is not None:
             sources.append(find_command(entry.command, home, entry.setup))

@@ -42,6 +42,7 @@ class Entry:
     refusal: InputError | None = None  # why it must be
     hint: str = ""  # for its author
     played: Mapping[str, BotRecord] = field(default_factory=dict)  # submissions, by their hashes
+    resumes: bool = False  # whether its upload must be read as it was when it played
     pinned: dict[Package, tuple[BotRecord, Path]] = field(default_factory=dict)  # with kept copies
 
     @property

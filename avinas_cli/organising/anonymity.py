@@ -35,7 +35,9 @@ def whole_names_in(text: str, authors: Sequence[Author], public: Iterable[str]) 
 def _may_be_a_name(cell: str) -> bool:
     """As against a status, a date or pasted code."""
     words = cell.split()
-    return len(words) == 1 or (len(words) <= 5 and all(word[0].isupper() for word in words))
+    return len(words) == 1 or (
+        0 < len(words) <= 6 and not words[-1].islower() and not re.search(r"[\d\n]", cell)
+    )
 
 
 def _found_in(

@@ -24,6 +24,7 @@ from avinas_cli.entrants.snapshots.keeper import Keeper, Purpose
 from avinas_cli.entrants.snapshots.kept_bots import version_of
 from avinas_cli.entrants.submissions.files import digest_of
 from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
+from avinas_cli.entrants.submissions.uploads import submission_digest
 from avinas_cli.entrants.tournament_file import wrong_size
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed, sha256
@@ -178,7 +179,7 @@ class Enrolment:
         self, hand_in: HandIn, author: Author, host: Host, notify: Notify, regulars: Collection[str]
     ) -> Entrant | None:
         entry = self.inbox.entry(hand_in, author.name)
-        entry.played = self._played
+        entry.played, entry.resumes = self._played, not self.is_a_season
         try:
             return admit_submission(entry, host)
         except InputError as problem:
@@ -210,6 +211,12 @@ class Enrolment:
         """The submissions that are on record in the folder, by their hashes."""
         bots = (bot for entrant in self._on_record for bot in entrant.bots)
         return {str(bot.source_sha256): bot for bot in bots if bot.submission}
+
+    def has_played(self, hand_in: HandIn) -> bool:
+        """Whether these very files are on record."""
+        with suppress(InputError):
+            return submission_digest(hand_in.upload.read(self._played)) in self._played
+        return False
 
     def keeper(self, host: Host, notify: Notify) -> Keeper:
         """What copies this field's bots. A trusted one plays in place, except in a season."""

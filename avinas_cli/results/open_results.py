@@ -63,7 +63,10 @@ class Results:
     def replay_logs(self) -> list[Path]:
         """Of matches that were played again, whether or not a ruling names them."""
         names = filter(_REPLAY_LOG.fullmatch, self.names)
-        return [self.path / name for name in names if name != self.log_of_cut_ruling]
+        cut, rulings = self.log_of_cut_ruling, self.whole.files.rulings
+        if cut and (read_rulings(rulings) or Rulings([])).replay_in(Path(cut)):
+            cut = ""  # that ruling was made after all
+        return [self.path / name for name in names if name != cut]
 
     @cached_property
     def log_of_cut_ruling(self) -> str:

@@ -19,7 +19,7 @@ from helpers import (
 )
 from submitting import bot_text, write_zip
 
-pytestmark = needs_sandbox
+pytestmark = [needs_sandbox, pytest.mark.slow]
 
 BUSY = """import time
 def busy():
@@ -59,7 +59,7 @@ def test_feedback_repeats_a_forfeit_and_then_its_mending(kind):
         assert "8 (FALSE: holds" in shown_by(finding["evidence"]["replay"], 0)
     avinas("report", OUT, "--per-entrant", "feedback", launch=True)
     shutil.rmtree(OUT)
-    folder = Path("feedback/Ann's")
+    folder = Path("feedback/Ann's_1_assignsubmission_file")
     repeat, *_, check = commands_in(folder)
     (folder / "bot.py").write_text(code)
     assert re.search(sign, shown_by(repeat, 1, folder))
@@ -71,11 +71,11 @@ def test_feedback_repeats_a_forfeit_and_then_its_mending(kind):
 def test_a_match_is_repeated_with_the_bot_s_own_chance_and_a_change_is_placed():
     write_files({"inbox/a.py": bot_text("self.rng.choice(view.legal_cards)")})
     avinas("season", write_league(["greedy"], submissions="inbox", max_deals=3, seed=None))
-    write_files({"inbox/a.py": bot_text("1 / 0")})
+    write_files({"inbox/a.py": "1 / 0"})
     avinas("season", "league.yaml")
     avinas("report", OUT, "--per-entrant", "feedback", launch=True)
     page = Path("feedback/a/index.html").read_text()
-    assert "played: a.py:5: crash" in page and "Still secret" not in page
+    assert "played: a.py:1: ZeroDivisionError" in page and "Still secret" not in page
     repeat = "avinas check a.py --league feedback/a --match a~greedy/1/2"
     write_files({"a.py": bot_text("self.rng.choice(view.legal_cards)")})
     assert shown_by(repeat, 0).count("it plays the same") == 2

@@ -159,6 +159,7 @@ def test_each_of_a_team_gets_a_row_and_stands_for_it_in_a_command(roster):
     assert [row["note"] for row in grades()] == ["it is disqualified"] * 2
 
 
+@pytest.mark.slow
 def test_a_tournament_file_gives_any_command_its_pattern():
     write_files({"inbox/ann 9 a.py": "1 / 0", "inbox/ann 10 a.py": FIRST, "inbox/bob 1 b.py": LAST})
     pattern = r"(?P<student>\w+) (?P<attempt>\d+) (?P<file>.+)"

@@ -72,6 +72,7 @@ assert pathlib.Path(__file__).with_name("mine_data").joinpath(".book.md").read_t
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_an_old_version_keeps_its_helper_and_a_changed_dependency_makes_a_new_one():
     def release(version, place):
         helper = {"mine_tables.py": f"PLACE = {place}"}

@@ -25,7 +25,7 @@ from submitting import bot_text, bot_wheel, write_wheel
 from avinas_cli.entrants.packages.package import Package
 from avinas_cli.errors import Place
 
-pytestmark = needs_sandbox
+pytestmark = [needs_sandbox, pytest.mark.slow]
 
 
 @pytest.fixture(autouse=True)

@@ -90,6 +90,9 @@ def test_each_row_gets_its_own_submission(files, roster, expected):
         (["a.py", "b.py"], "submission,reviews\nx,b\ny,a\n", "no column holds"),
         (moodle("Alpha_1", "Beta_2"), "Nr,Vardas\nDalyvis 1,Ann\nDalyvis 2,Bob\n", "team"),
         (["red1_2_9_bot.py", "ccy_3_10_bot.py"], CANVAS.format("", "", "", ""), "column `team`"),
+        (moodle("Red_2", "Blue_1"), "no,name\n1,Ann\n2,Bob\n", "no column holds"),
+        (moodle("Lee_7", "Blue_8"), "Id,Name,G\nP 7,Ann Lee,Blue\nP 8,Bob,Lee\n", "disagree"),
+        (moodle("A_1", "B_2", "C_3"), "Id,Name\nP 1,A\nP 3,B\nP 2,C\n", "disagree"),
     ],
 )
 def test_it_stops_rather_than_guess(files, roster, words):
@@ -108,7 +111,7 @@ def test_it_stops_rather_than_guess(files, roster, words):
                 "Bot_1_ann_attempt_2027-01-02-13-00-00_my_bot.py",
                 "Bot_1_ann_attempt_2027-01-02-13-00-00_util.py",
             ],
-            {"ann": ["my_bot.py", "util.py"]},
+            {"1_ann": ["my_bot.py", "util.py"]},
         ),
         (
             BRIGHTSPACE,

@@ -70,7 +70,7 @@ def test_a_match_that_is_begun_anew_has_new_servers():
 
 @needs_sandbox
 def test_a_server_cannot_have_another_process_ended():
-    with running("sleep", 60) as victim:
+    with running("sleep", 3600) as victim:
         lie = f"""
             real = os.fork
             os.fork = lambda: real() and {victim.pid}

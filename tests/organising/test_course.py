@@ -111,6 +111,7 @@ def test_feedback_gives_no_seed_that_is_still_secret_and_overwrites_nothing_else
 
 @unconfined
 @needs_sandbox
+@pytest.mark.slow
 def test_a_bundle_works_with_nothing_else_and_re_runs_in_the_sandbox(tmp_path):
     mark = tmp_path / "mark"
     touch = f"with contextlib.suppress(OSError): Path({str(mark)!r}).touch()"

@@ -68,6 +68,7 @@ def test_marks_that_would_be_wrong_or_lost_are_refused():
         "no mark above": ("r.csv", "--mark", "random=4", "--mark", "heuristic=11"),
         "did you mean 'random'": ("r.csv", "--mark", "randon=4", "--mark", "heuristic=9"),
         "did you mean 'Grade'": ("r.csv", *MARKS, "--column", "Grades"),
+        "no column for marks": ("r.csv", *MARKS, "--column", "Identifier"),
         "which column": ("c.csv", *MARKS),
         "no row is of": ("c.csv", *MARKS, "--column", "Bot"),
         "exists already": ("r.csv", *MARKS, "--out", "r.csv"),
@@ -75,11 +76,22 @@ def test_marks_that_would_be_wrong_or_lost_are_refused():
         assert words in refusal("grades", OUT, *flags)
 
 
+def test_a_row_with_no_id_and_a_student_who_enrolled_later_get_their_marks():
+    write_files({"inbox/cy.py": GREEDY})
+    sheet = "submission,student id,team,mark,comment\nann,10001,-,,\nbob,,-,EX,\n"
+    avinas("run", course(("ann.py", "bob.py"), sheet), "--workers", 1)
+    write_files({"r.csv": sheet.replace("EX", "") + "cy,10003,,EX,\n"})
+    done = avinas("grades", OUT, "r.csv", *MARKS)
+    ann, bob, cy = (row["mark"] for row in csv.DictReader(done.stdout.splitlines()))
+    assert float(ann) > 4 and (bob, cy) == ("4.00", "EX") and "cy (line 4)" in done.stderr
+
+
 def rows():
     text = avinas("standings", OUT, "--format", "csv").stdout.removeprefix("\ufeff")
     return {row["name"]: row for row in csv.DictReader(io.StringIO(text))}
 
 
+@pytest.mark.slow
 def test_after_the_close_only_more_rounds_and_an_admitted_upload_are_played():
     season = ("season", course(AT_CANVAS, GRADEBOOK, rounds=1, max_deals=2), "--workers", 1)
     avinas(*season)

@@ -32,7 +32,7 @@ Darbas,Vardas,Pavardė,Nr.,Grupė,alias
 mcdonald,Vardenis,McDonald,770123,Tuesday,Aspen
 li,李伟,Li,770124,Tuesday,
 Pavardenis,Ūla,Pavardenis,770125,Tuesday,Cedar
-torn,handed in late,Møller,770126,Tuesday,Elm
+torn,handed in late,van Møller,770126,Tuesday,Elm
 absentee,,,770127,Tuesday,
 """
 PRIVATE = ("mcdonald", "李伟", "pavardenis", "vardenis", "torn.", "absentee", "77012")

@@ -16,7 +16,7 @@ from helpers import (
 
 from avinas_cli.game.seeds import match_seed
 
-pytestmark = needs_sandbox
+pytestmark = [needs_sandbox, pytest.mark.slow]
 
 BY_GLOBAL = """
 HANDS[view.seat] = view.hand

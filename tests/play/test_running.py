@@ -180,6 +180,7 @@ def test_a_moved_league_folder_can_still_be_rerun():
     avinas("replay", "elsewhere", "--match", match["id"], "--rerun")
 
 
+@pytest.mark.slow
 def test_a_field_that_is_played_in_blocks_gives_the_log_of_one_that_is_not():
     bot = write_bot("Mine", "return self.rng.choice(view.legal_cards)")
     entrants = [{"name": name, "bot": bot} for name in "abcdef"]

@@ -113,8 +113,11 @@ def _sorted(path: Path, knows_sites: bool, file_names: str = "") -> Sorted:
     items = items_in(path)
     if file_names:
         found = sort_by_pattern(items, read_pattern(file_names))
-        notes = [item for item in found.others if not item.is_folder and not can_be_run(item.name)]
-        found.ignored |= {item.name: "it does not fit file_names" for item in notes}
+        for item in (item for item in found.others if not _why_ignored(item)):
+            if item.is_folder or can_be_run(item.name):
+                problem = f"{clip(item.name, 200)!r} does not fit file_names"
+                raise InputError(problem, "widen the pattern, or take that out")
+            found.ignored[item.name] = "it does not fit file_names"
     else:
         found = sort_by_author(items) if knows_sites else Sorted(others=items)
     found.ignored |= {item.name: why for item in found.others if (why := _why_ignored(item))}

@@ -92,7 +92,7 @@ def identifying_columns(sheet: Sheet) -> list[str]:
     return [
         title
         for title, cells in columns.items()
-        if len(set(cells)) == len(cells)
+        if 0 < len(set(cells)) == len(cells)
         and (all(map(ADDRESS.fullmatch, cells)) or _is_of_ids(title, cells))
     ]
 
@@ -126,7 +126,7 @@ def _named_teams(table: list[Line], key: Key, hand_ins: dict[str, HandIn]) -> li
     """The teams that a column names."""
     members: defaultdict[str, list[Line]] = defaultdict(list)
     for line in table:
-        if key.teams and line.cells[key.teams]:
+        if key.teams and any(map(str.isalnum, line.cells[key.teams])):  # a dash is no team
             members[line.cells[key.teams].casefold()].append(line)
     teams = []
     for lines in members.values():

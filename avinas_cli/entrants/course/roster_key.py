@@ -89,16 +89,21 @@ def choose_key(sheet: Sheet, hand_ins: Sequence[HandIn], listed: Iterable[str]) 
         keys = [_key_at_canvas(sheet, names)]
     elif (title := participants_of(sheet)) and names.at_moodle:
         keys = _keys_at_moodle(sheet, Key(title, names, True), keys)
-    else:  # `Group 2` is no number
-        keys = [key for key in keys if not key.is_by_number or _has_only_numbers(sheet, key.title)]
+    else:
+        keys = [key for key in keys if not key.is_by_number or _has_the_names_too(sheet, key)]
     key = _only_reading(sheet, keys, names)
     is_moodle = key.is_by_number and names.at_moodle
     teams = key.teams or sheet.titled(TEAM, *["group"] * bool(is_moodle)) or ""
     return key._replace(teams="" if teams == key.title else teams)
 
 
-def _has_only_numbers(sheet: Sheet, title: str) -> bool:
-    return not any(map(_PARTICIPANT.fullmatch, sheet.column(title)))
+def _has_the_names_too(sheet: Sheet, key: Key) -> bool:
+    """Whether each row with a submission's number has its name. If not, it may only count rows."""
+    return all(
+        any(_is_named_after(found, cell) for cell in row.cells.values() if not cell.isdecimal())
+        for row in sheet.rows
+        if (found := key.find(row))
+    ) and not any(map(_PARTICIPANT.fullmatch, sheet.column(key.title)))
 
 
 def _only_reading(sheet: Sheet, keys: list[Key], names: _Names) -> Key:
@@ -146,13 +151,14 @@ def _is_named_after(hand_in: str, person: str) -> bool:
 def _keys_at_moodle(sheet: Sheet, key: Key, others: list[Key]) -> list[Key]:
     """A folder's number is a participant's only if its name is too. A group has its own numbers."""
     second = sheet.titles[1] if sheet.titles[1:] else key.title
-    for row in sheet.rows:
-        if found := key.find(row):
-            anonymous = row.cells[key.title].rstrip("0123456789")
-            name = "" if second.casefold() in _OF_TEAMS else row.cells[second]
-            if _is_named_after(found, name) or _is_named_after(found, anonymous):
-                return [key]
-    return [other for other in others if not other.is_by_number]
+    agree = [
+        _is_named_after(found, "" if second.casefold() in _OF_TEAMS else row.cells[second])
+        or _is_named_after(found, row.cells[key.title].rstrip("0123456789"))  # if it is anonymous
+        for row in sheet.rows
+        if (found := key.find(row))
+    ]
+    by_name = [] if agree and all(agree) else [one for one in others if not one.is_by_number]
+    return [key, *by_name] if any(agree) else by_name
 
 
 def _key_at_canvas(sheet: Sheet, names: _Names) -> Key:

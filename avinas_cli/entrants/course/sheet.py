@@ -30,7 +30,6 @@ class Sheet(NamedTuple):
     rows: list[Line]
     separator: str
     text: list[str]  # the file's lines, as they came
-    titles_at: slice
 
     def titled(self, *wanted: str) -> str | None:
         """The first of these titles that it has, in its own letter case."""
@@ -40,14 +39,11 @@ class Sheet(NamedTuple):
         return [row.cells[title] for row in self.rows]
 
     def with_column(self, title: str, cells: Mapping[int, str]) -> str:
-        """The file's text with these cells, by their rows' numbers. A new title goes last."""
-        is_new = title not in self.titles
-        place = len(self.titles) if is_new else self.titles.index(title)
-        changes = [(self.titles_at, title)] if is_new else []
-        changes += [(row.span, cells[row.number]) for row in self.rows if row.number in cells]
+        """The file's text with these numbers in that column, for the rows at these lines."""
+        place = self.titles.index(title)
         text = list(self.text)
-        for span, cell in changes:
-            record = self._with_cell("".join(text[span]), place, cell)
+        for number, _, span in (row for row in self.rows if row.number in cells):
+            record = self._with_cell("".join(text[span]), place, cells[number])
             text[span] = [record] + [""] * (span.stop - span.start - 1)
         return "".join(text)
 
@@ -56,8 +52,7 @@ class Sheet(NamedTuple):
         pattern = f'({_BOM}? *+(?:"(?:[^"]++|"")*+")?[^{separator}]*){separator}'
         cells = re.findall(pattern, body + separator)
         cells += [""] * (place + 1 - len(cells))
-        needs_quotes = separator in cell or '"' in cell
-        cells[place] = '"{}"'.format(cell.replace('"', '""')) if needs_quotes else cell
+        cells[place] = f'"{cell}"' if separator in cell else cell
         return separator.join(cells) + record[len(body) :]
 
 
@@ -80,7 +75,7 @@ def parse_sheet(text: str, file: Path) -> Sheet:
     if not (records := list(_records(plain, start, separator))):
         fix = "give a row of titles, and a row for each author"
         raise InputError("it is empty", fix, file=file)
-    (titles_at, titles), *others = records
+    (_, titles), *others = records
     folded = [title.casefold() for title in titles if title]
     if len(set(folded)) < len(folded):
         raise InputError("two columns have the same title", "rename one", file=file)
@@ -89,7 +84,7 @@ def parse_sheet(text: str, file: Path) -> Sheet:
         Line(span.stop, dict(zip(titles, [*cells, *padding], strict=False)), span)
         for span, cells in others
     ]
-    return Sheet(file, titles, rows, separator, lines, titles_at)
+    return Sheet(file, titles, rows, separator, lines)
 
 
 def _records(lines: Sequence[str], start: int, separator: str) -> Iterator[tuple[slice, list[str]]]:

@@ -4,6 +4,8 @@ import io
 import os
 import re
 from collections.abc import Container
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -60,13 +62,22 @@ class Upload(NamedTuple):
         files: Files = {}
         for item, name in self.parts:
             files = _bounded({**files, **_read_part(item, name, is_alone=len(self.parts) == 1)})
-        loose = [name for _, name in reversed(self.parts) if name.endswith(".py") and name in files]
-        as_stored = {**files, UPLOAD_ORDER: "\n".join(loose).encode()}
-        if played and len(loose) > 1 and submission_digest(as_stored) in played:
-            return as_stored
+        if played and self.parts[1:]:
+            with suppress(InputError):
+                if submission_digest(stored := self._as_release_2_stored(files)) in played:
+                    return stored
         if not (files := _opened(files)):
             raise InputError("it holds no files", "hand in the bot's .py file, or its folder")
         return files
+
+    def _as_release_2_stored(self, files: Files) -> Files:
+        """It took Canvas's files for versions, so that a last zip of code replaced the others."""
+        names = [name for _, name in reversed(self.parts) if name in files]
+        for name in filter(is_an_archive, takewhile(lambda name: not is_code(name), names)):
+            if has_code(inner := _opened({name: files[name]})):
+                return {n: files[n] for n in names if not is_code(n) and n != name} | inner
+        loose = [name for name in names if name.endswith(".py")]
+        return {**files, UPLOAD_ORDER: "\n".join(loose).encode()}
 
 
 def _read_part(item: Item, name: str, is_alone: bool) -> Files:

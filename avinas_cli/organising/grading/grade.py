@@ -1,11 +1,12 @@
 """`avinas grades`: fills one column of a course site's file with marks."""
 
+import re
 import statistics
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from avinas_cli.entrants.course.sheet import read_sheet
+from avinas_cli.entrants.course.sheet import Line, Sheet, read_sheet
 from avinas_cli.errors import InputError, clip
 from avinas_cli.logs.reading import refuse
 from avinas_cli.organising.grading import importers
@@ -39,29 +40,35 @@ def grade(path: Path, file: Path, fixed: Mapping[str, float], column: str | None
 
     earned = {n: marks[one.name] for n, one in by_row.items() if _has_played(one, marks)}
     sign = importers.decimal_sign_of(sheet)
+    excused = {row.number for row in sheet.rows if row.cells[column].upper() == "EX"}
     cells = dict.fromkeys(by_row, "")
     cells |= {number: f"{mark.value:.2f}".replace(".", sign) for number, mark in earned.items()}
+    cells = {number: cell for number, cell in cells.items() if number not in excused}
     notes = [f"warning: {text}" for text in importers.import_warnings(sheet, column, top_mark)]
     if results.competition and results.competition.is_an_open_season:
         notes.append("warning: the season is still open; `avinas season` with --close ends it")
+    for name in (
+        results.rulings.waiting_admissions(results.competition) if results.competition else ()
+    ):
+        notes.append(f"warning: {name} is admitted, and plays when you call `avinas season`")
+    if old := sum(bool(row.cells[column]) for row in sheet.rows if cells.get(row.number)):
+        notes.append(f"warning: {old} marks that were in the column have been replaced")
     luck = statistics.median([mark.luck for mark in earned.values()] or [0])
     notes.append(
         f"Marked {len(earned)} of {len(by_row)} in the column {clip(column)}. Luck could move a"
-        f" typical mark by {luck:.1f} either way, and four times the rounds would halve that."
+        f" typical mark by {luck:.1f} either way, and more rounds would lessen that."
     )
 
     doubts, with_rows = [], set(map(id, by_row.values()))
     for row in sheet.rows:
         if author := by_row.get(row.number):
             reasons = list(_doubts_about(author, pool.tally.records.get(author.name), results))
-            if row.number not in earned and (old := row.cells.get(column)):
-                reasons.append(f"its old mark of {clip(old)} has been taken out")
+            reasons += _doubts_in(row, sheet, column, cells)
             if reasons:
                 doubts.append(f"{author.submission} (line {row.number}): {'; '.join(reasons)}")
-        elif sum(map(bool, list(row.cells.values())[:2])) > 1:  # unlike Canvas's Points Possible
-            doubts.append(
-                f"line {row.number}: it was not in the league's roster, and is as it came"
-            )
+        elif all(who := list(row.cells.values())[:2]):  # unlike Canvas's Points Possible
+            said = "it was not in the league's roster, and is as it came"
+            doubts.append(f"{clip(', '.join(who))} (line {row.number}): {said}")
     for author in authors:
         if id(author) not in with_rows and author.file and _has_played(author, marks):
             mark = marks[author.name].value
@@ -80,6 +87,22 @@ def _pool_of(results: Results) -> Pool:
 
 def _has_played(author: Author, marks: Mapping[str, object]) -> bool:
     return author.name in marks and not author.left_out
+
+
+def _doubts_in(row: Line, sheet: Sheet, column: str, marks: Mapping[int, str]) -> Iterator[str]:
+    """What the row's own cells give cause to look at. `marks` are by the rows' numbers."""
+    mark, status = marks.get(row.number), row.cells.get(sheet.titled("status") or "\n", "")
+    if mark is None:
+        yield "it is excused, and stays so"
+    elif not mark and row.cells[column]:
+        yield f"its old mark of {clip(row.cells[column])} has been taken out"
+    if mark and re.search(r"\blate\b|No submission|overdue", status):
+        yield f"its status is {clip(status)!r}"
+    of_teams = ("team", "group") if row.cells.get("Identifier") else ("team",)
+    if (title := sheet.titled(*of_teams)) and (team := row.cells[title]).strip("-"):
+        theirs = {marks.get(other.number) for other in sheet.rows if other.cells[title] == team}
+        if len(theirs) > 1:
+            yield f"not all in {clip(team)} have the same mark"
 
 
 def _doubts_about(author: Author, record: Record | None, results: Results) -> Iterator[str]:

@@ -8,28 +8,38 @@ from avinas_cli.entrants.course.sheet import Sheet
 from avinas_cli.errors import InputError, clip, suggest
 
 _AN_ASSIGNMENT = re.compile(r".+ \(\d+\)")  # Canvas puts its id after the title
+_A_MARK = re.compile(r"|-|EX|Needs Grading|\d{1,3}([.,]\d+)?")
 
 
 def column_for_marks(sheet: Sheet, given: str | None) -> str:
-    """The title that was given, or the obvious one. Only your own list can get a new column."""
+    """The title that was given, or the obvious one."""
     if is_canvas_s(sheet):
         choices = list(filter(_AN_ASSIGNMENT.fullmatch, sheet.titles))
     else:
         choices = list(filter(None, map(sheet.titled, ("grade", "mark"))))
     if given is None:
         if len(choices) != 1:
-            fix = f"give --column, and {suggest('', choices or filter(None, sheet.titles))}"
+            fix = "add an empty column titled `mark`"
+            if choices := choices or _of_numbers(sheet):
+                fix = f"give --column, and {suggest('', choices)}"
             raise InputError("it is not clear which column takes the marks", fix, file=sheet.file)
         return choices[0]
-    without_id = [one for one in choices if one.rpartition(" (")[0].casefold() == given.casefold()]
-    title = without_id[0] if len(without_id) == 1 else sheet.titled(given.casefold())
-    if is_canvas_s(sheet) and title not in choices:
-        problem = f"--column: {clip(given)!r} is none of its assignments"
-        raise InputError(problem, suggest(given, choices), file=sheet.file)
-    if participants_of(sheet) and not title:
-        problem = f"--column: it has no column {clip(given)!r}"
-        raise InputError(problem, suggest(given, sheet.titles), file=sheet.file)
-    return title or given
+    choices = choices if is_canvas_s(sheet) else _of_numbers(sheet)
+    # Canvas and Blackboard add an id after an assignment's title.
+    wanted = re.compile(rf"{re.escape(given)}( [(\[].*)?", re.I)
+    if len(fitting := list(filter(wanted.fullmatch, choices))) != 1 and given not in fitting:
+        fix = suggest(given, choices) if choices else "add an empty column with that title"
+        raise InputError(f"--column: {clip(given)!r} is no column for marks", fix, file=sheet.file)
+    return given if given in fitting else fitting[0]
+
+
+def _of_numbers(sheet: Sheet) -> list[str]:
+    """The titles of the columns that hold nothing but marks, if anything."""
+    return [
+        title
+        for title in sheet.titles
+        if title and all(_A_MARK.fullmatch(cell) for cell in sheet.column(title))
+    ]
 
 
 def require_importable(sheet: Sheet, top_mark: float) -> None:
@@ -65,5 +75,5 @@ def _least(cells: list[str]) -> float:
 
 def decimal_sign_of(sheet: Sheet) -> str:
     """The decimal sign of the sheet's own numbers."""
-    cells = (cell for row in sheet.rows for cell in row.cells.values())
-    return "," if any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells) else "."
+    signs = {sign for title in _of_numbers(sheet) for sign in "".join(sheet.column(title))}
+    return "," if "," in signs and "." not in signs else "."

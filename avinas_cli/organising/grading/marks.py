@@ -25,7 +25,7 @@ def marks_of(tally: Tally, fixed: Mapping[str, float]) -> dict[str, Mark]:
     for low, high in pairwise(anchors):
         if not ratings.comparable(low, high):
             raise InputError(f"--mark: no chain of matches links {low} to {high}", "leave one out")
-        if ratings.rating(low) >= ratings.rating(high) or fixed[low] == fixed[high]:
+        if ratings.rating(high) - ratings.rating(low) < 0.1 or fixed[low] == fixed[high]:
             problem = f"--mark: {high} must have both a higher rating and a higher mark than {low}"
             raise InputError(problem, "leave one out, or play more rounds")
     scale = list(map(ratings.rating, anchors)), [fixed[name] for name in anchors]

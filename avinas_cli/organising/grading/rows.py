@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from avinas_cli.entrants.course.roster import ADDRESS, identifying_columns, match_roster
 from avinas_cli.entrants.course.roster_key import is_canvas_s, participants_of
@@ -28,23 +29,31 @@ def authors_by_row(sheet: Sheet, column: str, authors: Sequence[Author]) -> dict
         cells = {title.casefold(): cell.casefold() for title, cell in row.items() if cell}
         yield from ((title, cells[title]) for title in ids if title in cells)
         yield from ((cell,) for title, cell in cells.items() if title in of_addresses)
-        if ids.isdisjoint(stored) and not cells.keys().isdisjoint(shared):
-            yield "", *(cells.get(title, "") for title in shared)
+
+    def whole(row: Mapping[str, str]) -> Clue:
+        cells = {title.casefold(): cell.casefold() for title, cell in row.items()}
+        return "", *(cells.get(title, "") for title in shared)
 
     everybody = [*(row.cells for row in sheet.rows), *(row for one in authors for row in one.rows)]
     of_addresses = _titles_of_addresses(everybody) & (ids | (stored - set(shared)))
     known: defaultdict[Clue, set[int]] = defaultdict(set)
     for at, author in enumerate(authors):
-        for clue in (clue for row in author.rows for clue in clues(row)):
+        for clue in (clue for row in author.rows if row for clue in (*clues(row), whole(row))):
             known[clue].add(at)
     found = {}
     for row in sheet.rows:
-        if fitting := [known[clue] for clue in clues(row.cells) if clue in known]:
+        own = [clue for clue in clues(row.cells) if clue in known]
+        if not own and ids.intersection(stored).isdisjoint(c[0] for c in clues(row.cells)):
+            own = [whole(row.cells)] if any(whole(row.cells)) else []  # it has no id to go by
+        if fitting := [known[clue] for clue in own if clue in known]:
             if len(meant := set.intersection(*fitting)) != 1:
                 problem = "this row fits more than one author of the league"
                 fix = "give the file that was its roster, or a newer export of the same assignment"
                 raise InputError(problem, fix, file=sheet.file, line=row.number)
             found[row.number] = authors[meant.pop()]
+    with suppress(InputError):  # whoever has enrolled since then played without a row
+        newcomers = _by_the_files_names(sheet, column, authors).items()
+        found = {n: one for n, one in newcomers if one.file and not one.columns} | found
     return found
 
 
@@ -54,7 +63,7 @@ def _titles_of_addresses(rows: list[dict[str, str]]) -> set[str]:
 
 
 def _by_the_files_names(sheet: Sheet, column: str, authors: Sequence[Author]) -> dict[int, Author]:
-    """For a league that was played without a roster."""
+    """As if the sheet were the league's roster."""
     by_name = {author.submission: author for author in authors}
     hand_ins = [
         HandIn(name, Upload(()), one.ids, tuple(filter(None, [one.ids.get("student")])))

@@ -181,12 +181,14 @@ class _Season:
         for hand_in, now in people.hand_ins:
             if not (author := known.get(now.name)):
                 register.append(author := replace(now, file="", left_out="no bot was handed in"))
-            is_on_record = bool(author.upload or not author.file)  # release 2.0 kept no hash
-            author.is_ignored = is_on_record and author.upload != hash_of(hand_in)
+            if author.upload or not author.file:
+                author.is_ignored = author.upload != hash_of(hand_in)
+            elif not author.refused and not author.left_out:  # release 2.0 kept no such hash
+                author.is_ignored = not self.enrolment.has_played(hand_in)
             if author.is_ignored:
                 self.arena.notify(
                     f"warning: {author.submission}'s upload came after the close, and is ignored;"
-                    " `avinas rule` with --admit lets it in"
+                    " `avinas rule` with --admit and a --reason lets it in"
                 )
         self._stages_of(season, register).whole.save_register(self.folder)
 

@@ -213,7 +213,7 @@ def _address_of_subject(feedback: dict[str, Any] | None, ruling: dict[str, Any])
             if ruling.get("stage")
             else address(match=match)
         )
-    if entrant := ruling.get("entrant"):
+    if entrant := ruling.get("entrant") or ruling.get("admitted"):
         return "" if feedback else address(entrant=entrant)
     return f"#ruling-{ruling['withdraws']}"
 
