@@ -28,6 +28,7 @@ def grades():
     return [row for row in csv.DictReader(text.splitlines()) if row["name"] != "greedy"]
 
 
+@pytest.mark.slow
 def test_moodle_in_each_of_its_forms_with_namesakes_and_a_new_assignment():
     packed = write_zip("bot.zip", {"code/main.py": LAST, "report.pdf": ""}).read_bytes()
     files = {

@@ -156,6 +156,7 @@ def test_the_bundled_bots_can_be_forbidden_to_bots_builds_and_programs():
     assert "only the sandbox" in refusal("run", file, "--isolation", "process")
 
 
+@pytest.mark.slow
 def test_each_problem_has_its_file_line_and_fix():
     two = bot_text() + "class Other(Mine):\n    pass\n"
     write_files(

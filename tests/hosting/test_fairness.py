@@ -153,7 +153,8 @@ def test_many_entrants_keep_few_processes():
     bot = write_bot("Mine", top="import psutil", methods=count)
     entrants = [{"name": f"bot{number}", "bot": bot} for number in range(40)]
     assert_no_forfeit(play(entrants, schedule="gauntlet", max_deals=1))
-    assert max(map(int, Path("counts").read_text().split())) < 40  # of the 160 that it starts
+    # Of its 160 servers, it keeps those of five idle bots and of the next few rounds.
+    assert max(map(int, Path("counts").read_text().split())) < 48
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def test_a_cluster_gives_the_local_bytes_though_a_worker_is_killed():
         address = json.loads(Path("scheduler.json").read_text())["address"]
 
         with running(*AVINAS, "run", file, "--scheduler", address) as run:
-            wait_for(lambda: logged() and len(list(Path().glob("seen-*"))) == 3)  # with its trial
+            wait_for(lambda: logged() and len(list(Path().glob("seen-*"))) == 9)  # 4 each, 1 trial
             bots = psutil.Process(workers[0].pid).children(recursive=True)
             workers[0].kill()
             assert bots and logged() < 60

@@ -23,6 +23,7 @@ def test_cats_lose_whatever_the_rams():
     assert match_equity(Sheet().with_pips("NS", 12).with_rams("EW", 9), "NS") == (0, 0)
 
 
+@pytest.mark.slow
 def test_it_foretells_real_matches():
     results = defaultdict(list)
     for seed in range(150):

@@ -168,7 +168,7 @@ def _key_at_canvas(sheet: Sheet, names: _Names) -> Key:
     groups = {
         found: row
         for row in sheet.rows
-        if (found := key.find(row)) and found != row.cells[key.title]
+        if (found := key.find(row)) and found != row.cells[key.title] and row.cells[of_names[0]]
         if not _is_named_after(found, " ".join(row.cells[title] for title in of_names))
     }
     for group, row in groups.items():
