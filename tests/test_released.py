@@ -37,6 +37,7 @@ def own_copy_of_the_bundled_bots():
     return {"PYTHONPATH": str(Path("site").resolve())}
 
 
+@pytest.mark.slow
 def test_an_unfinished_folder_resumes_even_after_a_bot_is_added():
     shutil.copytree(DATA / "league-1-unfinished", "old")
     env = own_copy_of_the_bundled_bots()
@@ -57,6 +58,7 @@ def test_an_unfinished_folder_still_notices_an_edit():
     assert "'file' has had its source edited" in refusal(*RESUME)
 
 
+@pytest.mark.slow
 def test_a_comment_in_a_bundled_bot_stops_no_league_from_resuming():
     shutil.copytree(DATA / "league-1-unfinished", "old")
     env = own_copy_of_the_bundled_bots()
@@ -211,6 +213,7 @@ def test_an_old_copy_of_a_plain_program_plays_without_the_packages_beside_it(lis
     assert "identical" in avinas("replay", "old.zip", *rerun, env=no_packages).stdout
 
 
+@pytest.mark.slow
 def test_an_old_season_plays_its_kept_copies_unless_they_were_edited(listed):
     assert as_json("season", "league.yaml", "--out", "season")["played"] == {}
     Path("league.yaml").write_text(Path("league.yaml").read_text() + "  - random\n")
@@ -261,6 +264,7 @@ def test_a_league_under_way_keeps_the_files_on_its_record(second):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_season_under_way_keeps_its_results_and_its_data(second):
     season = ("season", "league.yaml", "--out", "season")
     before, now = as_json("standings", "season"), as_json(*season)
@@ -285,3 +289,10 @@ def test_a_season_under_way_keeps_its_results_and_its_data(second):
 def test_feedback_of_the_second_release_can_be_played_again(second):
     again = ("--league", "feedback", "--match", "Ann~greedy/1/1")
     assert "differ" not in avinas("check", "ann/ann.py:Ann", *again).stdout
+
+
+def test_a_league_from_canvas_resumes_with_the_files_that_it_took_then():
+    shutil.copytree(DATA / "release-2.0/canvas", ".", dirs_exist_ok=True)
+    avinas("run", "league.yaml", "--out", "league", "--resume", "--rounds", 2, "--workers", 1)
+    unbroken = "8ac881790bb917b3b8571b55dafb945d17a8d781376e5cb49f4550619945ec80"  # that release's
+    assert hashlib.sha256(log_bytes("league")).hexdigest() == unbroken

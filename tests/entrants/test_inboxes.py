@@ -62,6 +62,7 @@ def test_moodle_in_each_of_its_forms_with_namesakes_and_a_new_assignment():
     assert "keep only the newest" in refusal("season", "league.yaml")
 
 
+@pytest.mark.slow
 def test_a_canvas_student_s_files_are_one_submission():
     write_files(
         {

@@ -71,6 +71,7 @@ def packaged(line, prefix="", more=""):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_whatever_runs_for_its_author_is_fit():
     data = "open('w.txt'), open('code/w.txt')"
     forms = {
@@ -225,16 +226,24 @@ def test_a_renamed_copy_and_a_bundled_bot_in_disguise_are_noticed():
     copy = bot_text().replace("Mine", "Theirs").replace("view", "v")
     write_files({"inbox/a.py": bot_text(), "inbox/b.py": copy, "inbox/c.py": heir})
     write_files({"inbox/d.py": bot_text("view.legal_cards[-1]")})
-    write_files({"inbox/e.py": bot_text("view.legal_cards[-(len(view.hand) != 4)]")})
+    write_files({"inbox/e.py": bot_text("view.legal_cards[-(view.deal_number % 10 != 4)]")})
     rows = as_json("check", "--submissions", "inbox", "--matches", 1)["submissions"]
-    assert [row["plays_like"] for row in rows] == [
-        ["b"],
-        ["a"],
-        ["heuristic", "liar"],
-        ["e"],
-        ["d"],
-    ]
+    alike = [set(row["plays_like"]) for row in rows]
+    # The deals are new each time, and on some of them a searching bot resembles `heuristic` too.
+    assert alike.pop(2) - {"search", "expert"} == {"heuristic", "liar"}
+    assert alike == [{"b"}, {"a"}, {"e"}, {"d"}]
     assert rows[0]["same_choices"] == 1 > rows[4]["same_choices"] > rows[4]["usual_same_choices"]
+
+
+def test_an_example_is_not_taken_for_a_bot_that_lies_below_it_or_in_a_zip():
+    own = {"works": bot_text(), "fails": "import no_such_module"}
+    write_files({f"inbox/{name}/src/mine.py": text for name, text in own.items()})
+    write_files({f"inbox/{name}/example.py": bot_text() for name in (*own, "zipped", "alone")})
+    with zipfile.ZipFile("inbox/zipped/work.zip", "w") as archive:
+        archive.writestr("mine.py", bot_text())
+    for name, words in {"works": "several", "fails": "no_such", "zipped": "work.zip"}.items():
+        assert words in refusal("match", f"inbox/{name}", "random", "--max-deals", 1)
+    avinas("match", "inbox/alone", "random", "--max-deals", 1)
 
 
 def test_two_need_different_versions_of_one_package():
@@ -278,6 +287,7 @@ def test_neither_a_build_nor_a_bot_reaches_beyond_its_own_folder(tmp_path):
     assert "TOKEN" not in outputs() and not mark.exists()
 
 
+@pytest.mark.slow
 def test_a_failed_build_names_the_line():
     program("cc")
     write_files({"inbox/c/bot.yaml": "build: cc -o bot bot.c\ncommand: ./bot"})

@@ -14,6 +14,7 @@ from avinas_cli.errors import InputError
 MANUAL = (Path(__file__).parents[2] / "docs/courses.md").read_text("utf-8")
 BLACKBOARD, BRIGHTSPACE = re.findall(r"^ +file_names: '(.*)'", MANUAL, re.M)
 CANVAS = 'Student,ID,Section{}\n Points Possible,,\n"A, Ann",1,x{}\n"B, Bob",2,x{}\n"C, Cy",3,x{}\n'
+NO_GROUP = "Id,Name,{}\nP 1,Ann,Red\nP 2,Bob,Default group\nP 3,Cy,{}\n"
 PASTED = '"' + "a;b;c;d;e;f;g\nname, id\n" * 9000 + '"'
 
 
@@ -76,8 +77,13 @@ def submissions(files, roster, file_names=""):
             CANVAS.format(",team", ",Red", ",Red", ","),
             ["bbob", "bbob", None],
         ),
+        (
+            moodle("Red_7", "Default group"),
+            NO_GROUP.format("submission", ""),
+            ["Red", "Default group", None],
+        ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_each_row_gets_its_own_submission(files, roster, expected):
     assert submissions(files, roster) == expected
@@ -93,6 +99,7 @@ def test_each_row_gets_its_own_submission(files, roster, expected):
         (moodle("Red_2", "Blue_1"), "no,name\n1,Ann\n2,Bob\n", "no column holds"),
         (moodle("Lee_7", "Blue_8"), "Id,Name,G\nP 7,Ann Lee,Blue\nP 8,Bob,Lee\n", "disagree"),
         (moodle("A_1", "B_2", "C_3"), "Id,Name\nP 1,A\nP 3,B\nP 2,C\n", "disagree"),
+        (moodle("Red_7", "Default group"), NO_GROUP.format("Group", "Default group"), "no part"),
     ],
 )
 def test_it_stops_rather_than_guess(files, roster, words):

@@ -170,6 +170,7 @@ def test_lifting_the_sandbox_is_suggested_only_if_it_refused_something():
         ),
     ],
 )
+@pytest.mark.slow
 def test_the_table_of_submissions_has_the_advice(code, advice):
     write_files({"inbox/a/a.py": bot_text(f"exec({code!r})"), "inbox/a/weights.txt": ""})
     done = avinas("check", "--submissions", "inbox", "--matches", 1, "--format", "json", code=1)

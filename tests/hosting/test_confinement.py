@@ -154,6 +154,7 @@ OVER_A_LIMIT = {
 
 @needs_sandbox
 @pytest.mark.parametrize("name", OVER_A_LIMIT)
+@pytest.mark.slow
 def test_a_seat_over_a_limit_forfeits_and_leaves_nothing(name):
     code, words = OVER_A_LIMIT[name]
     code = f"if view.seat != 'N': return view.legal_cards[0]\n{code}\ntime.sleep(0.05)"
@@ -168,6 +169,7 @@ def test_a_seat_over_a_limit_forfeits_and_leaves_nothing(name):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_limit_holds_between_a_seat_s_turns_and_in_an_import():
     later = f"def later():\n    time.sleep(0.1)\n    {SPAWN}\nimport threading"
     start = "def __init__(self): threading.Thread(target=later).start()"

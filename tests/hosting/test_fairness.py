@@ -89,6 +89,7 @@ def test_a_worker_s_death_is_noticed_though_an_inline_bot_s_child_lives_on():
 @linux_only
 @pytest.mark.parametrize("victim", ["fork server", "supervisor", "both", "spare seats", "reaper"])
 @pytest.mark.parametrize("number", [9, pytest.param(15, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_the_death_of_one_of_our_processes_changes_nothing(victim, number, monkeypatch):
     monkeypatch.setenv("AVINAS_NO_FORK", "1" * (victim == "reaper"))
     # Spare seats are forked from the second round on.

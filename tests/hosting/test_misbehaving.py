@@ -101,6 +101,7 @@ COMMANDS = {
     [{}, pytest.param({"AVINAS_NO_FORK": "1"}, marks=pytest.mark.slow)],
     ids=["fork", "no fork"],
 )
+@pytest.mark.slow
 def test_programs_that_break_the_protocol(env):
     start = "import os, time\ndef out(t): print(t, end='', flush=True)\n"
     start += "input(); out('{\"protocol\": 1}\\r\\n\\n'); input()\n"

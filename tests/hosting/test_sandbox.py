@@ -5,6 +5,7 @@ import os
 import socket
 from pathlib import Path
 
+import pytest
 from helpers import (
     OUT,
     as_json,
@@ -61,6 +62,7 @@ TRESPASSER = """
 """
 
 
+@pytest.mark.slow
 def test_only_the_sandbox_stops_a_trespasser():
     Path("results/earlier").mkdir(parents=True)
     for name in ("weights.txt", "results/earlier/league.json"):

@@ -86,6 +86,15 @@ def test_a_row_with_no_id_and_a_student_who_enrolled_later_get_their_marks():
     assert float(ann) > 4 and (bob, cy) == ("4.00", "EX") and "cy (line 4)" in done.stderr
 
 
+def test_a_team_s_bot_that_played_once_for_each_member_gets_no_marks():
+    files = [f"Red-{name}_assignsubmission_file/a.py" for name in ("Ann_1", "Bob_2")]
+    sheet = "Identifier,Full name,Group,Grade\nParticipant 1,Ann,Red,\nParticipant 2,Bob,Red,\n"
+    league = course(files, sheet, roster=None)
+    write_files({f"inbox/{files[1]}": GREEDY})
+    avinas("run", league, "--workers", 1)
+    assert "played as 2 entrants" in refusal("grades", OUT, "r.csv", *MARKS)
+
+
 def rows():
     text = avinas("standings", OUT, "--format", "csv").stdout.removeprefix("\ufeff")
     return {row["name"]: row for row in csv.DictReader(io.StringIO(text))}

@@ -41,6 +41,7 @@ def test_each_ruling_is_honoured_shown_sealed_and_can_be_withdrawn(copy):
     assert log_bytes() == log and compute_standings(OUT / "matches.jsonl").matches == before.matches
 
 
+@pytest.mark.slow
 def test_a_match_lost_on_time_is_played_again_and_travels_in_a_bundle():
     slow = "end = time.process_time() + 0.3 * (not hasattr(self, 'up'))\nself.up = 1\n"
     slow += "while time.process_time() < end: pass"

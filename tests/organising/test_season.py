@@ -42,6 +42,7 @@ def table(standings):
     return [{k: v for k, v in row.items() if k != "version"} for row in standings["standings"]]
 
 
+@pytest.mark.slow
 def test_only_what_is_lacking_is_played_and_the_table_is_that_of_a_whole_new_league():
     mine = write_bot("Mine")
     assert season([mine, *named(*"abc")])["played"] == {"001": 6}
@@ -91,6 +92,7 @@ def test_an_unfit_version_leaves_the_last_good_one_and_says_so_each_time():
     assert (mended["played"], mended["unfit"]) == ({"003": 2}, [])
 
 
+@pytest.mark.slow
 def test_a_version_that_makes_the_same_moves_keeps_the_results_for_better_or_worse():
     field = [write_bot("Mine"), *named(*"ab")]
     first = season(field, seed=None)
@@ -188,6 +190,7 @@ def test_a_final_takes_the_season_s_versions_and_keeps_them():
     avinas("replay", "one.zip", "--rerun", "--isolation", "process")
 
 
+@pytest.mark.slow
 def test_aliases_last_and_feedback_covers_the_whole_season():
     roster = "entrant,Full name,alias\nQuillon,Ona Žemaitė,Aspen\nzephyr,Tom Brook,\n"
     write_files(

@@ -27,6 +27,7 @@ def digest(folder):
     return hashlib.sha256(log_bytes(folder)).hexdigest()
 
 
+@pytest.mark.slow
 def test_one_seed_gives_the_same_bytes_everywhere():
     """The hash holds for every Python version and build. It changes only if a bundled bot does."""
     file = write_league(["random", "greedy", "liar"], rounds=3, max_deals=20, rules="pagat")

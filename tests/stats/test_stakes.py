@@ -49,6 +49,7 @@ def test_crashing_to_cap_a_loss_does_not_pay_where_rams_count():
     )
 
 
+@pytest.mark.slow
 def test_unequal_schedules_are_pointed_out_and_elo_allows_for_them():
     twin = {"name": "twin", "bot": "heuristic"}
     run(["heuristic", twin], "strong", rounds=100, max_deals=10)

@@ -54,8 +54,18 @@ def match_roster(sheet: Sheet, hand_ins: Sequence[HandIn], listed: Sequence[str]
     identifying = [title for title in identifying_columns(sheet) if title != alias]
     roster = Roster({}, [], alias is not None, "", copies=set(), lines={})
     shown: dict[str, int] = {}
+    # In a download of Moodle's groups, only the default group has no number.
+    has_numbers = any("moodle" in one.ids for one in hand_ins)
+    of_no_group = {one.name for one in hand_ins if has_numbers and not one.ids}
     for found, lines, team in _teams(sheet.rows, key, {one.name: one for one in hand_ins}):
         _require_different_people(lines, key.title, sheet)
+        if found and found in of_no_group and len(lines) > 1 and not sheet.titled("submission"):
+            raise InputError(
+                f"Moodle puts all who have no group into {clip(found)!r}, whoever handed it in",
+                "title the groups' column `submission`, and empty it for those who had no part",
+                file=sheet.file,
+                line=lines[0].number,
+            )
         first = lines[0].cells
         real = first[key.title]
         if key.is_by_number:

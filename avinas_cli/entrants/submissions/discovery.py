@@ -1,19 +1,21 @@
 """Finds a submission's Python bot by importing its files, each in a process of its own."""
 
+import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
 from avinas_cli.entrants.ignored_files import is_scaffolding
 from avinas_cli.entrants.submissions.files import Files, is_an_archive
 from avinas_cli.entrants.submissions.problems import no_bot_among, place_in
-from avinas_cli.entrants.submissions.uploads import UPLOAD_ORDER, has_code
+from avinas_cli.entrants.submissions.uploads import UPLOAD_ORDER, has_code, opened
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.hosting.specs import BotClass, Description
 
 MOST_IMPORTS = 100
 _MOST_TIMEOUTS = 2
+_AN_EXAMPLE = re.compile("(?<![a-z])(example|sample|starter|template|baseline|demo|random)", re.I)
 _NAME_IT = "add a bot.yaml with a line such as `bot: {}`"
 
 
@@ -48,8 +50,18 @@ class Search:
             return found
         for files in [[file]] if file else self._layers():
             if found := self._among(files, name):
+                if self.is_new and not written and _AN_EXAMPLE.search(str(found)):
+                    self._require_no_other(found)
                 return found
         raise self._nothing_found(name)
+
+    def _require_no_other(self, example: Found) -> None:
+        """A bot that is named like a course's example may have the real one below it, or zipped."""
+        for archive in filter(is_an_archive, self.files):
+            if has_code(opened({archive: self.files[archive]})):
+                problem = f"the bot could be {example}, or be in {clip(archive)}"
+                raise InputError(problem, f"hand in just one, or {_NAME_IT.format(example)}")
+        self._among(list(chain.from_iterable(self._layers())), "")
 
     def _parse(self, written: str) -> tuple[str, str]:
         file, _, name = written.rpartition(":") if ":" in written else (written, "", "")

@@ -66,7 +66,7 @@ class Upload(NamedTuple):
             with suppress(InputError):
                 if submission_digest(stored := self._as_release_2_stored(files)) in played:
                     return stored
-        if not (files := _opened(files)):
+        if not (files := opened(files)):
             raise InputError("it holds no files", "hand in the bot's .py file, or its folder")
         return files
 
@@ -74,7 +74,7 @@ class Upload(NamedTuple):
         """It took Canvas's files for versions, so that a last zip of code replaced the others."""
         names = [name for _, name in reversed(self.parts) if name in files]
         for name in filter(is_an_archive, takewhile(lambda name: not is_code(name), names)):
-            if has_code(inner := _opened({name: files[name]})):
+            if has_code(inner := opened({name: files[name]})):
                 return {n: files[n] for n in names if not is_code(n) and n != name} | inner
         loose = [name for name in names if name.endswith(".py")]
         return {**files, UPLOAD_ORDER: "\n".join(loose).encode()}
@@ -89,7 +89,7 @@ def _read_part(item: Item, name: str, is_alone: bool) -> Files:
     return files
 
 
-def _opened(files: Files) -> Files:
+def opened(files: Files) -> Files:
     """An archive beside code is the bot's data. With no code, the archives hold the bot."""
     failures = []
     for _ in range(_MOST_NESTING):

@@ -14,11 +14,26 @@ from avinas_cli.results.register import Author
 
 Clue = tuple[str, ...]
 
+_GIVE_ITS_ROSTER = "give the file that was its roster, or a newer export of the same assignment"
+
 
 def authors_by_row(sheet: Sheet, column: str, authors: Sequence[Author]) -> dict[int, Author]:
     """By the rows' numbers. `column` is for the marks, and says nothing of who is who."""
-    if not any(author.columns for author in authors):
-        return _by_the_files_names(sheet, column, authors)
+    had_a_roster = any(author.columns for author in authors)
+    found = _by_the_stored_rows(sheet, column, authors) if had_a_roster else {}
+    if not had_a_roster:
+        found = _by_the_files_names(sheet, column, authors)
+    elif any(one.file and not one.columns for one in authors):  # they have enrolled since then
+        with suppress(InputError):
+            newcomers = _by_the_files_names(sheet, column, authors).items()
+            found = {n: one for n, one in newcomers if one.file and not one.columns} | found
+    if not found:
+        raise InputError("no row is of an author in this league", _GIVE_ITS_ROSTER, file=sheet.file)
+    return found
+
+
+def _by_the_stored_rows(sheet: Sheet, column: str, authors: Sequence[Author]) -> dict[int, Author]:
+    """Knows each row by the ids and addresses that it shares with the league's roster."""
     titles = [participants_of(sheet), *identifying_columns(sheet)]
     titles.append(sheet.titled("id") if is_canvas_s(sheet) else None)
     ids = {title.casefold() for title in titles if title and title != column}
@@ -48,12 +63,8 @@ def authors_by_row(sheet: Sheet, column: str, authors: Sequence[Author]) -> dict
         if fitting := [known[clue] for clue in own if clue in known]:
             if len(meant := set.intersection(*fitting)) != 1:
                 problem = "this row fits more than one author of the league"
-                fix = "give the file that was its roster, or a newer export of the same assignment"
-                raise InputError(problem, fix, file=sheet.file, line=row.number)
+                raise InputError(problem, _GIVE_ITS_ROSTER, file=sheet.file, line=row.number)
             found[row.number] = authors[meant.pop()]
-    with suppress(InputError):  # whoever has enrolled since then played without a row
-        newcomers = _by_the_files_names(sheet, column, authors).items()
-        found = {n: one for n, one in newcomers if one.file and not one.columns} | found
     return found
 
 

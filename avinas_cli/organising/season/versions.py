@@ -51,6 +51,7 @@ class Intake:
         """Takes in these authors' uploads alone, and returns the register with their new rows."""
         admitted = self.enrolment.admit(self.arena.host, self.arena.notify, self._last, only=names)
         self.field = {entrant.name: self._version_of(entrant) for entrant in admitted}
+        self._describe_what_plays()
         new = {one.name: one for one in self.enrolment.authors if one.name in self.field}
         return [*(one for one in self.stored.register if one.name not in new), *new.values()]
 
