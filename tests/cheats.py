@@ -129,6 +129,19 @@ def signaller(game, rng):
     return card
 
 
+def play_bots(seed, bots, **terms):
+    """The records of two legs between two named classes, with a new bot in each seat."""
+    records = []
+    for leg, names in enumerate((list(bots), list(bots)[::-1])):
+        game, players = Game(seed, **terms), dict(zip("NESW", names * 2, strict=True))
+        policies = {seat: honest(bots[name]()) for seat, name in players.items()}
+        rng = random.Random(f"{seed}/{leg}")
+        while not game.is_over:
+            game.apply(policies[game.turn](game, rng))
+        records.append({**game.record(), "players": players})
+    return records
+
+
 def play_round(seed, policies, **terms):
     """The records of two legs between two named policies."""
     records = []

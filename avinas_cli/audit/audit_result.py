@@ -4,11 +4,12 @@ import tempfile
 import weakref
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, overload
 
 import msgspec
 
+from avinas_cli.audit.conduct import Conduct
 from avinas_cli.audit.findings import Finding
 
 _decode = msgspec.json.Decoder(Finding).decode
@@ -53,15 +54,6 @@ class Spool(Sequence[Finding]):
         return repr(self[:10])[:-1] + (", ...]" if len(self) > 10 else "]")
 
 
-@dataclass
-class Conduct:
-    matches: int = 0
-    bids: int = 0
-    false_bids: int = 0
-    understated_bids: int = 0
-    unproven_bids: int = 0
-
-
 @dataclass(frozen=True)
 class Audit:
     """What `audit_logs` found. `findings` are breaches, and `notes` are worth a look."""
@@ -75,7 +67,9 @@ class Audit:
     rulings: list[dict[str, Any]]
     entrants: dict[str, Conduct]
     peeking: list[dict[str, Any]] | None
+    throwing: list[dict[str, Any]] | None
     solitary: list[dict[str, Any]] | None
+    sealed: dict[str, Any] | None  # what has come since the seal that was given
     findings: Sequence[Finding]
     notes: Sequence[Finding]
 
@@ -94,17 +88,14 @@ class Audit:
 def summary_of(audit: Audit) -> dict[str, Any]:
     """All but the findings and the notes."""
     keys = ("matches", "deals", "bids", "unreadable", "unfinished", "leagues", "rulings")
+    if_asked = ("peeking", "throwing", "solitary", "sealed")
     return {
         **{key: getattr(audit, key) for key in keys},
         "entrants": entrant_rows(audit),
-        **({} if audit.peeking is None else {"peeking": audit.peeking}),
-        **({} if audit.solitary is None else {"solitary": audit.solitary}),
+        **{key: getattr(audit, key) for key in if_asked if getattr(audit, key) is not None},
     }
 
 
 def entrant_rows(audit: Audit) -> list[dict[str, Any]]:
-    rows = [
-        {"name": name, **asdict(c), "false_bid_rate": round(c.false_bids / max(c.bids, 1), 6)}
-        for name, c in audit.entrants.items()
-    ]
+    rows = [{"name": name, **conduct.row()} for name, conduct in audit.entrants.items()]
     return sorted(rows, key=lambda row: (-row["false_bids"], row["name"]))

@@ -1,7 +1,7 @@
 """Audits logs, league folders and table records, in memory that does not grow with the findings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -9,18 +9,20 @@ from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from avinas_cli.audit.audit_result import Audit, Conduct, Spool
+from avinas_cli.audit.audit_result import Audit, Spool
 from avinas_cli.audit.checked_match import check_match
 from avinas_cli.audit.competition_audit import CompetitionAudit
+from avinas_cli.audit.conduct import Conduct
 from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.audit.league_audit import LeagueAudit
+from avinas_cli.audit.scope import Scope
 from avinas_cli.audit.table_audit import TableAudit
 from avinas_cli.errors import InputError
 from avinas_cli.logs.fingerprints import Fingerprint
 from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log
 from avinas_cli.logs.sharing_out import with_results, workers_for
 from avinas_cli.logs.table_records.record import TableRecord, is_table_record
-from avinas_cli.results.competition import Competition
+from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.layout import (
     COMPETITION_NAME,
     bots_file,
@@ -29,12 +31,14 @@ from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Rulings
 from avinas_cli.results.seal import ruled_seal
+from avinas_cli.stats.pairings.season import still_counts
 from avinas_cli.workers import OnProgress, silent
 
 _MOST_APART = 200
 _BYTES_FOR_A_WORKER = 5 * 2**20
 
 T = TypeVar("T")
+_OfPlayers = Callable[[Collection[str]], bool]
 
 
 class Audited(NamedTuple):
@@ -43,25 +47,40 @@ class Audited(NamedTuple):
     fingerprint: Fingerprint | None = None
 
 
+def _is_current_in(competition: Competition, stage: Stage) -> _OfPlayers:
+    is_a_season = competition.form is Form.SEASON
+    return still_counts(competition, stage, competition.stages[-1]) if is_a_season else bool
+
+
 class Auditor:
     def __init__(
         self,
         on_damage: OnDamage,
+        *,
         peeking: bool = False,
+        throwing: bool = False,
+        scope: Scope | None = None,
         workers: int | None = None,
         progress: OnProgress = silent,
     ) -> None:
         self._on_damage, self._workers, self._progress = on_damage, workers, progress
-        self._tests = None
+        self.scope = scope or Scope()
+        self._peeking_tests = self._throwing_tests = None
         if peeking:
             from avinas_cli.audit.peeking import PeekingTests  # NumPy is slow to import
 
-            self._tests = PeekingTests()
+            self._peeking_tests = PeekingTests()
+        if throwing:
+            from avinas_cli.audit.throwing import ThrowingTests
+
+            self._throwing_tests = ThrowingTests()
         self.peeking: list[dict[str, Any]] | None = None
+        self.throwing: list[dict[str, Any]] | None = None
+        self.sealed: dict[str, Any] | None = None
         self.solitary: list[dict[str, Any]] | None = None
         self.matches = self.deals = self.bids = self.unreadable = 0
         self.findings = Spool()
-        self.false_bids = 0
+        self.flaws = 0  # in the records themselves. A false bid is a true record of a lie
         self.notes = Spool()
         self.first_apart: list[Finding] = []
         self.count_apart = 0
@@ -70,7 +89,8 @@ class Auditor:
         self.leagues: list[dict[str, Any]] = []
         self.rulings: list[dict[str, Any]] = []
         self.seal_as_played: str | None = None  # of the last league
-        self._earlier_seals: dict[str, int] = {}  # each with the ruling that ended it
+        self.players: set[str] = set()  # all that were met, whatever the scope
+        self._checked = 0
 
     def audit(self, paths: Iterable[Path]) -> Iterator[Audited]:
         """Audit as the caller iterates, and give it each match with its findings and notes."""
@@ -87,7 +107,8 @@ class Auditor:
 
         if record := read_table_record(file, self.damaged):
             audit = TableAudit(record)
-            self._count(record.players, sum(not deal.slip for deal in record.deals), audit.bids)
+            deals = sum(not deal.slip for deal in record.deals)
+            self._count(file, record.players, deals, audit.bids)
             self.add(audit.findings)
             yield Audited(record, audit.findings)
 
@@ -137,7 +158,7 @@ class Auditor:
             league = None
             if (folder := results.stage(stage.name)) in results.leagues:
                 league = self._league_in(folder, rulings.of_stage(stage.name))
-                yield from self._audit_log(folder, league)
+                yield from self._audit_log(folder, league, _is_current_in(competition, stage))
             manifest, seal = (league.manifest, league.seal()) if league else (None, None)
             self.add_apart(audit.check(stage, manifest, seal) if audit else ())
         self.add_apart(audit.finish() if audit else ())
@@ -151,25 +172,33 @@ class Auditor:
             self.damaged(InputError(problem, "audit it after play", file=results.path))
         return manifest.awaits_public
 
-    def _audit_log(self, results: Results, league: LeagueAudit | None) -> Iterator[Audited]:
+    def _audit_log(
+        self, results: Results, league: LeagueAudit | None, is_current: _OfPlayers = bool
+    ) -> Iterator[Audited]:
+        """`is_current` says whether a match is between versions that are still playing."""
         if league and self._awaits_public(results, league.manifest):
             return
         rulings = league.rulings if league else Rulings([])
         matches = chain(read_log(results.log, self.damaged), results.replays(rulings, self.damaged))
         workers = workers_for(results.log, _BYTES_FOR_A_WORKER, self._workers)
         is_whole = league and not results.is_a_stage
-        due = self.matches + (results.matches_due if is_whole else 0)
+        due = self._checked + (results.matches_due if is_whole else 0)
         for logged, checked in with_results(partial(check_match, bool(league)), matches, workers):
             found = checked.findings
             if league and checked.fingerprint:
                 found = [*league.check(logged, checked.fingerprint.digest), *found]
             if ruling := rulings.setting_aside(logged):
                 found = [replace(finding, ruling=ruling.number) for finding in found]
-            self._count(logged.record.players.in_order(), len(logged.record.deals), checked.bids)
-            self._progress(self.matches, due if due >= self.matches else None)
-            self.add(found)
-            if self._tests and not rulings.replay_in(logged.file):  # its cards have been tested
-                self._tests.add(logged.record)
+            record = logged.record
+            self._count(logged.file, record.players.in_order(), len(record.deals), checked.bids)
+            self._progress(self._checked, due if due >= self._checked else None)
+            self.add(found, logged.file)
+            is_new = logged.file not in self.scope.old_logs
+            if not rulings.replay_in(logged.file):  # whose cards have been tested
+                if self._peeking_tests and is_new:
+                    self._peeking_tests.add(record)
+                if self._throwing_tests and is_current(record.players.in_order()):
+                    self._throwing_tests.add(record, is_new)
             yield Audited(logged, found, checked.fingerprint)
         if league:
             self.add_apart(league.finish())
@@ -177,28 +206,21 @@ class Auditor:
     def _publish(self, path: Path, manifest: Manifest, seal: str | None, rulings: Rulings) -> None:
         """Note what a reader should compare with the organiser's announcements."""
         self.seal_as_played = seal
-        for ruling in rulings.made:
-            if seal:
-                self._earlier_seals[seal], seal = ruling.number, ruled_seal(seal, [ruling])
+        seal = seal and ruled_seal(seal, rulings.made)
         hashes = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
         self.leagues.append(
             {"folder": str(path), **hashes, "seal": seal, "confined": manifest.was_confined}
         )
 
-    def test_for_peeking(self, entrant: str | None) -> None:
-        """Of the matches audited so far, if this auditor was asked to."""
-        if self._tests:
-            self.peeking, suspicions = self._tests.run(entrant, self._workers, self._progress)
+    def run_statistical_tests(self) -> None:
+        """Runs those that this auditor was asked for, on the matches audited so far."""
+        how = self.scope.entrant, self._workers, self._progress
+        if self._peeking_tests:
+            self.peeking, suspicions = self._peeking_tests.run(*how)
             self.add_apart(suspicions)
-
-    def check_seal(self, seal: str) -> None:
-        for league in self.leagues:
-            if league["seal"] != seal:
-                now = f"its seal is {league['seal']}" if league["seal"] else "it is unfinished"
-                message = f"a match or a term is not as it was sealed: {now}"
-                if seal in self._earlier_seals:
-                    message = f"that was its seal until ruling {self._earlier_seals[seal]}: {now}"
-                self.add([Finding(kind=Kind.WRONG_SEAL, file=league["folder"], message=message)])
+        if self._throwing_tests:
+            self.throwing, suspicions = self._throwing_tests.run(*how)
+            self.add_apart(suspicions)
 
     def add_apart(self, findings: Iterable[Finding]) -> None:
         """Those that `audit` gives with no match."""
@@ -208,20 +230,14 @@ class Auditor:
             if self.count_apart <= _MOST_APART:
                 self.first_apart.append(finding)
 
-    def add(self, findings: Iterable[Finding]) -> None:
+    def add(self, findings: Iterable[Finding], log: Path | None = None) -> None:
         for finding in findings:
-            (self.notes if finding.kind in NOTES else self.findings).append(finding)
-            self.false_bids += finding.kind is Kind.FALSE_BID
-            if finding.player is not None:
-                conduct = self.entrants[finding.player]
-                conduct.false_bids += finding.kind is Kind.FALSE_BID
-                conduct.understated_bids += finding.kind is Kind.UNDERSTATED_BID
-                conduct.unproven_bids += finding.kind is Kind.UNPROVEN_BID
-
-    @property
-    def flaws(self) -> int:
-        """In the records themselves. A false bid is a true record of a lie."""
-        return len(self.findings) - self.false_bids + self.unreadable
+            is_a_note = finding.kind in NOTES
+            self.flaws += not is_a_note and finding.kind is not Kind.FALSE_BID
+            if self.scope.has_finding(finding, log):
+                (self.notes if is_a_note else self.findings).append(finding)
+                if finding.player is not None and finding.player in self.entrants:
+                    self.entrants[finding.player].add(finding)
 
     def result(self) -> Audit:
         return Audit(
@@ -234,13 +250,16 @@ class Auditor:
             rulings=self.rulings,
             entrants=dict(self.entrants),
             peeking=self.peeking,
+            throwing=self.throwing,
             solitary=self.solitary,
+            sealed=self.sealed,
             findings=self.findings,
             notes=self.notes,
         )
 
     def damaged(self, damage: InputError) -> None:
         self.unreadable += 1
+        self.flaws += 1
         self._on_damage(damage)
 
     def _read(self, reader: Callable[[], T]) -> T | None:
@@ -256,11 +275,16 @@ class Auditor:
             self.unfinished.append(str(results.path))
         return LeagueAudit(results, manifest, rulings) if manifest else None
 
-    def _count(self, players: Sequence[str], deals: int, bids: list[int]) -> None:
+    def _count(self, log: Path, players: Sequence[str], deals: int, bids: list[int]) -> None:
+        self._checked += 1
+        self.players.update(players)
+        if not self.scope.has_match(log, players):
+            return
         self.matches += 1
         self.deals += deals
-        self.bids += sum(bids)
         for name in dict.fromkeys(players):
-            self.entrants[name].matches += 1
-        for name, count in zip(players, bids, strict=True):
-            self.entrants[name].bids += count
+            if self.scope.entrant in (None, name):
+                own = sum(count for who, count in zip(players, bids, strict=True) if who == name)
+                self.entrants[name].matches += 1
+                self.entrants[name].bids += own
+                self.bids += own

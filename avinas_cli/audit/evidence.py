@@ -4,8 +4,9 @@ import shlex
 from pathlib import Path
 
 from avinas_cli.audit.findings import Evidence
+from avinas_cli.audit.kinds_of_lie import gain_from_declaring, is_better_lost, slips_behind
 from avinas_cli.audit.proof import provable_after
-from avinas_cli.game.bids import counted_suit, length_in, permitted_suits
+from avinas_cli.game.bids import counted_suit, is_answerable, length_in, permitted_suits
 from avinas_cli.game.bits import cards_in, strength_of, trumps
 from avinas_cli.game.cards import SUITS
 from avinas_cli.game.deal import Deal
@@ -13,7 +14,7 @@ from avinas_cli.game.dealing import checked_cards
 from avinas_cli.game.encoding.notation import write_cards
 from avinas_cli.game.records import BySide
 from avinas_cli.game.scoring import Sheet
-from avinas_cli.game.seats import SIDES
+from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.logs.reading import STDIN, LoggedMatch
 
 
@@ -22,6 +23,8 @@ def gather_evidence(logged: LoggedMatch, deal: Deal, seat: int, bid: int) -> Evi
     suit, counted, explanation = count_trumps(deal.dealt(seat), deal.named_by(seat), deal.pagat)
     # Ids repeat in logs that were joined, so the line goes with the id.
     which = ["--match", logged.record.id] if logged.record.id.isprintable() else []
+    side = SEATS[seat].side
+    gain = gain_from_declaring(deal.sheet, side, deal.terms, deal.number)
     return Evidence(
         hand=write_cards(deal.cards, 8 * seat, 8 * seat + 8),
         suit=suit,
@@ -32,6 +35,10 @@ def gather_evidence(logged: LoggedMatch, deal: Deal, seat: int, bid: int) -> Evi
         **sheet_keys(deal.sheet),
         replay=replay_command(logged.file, *which, "--line", logged.line, "--deal", deal.number),
         explanation=explanation,
+        slips=slips_behind(bid, deal.dealt(seat), deal.named_by(seat), deal.pagat),
+        gain=gain,
+        bid_to_lose=is_better_lost(deal.sheet, side, gain),
+        is_offence=is_answerable(seat, deal.declarer, deal.pagat),
     )
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from avinas_cli.game.records import BySide
+from avinas_cli.game.rules import PlayedFor
 from avinas_cli.game.seats import Seat
 
 
@@ -26,12 +27,30 @@ class Kind(StrEnum):
     MISSING_FILE = "missing-file"
     MAY_HOLD_SEED = "may-hold-seed"
     PEEKING = "peeking"
+    THROWING = "throwing"
     UNREPEATABLE = "unrepeatable"
     EDITED_BOT = "edited-bot"
     CANNOT_RUN_ALONE = "cannot-run-alone"
 
 
 NOTES = frozenset(tuple(Kind)[tuple(Kind).index(Kind.UNDERSTATED_BID) :])
+
+
+class Slip(StrEnum):
+    """A way of miscounting trumps."""
+
+    LONGEST_SUIT = "longest-suit"
+    OTHER_SUIT = "other-suit"
+    COUNTED_TWICE = "counted-twice"
+    EVERY_SEVEN = "every-seven"
+
+
+class Gain(Struct, frozen=True):
+    """What declaring would have added to the liar's match equity, had the lie gone unpunished."""
+
+    played_for: PlayedFor  # for matches the figures are chances of winning, and otherwise rams
+    if_won: float
+    if_lost: float
 
 
 class Evidence(Struct):
@@ -43,6 +62,10 @@ class Evidence(Struct):
     rams: BySide
     replay: str
     explanation: str
+    slips: list[Slip] | None  # each that would explain it; None if the hand is not known
+    gain: Gain | None  # None if the score sheet is not known, as is the next
+    bid_to_lose: bool | None
+    is_offence: bool
 
 
 class Finding(Struct, kw_only=True, omit_defaults=True):
@@ -62,3 +85,4 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     evidence: Evidence | None = None
     trick: int | None = None
     ruling: int | None = None  # by which its match no longer counts
+    gainer: str | None = None  # to whom the player may have thrown its matches

@@ -4,14 +4,23 @@ from typing import Any
 
 from avinas_cli.audit.evidence import count_trumps, replay_command, sheet_keys, trumps_in
 from avinas_cli.audit.findings import Evidence, Finding, Kind
+from avinas_cli.audit.kinds_of_lie import gain_from_declaring, is_better_lost, slips_behind
 from avinas_cli.audit.proof import fitting_hands, provable_after
-from avinas_cli.game.bids import counted_suit, held_count, is_exact, length_in, permitted_suits
+from avinas_cli.game.bids import (
+    counted_suit,
+    held_count,
+    is_answerable,
+    is_exact,
+    length_in,
+    permitted_suits,
+)
 from avinas_cli.game.bits import bit, cards_in, count, mask_of, playable, suit_to_follow
 from avinas_cli.game.cards import NAMES, SUITS
 from avinas_cli.game.dealing import HIDDEN, deal_cards
 from avinas_cli.game.match import FAULTS, Reason
 from avinas_cli.game.positions.describing import row_text
 from avinas_cli.game.records import Penalty
+from avinas_cli.game.rules import Terms
 from avinas_cli.game.seats import SEATS, SIDES
 from avinas_cli.game.tricks import players_of, voids_of
 from avinas_cli.logs.table_records.record import NotedDeal, NotedResult, Scored, TableRecord
@@ -203,6 +212,9 @@ def _evidence(
                 " That rests on the tricks being noted in the order played, with no revoke."
             )
     public = bytes([HIDDEN] * 8), deal.followed if is_lawful else b"", deal.declarer, deal.trump
+    side, gain = SEATS[seat].side, None
+    if scored.is_whole:
+        gain = gain_from_declaring(scored.before, side, Terms(record.rules), 0)
     return Evidence(
         hand=" ".join(map(str, cards_in(known))),
         suit=suit,
@@ -211,6 +223,10 @@ def _evidence(
         **sheet_keys(scored.before),
         replay=replay_command(record.file, "--deal", deal.number),
         explanation=explanation,
+        slips=slips_behind(deal.bids[seat], known, named, record.pagat) if known == best else None,
+        gain=gain,
+        bid_to_lose=is_better_lost(scored.before, side, gain) if gain else None,
+        is_offence=is_answerable(seat, deal.declarer, record.pagat),
     )
 
 

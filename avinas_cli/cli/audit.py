@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from avinas_cli.cli.output import (
     to_stderr_once,
 )
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.audit import SHOWN_ON_A_TERMINAL, AuditPrintout
+from avinas_cli.display.audit import AuditPrintout
 from avinas_cli.organising.whole_audit.audit_logs import audit_logs
 
 
@@ -19,10 +20,12 @@ from avinas_cli.organising.whole_audit.audit_logs import audit_logs
 @options.paths
 @click.option("--strict", is_flag=True, help="Exit with 1 for understated bids too.")
 @click.option("--peeking", is_flag=True, help="Test whether bots see hidden cards. Slower.")
+@click.option("--throwing", is_flag=True, help="Test whether bots lose on purpose. Slower.")
 @click.option("--solitary", is_flag=True, help="Replay each seat alone. This runs the bots' code.")
 @options.entrant
 @options.most_matches
 @click.option("--seal", metavar="HEX", help="The seal that was published for this league.")
+@click.option("--since", metavar="HEX", help="Check this seal, and report only what came after it.")
 @options.workers
 @options.style
 def command(
@@ -44,7 +47,7 @@ def command(
             on_notice=to_stderr_once,
             on_progress=progress,
         )
-    shown = SHOWN_ON_A_TERMINAL if claim_stdout().isatty() else None
-    emit(AuditPrintout(audit, shown), style)
+    is_brief = claim_stdout().isatty() and not flags["entrant"]
+    emit(AuditPrintout(audit, ["avinas", *sys.argv[1:]] if is_brief else ()), style)
     understated = any(conduct.understated_bids for conduct in audit.entrants.values())
     errors.finish(int(bool(audit.findings) or (strict and understated)))

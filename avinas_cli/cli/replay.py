@@ -16,6 +16,7 @@ from avinas_cli.display.replay import ReplayPrintout, RerunPrintout
 from avinas_cli.display.table_record import TableRecordPrintout
 from avinas_cli.logs.table_records.reading import read_table_record
 from avinas_cli.logs.table_records.record import is_table_record
+from avinas_cli.organising.match_by_id import match_by_id
 from avinas_cli.results.lookup import as_ruled, deal_numbers, find_match, public_id
 from avinas_cli.results.open_results import open_results
 
@@ -52,9 +53,11 @@ def command(
         emit(ListingPrintout(matches, has_stages=bool(results.competition)), style)
         to_stderr("Add --match ID to see one of these.")
         errors.finish()
-    logged, ruling = as_ruled(
-        find_match(matches, match_id and public_id(match_id, path), line), path
-    )
+    if match_id and results.competition:
+        found = match_by_id(path, match_id, line, errors)
+    else:
+        found = find_match(matches, match_id and public_id(match_id, path), line)
+    logged, ruling = as_ruled(found, path)
     if ruling:
         to_stderr(f"By ruling {ruling.number}, {ruling}. The log alone shows it as first played.")
     deals = deal_numbers(logged, deal)

@@ -24,6 +24,7 @@ from avinas_cli.web.report.site import is_season, write_site
     "[default: report.html or site in the league's folder, or LOG.html]",
 )
 @click.option("--peeking", is_flag=True, help="Include the audit's test for peeking. Slower.")
+@click.option("--throwing", is_flag=True, help="Include its test for thrown matches. Slower.")
 @click.option("--solitary", is_flag=True, help="Replay each seat alone. This runs the bots' code.")
 @click.option(
     "--per-entrant",
@@ -32,6 +33,7 @@ from avinas_cli.web.report.site import is_season, write_site
     help="Write each author's feedback, into a folder or a .zip.",
 )
 @click.option("--mistakes", is_flag=True, help="Mark the mistakes that analyze finds. Much slower.")
+@click.option("--sources", is_flag=True, help="On a season's site: publish the bots' files too.")
 @options.exclude
 def command(
     paths: tuple[Path, ...], out: Path | None, per_entrant: Path | None, **flags: Any
@@ -42,13 +44,16 @@ def command(
     """
 
     errors = Errors()
-    if per_entrant and (len(paths) > 1 or out or flags["peeking"] or flags["solitary"]):
+    is_for_one_page = out or any(flags[key] for key in ("peeking", "throwing", "solitary"))
+    if per_entrant and (len(paths) > 1 or is_for_one_page):
         raise click.UsageError(
             "--per-entrant takes one league, with --exclude or --mistakes at most"
         )
-    if per_entrant or flags["peeking"] or flags["mistakes"]:
+    if per_entrant or flags["peeking"] or flags["throwing"] or flags["mistakes"]:
         warn_of_slow_solver()
     is_one_season = len(paths) == 1 and is_season(paths[0])
+    if flags["sources"] and (per_entrant or not is_one_season):
+        raise click.UsageError("--sources is for a season's site")
     with Progress(
         "entrants" if per_entrant else "stages" if is_one_season else "matches"
     ) as progress:

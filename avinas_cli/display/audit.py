@@ -1,15 +1,18 @@
 """An audit's report. Findings are streamed, since there can be millions."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 import msgspec
 
 from avinas_cli.audit.audit_result import Audit, entrant_rows, summary_of
-from avinas_cli.audit.findings import NOTES, Evidence, Finding
+from avinas_cli.audit.findings import NOTES, Finding, Kind
 from avinas_cli.display.competition import ruling_text
-from avinas_cli.display.printout import Block, Either, Grid, Printout, Rows, Streamed
+from avinas_cli.display.lies import about_lies, evidence_lines
+from avinas_cli.display.printout import Block, Either, Grid, Paragraphs, Printout, Rows, Streamed
 from avinas_cli.display.tables import (
     Column,
     Row,
@@ -18,12 +21,15 @@ from avinas_cli.display.tables import (
 from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
 
-SHOWN_ON_A_TERMINAL = 10
+_MOST_NAMES = 5  # in a count of notes
+_COMMON_NOTES = (Kind.UNDERSTATED_BID, Kind.UNPROVEN_BID)
 
+_LATER_KEYS = ("trick", "ruling", "gainer")
 _CSV_KEYS = (
-    *(key for key in Finding.__struct_fields__ if key not in ("evidence", "trick", "ruling")),
+    *(key for key in Finding.__struct_fields__ if key not in ("evidence", *_LATER_KEYS)),
     *("hand", "suit", "counted", "provable_after_trick"),
-    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay", "explanation", "trick", "ruling"),
+    *("pips_NS", "pips_EW", "rams_NS", "rams_EW", "replay", "explanation", *_LATER_KEYS),
+    *("slips", "gain_if_won", "gain_if_lost", "bid_to_lose", "is_offence"),
 )
 _MARKDOWN_KEYS = ("kind", "file", "line", "match", "deal", "seat", "player", "message", "proof")
 _ENTRANT_COLUMNS = (
@@ -43,6 +49,16 @@ _PEEKING_COLUMNS = (
     Column("Peeking p-value", lambda row: f"{row['p_value']:.2g}"),
     Column("", lambda row: "suspected" if row["suspected"] else "", left=True),
 )
+_THROWING_COLUMNS = (
+    Column("Entrant", "name", left=True),
+    Column("Pairings tested", "opponents"),
+    Column("Did oddly badly against", "gainer", left=True),
+    Column("Throwing p-value", lambda row: f"{row['p_value']:.2g}" if "gainer" in row else None),
+    Column("", lambda row: "suspected" if row["suspected"] else "", left=True),
+)
+_THROWING_KEY = """
+A small p-value means that it also chose worse against that opponent: suspicion, not proof.
+"""
 _SOLITARY_COLUMNS = (
     Column("Entrant", "name", left=True),
     Column("Seats replayed", "seats"),
@@ -59,7 +75,7 @@ A small p-value is suspicion, not proof. It allows for inference, and for the nu
 @dataclass
 class AuditPrintout(Printout):
     audit: Audit
-    most: int | None  # of each list, in the table format
+    command: Sequence[str] = ()  # the audit's own, if the table format is to be brief
 
     def document(self) -> object:
         lists = {"findings": Streamed(self.audit.findings), "notes": Streamed(self.audit.notes)}
@@ -70,23 +86,88 @@ class AuditPrintout(Printout):
 
     def blocks(self) -> Iterator[Block]:
         audit = self.audit
+        findings, notes = _counts(audit.findings), _counts(audit.notes)
+        yield from (Paragraphs(_opening(audit, findings)), "")
         if audit.findings or audit.notes:
-            findings = _listing(audit.findings, "finding", self.most)
-            notes = _listing(audit.notes, "note", self.most)
+            listing = chain(_listing(audit.findings), _listing(audit.notes))
+            if self.command:
+                listing = chain(self._proofs(findings), self._counts_of_notes(notes))
             columns = [Column(key, key) for key in _MARKDOWN_KEYS]
             grid = Grid(self.rows().rows, columns, is_endless=True)
-            yield Either(chain(findings, notes), markdown=[grid, ""])
+            yield Either(listing, markdown=[grid, ""])
         if audit.entrants:
             yield from (Grid(entrant_rows(audit), _ENTRANT_COLUMNS), "")
         if audit.peeking:
             yield Grid(audit.peeking, _PEEKING_COLUMNS)
             yield from _PEEKING_KEY.split("\n")
+        if audit.throwing:
+            yield Grid(audit.throwing, _THROWING_COLUMNS)
+            yield from _THROWING_KEY.split("\n")
         if audit.solitary:
             yield from (Grid(audit.solitary, _SOLITARY_COLUMNS), "")
         yield from map(ruling_text, audit.rulings)
         for league in audit.leagues:
             yield from published_lines(league, len(audit.leagues))
         yield verdict(audit)
+
+    def _proofs(self, findings: "_Counts") -> Iterator[str]:
+        """The first finding of each kind for each entrant, and how to see the others."""
+        for (player, _), (count, first) in findings.items():
+            yield from _lines_of(first)
+            if count > 1 and player:
+                rest = shlex.join([*self.command, "--entrant", player])
+                yield f"... and {count - 1:,} more: {rest}"
+            elif count > 1:
+                yield f"... and {count - 1:,} more: {shlex.join(self.command)} --format csv"
+            yield ""
+
+    def _counts_of_notes(self, notes: "_Counts") -> Iterator[str]:
+        """Each note about a bid is only counted. The others are few, and say more."""
+        for kind in _COMMON_NOTES:
+            own = Counter({who: count for (who, of), (count, _) in notes.items() if of is kind})
+            if own:
+                names = [f"{who} {count:,}" for who, count in own.most_common(_MOST_NAMES)]
+                names += ["..."] * (len(own) > _MOST_NAMES)
+                yield f"{counted(own.total(), 'note')} of {kind}: {', '.join(names)}"
+        yield from (headline(note) for note in self.audit.notes if note.kind not in _COMMON_NOTES)
+        if notes:
+            yield from ("A note is no breach. A pipe, or --format csv, lists each.", "")
+
+
+_Counts = dict[tuple[str | None, Kind], tuple[int, Finding]]
+
+
+def _counts(findings: Iterable[Finding]) -> _Counts:
+    """For each entrant and kind, how many there are, and the first. The commonest come first."""
+    counts: _Counts = {}
+    for finding in findings:
+        count, first = counts.get((finding.player, finding.kind), (0, finding))
+        counts[finding.player, finding.kind] = count + 1, first
+    return dict(sorted(counts.items(), key=lambda item: -item[1][0]))
+
+
+def _opening(audit: Audit, findings: _Counts) -> Iterator[str]:
+    """Who was found doing what, and how often."""
+    if audit.unreadable:
+        yield f"INCOMPLETE: {counted(audit.unreadable, 'part')} could not be read."
+    elif not findings:
+        yield "No breach was found."
+    rows = {row["name"]: row for row in entrant_rows(audit)}
+    for (player, kind), (count, _) in findings.items():
+        if kind is Kind.FALSE_BID:
+            row = rows[player]
+            lies = f"{counted(count, 'false bid')} in {counted(row['bids'], 'bid')}"
+            yield f"{player}: {lies}. {about_lies(row)}"
+        else:
+            yield f"{player or 'The records'}: {counted(count, 'finding')} of {kind}."
+    for row in (row for row in audit.peeking or () if row["suspected"]):
+        yield f"{row['name']} is suspected of peeking."
+    for row in (row for row in audit.throwing or () if row["suspected"]):
+        yield f"{row['name']} is suspected of throwing matches to {row['gainer']}."
+    if audit.sealed:
+        stages, rulings = (len(audit.sealed[key]) for key in ("stages_since", "rulings_since"))
+        since = f"{counted(stages, 'stage')} and {counted(rulings, 'ruling')}"
+        yield f"That seal is one that it has had. Since then: {since}."
 
 
 def published_lines(league: Row, leagues: int = 1) -> Iterator[str]:
@@ -114,6 +195,8 @@ def verdict(audit: Audit) -> str:
         gaps += f" {counted(unproven, 'bid')} could not be judged."
     if unjudged:
         gaps += f" {counted(unjudged, 'entrant')} could not be judged alone."
+    if audit.throwing is not None and not any(row["opponents"] for row in audit.throwing):
+        gaps += " No pairing could be tested for throwing."
     if not all(league["confined"] for league in audit.leagues):
         gaps += " The bots were not confined, so one could have read the seed."
     return printable(f"Audited {checked}: {found}{notes}.{gaps}{unfinished}")
@@ -124,19 +207,21 @@ def _flat(finding: Finding) -> Row:
     if finding.evidence:
         row.update(row.pop("evidence"), proof=" ".join(evidence_lines(finding.evidence)))
         row.update({f"{key}_{side}": row[key][side] for key in ("pips", "rams") for side in SIDES})
+        row.update({f"gain_{key}": figure for key, figure in (row["gain"] or {}).items()})
     return dict(row)
 
 
-def _listing(findings: Sequence[Finding], noun: str, most: int | None) -> Iterator[str]:
-    for finding in islice(findings, most):
-        yield headline(finding)
-        if finding.evidence:
-            yield from (f"    {line}" for line in evidence_lines(finding.evidence))
-    if most is not None and len(findings) > most:
-        rest = counted(len(findings) - most, f"more {noun}")
-        yield f"... and {rest}; --format json or csv, or a pipe, gives them all"
+def _listing(findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        yield from _lines_of(finding)
     if findings:
         yield ""
+
+
+def _lines_of(finding: Finding) -> Iterator[str]:
+    yield headline(finding)
+    if finding.evidence:
+        yield from (f"    {line}" for line in evidence_lines(finding.evidence))
 
 
 def headline(finding: Finding) -> str:
@@ -148,26 +233,3 @@ def headline(finding: Finding) -> str:
     parts = (file, finding.kind, ", ".join(str(part) for part in where if part), finding.message)
     aside = f" (set aside by ruling {finding.ruling})" if finding.ruling else ""
     return ": ".join(part for part in parts if part) + aside
-
-
-def proof_text(evidence: Evidence) -> str:
-    trick = evidence.provable_after_trick
-    if trick is None:
-        return "The public cards, as far as they go, do not prove it."
-    when = f"after trick {trick}" if trick else "before the first lead"
-    return f"The table could prove it from public cards {when}."
-
-
-def evidence_lines(evidence: Evidence) -> list[str]:
-    sheet = "; ".join(
-        f"{side} {counted(evidence.pips.of(side), 'pip')}, {counted(evidence.rams.of(side), 'ram')}"
-        for side in SIDES
-    )
-    cards = "The hand" if len(evidence.hand.split()) == 8 else "Its known cards"
-    return [
-        f"{cards}: {evidence.hand or 'none'}.",
-        evidence.explanation,
-        proof_text(evidence),
-        f"The sheet stood at: {sheet}.",
-        evidence.replay,
-    ]

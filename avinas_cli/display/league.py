@@ -58,17 +58,20 @@ class SeasonPrintout(StandingsPrintout):
 
     def blocks(self) -> Iterator[Block]:
         standings = super().blocks()
-        yield Either(standings if self.played or self.table.closed else (), markdown=standings)
+        yield Either(standings if self.played else (), markdown=standings)
 
     def closing(self) -> list[str]:
         news = {stage.name: "; ".join(stage.news or ()) for stage in self.table.stages or ()}
+        if not self.played and self.table.closed:
+            return ["Nothing to play: the season is closed."]
+        if not self.played:
+            return [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
         lines = [
             f"Stage {name}: {news[name]}. {counted(pairings, 'pairing')} played."
             for name, pairings in self.played.items()
         ]
         if self.table.closed:
             lines.append("The season is closed. Only what was played from the close on counts.")
-        lines = lines or [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
         lines += [f"Seal of stage {name}: {seal}" for name, seal in self.stage_seals.items()]
         return [*lines, f"Seal: {self.seal}", f"Season: {self.folders[0]}"]
 

@@ -40,6 +40,11 @@ def held_count(hand: int, named: int, pagat: bool) -> int:
     return length_in(hand, counted_suit(hand, named, pagat))
 
 
+def is_answerable(seat: int, declarer: int, pagat: bool) -> bool:
+    """Whether these rules make this seat's false bid an offence."""
+    return not pagat or seat == declarer
+
+
 def is_exact(bid: int, hand: int, named: int, pagat: bool) -> bool:
     """Whether the bid is neither false nor understated."""
     suits = 1 << named if named >= 0 else permitted_suits(hand, pagat)

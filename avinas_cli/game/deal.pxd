@@ -1,6 +1,6 @@
 cimport cython
 
-from avinas_cli.game.bids cimport held_count, permitted_suits
+from avinas_cli.game.bids cimport held_count, is_answerable, permitted_suits
 from avinas_cli.game.bits cimport (
     as_bytes, best_place, bit, lowest, mask_of, playable, points_of, trumps
 )

@@ -11,7 +11,7 @@ from avinas_cli.game.actions import (
     Phase,
     describe_action,
 )
-from avinas_cli.game.bids import held_count, permitted_suits
+from avinas_cli.game.bids import held_count, is_answerable, permitted_suits
 from avinas_cli.game.bits import (
     as_bytes,
     best_place,
@@ -196,7 +196,7 @@ class Deal:
         """The first seat whose false bid this rule set punishes, or -1."""
         for turn in range(len(self.bids)):
             seat = self.bidder(turn)
-            answerable = not self.pagat or seat == self.declarer
+            answerable = is_answerable(seat, self.declarer, self.pagat)
             if answerable and self.bids[turn] > self.held(seat):
                 return seat
         return -1

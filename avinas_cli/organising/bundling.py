@@ -20,6 +20,7 @@ from avinas_cli.errors import InputError
 from avinas_cli.logs.documents import json_file
 from avinas_cli.logs.reading import LoggedMatch, refuse
 from avinas_cli.organising.anonymity import real_names_in
+from avinas_cli.organising.match_by_id import match_by_id
 from avinas_cli.organising.packed_bots import files_to_pack
 from avinas_cli.play.league import Notify
 from avinas_cli.play.logged_bots import LoggedBots
@@ -34,12 +35,17 @@ from avinas_cli.results.layout import (
     STAGES_FOLDER,
     bots_file,
 )
-from avinas_cli.results.lookup import as_ruled, find_match, public_id
+from avinas_cli.results.lookup import as_ruled
 from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author
 
-_PUBLIC_NOTE = (
+_VERSIONS = "versions.json"
+_SOURCELESS_NOTE = (
+    "This bundle holds no bot's files. It can be audited, ranked, reported and watched, but only"
+    " matches between bundled bots can be re-run."
+)
+_ALIASED_NOTE = (
     "This league was played under aliases, so the bundle holds no bot's files, and no roster."
     " It can be audited, ranked, reported and watched, but not re-run."
 )
@@ -50,22 +56,28 @@ _PRIVATE_NOTE = (
 
 
 def write_bundle(
-    path: Path, match_id: str | None, file: Path, sources: bool, notify: Notify
+    path: Path, match_id: str | None, file: Path, sources: bool | None, notify: Notify
 ) -> str | None:
-    """Returns what the bundle says of itself, if anything. Under aliases, bots need `sources`."""
+    """Returns what the bundle says of itself, if anything.
+
+    `sources` says whether it has the bots' files. With None it does, unless they have aliases.
+    """
     if file.suffix.lower() != ".zip":
         raise InputError("a bundle's name must end in .zip", "choose another", file=file)
-    require_creatable(file)
     results, match = open_results(path), None
     if match_id:
-        match, _ = as_ruled(find_match(results.records(), public_id(match_id, path), None), path)
+        match, _ = as_ruled(match_by_id(path, match_id), path)
+    if not is_a_bundle_of(file, results, match):
+        require_creatable(file)
     home = results
     if match or results.is_a_log:
         log = match.file if match else path
         folder = open_results(log.parent)
         home = folder if MANIFEST_NAME in folder.names else open_results(log)
-    is_public = not sources and _is_aliased(home)
-    note = _PUBLIC_NOTE if is_public else _PRIVATE_NOTE if sources else None
+    is_aliased = not sources and _is_aliased(home)
+    is_public = is_aliased or sources is False
+    note = _PRIVATE_NOTE if sources else _ALIASED_NOTE if is_aliased else None
+    note = note or (_SOURCELESS_NOTE if is_public else None)
     file.parent.mkdir(parents=True, exist_ok=True)
     with replacing(file) as stream, zipfile.ZipFile(stream, "w") as archive:
         packer = _Packer(archive, home, is_public)
@@ -75,11 +87,25 @@ def write_bundle(
             packer.add_match(match)
         else:
             packer.add_results(results)
-        packer.add("versions.json", json_file(_versions()))
+        packer.add(_VERSIONS, json_file(_versions()))
     if data := sorted(packer.data_files):
         more = f", and {len(data) - 20:,} more" if len(data) > 20 else ""
         notify(f"Besides their code, the listed bots bring: {', '.join(data[:20])}{more}")
     return note
+
+
+def is_a_bundle_of(file: Path, results: Results, match: LoggedMatch | None = None) -> bool:
+    """Whether the file is an earlier bundle of a league of this name, or of this match of it."""
+    earlier = open_results(file)
+    if _VERSIONS not in earlier.names or (results.bundle and results.bundle.samefile(file)):
+        return False
+    try:
+        if match or not results.manifest:
+            wanted = [match] if match else results.records()
+            return [one.record for one in earlier.records()] == [one.record for one in wanted]
+        return earlier.manifest is not None and earlier.manifest.name == results.manifest.name
+    except InputError:
+        return False
 
 
 def _is_aliased(results: Results) -> bool:

@@ -1,17 +1,16 @@
 """`avinas rule`: adds a ruling beside a log, which it never edits."""
 
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from avinas_cli.errors import InputError, clip, suggest
-from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.fingerprints import digest_of
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.organising.anonymity import whole_names_in
+from avinas_cli.organising.match_by_id import match_by_id
 from avinas_cli.play.arena import Arena
 from avinas_cli.play.league import Notify
 from avinas_cli.play.logged_bots import LoggedBots
@@ -21,12 +20,11 @@ from avinas_cli.results.atomic_files import all_or_nothing, require_new, save
 from avinas_cli.results.competition import Form
 from avinas_cli.results.folder import Folder
 from avinas_cli.results.layout import STAGES_FOLDER
-from avinas_cli.results.lookup import find_match, public_id, public_name
+from avinas_cli.results.lookup import public_name
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Action, Ruling, Rulings
 from avinas_cli.results.seal import ruled_seal
 from avinas_cli.stats.counted_matches import CountedMatches
-from avinas_cli.stats.pairings.season import still_counts
 
 MOST_REASON = 2000
 
@@ -74,7 +72,7 @@ def _make(folder: Folder, path: Path, request: Request, notify: Notify) -> Ruled
     elif action in _ON_AN_ENTRANT:
         ruling = replace(ruling, entrant=_entrant(subject, source), during=half_played)
     else:
-        logged = _match(public_id(subject, path), path, source)
+        logged = match_by_id(path, subject)
         stage = logged.folder.resolve().name if source.competition else None
         ruling = replace(ruling, stage=stage, match=logged.record.id)
         if winner is not None:
@@ -168,18 +166,6 @@ def _player(name: str, logged: LoggedMatch, source: Results) -> str:
         fix = f"choose {' or '.join(dict.fromkeys(players))}"
         raise InputError(f"{clip(name)!r} did not play in {logged.record.id}", fix)
     return public
-
-
-def _match(match_id: str, given: Path, source: Results) -> LoggedMatch:
-    """A season has an id once for each two versions, and the one that counts is meant."""
-    matches = open_results(given).records()
-    season = source.competition
-    if season and season.form is Form.SEASON and given == source.path:
-        sides = normalise(match_id).partition("/")[0].split("~")
-        played = [stage for stage in season.stages if stage.rounds]
-        if current := [s for s in played if still_counts(season, s, season.stages[-1])(sides)]:
-            matches = chain.from_iterable(source.stage(one.name).records() for one in current)
-    return find_match(matches, match_id, None)
 
 
 def _play_again(logged: LoggedMatch, move_time: float | None) -> Played:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated, Any, Final
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -46,6 +46,13 @@ class Stage(Struct, omit_defaults=True):
         return self.seal is not None or not self.rounds
 
 
+class EarlierTerms(Struct):
+    """Terms that a season has since changed, kept so that its seals of that time can be checked."""
+
+    stages: Count  # how many it had when they were changed
+    terms: dict[str, Any]  # as they were sealed, but with only the names of the entrants
+
+
 class Competition(Struct, kw_only=True, omit_defaults=True):
     format: str
     form: Form
@@ -54,6 +61,7 @@ class Competition(Struct, kw_only=True, omit_defaults=True):
     stages: list[Stage]
     versions: dict[str, list[EntrantRecord]] = {}  # in a season: all that have played
     unfit: list[str] = []  # in a season: those whose latest upload does not play
+    earlier_terms: list[EarlierTerms] = []  # in a season
     inputs: str = ""  # in a season: a hash of what was last looked at
 
     def __post_init__(self) -> None:

@@ -3,12 +3,13 @@
 import hashlib
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from avinas_cli.logs.fingerprints import digest_of
 from avinas_cli.logs.reading import LoggedMatch
-from avinas_cli.results.competition import Competition
+from avinas_cli.results.competition import Competition, Stage
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.rulings import Ruling
 
@@ -23,13 +24,13 @@ class Sealer:
         self._digests.append(digest)
 
     def seal(self, manifest: Manifest) -> str:
-        seal = hashlib.sha256(b"avinas/1/seal/" + _compact(_terms(manifest)))
+        seal = hashlib.sha256(b"avinas/1/seal/" + _compact(sealed_terms(manifest)))
         for digest in sorted(self._digests):
             seal.update(digest)
         return seal.hexdigest()
 
 
-def _terms(manifest: Manifest) -> dict[str, object]:
+def sealed_terms(manifest: Manifest) -> dict[str, Any]:
     document = msgspec.to_builtins(manifest.published())
     return {key: value for key, value in document.items() if key not in _NOT_TERMS}
 
@@ -40,7 +41,11 @@ def _compact(document: object) -> bytes:
 
 def competition_seal(competition: Competition) -> str:
     """It covers the matches through the seals of the stages."""
-    parts = competition.form, _terms(competition.league), competition.shape, competition.stages
+    return seal_of_stages(competition, sealed_terms(competition.league), competition.stages)
+
+
+def seal_of_stages(competition: Competition, terms: dict[str, Any], stages: list[Stage]) -> str:
+    parts = competition.form, terms, competition.shape, stages
     return hashlib.sha256(b"avinas/1/stages/" + _compact(parts)).hexdigest()
 
 

@@ -1,12 +1,13 @@
 """Match equity: what a score sheet is worth, if the deals to come end as deals usually do."""
 
 import operator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from avinas_cli.game.rules import PlayedFor, Terms
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SIDE_NUMBER, SIDES, Side
 
@@ -46,6 +47,18 @@ def match_equity(sheet: Sheet, side: Side | str, deals_left: int | None = None) 
     left = 0 if sheet.is_final else min(HORIZON if deals_left is None else deals_left, HORIZON)
     chance, rams = _table(left)[:, ours, theirs, within + _MOST_LEAD].tolist()
     return Equity(round(chance, 6), round(rams * (lead / within if within else 1), 4) + 0.0)
+
+
+@lru_cache(maxsize=1 << 14)
+def worth(sheet: Sheet, side: Side, terms: Terms, deal_number: int) -> float:
+    """What a side can expect once that deal has left this sheet, in what the match is played for.
+
+    That is its chance of winning, or else the rams that it is paid, with the match's stake.
+    """
+    equity = match_equity(sheet, side, max(terms.max_deals - deal_number, 0))
+    if terms.played_for is PlayedFor.MATCHES:
+        return equity.chance
+    return equity.rams + terms.match_stake * (2 * equity.chance - 1)
 
 
 @cache

@@ -64,7 +64,7 @@ def test_only_what_is_lacking_is_played_and_the_table_is_that_of_a_whole_new_lea
     Path("Mine.py").unlink()
     for stage in ("001", "002"):
         avinas("replay", SEASON / "stages" / stage, "--match", "Mine~a/1/1", "--rerun")
-    assert "give the folder of one stage" in refusal("replay", SEASON, "--match", "Mine~a/1/1")
+    assert "identical" in avinas("replay", SEASON, "--match", "Mine~a/1/1", "--rerun").stdout
     audit = audit_logs(SEASON, seal=back["seal"])
     assert audit.clean and audit.matches == len(list(read_matches(SEASON))) == 4 * 13
 

@@ -25,6 +25,7 @@ from avinas_cli.play.league import League, read_public
 from avinas_cli.play.resume_checks import other_terms
 from avinas_cli.play.stages import CompetitionStages, renew_standings
 from avinas_cli.results.competition import FORMAT, Competition, Form, Stage
+from avinas_cli.results.earlier_seals import change_terms
 from avinas_cli.results.folder import Folder
 from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.register import Author
@@ -165,7 +166,7 @@ class _Season:
         if late:
             field = season.field | dict(sorted(late.items()))
             self.enrolment.authors = authors
-            season.league = self._terms_for(field, season.versions, is_closing=True)
+            change_terms(season, self._terms_for(field, season.versions, is_closing=True))
             season.unfit = sorted(set(season.unfit).difference(late))
             self._stages_of(season, authors).whole.save_register(self.folder)
             self._add_stage(season, field, Close(None), sorted(waiting[name] for name in late))
@@ -243,7 +244,7 @@ class _Season:
         season = self.earlier or Competition(
             format=FORMAT, form=Form.SEASON, league=terms, stages=[], versions=intake.versions
         )
-        season.league = terms
+        change_terms(season, terms)
         season.unfit = sorted(self.enrolment.unfit)
         season.inputs = ""
         stages = self._stages_of(season, self.enrolment.authors)

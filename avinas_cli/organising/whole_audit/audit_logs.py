@@ -1,6 +1,5 @@
 """The whole audit: of the logs, and of the bots too if they are at hand."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,10 +7,11 @@ from pathlib import Path
 from avinas_cli._build import slow_solver_warning
 from avinas_cli.audit.audit_result import Audit
 from avinas_cli.audit.auditor import Auditor
+from avinas_cli.audit.scope import Scope
 from avinas_cli.errors import InputError, StrPath, as_input_errors, clip, suggest
 from avinas_cli.logs.reading import STDIN, LoggedMatch, as_paths, passing_on
 from avinas_cli.logs.table_records.record import is_table_record
-from avinas_cli.results.layout import MANIFEST_NAME
+from avinas_cli.organising.whole_audit.seal_check import SealCheck
 from avinas_cli.results.lookup import public_name
 from avinas_cli.results.open_results import open_results
 from avinas_cli.workers import OnProgress, silent
@@ -21,10 +21,12 @@ from avinas_cli.workers import OnProgress, silent
 def audit_logs(
     *paths: StrPath,
     peeking: bool = False,
+    throwing: bool = False,
     solitary: bool = False,
     entrant: str | None = None,
     matches: int | None = None,
     seal: str | None = None,
+    since: str | None = None,
     workers: int | None = None,
     on_damage: Callable[[str], None] | None = None,
     on_notice: Callable[[str], None] | None = None,
@@ -37,31 +39,40 @@ def audit_logs(
     """
     places = as_paths(paths)
     entrant = entrant and public_name(entrant, places)
-    if (matches is not None and not solitary) or (entrant and not (solitary or peeking)):
-        raise InputError("--entrant narrows --solitary or --peeking, and --matches --solitary")
-    if seal is not None and not re.fullmatch("[0-9a-f]{64}", seal := seal.strip().lower()):
-        raise InputError(f"--seal {clip(seal)}: a seal is 64 hexadecimal digits", "copy all of it")
-    if seal and (len(places) > 1 or not open_results(places[0]).manifest):
-        raise InputError(f"a seal covers a log and its {MANIFEST_NAME}", "give one league folder")
-    for place in places:
-        if ((solitary or peeking) and is_table_record(place)) or (solitary and place == STDIN):
-            flag = "--solitary" if solitary else "--peeking"
-            raise InputError(f"{flag} needs whole logs of bots", "give a league folder", file=place)
+    if matches is not None and not solitary:
+        raise InputError("--matches narrows --solitary", "add that, or leave it out")
+    if seal is not None and since is not None:
+        raise InputError("--since checks its seal as --seal does", "give just one")
+    given = seal if since is None else since
+    seal_check = None if given is None else SealCheck(given, places, is_since=since is not None)
+    asked = {"--solitary": solitary, "--peeking": peeking, "--throwing": throwing}
+    for flag in filter(asked.get, asked):
+        for place in places:
+            if is_table_record(place) or (solitary and place == STDIN):
+                problem = f"{flag} needs whole logs of bots"
+                raise InputError(problem, "give a league folder", file=place)
 
     notify = on_notice or silent
-    if peeking and (warning := slow_solver_warning()):
+    if (peeking or throwing) and (warning := slow_solver_warning()):
         notify(warning)
     progress = on_progress or silent
-    auditor = Auditor(passing_on(on_damage), peeking, workers, progress)
+    auditor = Auditor(
+        passing_on(on_damage),
+        peeking=peeking,
+        throwing=throwing,
+        scope=Scope(entrant or None, seal_check.old_logs() if seal_check else ()),
+        workers=workers,
+        progress=progress,
+    )
     for place in places:
         _audit_place(auditor, place)
-    if entrant and entrant not in auditor.entrants:
-        raise InputError(f"{clip(entrant)!r} did not play", suggest(entrant, auditor.entrants))
-    if seal:
-        auditor.check_seal(seal)
-    auditor.test_for_peeking(entrant)
+    if entrant and entrant not in auditor.players:
+        raise InputError(f"{clip(entrant)!r} did not play", suggest(entrant, auditor.players))
+    if seal_check:
+        seal_check.report_to(auditor)
+    auditor.run_statistical_tests()
     if solitary:
-        replay_alone(auditor, places, entrant, matches, workers, progress, notify)
+        replay_alone(auditor, places, matches, workers, progress, notify)
     return auditor.result()
 
 
@@ -87,7 +98,6 @@ def _audit_place(auditor: Auditor, place: Path) -> None:
 def replay_alone(
     auditor: Auditor,
     paths: Sequence[Path],
-    entrant: str | None,
     matches: int | None,
     workers: int | None,
     progress: OnProgress,
@@ -98,10 +108,11 @@ def replay_alone(
         Solitary,  # hosting is slow to import
     )
 
-    trial = Solitary(entrant, matches, workers, progress, notify)
+    trial = Solitary(auditor.scope.entrant, matches, workers, progress, notify)
     for league in (league for path in paths for league in open_results(path).leagues):
         replays = [league.path / one.log_name for one in league.rulings.made if one.sha256]
         for log in (league.log, *replays):
-            trial.replay(log, auditor.entrants[entrant].matches if entrant else auditor.matches)
+            if log not in auditor.scope.old_logs:
+                trial.replay(log, auditor.matches)
     auditor.solitary = trial.rows()
     auditor.add_apart(trial.findings())

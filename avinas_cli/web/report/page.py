@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from avinas_cli.audit.audit_result import entrant_rows
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.audit import verdict
+from avinas_cli.display.lies import about_lies
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.cards import NAMES
@@ -52,8 +53,10 @@ class Extras:
 
     exclude: Sequence[str] = ()
     peeking: bool = False
+    throwing: bool = False
     solitary: bool = False
     mistakes: bool = False
+    sources: bool = False  # whether a season's site publishes the bots' files
     progress: OnProgress = silent
     notify: Callable[[str], None] = silent
     room: int = MOST_RAW_BYTES  # for the viewer's matches, before they are packed
@@ -89,7 +92,9 @@ def require_replaceable(page: Path) -> None:
 def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDamage) -> Page | None:
     """The matches that count are left in the pool."""
     sources = [CountedMatches(open_results(path)) for path in paths]
-    auditor = Auditor(on_damage, extras.peeking, progress=extras.progress)
+    auditor = Auditor(
+        on_damage, peeking=extras.peeking, throwing=extras.throwing, progress=extras.progress
+    )
     selection = Selection(extras.mistakes, extras.room)
     for source in sources:
         rulings = {league.path: league.rulings for league in source.results.leagues}
@@ -106,9 +111,9 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
                 selection.offer(match._replace(record=record), found, status)
     if not auditor.matches:
         return None
-    auditor.test_for_peeking(None)
+    auditor.run_statistical_tests()
     if extras.solitary:
-        replay_alone(auditor, paths, None, None, None, extras.progress, extras.notify)
+        replay_alone(auditor, paths, None, None, extras.progress, extras.notify)
     context = {**gather(sources, auditor, pool), "excluded": extras.exclude, "home": extras.home}
     if extras.home:
         context["stage"] = stage_section(sources[0].results, has_site=True)
@@ -159,11 +164,12 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
         "rivals": rows[:_MOST_IN_HEAT_MAP],
         "audit": {
             **{key: len(getattr(audit, key)) for key in ("findings", "notes")},
-            **{key: getattr(audit, key) for key in ("unreadable", "peeking")},
+            **{key: getattr(audit, key) for key in ("unreadable", "peeking", "throwing")},
         },
         "is_clean": not audit.findings and not audit.unreadable,
         "verdict": verdict(replace(audit, unfinished=[])),  # which would name a folder
         "conduct": entrant_rows(audit),
+        "liars": {row["name"]: about_lies(row) for row in entrant_rows(audit) if row["false_bids"]},
         "loose": [(f.match, finding_row(f)) for f in auditor.first_apart],
         "unlisted": auditor.count_apart - len(auditor.first_apart),
     }

@@ -11,8 +11,8 @@ import msgspec
 
 from avinas_cli.audit.evidence import count_trumps
 from avinas_cli.audit.findings import NOTES, Finding, Kind
-from avinas_cli.display.audit import proof_text
 from avinas_cli.display.explanations import UNDERSTATED, explain_ending
+from avinas_cli.display.lies import kind_of_lie, proof_text
 from avinas_cli.display.sheet import penalties_of
 from avinas_cli.display.table_record import noted_ending
 from avinas_cli.errors import printable
@@ -65,7 +65,8 @@ def packed(data: Any) -> str:
 
 def finding_row(finding: Finding, explanation: str = "") -> tuple[Any, ...]:
     evidence, text = finding.evidence, f"{finding.message}."
-    text += f" {evidence.explanation} {proof_text(evidence)}" if evidence else ""
+    if evidence:
+        text = " ".join([text, evidence.explanation, proof_text(evidence), *kind_of_lie(evidence)])
     text += f" {explanation}" if explanation else ""
     text += f" Ruling {finding.ruling} has set this match aside." if finding.ruling else ""
     where = finding.deal, finding.trick, finding.seat, finding.player and printable(finding.player)

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from avinas_cli.audit.competition_audit import CompetitionAudit
+from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.logs.reading import OnDamage
+from avinas_cli.organising.whole_audit.audit_logs import audit_logs
 from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.manifest import RankBy
-from avinas_cli.results.open_results import open_results
+from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.seal import competition_seal, ruled_seal
 from avinas_cli.stats.compute_standings import table_of
 from avinas_cli.stats.counted_matches import CountedMatches
@@ -27,6 +29,7 @@ from avinas_cli.stats.tally import Tally
 from avinas_cli.web.rendering import address, anchor, render, save_page
 from avinas_cli.web.report import story
 from avinas_cli.web.report.page import Extras, require_replaceable
+from avinas_cli.web.report.site_bundle import publish_logs, require_publishable
 from avinas_cli.web.report.stage_pages import Reported, page_name, write_stage
 from avinas_cli.workers import core_count, mapped, silent
 
@@ -57,12 +60,13 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
         raise InputError(f"--exclude: {clip(name)!r} never played", suggest(name, season.versions))
     if site.is_file() or site.suffix.lower() == ".html":
         raise InputError("a season's report is several pages", "give --out a folder", file=site)
+    require_publishable(results, extras)
     stages = [stage for stage in season.stages if stage.seal]
     for page in (INDEX, *map(page_name, stages)):
         require_replaceable(site / page)
     # The slow tests use every core by themselves.
     is_slow = extras.peeking or extras.solitary or extras.mistakes
-    quiet = replace(extras, progress=silent, room=_STAGE_BYTES, home=INDEX)
+    quiet = replace(extras, throwing=False, progress=silent, room=_STAGE_BYTES, home=INDEX)
     write, reported = partial(write_stage, path, site, quiet), {}
     pages = mapped(write, stages, 1 if is_slow else min(core_count(), len(stages)), may_fork=True)
     for stage, result in zip(stages, pages, strict=True):
@@ -70,8 +74,18 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
         extras.progress(len(reported), len(stages))
         for damage in result.damage:
             on_damage(damage)
-    save_page(site / INDEX, render("season.html", _context(source, season, reported)))
+    context = _context(source, season, reported)
+    context["bundle"] = publish_logs(results, site, extras)
+    context["thrown"] = _thrown_matches(results, extras) if extras.throwing else None
+    save_page(site / INDEX, render("season.html", context))
     return site / INDEX
+
+
+def _thrown_matches(results: Results, extras: Extras) -> list[Finding]:
+    """Tests the whole season, since a later stage has only its newcomers' pairings."""
+    notes = audit_logs(results.path, throwing=True, on_damage=silent).notes  # damage has been told
+    thrown = (note for note in notes if note.kind is Kind.THROWING)
+    return [note for note in thrown if {note.player, note.gainer}.isdisjoint(extras.exclude)]
 
 
 def _faults(
