@@ -1,6 +1,7 @@
 from ._build import __version__ as __version__
 from .audit.audit_result import Audit as Audit
 from .audit.findings import Finding as Finding
+from .authoring.seat_again import seat_again as seat_again
 from .bot import Bot as Bot
 from .errors import InputError as InputError
 from .game.actions import STOP as STOP

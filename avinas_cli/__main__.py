@@ -3,6 +3,9 @@
 
 def main() -> None:
     try:
+        from avinas_cli.cli.hash_seed import restart_with_a_fixed_hash_seed
+
+        restart_with_a_fixed_hash_seed()
         from avinas_cli.cli.interruption import leave_at_once_if_interrupted
 
         leave_at_once_if_interrupted()

@@ -13,7 +13,7 @@ from avinas_cli.audit.audit_result import Audit, Spool
 from avinas_cli.audit.checked_match import check_match
 from avinas_cli.audit.competition_audit import CompetitionAudit
 from avinas_cli.audit.conduct import Conduct
-from avinas_cli.audit.findings import NOTES, Finding, Kind
+from avinas_cli.audit.findings import NOTES, Finding, Kind, is_a_flaw
 from avinas_cli.audit.league_audit import LeagueAudit
 from avinas_cli.audit.scope import Scope
 from avinas_cli.audit.table_audit import TableAudit
@@ -80,7 +80,7 @@ class Auditor:
         self.solitary: list[dict[str, Any]] | None = None
         self.matches = self.deals = self.bids = self.unreadable = 0
         self.findings = Spool()
-        self.flaws = 0  # in the records themselves. A false bid is a true record of a lie
+        self.flaws = 0  # with the parts that could not be read
         self.notes = Spool()
         self.first_apart: list[Finding] = []
         self.count_apart = 0
@@ -195,7 +195,7 @@ class Auditor:
             self.add(found, logged.file)
             is_new = logged.file not in self.scope.old_logs
             if not rulings.replay_in(logged.file):  # whose cards have been tested
-                if self._peeking_tests and is_new:
+                if self._peeking_tests:
                     self._peeking_tests.add(record)
                 if self._throwing_tests and is_current(record.players.in_order()):
                     self._throwing_tests.add(record, is_new)
@@ -214,12 +214,12 @@ class Auditor:
 
     def run_statistical_tests(self) -> None:
         """Runs those that this auditor was asked for, on the matches audited so far."""
-        how = self.scope.entrant, self._workers, self._progress
+        how = self._workers, self._progress
         if self._peeking_tests:
-            self.peeking, suspicions = self._peeking_tests.run(*how)
+            self.peeking, suspicions = self._peeking_tests.run(self.entrants, *how)
             self.add_apart(suspicions)
         if self._throwing_tests:
-            self.throwing, suspicions = self._throwing_tests.run(*how)
+            self.throwing, suspicions = self._throwing_tests.run(self.scope.entrant, *how)
             self.add_apart(suspicions)
 
     def add_apart(self, findings: Iterable[Finding]) -> None:
@@ -232,10 +232,9 @@ class Auditor:
 
     def add(self, findings: Iterable[Finding], log: Path | None = None) -> None:
         for finding in findings:
-            is_a_note = finding.kind in NOTES
-            self.flaws += not is_a_note and finding.kind is not Kind.FALSE_BID
+            self.flaws += is_a_flaw(finding)
             if self.scope.has_finding(finding, log):
-                (self.notes if is_a_note else self.findings).append(finding)
+                (self.notes if finding.kind in NOTES else self.findings).append(finding)
                 if finding.player is not None and finding.player in self.entrants:
                     self.entrants[finding.player].add(finding)
 

@@ -14,8 +14,9 @@ from avinas_cli.game.actions import PLAY, STOP_ACTION, card_of
 from avinas_cli.game.cards import Card
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.view import View
-from avinas_cli.solver.grading import sampled_deals, wins
+from avinas_cli.solver.open_cards import wins
 from avinas_cli.solver.position import Position, open_position
+from avinas_cli.solver.valuation import sampled_deals
 
 HONEST_INSIGHT = 0.15  # more than inference and conventions have been seen to give
 HONEST_INSIGHT_IN_A_PART = 0.3  # the same, for one role or one stage of the deal

@@ -35,7 +35,7 @@ def gather_evidence(logged: LoggedMatch, deal: Deal, seat: int, bid: int) -> Evi
         **sheet_keys(deal.sheet),
         replay=replay_command(logged.file, *which, "--line", logged.line, "--deal", deal.number),
         explanation=explanation,
-        slips=slips_behind(bid, deal.dealt(seat), deal.named_by(seat), deal.pagat),
+        slips=slips_behind(bid, deal.dealt(seat), deal.pagat),
         gain=gain,
         bid_to_lose=is_better_lost(deal.sheet, side, gain),
         is_offence=is_answerable(seat, deal.declarer, deal.pagat),

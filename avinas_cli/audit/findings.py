@@ -86,3 +86,8 @@ class Finding(Struct, kw_only=True, omit_defaults=True):
     trick: int | None = None
     ruling: int | None = None  # by which its match no longer counts
     gainer: str | None = None  # to whom the player may have thrown its matches
+
+
+def is_a_flaw(finding: Finding) -> bool:
+    """Whether the records themselves are at fault. A false bid is a true record of a lie."""
+    return finding.kind not in NOTES and finding.kind is not Kind.FALSE_BID

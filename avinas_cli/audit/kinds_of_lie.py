@@ -14,11 +14,11 @@ _PIPS_FOR_DECLARERS = (2, 4)
 _NEAR_TWELVE = 8
 
 
-def slips_behind(bid: int, hand: int, named: int, pagat: bool) -> list[Slip]:
+def slips_behind(bid: int, hand: int, pagat: bool) -> list[Slip]:
     """Each slip that would have made this hand seem to hold as many trumps as were bid."""
     cards = cards_in(hand)
-    suits = [named] if named >= 0 else range(4)
-    suits = [suit for suit in suits if permitted_suits(hand, pagat) >> suit & 1]
+    # A bot that miscounts for its bid may still count rightly when it names a suit.
+    suits = [suit for suit in range(4) if permitted_suits(hand, pagat) >> suit & 1]
 
     def miscounted(suit: int, ranks: str, of_that_suit: bool) -> int:
         extra = [c for c in cards if c.rank in ranks and (c.suit is SUITS[suit]) == of_that_suit]

@@ -1,7 +1,7 @@
 """Runs the statistical tests of whether an entrant's choices fit the hidden cards too well."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
 import msgspec
@@ -54,10 +54,10 @@ class PeekingTests:
             self._tasks.append((msgspec.json.encode(record), wanted))
 
     def run(
-        self, entrant: str | None, workers: int | None, progress: OnProgress
+        self, entrants: Container[str], workers: int | None, progress: OnProgress
     ) -> tuple[list[dict[str, Any]], list[Finding]]:
-        """A row for each entrant, or for that one, and a note for each suspect."""
-        names = sorted(name for name in self._seen if entrant in (None, name))
+        """A row for each of these entrants, and a note for each suspect."""
+        names = sorted(name for name in self._seen if name in entrants)
         samples = {name: Observations(list) for name in names}
         tasks = [
             (record, theirs)

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from avinas_cli.audit.findings import NOTES, Finding, Kind
+from avinas_cli.audit.findings import Finding, is_a_flaw
 
 
 class Scope(NamedTuple):
-    """All is checked whatever the scope, and no flaw in the records is too old to report."""
+    """All is checked whatever the scope, and every flaw in the records is reported."""
 
     entrant: str | None = None
     old_logs: Collection[Path] = ()  # those that the seal covers
@@ -17,7 +17,8 @@ class Scope(NamedTuple):
         return log not in self.old_logs and self.entrant in (None, *players)
 
     def has_finding(self, finding: Finding, log: Path | None = None) -> bool:
-        if log in self.old_logs and (finding.kind is Kind.FALSE_BID or finding.kind in NOTES):
-            return False
-        is_anybody_s = self.entrant is None or finding.player is None
-        return is_anybody_s or self.entrant in (finding.player, finding.gainer)
+        if is_a_flaw(finding):
+            return True
+        is_wanted = self.entrant is None or finding.player is None
+        is_wanted |= self.entrant in (finding.player, finding.gainer)
+        return is_wanted and log not in self.old_logs

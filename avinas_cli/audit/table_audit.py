@@ -223,7 +223,7 @@ def _evidence(
         **sheet_keys(scored.before),
         replay=replay_command(record.file, "--deal", deal.number),
         explanation=explanation,
-        slips=slips_behind(deal.bids[seat], known, named, record.pagat) if known == best else None,
+        slips=slips_behind(deal.bids[seat], known, record.pagat) if known == best else None,
         gain=gain,
         bid_to_lose=is_better_lost(scored.before, side, gain) if gain else None,
         is_offence=is_answerable(seat, deal.declarer, record.pagat),

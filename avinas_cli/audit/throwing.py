@@ -77,7 +77,7 @@ class ThrowingTests:
         judged = Counter(giver for giver, _ in asked)
         names = {giver for giver, _ in self._results if entrant in (None, giver)}
         rows = []
-        for name in sorted(names.union(row["name"] for row in tested)):
+        for name in sorted(names.union(row["name"] for row in tested if row["suspected"])):
             own = (row for row in tested if row["name"] == name)
             least = min(own, key=lambda row: row["p_value"], default={"suspected": False})
             rows.append({"name": name, "opponents": judged[name], **least})

@@ -10,7 +10,7 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.logs.replay import replay_match
-from avinas_cli.solver.grading import wins
+from avinas_cli.solver.open_cards import wins
 from avinas_cli.solver.position import open_position
 
 TESTS = ("cards", "knocks")

@@ -32,7 +32,7 @@ from avinas_cli.results.lookup import Selector, deal_numbers, public_name
     type=click.IntRange(4, 1000),
     default=defaults.WORLDS,
     show_default=True,
-    help="The deals to sample for each card.",
+    help="The deals to sample for each choice.",
 )
 @options.workers
 @click.option(
@@ -68,7 +68,7 @@ def command(
     style: str,
     **which: Any,
 ) -> None:
-    """Grade the cards of a match or a league, or ask another bot for its choices."""
+    """Grade the choices in a match or a league, or ask another bot for its own."""
 
     wanted = Selector(**which, entrant=entrant and public_name(entrant, [path]))
     if trick is not None and not debug:

@@ -47,7 +47,7 @@ def command(
             on_notice=to_stderr_once,
             on_progress=progress,
         )
-    is_brief = claim_stdout().isatty() and not flags["entrant"]
-    emit(AuditPrintout(audit, ["avinas", *sys.argv[1:]] if is_brief else ()), style)
+    again = ["avinas", *sys.argv[1:]] if claim_stdout().isatty() else ()
+    emit(AuditPrintout(audit, again, lists_every_finding=bool(flags["entrant"])), style)
     understated = any(conduct.understated_bids for conduct in audit.entrants.values())
     errors.finish(int(bool(audit.findings) or (strict and understated)))

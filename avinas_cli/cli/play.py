@@ -1,14 +1,23 @@
+import os
+import sys
 import threading
 import webbrowser
-from functools import partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import claim_stdout, to_stderr, to_stdout
-from avinas_cli.cli.seats import new_game, say_how_it_ended, sit, sit_at_the_terminal
+from avinas_cli.cli.seats import (
+    new_game,
+    resume_command,
+    say_how_it_ended,
+    sit,
+    sit_at_the_terminal,
+)
 from avinas_cli.entrants.entries import HUMAN
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden
@@ -76,12 +85,31 @@ def _resumed(log: Path | None, flags: dict[str, Any]) -> tuple[SavedGame, Path]:
 
 
 def _sit_in_a_browser(saved: SavedGame, log: Path, no_browser: bool) -> None:
+    """Plays that match, and then each new one that the person asks for on the page."""
+
+    @cache
     def announce() -> None:
         to_stdout(f"Your table: {server.address}")
         to_stderr("Every move is saved. Ctrl-C closes the table.")
-        if not no_browser:  # a browser may not return until it is closed
+        if not no_browser and _has_a_screen():  # a browser may not return until it is closed
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
 
-    seat = BrowserSeat(announce, partial(say_how_it_ended, log, "table"))
+    own = [name for name in saved.players if name != HUMAN]
+    bots = list(dict.fromkeys([*own, STRONG_BOT, "search", "heuristic", "greedy", "random"]))
+    seat = BrowserSeat(bots, announce, lambda played: say_how_it_ended(log, "table", played))
     with serving(seat) as server:
-        sit(saved, log, seat)
+        while True:
+            seat.resume_command = resume_command(log)
+            sit(saved, log, seat)
+            if not seat.next_bots:
+                return
+            (partner, against), folder = seat.next_bots, saved.folder
+            settings = replace(saved.settings(), seed=None)
+            saved, log = new_game((partner, against, HUMAN, against), settings, None)
+            saved.folder = folder
+
+
+def _has_a_screen() -> bool:
+    """Without one, Python would start a text browser in this terminal, and hide the address."""
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform in ("darwin", "win32") or any(map(os.environ.get, names))

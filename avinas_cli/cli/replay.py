@@ -1,5 +1,6 @@
 import itertools
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,6 +10,7 @@ from avinas_cli.cli.output import (
     claim_stdout,
     emit,
     lines_to_stderr,
+    lines_to_stdout,
     to_stderr,
 )
 from avinas_cli.display.listing import ListingPrintout
@@ -25,6 +27,14 @@ from avinas_cli.results.open_results import open_results
 @click.argument("path", type=options.PATH)
 @options.which_match
 @click.option("--rerun", is_flag=True, help="Play it again and compare. This runs the bots' code.")
+@click.option("--as-test", is_flag=True, help="With --deal: print a pytest of a bot's decision.")
+@click.option(
+    "--trick",
+    type=click.IntRange(0, 8),
+    help="With --as-test: 0 is the bids and knocks.  [default: 1]",
+)
+@click.option("--seat", type=options.choice(*"NESW"), help="With --as-test: only this seat.")
+@click.option("--bot", type=options.BOT, metavar="BOT", help="With --as-test: the bot to test.")
 @options.isolation
 @options.style
 def command(
@@ -33,11 +43,17 @@ def command(
     line: int | None,
     deal: int | None,
     rerun: bool,
+    as_test: bool,
     isolation: str | None,
     style: str,
+    **of_the_test: Any,
 ) -> None:
     """Show a match from a log or a table record, or list the log's matches."""
 
+    if as_test and (deal is None or rerun or is_table_record(path)):
+        raise click.UsageError("--as-test needs a log and a --deal, and goes without --rerun")
+    if not as_test and any(value is not None for value in of_the_test.values()):
+        raise click.UsageError("--trick, --seat and --bot go with --as-test")
     errors = Errors()
     if is_table_record(path) and not rerun:
         if noted := read_table_record(path, errors):
@@ -61,6 +77,11 @@ def command(
     if ruling:
         to_stderr(f"By ruling {ruling.number}, {ruling}. The log alone shows it as first played.")
     deals = deal_numbers(logged, deal)
+    if as_test:
+        from avinas_cli.authoring.decision_tests import tests_of  # hosting is slow to import
+
+        lines_to_stdout(tests_of(logged, deals[0], **of_the_test))
+        errors.finish()
     if not rerun:
         emit(ReplayPrintout(logged.record, deals), style)
         errors.finish()

@@ -66,9 +66,5 @@ def command(
             progress=lambda seen: bar(seen.counted, seen.scheduled),
         )
         update = update_season(file, how, public, closing, **flags)
-    emit(
-        SeasonPrintout(
-            update.standings, [update.folder], update.played, update.seal, update.stage_seals
-        ),
-        style,
-    )
+    seals = update.seal, update.stage_seals, update.has_new_seal
+    emit(SeasonPrintout(update.standings, [update.folder], update.played, *seals), style)

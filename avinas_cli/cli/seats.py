@@ -18,7 +18,6 @@ from avinas_cli.play.person.saved_game import (
     new_log,
     saved_file,
     sole_use_of,
-    unfinished_logs,
 )
 from avinas_cli.play.person.sitting import Person, play_saved_game
 from avinas_cli.play.round import Played
@@ -52,15 +51,18 @@ def say_how_it_ended(log: Path, style: str, played: Played) -> None:
     to_stderr(f"Log: {log}")
 
 
+def resume_command(log: Path, is_at_the_terminal: bool = False) -> str:
+    flags = ["--terminal"] if is_at_the_terminal else []
+    return shlex.join(["avinas", "play", "--resume", *flags, "--log", str(log)])
+
+
 @contextmanager
 def _offering_to_resume(log: Path, is_at_the_terminal: bool) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
         if saved_file(log).exists():
-            flags = ["--terminal"] if is_at_the_terminal else []
-            flags += [] if unfinished_logs()[:1] == [log] else ["--log", str(log)]
-            command = shlex.join(["avinas", "play", "--resume", *flags])
+            command = resume_command(log, is_at_the_terminal)
             to_stderr(f"The match is saved. To carry on: {command}")
             raise SystemExit(130) from None
         raise

@@ -1,4 +1,4 @@
-"""What `avinas analyze` prints: graded cards with each player's total."""
+"""What `avinas analyze` prints: graded choices, with each player's total."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,31 +7,33 @@ from pathlib import Path
 from avinas_cli.audit.evidence import replay_command
 from avinas_cli.authoring.review import Review
 from avinas_cli.authoring.weaknesses import Weaknesses
+from avinas_cli.display.grades import choice_text, equity_text
 from avinas_cli.display.printout import Block, Drawing, Grid, Printout, Rows
 from avinas_cli.display.tables import Column, Row, counted
 from avinas_cli.game.seats import SEATS
 from avinas_cli.logs.reading import STDIN
-from avinas_cli.solver.grading import Grade
+from avinas_cli.solver.grading import MISTAKE, Grade
+from avinas_cli.solver.kinds_of_mistake import FALSE_BID
 
 WORST_SHOWN = 10
 
 _PLAYER = Column("Player", "player", left=True)
-_CARD = (Column("Deal", "deal"), Column("Trick", "trick"), Column("Seat", "seat"), _PLAYER)
-_GRADES = (
-    Column("Played", "card"),
-    Column("Best with open cards", "better"),
-    Column("Points lost", lambda row: _open_loss(row)),
-    Column("Best as known", "likelier"),
-    Column("Chance lost", lambda row: f"{row['chance_lost']:.0%}" if row["likelier"] else None),
-    Column("Verdict", "verdict", left=True),
+_CHOICE = (
+    Column("Deal", "deal"),
+    Column("Trick", lambda row: row["trick"] or row["phase"]),
+    Column("Seat", "seat"),
+    _PLAYER,
+    Column("Chose", "card"),
+    Column("Better", lambda row: row["likelier"] if _is_mistake(row) else row["better"]),
+    Column("Cost", lambda row: equity_text(row["equity_lost"], row["played_for"])),
+    Column("Verdict", lambda row: FALSE_BID if row["kind"] == FALSE_BID else row["verdict"], True),
 )
 _TOTALS = (
     _PLAYER,
     Column("Cards", "cards"),
     Column("Points lost", "points_lost"),
-    Column("Deals thrown", "deals_lost"),
     Column("Mistakes", "avoidable"),
-    Column("Chance lost a card", lambda row: f"{row['mean_chance_lost']:.1%}"),
+    Column("Not judged", "unjudged"),
 )
 _PARTS = (
     Column("First chose otherwise in", "part", left=True),
@@ -41,17 +43,16 @@ _PARTS = (
     Column("", lambda part: "" if part.is_clear else "may be luck", left=True),
 )
 _KEY = """
+Cost: of the chance of winning the match, or in rams, over the deals that fit what the seat knew.
+A mistake clearly cost something. Bad luck lost the deal, though the seat could not have known.
+An unclear card lost it too, and more --worlds would tell which of the two it was.
+Given back: the card should have lost the deal, but the other side then threw it away.
 Points lost: against best play with all cards open, which no seat could see.
-Chance lost: of winning the deal, over the deals that fit what the seat knew.
-A mistake clearly lost some of that chance. Bad luck lost the deal, but under 10% of the chance.
-An unclear card lost the deal too, and more --worlds would tell which it was."""
+Not judged: choices at which a side may not want points, and too many tricks are left to tell."""
 
 
-def _open_loss(row: Row) -> str:
-    losses = [counted(row["points_lost"], "point")] if row["points_lost"] else []
-    if row["lost_deal"]:
-        losses.append("the deal")
-    return ", ".join(losses)
+def _is_mistake(row: Row) -> bool:
+    return bool(row["verdict"] == MISTAKE)
 
 
 class AnalysisPrintout(Printout):
@@ -59,33 +60,37 @@ class AnalysisPrintout(Printout):
         self.review = review
         self.path = path
         self.grades = [grade._asdict() for grade in review.grades]
-        self.losses = [row for row in self.grades if row["better"] or row["verdict"]]
+        self.judged = [row for row in self.grades if row["verdict"]]
         self.totals = _totals(review, entrant)
 
     def document(self) -> object:
         match = self.review.match
         head = {"match": match.id} if match else {"matches": self.review.matches}
         open_losses = [row for row in self.grades if row["better"]]
-        document = {**head, "mistakes": open_losses, "players": self.totals, "grades": self.grades}
-        return {**document, "weaknesses": list(map(_weaknesses_data, self.review.weaknesses))}
+        return {
+            **head,
+            "mistakes": open_losses,
+            "players": self.totals,
+            "grades": [row for row in self.grades if row["trick"]],
+            "calls": [row for row in self.grades if not row["trick"]],
+            "weaknesses": list(map(_weaknesses_data, self.review.weaknesses)),
+        }
 
     def rows(self) -> Rows:
-        return Rows(Grade._fields, self.losses)
+        return Rows(Grade._fields, [row for row in self.grades if row["better"] or row["verdict"]])
 
     def blocks(self) -> Iterator[Block]:
         for weaknesses in self.review.weaknesses:
             yield from self._why_it_loses(weaknesses)
         if not self.review.match and not self.review.weaknesses:
             yield from ("Add --entrant NAME to see where one entrant loses, and how.", "")
-        if not self.losses:
-            yield "Every card was a best one."
+        if not self.judged:
+            yield "No choice was a clear mistake, and none lost a deal by bad luck."
         elif self.review.match:
-            yield Grid(self.losses, (*_CARD, *_GRADES))
+            yield Grid(self.judged, _CHOICE)
         else:
-            yield Grid(
-                self.losses[:WORST_SHOWN], (Column("Match", "match", left=True), *_CARD, *_GRADES)
-            )
-            if (more := len(self.losses) - WORST_SHOWN) > 0:
+            yield Grid(self.judged[:WORST_SHOWN], (Column("Match", "match", left=True), *_CHOICE))
+            if (more := len(self.judged) - WORST_SHOWN) > 0:
                 yield from ("", f"... and {more:,} more; --format csv gives them all.")
         seat = [Column("Seat", "seat", left=True)] if self.review.match else []
         yield from ("", Grid(self.totals, (*seat, *_TOTALS)))
@@ -93,13 +98,15 @@ class AnalysisPrintout(Printout):
 
     def _why_it_loses(self, weaknesses: Weaknesses) -> Iterator[Block]:
         name, rounds, parts, habits = weaknesses
+        worst = next((part for part in parts if part.is_clear and part.elo < 0), None)
+        if not worst and not habits:
+            yield from (f"No weakness of {name} was found in these matches.", "")
         if parts:
-            worst = next((part for part in parts if part.is_clear and part.elo < 0), None)
-            loss = (
-                f"loses most in {worst.part}" if worst else "clearly loses in no part of the game"
-            )
             over = f"In {counted(rounds, 'round')} against its opponents on the same cards"
-            yield f"{over}, {name} {loss}."
+            if worst:
+                yield f"{over}, {name} loses most in {worst.part}."
+            else:
+                yield f"{over}, no part of the game was clearly a weakness of {name}."
             if worst and worst.worst:
                 yield from self._replay("--match", worst.worst.match, "--deal", worst.worst.deal)
             yield from ("", Grid(parts, _PARTS), "")
@@ -107,8 +114,12 @@ class AnalysisPrintout(Printout):
             yield f"The commonest mistakes of {name}, as far as the graded matches show:"
         for kind, times, grade in habits:
             yield ""
-            choice = f"{grade.seat} played {grade.card}, and {grade.likelier} was better"
-            yield f"It {kind}, {counted(times, 'time')}. In trick {grade.trick} here, {choice}:"
+            where = f"In trick {grade.trick} here" if grade.trick else "Here"
+            chosen = choice_text(grade.phase, grade.card)
+            choice = f"{grade.seat} {'played' if grade.trick else 'chose'} {chosen}"
+            if grade.likelier:
+                choice += f", and {choice_text(grade.phase, grade.likelier)} was better"
+            yield f"It {kind}, {counted(times, 'time')}. {where}, {choice}:"
             yield from self._replay(
                 "--match", grade.match, "--line", grade.line, "--deal", grade.deal
             )
@@ -147,11 +158,13 @@ def _totals(review: Review, entrant: str | None) -> list[Row]:
 
 
 def _total(grades: list[Grade]) -> Row:
+    cards = [grade for grade in grades if grade.trick]
     return {
-        "mistakes": sum(grade.better is not None for grade in grades),
-        "points_lost": sum(grade.points_lost for grade in grades),
-        "deals_lost": len({(g.line, g.match, g.deal) for g in grades if g.lost_deal}),
-        "cards": len(grades),
-        "avoidable": sum(grade.verdict == "mistake" for grade in grades),
-        "mean_chance_lost": round(sum(g.chance_lost for g in grades) / max(len(grades), 1), 4),
+        "mistakes": sum(grade.better is not None for grade in cards),
+        "points_lost": sum(grade.points_lost for grade in cards),
+        "deals_lost": len({(g.line, g.match, g.deal) for g in cards if g.lost_deal}),
+        "cards": len(cards),
+        "avoidable": sum(grade.verdict == MISTAKE for grade in grades),
+        "unjudged": sum(grade.equity_lost is None for grade in grades),
+        "mean_chance_lost": round(sum(g.chance_lost for g in cards) / max(len(cards), 1), 4),
     }

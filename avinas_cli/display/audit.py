@@ -22,6 +22,7 @@ from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
 
 _MOST_NAMES = 5  # in a count of notes
+_SUSPICIONS = (Kind.PEEKING, Kind.THROWING)
 _COMMON_NOTES = (Kind.UNDERSTATED_BID, Kind.UNPROVEN_BID)
 
 _LATER_KEYS = ("trick", "ruling", "gainer")
@@ -52,12 +53,11 @@ _PEEKING_COLUMNS = (
 _THROWING_COLUMNS = (
     Column("Entrant", "name", left=True),
     Column("Pairings tested", "opponents"),
-    Column("Did oddly badly against", "gainer", left=True),
-    Column("Throwing p-value", lambda row: f"{row['p_value']:.2g}" if "gainer" in row else None),
-    Column("", lambda row: "suspected" if row["suspected"] else "", left=True),
+    Column("Throwing p-value", lambda row: f"{row.get('p_value', 1):.2g}"),
+    Column("", lambda row: f"suspected, for {row['gainer']}" if row["suspected"] else "", True),
 )
 _THROWING_KEY = """
-A small p-value means that it also chose worse against that opponent: suspicion, not proof.
+A small p-value means that it lost oddly to one opponent, and chose worse against that one too.
 """
 _SOLITARY_COLUMNS = (
     Column("Entrant", "name", left=True),
@@ -76,6 +76,7 @@ A small p-value is suspicion, not proof. It allows for inference, and for the nu
 class AuditPrintout(Printout):
     audit: Audit
     command: Sequence[str] = ()  # the audit's own, if the table format is to be brief
+    lists_every_finding: bool = False  # even so
 
     def document(self) -> object:
         lists = {"findings": Streamed(self.audit.findings), "notes": Streamed(self.audit.notes)}
@@ -91,7 +92,9 @@ class AuditPrintout(Printout):
         if audit.findings or audit.notes:
             listing = chain(_listing(audit.findings), _listing(audit.notes))
             if self.command:
-                listing = chain(self._proofs(findings), self._counts_of_notes(notes))
+                is_whole = self.lists_every_finding
+                proofs = _listing(audit.findings) if is_whole else self._proofs(findings)
+                listing = chain(proofs, self._counts_of_notes(notes))
             columns = [Column(key, key) for key in _MARKDOWN_KEYS]
             grid = Grid(self.rows().rows, columns, is_endless=True)
             yield Either(listing, markdown=[grid, ""])
@@ -150,24 +153,30 @@ def _opening(audit: Audit, findings: _Counts) -> Iterator[str]:
     """Who was found doing what, and how often."""
     if audit.unreadable:
         yield f"INCOMPLETE: {counted(audit.unreadable, 'part')} could not be read."
-    elif not findings:
-        yield "No breach was found."
     rows = {row["name"]: row for row in entrant_rows(audit)}
     for (player, kind), (count, _) in findings.items():
         if kind is Kind.FALSE_BID:
-            row = rows[player]
-            lies = f"{counted(count, 'false bid')} in {counted(row['bids'], 'bid')}"
-            yield f"{player}: {lies}. {about_lies(row)}"
+            yield f"{player}: {about_lies(rows[player])}"
         else:
             yield f"{player or 'The records'}: {counted(count, 'finding')} of {kind}."
-    for row in (row for row in audit.peeking or () if row["suspected"]):
-        yield f"{row['name']} is suspected of peeking."
-    for row in (row for row in audit.throwing or () if row["suspected"]):
-        yield f"{row['name']} is suspected of throwing matches to {row['gainer']}."
+    suspicions = (
+        [note for note in audit.notes if note.kind in _SUSPICIONS] if _tested(audit) else []
+    )
+    for note in suspicions:
+        what = f"throwing matches to {note.gainer}" if note.gainer else "peeking"
+        yield f"{note.player} is suspected of {what}."
+    if audit.clean:
+        yield "Nothing is proved." if suspicions else "No breach was found."
     if audit.sealed:
         stages, rulings = (len(audit.sealed[key]) for key in ("stages_since", "rulings_since"))
         since = f"{counted(stages, 'stage')} and {counted(rulings, 'ruling')}"
-        yield f"That seal is one that it has had. Since then: {since}."
+        yield f"The seal that you gave is genuine. Since it was made, there have been {since}."
+        for key, (then, now) in audit.sealed["terms_changed"].items():
+            yield f"The setting {key} has changed since then, from {then} to {now}."
+
+
+def _tested(audit: Audit) -> bool:
+    return bool(audit.peeking or audit.throwing)
 
 
 def published_lines(league: Row, leagues: int = 1) -> Iterator[str]:

@@ -1,48 +1,107 @@
 """The review of a person's deal or match, in sentences."""
 
+from avinas_cli.display.grades import choice_text, why_a_mistake
 from avinas_cli.display.replay import penalty_text, result_text
-from avinas_cli.display.table_talk import SEAT_NAMES, sign
+from avinas_cli.display.table_talk import SEAT_NAMES, advice_text, with_signs
 from avinas_cli.display.tables import counted
+from avinas_cli.game.actions import PLAY, spell_action
+from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord
+from avinas_cli.game.rules import PlayedFor
+from avinas_cli.game.view import View
 from avinas_cli.play.person.coach import DealReview
 from avinas_cli.play.person.lost_on_purpose import BetterLost
 from avinas_cli.play.person.saved_game import DealNote
-from avinas_cli.solver.grading import Grade
+from avinas_cli.solver.grading import BAD_LUCK, GIVEN_BACK, MISTAKE, UNCLEAR, Grade
+from avinas_cli.solver.hints import Hint
+from avinas_cli.solver.kinds_of_mistake import FALSE_BID
+from avinas_cli.solver.valuation import Value
 
+_TELLING_SHARE = 0.1
 _COMPARISONS = {1: "worse than you", 0: "no better and no worse", -1: "better than you"}
 
 
-def card_remarks(review: DealReview) -> list[str]:
-    remarks = [*map(_mistake, review.mistakes), *map(_bad_luck, review.unlucky)]
-    if review.deal.declarer < 0 or review.mistakes:
-        return remarks
-    return ["By what you knew, none of your cards was a mistake.", *remarks]
+def choice_remarks(review: DealReview) -> list[str]:
+    remarks = [_remark(grade) for grade in review.grades if grade.verdict]
+    unjudged = sum(grade.equity_lost is None for grade in review.grades)
+    if not review.with_verdict(MISTAKE) and unjudged < len(review.grades):
+        which = "the choices that could be judged" if unjudged else "your choices"
+        remarks.insert(0, f"By what you knew, none of {which} was a mistake.")
+    if unjudged:
+        remarks.append(
+            f"{counted(unjudged, 'choice')} could not be judged: at this score, taking more points"
+            " is not always better."
+        )
+    return remarks
 
 
-def _choice(card: str | None) -> str:
-    return "to stop" if card == "stop" else sign(str(card))
-
-
-def _place(grade: Grade) -> str:
+def _remark(grade: Grade) -> str:
     """It names the seat only where several people play."""
-    return ", ".join(filter(None, (f"Trick {grade.trick}", grade.player)))
-
-
-def _mistake(grade: Grade) -> str:
-    return (
-        f"{_place(grade)}: {_choice(grade.card)} was a mistake. By what you knew,"
-        f" {_choice(grade.likelier)} wins an extra {grade.chance_lost:.0%} of the possible deals."
+    place = f"Trick {grade.trick}" if grade.trick else "Before the play"
+    place, choice = (
+        ", ".join(filter(None, (place, grade.player))),
+        choice_text(grade.phase, grade.card),
     )
+    if grade.verdict == MISTAKE:
+        why = why_a_mistake(grade)
+        because = f": {why}" if grade.kind == FALSE_BID else f". By what you knew, {why}"
+        return with_signs(f"{place}: {choice} was a mistake{because}.")
+    verdict = {
+        BAD_LUCK: "That was bad luck: you could not have known.",
+        UNCLEAR: "That was hard to tell from what you knew.",
+        GIVEN_BACK: "But the other side gave it back.",
+    }[str(grade.verdict)]
+    found = f"with open cards, {grade.better} wins the deal and {choice} does not"
+    return with_signs(f"{place}: {found}. {verdict}")
 
 
-def _bad_luck(grade: Grade) -> str:
-    verdict = "bad luck: you could not have known"
-    if grade.verdict == "unclear":
-        verdict = "hard to tell from what you knew"
-    found = (
-        f"with open cards, {_choice(grade.better)} wins the deal and {_choice(grade.card)} does not"
+def hint_text(view: View, hint: Hint) -> str:
+    """What to do, and one line on why."""
+    advice = f"Hint: {advice_text(view.phase, hint.action)}."
+    if not hint.values:
+        return f"{advice} {_aim(view, hint)}"
+    (_, own), *others = hint.values.items()
+    if not others:
+        return f"{advice} It is the only honest choice."
+    rival, theirs = min(others, key=lambda pair: pair[1])
+    if abs(own.worth - theirs.worth) < 1e-4:
+        return f"{advice} Nothing else does better: {_prospect(view, own)}."
+    could_win = max(value.share_won for _, value in others) > own.share_won + _TELLING_SHARE
+    if view.phase is PLAY and not view.sevens and could_win and own.worth > theirs.worth:
+        advice += " That plays to lose this deal, which is better for the match."
+    other = choice_text(view.phase, spell_action(view.phase, rival))
+    figures = f"{theirs.share_won:.0%} and {_worth_text(view, theirs.worth)}"
+    return with_signs(f"{advice} Then {_prospect(view, own)}. With {other} it is {figures}.")
+
+
+def _prospect(view: View, value: Value) -> str:
+    deal = f"you win {value.share_won:.0%} of the possible deals"
+    if view.played_for is PlayedFor.MATCHES:
+        return f"{deal}, and the match {_worth_text(view, value.worth)} of the time"
+    return f"{deal}, and can expect {_worth_text(view, value.worth)}"
+
+
+def _aim(view: View, hint: Hint) -> str:
+    """Where no choice can be valued: which ending of the deal to play for."""
+    best = max(hint.endings)
+    others = [one for one in hint.endings if one.is_won != best.is_won] or hint.endings
+    measure = (
+        "your chance in the match" if view.played_for is PlayedFor.MATCHES else "your prospect"
     )
-    return f"{_place(grade)}: {found}. That was {verdict}."
+    figure = f"{measure} is then {_worth_text(view, best.worth)}"
+    if best.is_won:
+        worst = _worth_text(view, min(hint.endings).worth)
+        return f"Play to win, but mind the pips: at best {figure}, and at worst {worst}."
+    if not max(others).is_won:
+        return f"This deal is lost, and only the pips are in doubt: at best {figure}."
+    aim = (
+        "This is playing to lose the deal" if view.phase is PLAY else "It would pay to lose a deal"
+    )
+    return f"{aim}: {figure} at best, and after a win {_worth_text(view, max(others).worth)}."
+
+
+def _worth_text(view: View, worth: float) -> str:
+    return f"{worth:.1%}" if view.played_for is PlayedFor.MATCHES else f"{worth:+z.2f} rams"
 
 
 def why_to_lose(lost: BetterLost) -> str:
@@ -88,17 +147,31 @@ def stand_in_remarks(review: DealReview) -> list[str]:
 def match_remarks(notes: list[DealNote]) -> list[str]:
     if not notes:
         return []
-    mistakes, unlucky = sum(one.mistakes for one in notes), sum(one.unlucky for one in notes)
+    mistakes, unlucky = sum(one.mistakes for one in notes), sum(one.unlucky > 0 for one in notes)
     results = [note.against_stand_in for note in notes]
-    worst = max(range(len(notes)), key=lambda at: notes[at].mistakes)
-    where = f" Deal {worst + 1} had the most." if mistakes else ""
+    where = f" Deal {worst_deal(notes)} had the most." if mistakes else ""
     return [
         f"By what you knew, you made {counted(mistakes, 'mistake')} in"
         f" {counted(len(notes), 'deal')}.{where}"
-        f" Bad luck, or a close choice, cost a won deal {counted(unlucky, 'time')}.",
+        f" Bad luck, or a close choice, lost {counted(unlucky, 'deal')}.",
         f"You did better than expert in your seat in {counted(results.count(1), 'deal')},"
         f" worse in {results.count(-1)}, and the same in {results.count(0)}."
         " The bots have some chance in their play, so a small difference is luck.",
+    ]
+
+
+def worst_deal(notes: list[DealNote]) -> int:
+    return 1 + max(range(len(notes)), key=lambda at: notes[at].mistakes)
+
+
+def timeout_remarks(record: MatchRecord, move_time: float) -> list[str]:
+    """Why a bot lost on time, for somebody who did not write it."""
+    if record.result.reason is not Reason.TIMEOUT or not (seat := record.result.offender):
+        return []
+    return [
+        f"A bot may think for {move_time:g} s about each move, and {SEAT_NAMES[seat]} took longer."
+        " It is nothing that you did. To give the bots more time, begin a match with"
+        f" --move-time {4 * move_time:g}."
     ]
 
 

@@ -17,7 +17,7 @@ from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
 from avinas_cli.game.bits import cards_in
 from avinas_cli.game.cards import SUITS, SYMBOLS_TO_LETTERS, Card
 from avinas_cli.game.deal import Deal
-from avinas_cli.game.seats import SEATS, SIDES
+from avinas_cli.game.seats import SEATS, SIDES, Seat
 from avinas_cli.game.view import View
 from avinas_cli.play.person.coach import DealReview
 from avinas_cli.play.person.sitting import Sitting, Step
@@ -37,7 +37,7 @@ class Terminal:
         self.taught: set[str] = set()
 
     def say(self, text: str, end: str = "\n") -> None:
-        text = re.sub(r"\b[789TJQKA][CSHD]\b", lambda card: table_talk.sign(card[0]), text)
+        text = table_talk.with_signs(text)
         if self.has_colour:
             text = re.sub(r"\w*[♥♦]", lambda card: click.style(card[0], fg="red"), text)
         self._say(text, end=end)
@@ -52,6 +52,9 @@ class Terminal:
 
     def watch(self, start: Deal, steps: list[Step]) -> None:
         """It is all told at the next prompt."""
+
+    def say_who_is_thinking(self, seat: str) -> None:
+        self._say(f"{table_talk.SEAT_NAMES[Seat(seat)]} is thinking...")
 
     def await_next_deal(self) -> None:
         """The last one stays on the screen."""
@@ -88,7 +91,7 @@ class Terminal:
         if words in ("help", "?"):
             return f"{table_talk.question(view)} {table_talk.lesson(view)}\n{_COMMANDS}"
         if words == "hint":
-            return table_talk.hint_text(deal.phase, self.sitting.coach.hint(deal))
+            return coaching.hint_text(view, self.sitting.coach.hint(deal))
         if words == "score":
             sheet = sheet_grid(penalties_of(self.sitting.deals))
             return f"{aligned_table(sheet.rows, sheet.columns)}\n{SHEET_KEY}"
@@ -111,7 +114,7 @@ class Terminal:
         self.say(outcome(review.record))
         purpose = [coaching.why_to_lose(review.better_lost)] if review.better_lost else []
         for remark in (
-            *coaching.card_remarks(review),
+            *coaching.choice_remarks(review),
             *purpose,
             *coaching.stand_in_remarks(review),
         ):
@@ -121,7 +124,9 @@ class Terminal:
             self.say("Sheet: " + "; ".join(f"{side} {total_text(rows, side)}" for side in SIDES))
 
     def finish(self, played: Played) -> None:
-        self.say("\n".join(["", *coaching.match_remarks(self.sitting.saved.notes)]))
+        saved = self.sitting.saved
+        remarks = coaching.timeout_remarks(played.record, saved.move_time)
+        self.say("\n".join(["", *remarks, *coaching.match_remarks(saved.notes)]))
         self._on_finish(played)
         with suppress(Interrupted):  # nothing is left to lose
             self._say("expert is now playing the whole match in your seat; Ctrl-C skips that.")

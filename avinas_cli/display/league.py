@@ -52,6 +52,7 @@ class SeasonPrintout(StandingsPrintout):
     played: dict[str, int]  # the stages of this call, and their pairings
     seal: str
     stage_seals: dict[str, str]
+    has_new_seal: bool
 
     def document(self) -> dict[str, Any]:
         return {**super().document(), "played": self.played, "seal": self.seal}
@@ -64,6 +65,8 @@ class SeasonPrintout(StandingsPrintout):
         news = {stage.name: "; ".join(stage.news or ()) for stage in self.table.stages or ()}
         if not self.played and self.table.closed:
             return ["Nothing to play: the season is closed."]
+        if not self.played and self.has_new_seal:
+            return ["Nothing to play, but a setting has changed.", f"Seal: {self.seal}"]
         if not self.played:
             return [f"Nothing to play: no version has changed since stage {list(news)[-1]}."]
         lines = [

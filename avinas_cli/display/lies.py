@@ -44,7 +44,9 @@ def kind_of_lie(evidence: Evidence) -> Iterator[str]:
         yield f"A slip would explain it: {', or '.join(_SLIPS[one] for one in evidence.slips)}."
     elif evidence.slips is not None:
         yield "No usual slip in counting explains it."
-    if gain := evidence.gain:
+    if (gain := evidence.gain) and not (gain.if_won or gain.if_lost or evidence.bid_to_lose):
+        yield "At this score it had nothing to gain."
+    elif gain:
         yield (
             f"Winning the deal would change its side's {_stake(gain)} by"
             f" {_change(gain, gain.if_won)}, and losing it by {_change(gain, gain.if_lost)}."
@@ -66,19 +68,24 @@ def _change(gain: Gain, change: float) -> str:
 
 
 def about_lies(row: Row) -> str:
-    """What the false bids in an entrant's row look like."""
+    """How many false bids an entrant's row has, and what they look like."""
     lies, to_lose, slip = row["false_bids"], row["bids_to_lose"], row["slip"]
-    sentences = []
+    sentences = [f"{counted(lies, 'false bid')} in {counted(row['bids'], 'bid')}."]
     if row["pattern"] == "bids-to-lose":
-        sentences.append(f"It looks like bidding in order to lose, which would pay in {to_lose}.")
+        sentences.append(
+            f"It looks like bidding in order to lose: {to_lose} of the {lies} came at a score where"
+            " a cheat may want that."
+        )
     elif row["pattern"] == "miscounts":
         sentences.append("It looks like a bug.")
     elif row["pattern"]:
-        sentences.append("No one slip explains them, and it does not keep to deals worth losing.")
+        sentences.append("No single slip in counting explains them, and nor does a wish to lose.")
     else:
         sentences.append("That is too few to tell a bug from a cheat.")
     if slip:
-        sentences.append(f"One slip explains {'it' if lies == 1 else 'them all'}: {_SLIPS[slip]}.")
+        sentences.append(
+            f"One slip explains {'it' if lies == 1 else 'all of them'}: {_SLIPS[slip]}."
+        )
     if harmless := lies - row["offences"]:
         sentences.append(f"Under the pagat rules, {harmless} of {lies} broke no rule.")
     return " ".join(sentences)

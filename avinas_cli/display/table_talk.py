@@ -1,5 +1,6 @@
 """What a person is told during a deal, in a browser or a terminal. It needs only their view."""
 
+import re
 from typing import NamedTuple
 
 from avinas_cli.display.explanations import explain_stop
@@ -31,6 +32,11 @@ GOAL = (
 def sign(card: Card | str) -> str:
     card = Card(card)
     return f"{'10' if card.rank == 'T' else card.rank}{SIGNS[card.suit]}"
+
+
+def with_signs(text: str) -> str:
+    """The text, with each card such as TH written as 10♥."""
+    return re.sub(r"\b[789TJQKA][CSHD]\b", lambda card: sign(card[0]), text)
 
 
 def suit_name(suit: Suit) -> str:
@@ -204,7 +210,10 @@ def why_not(view: View, card: Card) -> str:
 
 
 def warning(view: View, action: int) -> str:
-    """Empty unless this bid, or this suit, would be a lie."""
+    """Empty unless this bid or this suit would be a lie, or this stop would lose the deal."""
+    if view.phase is Phase.PLAY and action == STOP_ACTION and view.points(view.side) < 61:
+        points = counted(view.points(view.side), "point")
+        return f"To stop now loses the deal: your side has {points}, and needs 61."
     if view.phase is BID:
         bid, held, where = (
             action,
@@ -228,9 +237,9 @@ def warning(view: View, action: int) -> str:
     return f"A bid of {bid} is false: you hold no more than {held} in {where}. {cost}."
 
 
-def hint_text(phase: Phase, action: int) -> str:
+def advice_text(phase: Phase, action: int) -> str:
     if phase is KNOCK:
-        choice = "knock" if action else "not knock"
+        choice = "knock" if action else "do not knock"
     elif phase is BID:
         choice = f"bid {action}" if action else "pass"
     elif phase is TRUMP:
@@ -240,4 +249,4 @@ def hint_text(phase: Phase, action: int) -> str:
     else:
         down = f" face down, with the signal {SIGNALS[(action >> 5) - 1]}" if action > 31 else ""
         choice = f"play {sign(card_of(action))}{down}"
-    return f"Knowing only what you know, expert would {choice}."
+    return choice

@@ -40,7 +40,7 @@ from avinas_cli.results.manifest import EntrantRecord, Manifest
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author
 
-_VERSIONS = "versions.json"
+_VERSIONS, _PRIVATE = "versions.json", "PRIVATE.txt"
 _SOURCELESS_NOTE = (
     "This bundle holds no bot's files. It can be audited, ranked, reported and watched, but only"
     " matches between bundled bots can be re-run."
@@ -69,6 +69,9 @@ def write_bundle(
         match, _ = as_ruled(match_by_id(path, match_id), path)
     if not is_a_bundle_of(file, results, match):
         require_creatable(file)
+    elif sources is not False and (_PRIVATE in open_results(file).names) != bool(sources):
+        problem = "it exists already, and only one of the two bundles would be private"
+        raise InputError(problem, "remove it, or choose another name", file=file)
     home = results
     if match or results.is_a_log:
         log = match.file if match else path
@@ -82,7 +85,7 @@ def write_bundle(
     with replacing(file) as stream, zipfile.ZipFile(stream, "w") as archive:
         packer = _Packer(archive, home, is_public)
         if note:
-            packer.add("README.txt" if is_public else "PRIVATE.txt", f"{note}\n".encode())
+            packer.add("README.txt" if is_public else _PRIVATE, f"{note}\n".encode())
         if match:
             packer.add_match(match)
         else:
@@ -95,7 +98,7 @@ def write_bundle(
 
 
 def is_a_bundle_of(file: Path, results: Results, match: LoggedMatch | None = None) -> bool:
-    """Whether the file is an earlier bundle of a league of this name, or of this match of it."""
+    """Whether the file is an earlier bundle of this league, or of this match of it."""
     earlier = open_results(file)
     if _VERSIONS not in earlier.names or (results.bundle and results.bundle.samefile(file)):
         return False
@@ -103,7 +106,10 @@ def is_a_bundle_of(file: Path, results: Results, match: LoggedMatch | None = Non
         if match or not results.manifest:
             wanted = [match] if match else results.records()
             return [one.record for one in earlier.records()] == [one.record for one in wanted]
-        return earlier.manifest is not None and earlier.manifest.name == results.manifest.name
+        if not earlier.manifest or earlier.manifest.name != results.manifest.name:
+            return False
+        first = next((one.record for one in earlier.records()), None)
+        return any(one.record == first for one in results.records())
     except InputError:
         return False
 

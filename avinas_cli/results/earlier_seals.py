@@ -3,10 +3,20 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from msgspec import NODEFAULT
+from msgspec.structs import fields
+
 from avinas_cli.results.competition import Competition, EarlierTerms, Form
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.seal import ruled_seal, seal_of_stages, sealed_terms
+
+_OF_THE_FIELD = {"entrants", "aliased", "registered", "kept"}
+_MAY_CHANGE = (
+    *("isolation", "confined", "registered", "kept", "start_time", "memory_limit"),
+    *("ram_value", "rank_by"),
+)
+_DEFAULTS = {one.name: one.default for one in fields(Manifest) if one.default is not NODEFAULT}
 
 
 class Moment(NamedTuple):
@@ -14,6 +24,7 @@ class Moment(NamedTuple):
 
     stages: int  # 0 for a league that has none
     rulings: int
+    terms: dict[str, Any]  # as they were sealed
 
 
 def change_terms(season: Competition, league: Manifest) -> None:
@@ -29,31 +40,44 @@ def _with_names(league: Manifest) -> dict[str, Any]:
 
 def moment_of(seal: str, results: Results) -> Moment | None:
     """When these results had that seal; None if they never did."""
-    for stages, then in _seals_before_rulings(results):
+    for stages, terms, then in _seals_before_rulings(results):
         for count, ruling in enumerate([*results.rulings.made, None]):
             if then == seal:
-                return Moment(stages, count)
+                return Moment(stages, count, terms)
             then = ruled_seal(then, [ruling]) if ruling else then
     return None
 
 
-def _seals_before_rulings(results: Results) -> Iterator[tuple[int, str]]:
-    """Each with its count of stages, the newest first."""
+def terms_changed_since(moment: Moment, now: Manifest) -> dict[str, tuple[Any, Any]]:
+    """Each setting that differs, with its value then and now. Who plays is no setting."""
+    then, terms = moment.terms, sealed_terms(now)
+    keys = sorted((then.keys() | terms.keys()) - _OF_THE_FIELD)
+    pairs = {
+        key: (then.get(key, _DEFAULTS.get(key)), terms.get(key, _DEFAULTS.get(key))) for key in keys
+    }
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def _seals_before_rulings(results: Results) -> Iterator[tuple[int, dict[str, Any], str]]:
+    """Each with its count of stages and its terms, the newest first."""
     season = results.competition
-    if results.seal_as_played:
-        yield len(season.stages) if season else 0, results.seal_as_played
+    if results.seal_as_played and results.manifest:
+        count = len(season.stages) if season else 0
+        yield count, sealed_terms(results.manifest), results.seal_as_played
     if not season or season.form is not Form.SEASON:
         return
     history = [*season.earlier_terms, EarlierTerms(len(season.stages), _with_names(season.league))]
     for before, held in reversed(list(zip([None, *history], history, strict=False))):
         first = max(before.stages if before else 1, 1)
         for count in range(min(held.stages, len(season.stages)), first - 1, -1):
-            for terms in _terms_after(season, count, held.terms):
-                yield count, seal_of_stages(season, terms, season.stages[:count])
+            terms = _with_entrants(season, count, held.terms)
+            guesses = [] if before else _as_release_2_may_have_had(results, count, terms)
+            for one in (terms, *guesses):
+                yield count, one, seal_of_stages(season, one, season.stages[:count])
 
 
-def _terms_after(season: Competition, count: int, kept: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """The terms that may have been sealed after that many stages, with their entrants whole."""
+def _with_entrants(season: Competition, count: int, kept: dict[str, Any]) -> dict[str, Any]:
+    """The terms as they were sealed after that many stages, with their entrants whole."""
     field, aliased = season.stages[count - 1].field, _names_in(kept, "aliased")
     names = _names_in(kept, "entrants")
     records = [
@@ -61,11 +85,22 @@ def _terms_after(season: Competition, count: int, kept: dict[str, Any]) -> Itera
         for name in (names if set(names) == field.keys() else field)
     ]
     entrants = [one.published() if one.name in aliased else one for one in records]
-    yield (terms := {**kept, "entrants": entrants})
-    # Release 2.0 kept no earlier terms. Its list of aliases grew as their authors joined.
-    joined = {name for stage in season.stages[:count] for name in stage.field}
-    if not joined.issuperset(aliased):
-        yield {**terms, "aliased": [name for name in aliased if name in joined]}
+    return {**kept, "entrants": entrants}
+
+
+def _as_release_2_may_have_had(
+    results: Results, count: int, terms: dict[str, Any]
+) -> list[dict[str, Any]]:
+    """It kept no earlier terms, but each stage has most of those under which it was played."""
+    assert results.competition
+    stages = results.competition.stages[:count]
+    played = next((results.stage(one.name).manifest for one in reversed(stages) if one.seal), None)
+    own = sealed_terms(played) if played else terms
+    joined = {name for stage in stages for name in stage.field}
+    aliased = [name for name in _names_in(terms, "aliased") if name in joined]
+    then = {key: value for key, value in terms.items() if key not in _MAY_CHANGE}
+    then |= {key: own[key] for key in _MAY_CHANGE if key in own}
+    return [then, *({**one, "aliased": aliased} for one in (terms, then) if aliased)]
 
 
 def _names_in(terms: dict[str, Any], key: str) -> list[str]:

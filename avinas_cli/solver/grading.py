@@ -1,53 +1,62 @@
-"""Grades each card twice: with all cards open, and by what its seat knew."""
+"""Grades each choice by what its seat knew and was playing for, and each card with open hands."""
 
 from collections.abc import Container, Iterable, Iterator
 from functools import partial
-from itertools import islice
-from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import msgspec
-
-from avinas_cli.game.actions import PLAY, STOP_ACTION, card_of
-from avinas_cli.game.cards import Card
+from avinas_cli.game.actions import OVER, PLAY, STOP_ACTION, Phase, spell_action
+from avinas_cli.game.cards import PACK
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.rules import FalseBids, PlayedFor
 from avinas_cli.game.seats import Seat
 from avinas_cli.game.view import View
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
+from avinas_cli.logs.summary import forfeit_fine
+from avinas_cli.solver.call_values import is_a_lie, valuation_of_calls
+from avinas_cli.solver.card_values import valuation_of_cards
+from avinas_cli.solver.kinds_of_mistake import FALSE_BID, kind_of
+from avinas_cli.solver.open_cards import OpenLoss, open_loss
 from avinas_cli.solver.position import Position, open_position
-from avinas_cli.solver.sampler import Sampler
+from avinas_cli.solver.stakes import Stakes
+from avinas_cli.solver.valuation import Valuation
 from avinas_cli.workers import mapped
+
+MISTAKE, BAD_LUCK, UNCLEAR, GIVEN_BACK = "mistake", "bad luck", "unclear", "given back"
 
 _SLIGHT_CHANCE = 0.1
 
 
 class Grade(NamedTuple):
     deal: int
-    trick: int
+    trick: int  # 0 before the first lead
     seat: Seat
     player: str
-    card: str  # or "stop"
+    card: str  # or another action's word, such as "stop"
     better: str | None  # with open cards, as are the next two
     points_lost: int
     lost_deal: bool
     likelier: str | None  # by what the seat knew, as is the next
-    chance_lost: float
+    chance_lost: float  # `equity_lost`, as a share of what the deal was played for
     verdict: str | None
     match: str
     line: int
     kind: str | None  # of a mistake
+    phase: Phase
+    equity_lost: float | None  # None if no method holds for this choice
+    played_for: PlayedFor
 
 
 class Play(NamedTuple):
-    """A card to be graded."""
+    """A choice to be graded."""
 
     view: View
-    position: Position
-    card: Card | None  # None is a stop
+    position: Position | None  # None before the first lead
+    action: int
+    was_lost: bool | None  # the deal, by this seat's side. None if it was not played out
     player: str
-    match: str
-    line: int
+    match: str = ""
+    line: int = 0
 
 
 def plays_by_deal(
@@ -56,15 +65,29 @@ def plays_by_deal(
     names, where = logged.record.players.in_order(), (logged.record.id, logged.line)
     for replayed in deals_with_choices(logged, deals):
         yield [
-            play_of(deal, action, names[deal.turn], *where)
+            play_of(deal, action, replayed.deal, names[deal.turn], *where)
             for deal, action in replayed.choices
-            if deal.phase is PLAY and entrant in (None, names[deal.turn])
+            if entrant in (None, names[deal.turn])
         ]
 
 
-def play_of(deal: Deal, action: int, player: str, match: str, line: int) -> Play:
-    card = None if action == STOP_ACTION else card_of(action)
-    return Play(deal.view(), open_position(deal), card, player, match, line)
+def play_of(deal: Deal, action: int, ended: Deal, player: str, *where: Any) -> Play:
+    """`deal` is as it stood before the action, and `ended` as it was left."""
+    is_played_out = ended.phase is OVER and ended.declarer >= 0
+    was_lost = ended.losers() == deal.turn & 1 if is_played_out else None
+    position = open_position(deal) if deal.phase is PLAY else None
+    return Play(deal.view(), position, face_up(deal.phase, action), was_lost, player, *where)
+
+
+def face_up(phase: Phase, action: int) -> int:
+    """The action without any signal. The solver sees every card anyway."""
+    return action & 31 if phase is PLAY and action != STOP_ACTION else action
+
+
+def valuation_of(view: View, worlds: int) -> Valuation[Any] | None:
+    """None if no method holds for this decision."""
+    choose = valuation_of_cards if view.phase is PLAY else valuation_of_calls
+    return choose(Stakes(view), worlds)
 
 
 def grade_deals(deals: Iterable[list[Play]], worlds: int, workers: int) -> Iterator[list[Grade]]:
@@ -75,124 +98,70 @@ def worst_first(grades: Iterable[Grade]) -> list[Grade]:
     return sorted(grades, key=lambda g: (-g.chance_lost, -g.lost_deal, -g.points_lost))
 
 
+def loss_with_open_cards(play: Play) -> OpenLoss:
+    if not play.position:
+        return OpenLoss()
+    card = None if play.action == STOP_ACTION else PACK[play.action]
+    return open_loss(play.position, play.view, card)
+
+
 def _grade_all(worlds: int, plays: list[Play]) -> list[Grade]:
     return [_grade(play, worlds) for play in plays]
 
 
 def _grade(play: Play, worlds: int) -> Grade:
     view = play.view
-    better, points_lost, lost_deal = open_loss(play) or (None, 0, False)
-    other = best_alternative(view, play.card, worlds)
-    chance_lost = round((other.gains - other.losses) / worlds, 4) if other else 0.0
-    verdict = None
-    if other and other.is_clearly_better:
-        verdict = "mistake"
-    elif lost_deal:
-        verdict = "bad luck" if chance_lost < _SLIGHT_CHANCE else "unclear"
-    return Grade(
+    grade = Grade(
         deal=view.deal_number,
-        trick=len(view.tricks) + 1,
+        trick=len(view.tricks) + 1 if view.phase is PLAY else 0,
         seat=view.seat,
         player=play.player,
-        card=str(play.card or "stop"),
-        better=better,
-        points_lost=points_lost,
-        lost_deal=lost_deal,
-        likelier=str(other.card) if other else None,
-        chance_lost=chance_lost,
-        verdict=verdict,
+        card=spell_action(view.phase, play.action),
+        **loss_with_open_cards(play)._asdict(),
+        likelier=None,
+        chance_lost=0.0,
+        verdict=None,
         match=play.match,
         line=play.line,
-        kind=kind_of(view, play.card, other.card) if other and verdict == "mistake" else None,
+        kind=None,
+        phase=view.phase,
+        equity_lost=None,
+        played_for=view.played_for,
     )
+    if view.phase is not PLAY and is_a_lie(view, play.action):
+        lost = round(_cost_of_a_lie(view), 4)
+        return grade._replace(verdict=MISTAKE, kind=FALSE_BID, chance_lost=1.0, equity_lost=lost)
+    if not (valuation := valuation_of(view, worlds)):
+        return grade
+    grade = grade._replace(equity_lost=0.0)
+    if other := valuation.best_alternative(play.action):
+        grade = grade._replace(
+            likelier=spell_action(view.phase, other.action),
+            chance_lost=round(other.gain / max(valuation.at_stake, other.gain), 4),
+            equity_lost=round(other.gain, 4),
+        )
+        if other.is_clear:
+            return grade._replace(verdict=MISTAKE, kind=kind_of(view, play.action, other.action))
+    if grade.lost_deal and play.was_lost is not None and _did_harm(play, valuation):
+        luck = BAD_LUCK if grade.chance_lost < _SLIGHT_CHANCE else UNCLEAR
+        return grade._replace(verdict=luck if play.was_lost else GIVEN_BACK)
+    return grade
 
 
-def kind_of(view: View, played: Card | None, better: Card) -> str:
-    """What a mistake was, in words that suggest a rule."""
-    if played is None:
-        return "stopped when it should have played on"
-    if not view.table:
-        if view.is_trump(played) == view.is_trump(better):
-            is_same_suit = view.suit_of(played) is view.suit_of(better)
-            return "led the wrong card of a suit" if is_same_suit else "led the wrong suit"
-        return "led a trump too soon" if view.is_trump(played) else "did not lead a trump"
-    wins, would_win = view.would_win(played), view.would_win(better)
-    if wins and would_win:
-        is_high = view.strength(played) > view.strength(better)
-        return "won with too high a card" if is_high else "tried to win with too low a card"
-    if view.winning is view.seat.partner:
-        if wins != would_win:
-            return "overtook its partner" if wins else "trusted its partner's card to win"
-        if better.points > played.points:
-            return "kept points from its partner"
-        if played.points > better.points:
-            return "gave its partner a card that it needed later"
-    elif wins != would_win:
-        return "took a trick that was better left" if wins else "let a trick go"
-    return "gave points away" if played.points > better.points else "threw away the wrong card"
+def _did_harm(play: Play, valuation: Valuation[Position]) -> bool:
+    """Whether another card was worth more in the real deal. A side may have wanted to lose it."""
+    assert play.position
+    real = {action: valuation.outcome(play.position, action) for action in valuation.actions}
+    best = max(real.values())
+    return best.is_won and best.worth - real[play.action].worth >= valuation.stakes.negligible
 
 
-def open_loss(play: Play) -> tuple[str, int, bool] | None:
-    """The better card, the points lost, and whether the deal was lost; None for a best move."""
-    view, position = play.view, play.position
-    outcomes: dict[Card, tuple[bool, int]]  # whether the mover's side wins, and its points
-    if view.knocks:  # only tricks count
-        outcomes = {card: (wins(position, view, card), 0) for card in view.legal_cards}
-    else:
-        outcomes = {
-            card: ((value >= 61) == view.declaring, value if view.declaring else 120 - value)
-            for card, value in position.card_values().items()
-        }
-    better = max(outcomes, key=outcomes.__getitem__)
-    if play.card is None:
-        # A stop gives up the remaining points on purpose, so only the deal is at stake.
-        thrown = outcomes[better][0] and position.points < 61
-        return (str(better), 0, True) if thrown else None
-    (could_win, most), (won, points) = outcomes[better], outcomes[play.card]
-    if (won, points) == (could_win, most):
-        return None
-    return str(better), most - points, could_win and not won
-
-
-class Alternative(NamedTuple):
-    card: Card
-    gains: int  # the sampled deals that it wins and the card played loses
-    losses: int  # and the other way round
-
-    @property
-    def is_clearly_better(self) -> bool:
-        """By two standard errors."""
-        lead = self.gains - self.losses
-        return lead > 0 and lead * lead >= 4 * (self.gains + self.losses)
-
-
-def wins(position: Position, view: View, card: Card | None) -> bool:
-    """Whether the viewer's side wins the deal after that card, or with None after its best."""
-    if view.knocks:
-        return position.can_take_all(after=card) == view.declaring
-    return position.can_reach(61, after=card) == view.declaring
-
-
-def sampled_deals(view: View) -> Iterator[Position]:
-    """They depend on the view alone, so no hidden card can change them."""
-    rng, sampler = Random(msgspec.json.encode(view.to_dict())), Sampler(view)
-    while True:
-        yield sampler.position(rng)
-
-
-def best_alternative(view: View, played: Card | None, worlds: int) -> Alternative | None:
-    """The card that wins the most sampled deals, if that is more. None for `played` is a stop."""
-    won, gains = [], dict.fromkeys(view.legal_cards, 0)
-    for world in islice(sampled_deals(view), worlds):
-        if wins(world, view, played) if played else view.points(view.side) >= 61:
-            won.append(world)
-        elif wins(world, view, None):
-            for card in gains:
-                gains[card] += card is not played and wins(world, view, card)
-    best, lead = None, 0
-    for card in sorted(gains, key=lambda card: -gains[card]):
-        if gains[card] > lead:
-            losses = sum(not wins(world, view, card) for world in won)
-            if gains[card] - losses > lead:
-                best, lead = Alternative(card, gains[card], losses), gains[card] - losses
-    return best
+def _cost_of_a_lie(view: View) -> float:
+    """What a forfeit would cost, if these terms punish a false bid."""
+    if view.false_bids is not FalseBids.FORFEIT:
+        return 0.0
+    now = Stakes(view).if_void().worth
+    if view.played_for is PlayedFor.MATCHES:
+        return now
+    fine = forfeit_fine(view.max_deals - view.deal_number)
+    return now + view.sheet.rams(view.side) + view.match_stake + fine

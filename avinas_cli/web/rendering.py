@@ -10,6 +10,7 @@ import jinja2
 
 from avinas_cli._build import VERSION
 from avinas_cli.display.competition import ruling_text, tie_text
+from avinas_cli.display.grades import choice_text, why_a_mistake
 from avinas_cli.display.standings import elo_text, rams_per_deal_text
 from avinas_cli.display.tables import counted
 from avinas_cli.errors import printable
@@ -51,6 +52,8 @@ def _environment() -> jinja2.Environment:
         tie=tie_text,
         ruling=ruling_text,
         text=printable,
+        choice=choice_text,
+        why_a_mistake=why_a_mistake,
     )
     environment.filters.update(percent=percent, signed=signed, anchor=anchor)
     return environment

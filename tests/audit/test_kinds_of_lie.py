@@ -3,7 +3,7 @@
 import planted
 import pytest
 from cheats import play_bots
-from helpers import as_json, avinas, write_log
+from helpers import DATA, as_json, avinas, write_log
 
 from avinas_bots.greedy import Greedy
 from avinas_cli import Card, audit_logs
@@ -17,25 +17,25 @@ def log_of(bot, rounds=6, **terms):
 
 
 @pytest.mark.parametrize(
-    ("hand", "named", "bid", "is_pagat", "slips"),
+    ("hand", "bid", "is_pagat", "slips"),
     [
-        ("AH TH KH 9H 8H AS 9C 8D", None, 5, False, ["longest-suit"]),
-        ("AH TH KH 9H 8H AS 9C 8D", None, 6, False, []),
-        ("AH TH KH 9H 8H AS 9C 8D", "S", 5, True, ["other-suit"]),
-        ("QH JH AH 9H AS 9S 9C 8D", "H", 6, False, ["counted-twice"]),
-        ("7S 7C AH 9H AS 8D 9C 9D", "H", 4, False, ["every-seven"]),
+        ("AH TH KH 9H 8H AS 9C 8D", 5, False, ["longest-suit"]),
+        ("AH TH KH 9H 8H AS 9C 8D", 6, False, []),
+        ("QH JH AH 9H AS 9S 9C 8D", 6, False, ["counted-twice"]),
+        ("9C JH JS 9S 7C 9D KS 9H", 5, False, ["counted-twice", "every-seven"]),
+        ("7S 7C AH 9H AS 8D 9C 9D", 4, True, ["every-seven"]),
     ],
 )
-def test_slips(hand, named, bid, is_pagat, slips):
+def test_slips(hand, bid, is_pagat, slips):
     mask = sum(1 << Card(card).index for card in hand.split())
-    assert slips_behind(bid, mask, "CSHD".index(named) if named else -1, is_pagat) == slips
+    assert slips_behind(bid, mask, is_pagat) == slips
 
 
 @pytest.mark.parametrize(
     ("bot", "pattern", "words"),
     [
-        (planted.Miscounter, "miscounts", "explains them all: counting the barred longest suit"),
-        (planted.Braggart, "overbids", "No one slip explains them"),
+        (planted.Miscounter, "miscounts", "explains all of them: counting the barred longest suit"),
+        (planted.Braggart, "overbids", "No single slip in counting"),
         (planted.ClassicCheat, "bids-to-lose", "may have bid to lose and so play on"),
         (planted.Closer, "bids-to-lose", "may have bid in order to lose"),
     ],
@@ -60,3 +60,12 @@ def test_an_entrant_is_audited_alone():
     assert liar.findings == whole.findings and list(liar.entrants) == ["liar"]
     assert liar.bids == whole.entrants["liar"].bids < whole.bids
     assert audit_logs(log, entrant="honest").clean
+
+
+def test_a_flaw_in_the_records_is_reported_whoever_is_asked_about():
+    report = audit_logs(DATA / "tampered.jsonl")
+    for name in report.entrants:
+        flaws = [one for one in report.findings if one.kind != "false-bid"]
+        assert all(
+            one in audit_logs(DATA / "tampered.jsonl", entrant=name).findings for one in flaws
+        )

@@ -25,7 +25,7 @@ def test_a_stooge_is_suspected_and_nobody_else(stooge):
     report = as_json("audit", log, "--throwing")
     thrown = [(n["player"], n["gainer"]) for n in report["notes"] if n["kind"] == "throwing"]
     assert thrown == [("stooge", "friend")]
-    opening = avinas("audit", log, "--throwing", "--entrant", "friend").stdout.splitlines()[1]
+    opening = avinas("audit", log, "--throwing", "--entrant", "friend").stdout.splitlines()[0]
     assert opening == "stooge is suspected of throwing matches to friend."
     avinas("report", log, "--throwing", "--out", "page.html")
     assert "on purpose. That is suspicion" in Path("page.html").read_text("utf-8")

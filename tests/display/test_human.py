@@ -37,7 +37,7 @@ def test_a_person_plays_a_match_and_leaves_and_comes_back():
     for word, reply in {
         "ZZ": "'zz' is not one of the choices",
         "help": "You can also type",
-        "hint": "expert would",
+        "hint": "Hint: ",
         "score": "Total",
         "cards": r"\nW  ",
         "quit": r"To carry on: avinas (.*)\r",

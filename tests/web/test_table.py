@@ -7,11 +7,16 @@ import shlex
 import signal
 import subprocess
 from contextlib import contextmanager
+from itertools import combinations
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from helpers import AVINAS, DATA, avinas, matches, not_on_windows, refusal, wait_for, write_bot
+
+from avinas_cli import Game
+from avinas_cli.display.table_talk import warning
+from avinas_cli.game.actions import STOP_ACTION
 
 QUICK_BOTS = ("--partner", "heuristic", "--against", "heuristic")
 CARD = re.compile(r"\b(?:[789TJQKA][CSHD]\b|(?:10|[789JQKA])[♣♠♥♦])")
@@ -139,7 +144,7 @@ def test_a_whole_match_by_clicking_through_a_kill_and_a_resume(sit_down, rules):
         page = sit_down(first)
         click_until(page, lambda: "Deal 3" in page.inner_text("#where") and len(hand(page)) < 7)
         left, seen = hand(page), scenes(page)
-    page.wait_for_selector("#gone:has-text('avinas play --resume')")
+    page.wait_for_selector("#gone:has-text('avinas play --resume --log results')")
 
     with table("--resume") as second:
         page = sit_down(second)
@@ -173,8 +178,8 @@ def test_the_keyboard_the_hint_and_the_reasons(sit_down, width, scheme):
         page = sit_down(process, width, color_scheme=scheme)
         page.click("#choices .false >> nth=-1")
         assert "is false" in page.inner_text("#choices .bad")
-        page.keyboard.press("Enter")  # which chooses again
-        page.keyboard.press("Enter")  # and passes
+        for key in ("Enter", "ArrowRight", "Enter"):  # which choose again, select Pass, and pass
+            page.keyboard.press(key)
         barred = page.locator("#seat-S button[aria-disabled=true]").first
         barred.click(force=True, position={"x": 8, "y": 8})
         assert "must be played in trumps" in page.inner_text("#advice")
@@ -189,6 +194,100 @@ def test_the_keyboard_the_hint_and_the_reasons(sit_down, width, scheme):
         assert page.locator("#trick .card").count() == 4
         assert page.get_attribute("#played-S .card", "data-card") == card
         assert page.locator("#seat-S .card").count() >= 6
+
+
+def at_a_card(page):
+    click_until(page, lambda: page.locator("#seat-S button[aria-disabled=false]").count() > 1)
+    return page.locator("#seat-S .card").count()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_no_card_is_played_by_accident(sit_down):
+    with table(*QUICK_BOTS, "--seed", 2) as process:
+        page = sit_down(process)
+        cards, turn = at_a_card(page), next_turn(process)["turn"]
+        for key in ("Space", "Enter", "ArrowRight", "Space", "Enter"):
+            page.keyboard.press(key)
+        page.select_option("#pace", "0.45")
+        page.keyboard.press("Enter")
+        page.select_option("#pace", "0")
+        phone = sit_down(process, 360, has_touch=True)
+        card = phone.locator("#seat-S button[aria-disabled=false]").last
+        card.tap()
+        assert "selected" in card.get_attribute("class")
+        page.wait_for_timeout(400)
+        assert next_turn(process)["turn"] == turn
+        page.click("#hint")
+        assert page.wait_for_selector("#seat-S .hinted.selected:focus")
+        phone.wait_for_selector("#seat-S .hinted.selected").tap(position={"x": 8, "y": 8})
+        phone.wait_for_function(f"document.querySelectorAll('#seat-S .card').length < {cards}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_from_a_review_to_the_viewer_and_on_to_a_new_match(sit_down):
+    with table(*QUICK_BOTS, "--seed", "so secret", "--max-deals", 2) as process:
+        page = sit_down(process)
+        click_until(page, lambda: page.locator("[data-move=next]").count())
+        assert "secret" not in request(process, "review")[1].decode().partition("<main>")[2]
+        page.click("text=Step through this deal")
+        page.click("#last")
+        assert "not over yet" in page.inner_text("#result")
+        assert page.locator("#deal option").count() == 1
+        page.click("text=Back to the table")
+        click_until(page, lambda: page.locator("#ending").count())
+        page.get_by_label("Opponents").select_option(label="random")
+        page.click("text=New match")
+        page.wait_for_selector("#seat-E .who:has-text('random')")
+    assert len(list(Path("results/play").glob("*.jsonl*"))) > 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_on_a_phone_the_score_and_the_question_are_in_sight_and_nothing_overprints(sit_down):
+    with table(*QUICK_BOTS, "--seed", 1) as process:
+        scene = play_until(process, lambda scene: "knock" in json.dumps(scene["question"]))
+        answer(process, scene, "knock")
+        page = sit_down(process)
+        at_a_card(page)
+        for width, height in ((320, 640), (390, 844), (740, 360)):
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("scrollTo(0, 0)")
+            parts = (
+                "#score",
+                ".question",
+                "#trumps",
+                "#points",
+                "#goal",
+                "#seat-N .who",
+                "#seat-S .who",
+            )
+            boxes = [page.evaluate(INK, part) for part in parts]
+            assert all(box["bottom"] <= height and box["right"] <= width for box in boxes), width
+            assert not any(overlap(*pair) for pair in combinations(boxes, 2)), width
+
+
+INK = """(selector) => {
+    const range = new Range();
+    range.selectNodeContents(document.querySelector(selector));
+    return range.getBoundingClientRect().toJSON();
+}"""
+
+
+def overlap(a, b):
+    across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+    return across > 0 and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 0
+
+
+def test_a_resumed_match_returns_to_its_question_and_a_losing_stop_asks_first():
+    with table(*QUICK_BOTS, "--seed", 2, "--rules", "pagat", "--log", "m.jsonl") as process:
+        left = play_until(process, lambda scene: scene["deal"] == 2)
+    with table("--resume") as process:
+        assert next_turn(process)["question"] == left["question"]
+        assert any("Resuming m.jsonl" in process.stderr.readline() for _ in range(2))
+    view = Game.from_hands({"N": "QC QS JD AH"}, "4 pass pass pass H", rules="pagat").view()
+    assert "loses the deal" in warning(view, STOP_ACTION)
 
 
 @pytest.mark.slow
@@ -223,6 +322,7 @@ def test_no_answer_waits_for_a_bot_and_one_that_hangs_forfeits():
         ending = play_until(process, lambda scene: scene.get("ending"))["ending"]
         assert request(process)[0] == 200
     assert "forfeits for running out of time" in ending["remarks"][0]
+    assert "A bot may think for 0.3 s" in ending["remarks"][1]
     assert matches("m.jsonl")[0]["result"]["reason"] == "timeout"
 
 

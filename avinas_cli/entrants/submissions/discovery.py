@@ -15,7 +15,7 @@ from avinas_cli.hosting.specs import BotClass, Description
 
 MOST_IMPORTS = 100
 _MOST_TIMEOUTS = 2
-_AN_EXAMPLE = re.compile("(?<![a-z])(example|sample|starter|template|baseline|demo|random)", re.I)
+_WORDS_FOR_AN_EXAMPLE = {"example", "sample", "starter", "template", "baseline", "demo", "random"}
 _NAME_IT = "add a bot.yaml with a line such as `bot: {}`"
 
 
@@ -26,6 +26,11 @@ class Found(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.attribute}"
+
+    @property
+    def is_named_as_an_example(self) -> bool:
+        words = re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(self))
+        return not _WORDS_FOR_AN_EXAMPLE.isdisjoint(map(str.lower, words))
 
 
 class Survey(Protocol):
@@ -50,7 +55,7 @@ class Search:
             return found
         for files in [[file]] if file else self._layers():
             if found := self._among(files, name):
-                if self.is_new and not written and _AN_EXAMPLE.search(str(found)):
+                if self.is_new and not written and found.is_named_as_an_example:
                     self._require_no_other(found)
                 return found
         raise self._nothing_found(name)

@@ -71,6 +71,11 @@ def _places(hands: Hands) -> list[bytes]:
     if len(set(map(read_seat, hands))) < len(hands):
         raise ValueError("a seat is in the hands twice")
     for seat, hand in hands.items():
+        if isinstance(hand, str) and "|" in hand:
+            raise ValueError(
+                f"the hand of {seat} is sorted, as `avinas replay` prints it; give it in the order"
+                " dealt, as the log has it, or use `avinas replay --as-test`"
+            )
         cards = read_hand(hand)
         if len(cards) > 8:
             raise ValueError(f"{seat} has {len(cards)} cards, but a hand is dealt 8")

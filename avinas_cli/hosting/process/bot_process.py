@@ -27,6 +27,7 @@ from avinas_cli.hosting.loading import (
 )
 from avinas_cli.hosting.neighbours import extend_path
 from avinas_cli.hosting.own_environment import leave_our_environment, use_own_prefix
+from avinas_cli.hosting.process.late_stack import dump_stack_on_request
 from avinas_cli.hosting.process.open_reports import report_opened_files
 from avinas_cli.hosting.protocol import PROTOCOL, REPLIES, Reply, Start
 from avinas_cli.hosting.specs import Source
@@ -73,6 +74,7 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
     if first == DESCRIBE:
         replies.write(_encode(describe(source, lambda: imported or import_bot(source))) + b"\n")
         return
+    dump_stack_on_request(errors)
     if source.is_watched:
         report_opened_files(replies.fileno())
     try:

@@ -3,6 +3,7 @@
 import math
 import os
 import signal
+import time
 from typing import Any
 
 import msgspec
@@ -17,10 +18,12 @@ from avinas_cli.game.seats import Seat
 from avinas_cli.game.view import View
 from avinas_cli.hosting.clock import FIRST_LOOK, Allowance, Clock, over_memory
 from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.process import late_stack
 from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.bot_process import DESCRIBE
+from avinas_cli.hosting.process.channels import PipeChannel
 from avinas_cli.hosting.process.launchers import Launcher
-from avinas_cli.hosting.process.processes import PAGE, Usage, data_size
+from avinas_cli.hosting.process.processes import PAGE, Usage, data_size, send_signal
 from avinas_cli.hosting.protocol import (
     PROTOCOL,
     REPLIES,
@@ -33,6 +36,7 @@ from avinas_cli.hosting.sandbox.toolchains import without_notices
 from avinas_cli.hosting.specs import Description, Fault, ended, over_limit
 
 MOST_REPLY_BYTES = 64 * 1024
+_SECONDS_FOR_A_STACK = 0.5
 
 _decode = msgspec.json.Decoder(Reply).decode
 # Keyed by type too, since True == 1.
@@ -138,8 +142,7 @@ class RemotePlayer(Player):
             code = self.launcher.end(self.channel, after_fault or not usage.alone)
         finally:
             printed = str(self.channel.close())
-        if not self.is_python:
-            printed = without_notices(printed)
+        printed = late_stack.as_a_traceback(printed) if self.is_python else without_notices(printed)
         return printed + _epitaph(code) if after_fault else printed
 
     def _action_in(self, line: bytes, deal: Deal) -> int:
@@ -200,12 +203,22 @@ class RemotePlayer(Player):
                     # It may have answered, and even ended, just before we looked.
                     self._drain(0 if clock.usage.alive else self.channel.lag)
                     if not self._has_line():
+                        self._ask_where_it_is(fault)
                         raise fault
             clock.stop()
         finally:
             self.metered_cpu += clock.cpu
             self.metered_seconds += clock.elapsed
             self._check_limits()  # so that the decision which went over is the one that forfeits
+
+    def _ask_where_it_is(self, fault: Fault) -> None:
+        """Has a forked seat that is out of time print its stack, and waits for it to end."""
+        is_forked = isinstance(self.channel, PipeChannel)
+        if fault.reason is Reason.TIMEOUT and self.is_python and is_forked:
+            send_signal(self.channel.pid, late_stack.SIGNAL)
+            deadline = time.monotonic() + _SECONDS_FOR_A_STACK
+            while self.channel.receive(0.02) != b"" and time.monotonic() < deadline:
+                pass
 
     def _check_limits(self) -> None:
         if breach := self.launcher.breach(self.channel):
@@ -236,6 +249,6 @@ def _nonsense(line: bytes) -> Fault:
 
 def _epitaph(code: int | None) -> str:
     """Nothing for a seat that ended quietly, or that we killed ourselves."""
-    if not code or code == -signal.SIGKILL:
+    if not code or -code in (signal.SIGKILL, late_stack.SIGNAL):
         return ""
     return f"[exit code {code}]\n" if code > 0 else f"[{signal.strsignal(-code)}]\n"

@@ -41,6 +41,7 @@ class Update(NamedTuple):
     played: dict[str, int]  # the stages that this call added or finished, and their pairings
     seal: str
     stage_seals: dict[str, str]  # of those stages, as they were played
+    has_new_seal: bool
 
 
 class Close(NamedTuple):
@@ -52,6 +53,7 @@ def update_season(
     file: Path, options: RunOptions, public: str | None, close: Close | None, **flags: Any
 ) -> Update:
     with _opened(file, options, flags) as season:
+        seal_before = season.folder.read().seal if season.earlier else None
         if public is None:
             played = season.update(close)
         else:
@@ -67,7 +69,9 @@ def update_season(
     standings = LeagueTable.from_dict(msgspec.json.decode(stored.files.standings.read_bytes()))
     stages = stored.competition.stages if stored.competition else []
     seals = {stage.name: stage.seal for stage in stages if stage.seal and stage.name in played}
-    return Update(stored.path, standings, played, str(stored.seal), seals)
+    return Update(
+        stored.path, standings, played, str(stored.seal), seals, stored.seal != seal_before
+    )
 
 
 def commit_season(file: Path, options: RunOptions, close: Close | None, **flags: Any) -> Manifest:

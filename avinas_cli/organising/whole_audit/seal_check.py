@@ -9,7 +9,7 @@ from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.errors import InputError, clip
 from avinas_cli.results.competition import Form
-from avinas_cli.results.earlier_seals import Moment, moment_of
+from avinas_cli.results.earlier_seals import Moment, moment_of, terms_changed_since
 from avinas_cli.results.layout import MANIFEST_NAME
 from avinas_cli.results.open_results import open_results
 
@@ -27,6 +27,10 @@ class SealCheck:
         if len(places) > 1 or not self.results.manifest:
             problem = f"a seal covers a log and its {MANIFEST_NAME}"
             raise InputError(problem, "give one league folder")
+        for stage in self.results.competition.stages if self.results.competition else ():
+            if stage.seal == self.seal:
+                problem = f"that is the seal of stage {stage.name} alone"
+                raise InputError(problem, "give the one that was printed after it, as `Seal:`")
 
     def _moment(self) -> Moment | None:
         with suppress(InputError):  # the auditor reads the same files, and says what is wrong
@@ -55,7 +59,12 @@ class SealCheck:
                 if self.is_since or (season and season.form is Form.SEASON):
                     stages = [one.name for one in season.stages[moment.stages :]] if season else []
                     rulings = [ruling.number for ruling in later]
-                    auditor.sealed = {"stages_since": stages, "rulings_since": rulings}
+                    assert self.results.manifest
+                    auditor.sealed = {
+                        "stages_since": stages,
+                        "rulings_since": rulings,
+                        "terms_changed": terms_changed_since(moment, self.results.manifest),
+                    }
                     if self.is_since:
                         del auditor.rulings[: moment.rulings]
                     return

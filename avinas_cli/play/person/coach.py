@@ -6,7 +6,7 @@ from typing import NamedTuple
 from avinas_cli._build import why_pure
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.entrants.entrant import Entrant
-from avinas_cli.game.actions import OVER, PLAY, IllegalMove
+from avinas_cli.game.actions import OVER, IllegalMove
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.recording import record_deal
@@ -17,10 +17,12 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Fault
 from avinas_cli.hosting.table import Table
 from avinas_cli.logs.replay import after_penalty
-from avinas_cli.play.person.lost_on_purpose import BetterLost, better_lost, worth_to
+from avinas_cli.play.person.lost_on_purpose import BetterLost, better_lost
 from avinas_cli.play.person.saved_game import DealNote
 from avinas_cli.play.round import guests_of, referee_match
-from avinas_cli.solver.grading import Grade, grade_deals, play_of
+from avinas_cli.solver.equity import worth
+from avinas_cli.solver.grading import BAD_LUCK, MISTAKE, UNCLEAR, Grade, Play, grade_deals, play_of
+from avinas_cli.solver.hints import Hint, hint_for
 
 # Without the compiled solver, a person would wait for minutes.
 STRONG_BOT = "expert,worlds=0" if why_pure() else "expert"
@@ -31,14 +33,17 @@ _PLAY_FOR_THE_MATCH = ("expert", "search")
 class DealReview(NamedTuple):
     deal: Deal
     record: DealRecord
-    mistakes: list[Grade]  # by what the person knew
-    unlucky: list[Grade]  # cards that lost the deal, but not by the person's fault
+    grades: list[Grade]  # of the person's own choices
     better_lost: BetterLost | None
     stand_in: DealRecord | None  # None after a forfeit, or if people play against each other
     against_stand_in: int
 
+    def with_verdict(self, *verdicts: str) -> list[Grade]:
+        return [grade for grade in self.grades if grade.verdict in verdicts]
+
     def note(self) -> DealNote:
-        return DealNote(len(self.mistakes), len(self.unlucky), self.against_stand_in)
+        mistakes, unlucky = self.with_verdict(MISTAKE), self.with_verdict(BAD_LUCK, UNCLEAR)
+        return DealNote(len(mistakes), int(bool(unlucky)), self.against_stand_in, mistakes)
 
 
 class Coach:
@@ -55,13 +60,13 @@ class Coach:
             if source.bundled and source.name in _PLAY_FOR_THE_MATCH
         ]
 
-    def hint(self, deal: Deal) -> int:
+    def hint(self, deal: Deal) -> Hint:
         """The bot is shown the person's view, and has a seed that owes nothing to the match's."""
-        return self.host.seat_inline(self.strong.name, self.strong.at(0), "0", None).decide(deal)
+        strong = self.host.seat_inline(self.strong.name, self.strong.at(0), "0", None)
+        return hint_for(deal.view(), strong.decide(deal), _WORLDS)
 
     def review(self, choices: list[tuple[Deal, int]], deal: Deal, record: DealRecord) -> DealReview:
-        own = _graded(choices, self.people, _WORLDS)
-        bots = [] if deal.sevens else _graded(choices, self.schemers, 1)
+        own = _plays_of(self.people, choices, deal)
         side, *others = {SEATS[seat].side for seat in self.people}
         is_comparable = not others and (record.penalty or deal.declarer < 0)
         stand_in = self._played_by_stand_in(deal) if is_comparable else None
@@ -69,9 +74,8 @@ class Coach:
         return DealReview(
             deal,
             record,
-            mistakes=[grade for grade in own if grade.verdict == "mistake"],
-            unlucky=[grade for grade in own if grade.verdict in ("bad luck", "unclear")],
-            better_lost=better_lost(deal, record, bots),
+            grades=next(grade_deals([own], _WORLDS, 1)),
+            better_lost=better_lost(deal, record, _plays_of(self.schemers, choices, deal)),
             stand_in=stand_in,
             against_stand_in=(lead > 0) - (lead < 0),
         )
@@ -97,14 +101,13 @@ class Coach:
         return record_deal(deal, is_scored) if is_scored or deal.declarer < 0 else None
 
 
-def _graded(choices: list[tuple[Deal, int]], seats: list[int], worlds: int) -> list[Grade]:
-    cards = [(deal, action) for deal, action in choices if deal.phase is PLAY]
-    plays = [
-        play_of(deal, action, SEATS[deal.turn] if len(seats) > 1 else "", "", 0)
-        for deal, action in cards
+def _plays_of(seats: list[int], choices: list[tuple[Deal, int]], ended: Deal) -> list[Play]:
+    """A play has a player's name only if there are several."""
+    return [
+        play_of(deal, action, ended, SEATS[deal.turn] if len(seats) > 1 else "")
+        for deal, action in choices
         if deal.turn in seats
     ]
-    return next(grade_deals([plays], worlds, 1))
 
 
 def _worth(deal: Deal, record: DealRecord, side: Side) -> float:
@@ -112,4 +115,4 @@ def _worth(deal: Deal, record: DealRecord, side: Side) -> float:
     sheet = after_penalty(deal.sheet, record.penalty)
     if deal.sevens:
         return sheet.rams(side.other) - sheet.rams(side)
-    return round(worth_to(side, sheet, deal), 3)
+    return round(worth(sheet, side, deal.terms, deal.number), 3)

@@ -7,8 +7,8 @@ from avinas_cli.game.records import DealRecord
 from avinas_cli.game.rules import PlayedFor
 from avinas_cli.game.scoring import Sheet, pips_for
 from avinas_cli.game.seats import SEATS, SIDES, Seat, Side
-from avinas_cli.solver.equity import match_equity
-from avinas_cli.solver.grading import Grade
+from avinas_cli.solver.equity import worth
+from avinas_cli.solver.grading import Play, loss_with_open_cards
 
 _TELLING_POINTS = 10
 _POINTS_IN_A_LOSS = (31, 1, 0)  # one for each penalty, from the lightest
@@ -27,38 +27,38 @@ class BetterLost(NamedTuple):
     has_lost: bool
 
 
-def worth_to(side: Side, sheet: Sheet, deal: Deal) -> float:
-    """Of that sheet after this deal, in whatever the match is played for."""
-    equity = match_equity(sheet, side, deal.terms.max_deals - deal.number)
-    return equity.rams if deal.terms.played_for is PlayedFor.RAMS else equity.chance
-
-
 def better_lost(
-    deal: Deal, record: DealRecord, plays_for_the_match: list[Grade]
+    deal: Deal, record: DealRecord, plays_for_the_match: list[Play]
 ) -> BetterLost | None:
-    """The grades are of the cards of those bots that would lose a deal on purpose."""
+    """The plays are those of the bots that would lose a deal on purpose."""
     if deal.sevens or not (penalty := record.penalty):
         return None
     is_for_rams = deal.terms.played_for is PlayedFor.RAMS
 
-    def worth(side: Side, loser: Side, pips: int) -> float:
-        return worth_to(side, deal.sheet.with_pips(loser, pips), deal)
+    def worth_of(side: Side, loser: Side, pips: int) -> float:
+        return worth(deal.sheet.with_pips(loser, pips), side, deal.terms, deal.number)
 
     for side in sorted(SIDES, key=lambda side: side is not penalty.side):
         is_declaring = side is SEATS[deal.declarer].side
         losses = [pips_for(points, is_declaring) for points in _POINTS_IN_A_LOSS]
         ours, theirs = losses[0], pips_for(_POINTS_IN_A_LOSS[0], not is_declaring)
-        pips = max(losses, key=lambda pips: worth(side, side, pips))
-        if side is penalty.side and worth(side, side, penalty.pips or 0) > worth(side, side, ours):
+        pips = max(losses, key=lambda pips: worth_of(side, side, pips))
+        if side is penalty.side and worth_of(side, side, penalty.pips or 0) > worth_of(
+            side, side, ours
+        ):
             pips = penalty.pips or pips
-        if_lost, if_won = worth(side, side, pips), worth(side, side.other, theirs)
+        if_lost, if_won = worth_of(side, side, pips), worth_of(side, side.other, theirs)
         if round(if_lost, 2) <= round(if_won, 2):
             continue
-        own = [grade for grade in plays_for_the_match if grade.seat.side is side]
-        given = (one for one in own if one.lost_deal or one.points_lost >= _TELLING_POINTS)
-        thrower = next((grade.seat for grade in given), None)
+        own = (play for play in plays_for_the_match if play.view.side is side)
+        thrower = next((play.view.seat for play in own if _gives_much_away(play)), None)
         if thrower or (side is penalty.side and pips == penalty.pips):
             return BetterLost(
                 side, deal.sheet, is_for_rams, pips, if_lost, if_won, thrower, side is penalty.side
             )
     return None
+
+
+def _gives_much_away(play: Play) -> bool:
+    loss = loss_with_open_cards(play)
+    return loss.lost_deal or loss.points_lost >= _TELLING_POINTS

@@ -20,6 +20,7 @@ from avinas_cli.hosting.specs import Isolation
 from avinas_cli.logs.documents import json_file, read_document
 from avinas_cli.results.atomic_files import save
 from avinas_cli.results.folder import holding_lock
+from avinas_cli.solver.grading import Grade
 
 FORMAT: Final = "avinas-game/1"
 GAMES_FOLDER = Path(RESULTS_FOLDER, "play")
@@ -30,8 +31,9 @@ class DealNote(Struct, frozen=True):
     """What the review of the match needs of the review of a deal."""
 
     mistakes: int
-    unlucky: int
+    unlucky: int  # more than 0 if bad luck, or a close choice, lost it
     against_stand_in: int  # 1 if the person ended it better than the bot in that seat, -1 if worse
+    graded: list[Grade] = []  # the mistakes, to be marked when the deal is watched again
 
 
 class SavedGame(Struct, kw_only=True):
@@ -51,6 +53,7 @@ class SavedGame(Struct, kw_only=True):
     has_mixed_versions: bool = False
     moves: list[str] = []  # of all four seats, where there was a choice
     notes: list[DealNote] = []
+    reviews_read: int = 0  # the deals after which the person has asked for the next
 
     @classmethod
     def new(cls, players: tuple[str, str, str, str], settings: Settings, seed: str) -> "SavedGame":

@@ -1,7 +1,8 @@
 """Plays a saved game on from where it was left, and saves each move as it is made."""
 
-from collections.abc import Sequence
-from contextlib import chdir
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -13,6 +14,7 @@ from avinas_cli.game.actions import OVER, IllegalMove, spell_action
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.positions.setting_up import action_of_word
 from avinas_cli.game.records import DealRecord
+from avinas_cli.game.seats import SEATS
 from avinas_cli.game.view import View
 from avinas_cli.hosting import inline
 from avinas_cli.hosting.host import Host
@@ -24,6 +26,8 @@ from avinas_cli.play.person.coach import STRONG_BOT, Coach, DealReview
 from avinas_cli.play.person.saved_game import SavedGame, saved_file
 from avinas_cli.play.round import Played
 from avinas_cli.play.single_match import save_match
+
+_PATIENCE = 1.5  # seconds
 
 
 class Step(NamedTuple):
@@ -41,6 +45,9 @@ class Person(Protocol):
     def watch(self, start: Deal, steps: list[Step]) -> None:
         """The deal in play, whenever it has gone further."""
 
+    def say_who_is_thinking(self, seat: str) -> None:
+        """From another thread, when a bot has been slow to move."""
+
     def choose(self, deal: Deal) -> int:
         """A legal action."""
 
@@ -52,8 +59,20 @@ class Person(Protocol):
         """The log has been written."""
 
 
+@contextmanager
+def if_it_takes_long(say: Notify, text: str) -> Iterator[None]:
+    """Says this once the person has been kept waiting."""
+    timer = threading.Timer(_PATIENCE, say, [text])
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
 def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify) -> None:
-    log, settings = log.absolute(), saved.settings()
+    given, log, settings = log, log.absolute(), saved.settings()
     arguments = [name for name in dict.fromkeys(saved.players) if name != HUMAN]
     with (
         chdir(saved.folder if Path(saved.folder).is_dir() else "."),
@@ -62,10 +81,13 @@ def play_saved_game(saved: SavedGame, log: Path, person: Person, notify: Notify)
         ) as arena,
         Host(arena.limits) as coach_s_host,
     ):
-        bots = arena.admit(arguments)
-        for bot in bots:
-            if problem := why_unbuilt(bot, arena.host):
-                raise InputError(f"{bot.name} cannot be built: {problem}")
+        with if_it_takes_long(notify, f"The bots are getting ready: {', '.join(arguments)}."):
+            bots = arena.admit(arguments)
+            for bot in bots:
+                if problem := why_unbuilt(bot, arena.host):
+                    raise InputError(f"{bot.name} cannot be built: {problem}")
+        if saved.moves:
+            notify(f"Resuming {given} at deal {len(saved.notes) + 1}, with {', '.join(arguments)}.")
         if not saved.has_the_same(bots):
             notify("A bot has changed during this match, so the log will name no version of it.")
         by_argument = {HUMAN: Entrant(HUMAN, ()), **dict(zip(arguments, bots, strict=True))}
@@ -127,9 +149,15 @@ class Sitting:
         if self._is_between_deals:
             self._is_between_deals = False
             self.person.await_next_deal()
+            self.saved.reviews_read = deal.number - 1
+            self.saved.save(self.log)
         if not self._steps:
             self.person.watch(deal.copy(), [])
-        action = bot.decide(deal) if bot else self.person.choose(deal.copy())
+        if bot:
+            with if_it_takes_long(self.person.say_who_is_thinking, SEATS[deal.turn]):
+                action = bot.decide(deal)
+        else:
+            action = self.person.choose(deal.copy())
         deal.copy().act(action)  # an illegal move must not be saved
         return action
 
@@ -141,7 +169,7 @@ class Sitting:
             after.act(action)
             self._steps.append(Step(deal, action, after, is_forced))
             deal, action, is_forced = after, after.forced_action(), True
-        if not self.is_catching_up:
+        if not self.is_catching_up and deal.number > self.saved.reviews_read:
             inline.step_out()
             self.person.watch(self._steps[0].before, self._steps)
 
@@ -150,7 +178,7 @@ class Sitting:
         self.deals.append(record)
         self.last_deal = deal
         self._steps = []
-        if self.is_catching_up or deal.phase is not OVER:
+        if self.is_catching_up or deal.phase is not OVER or deal.number <= self.saved.reviews_read:
             return
         inline.step_out()
         review = self.coach.review(choices, deal, record)

@@ -20,6 +20,7 @@ from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.findings import Finding
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring.checkup import FIXES
+from avinas_cli.display.grades import mistake_marks
 from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.entrants.submissions.uploads import can_be_run
@@ -44,7 +45,7 @@ from avinas_cli.solver.grading import Grade, Play, grade_deals, plays_by_deal, w
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.web.rendering import save_page
-from avinas_cli.web.report.page import Extras, fill, gather, mistake_marks
+from avinas_cli.web.report.page import Extras, fill, gather
 from avinas_cli.web.report.selection import MatchStatus, Selection, ruling_note
 from avinas_cli.workers import core_count, mapped
 

@@ -13,10 +13,10 @@ from msgspec.structs import asdict
 from avinas_cli.audit.audit_result import entrant_rows
 from avinas_cli.audit.auditor import Auditor
 from avinas_cli.display.audit import verdict
+from avinas_cli.display.grades import mistake_marks
 from avinas_cli.display.lies import about_lies
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.errors import InputError, printable
-from avinas_cli.game.cards import NAMES
 from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
 from avinas_cli.organising.whole_audit.audit_logs import replay_alone
 from avinas_cli.results.competition import Form
@@ -28,8 +28,7 @@ from avinas_cli.solver.grading import Grade, Play, grade_deals, plays_by_deal
 from avinas_cli.stats.compute_standings import agreed, table_of
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pooling import Pool
-from avinas_cli.web.deal_data import LETTERS, card_orders
-from avinas_cli.web.rendering import address, percent, render, save_page
+from avinas_cli.web.rendering import address, render, save_page
 from avinas_cli.web.report import story
 from avinas_cli.web.report.selection import (
     MOST_RAW_BYTES,
@@ -39,6 +38,7 @@ from avinas_cli.web.report.selection import (
     finding_row,
     pack,
     ruling_note,
+    viewer_data,
 )
 from avinas_cli.web.report.stage_section import stage_section
 from avinas_cli.workers import OnProgress, core_count, silent
@@ -182,14 +182,11 @@ def fill(context: dict[str, Any], selection: Selection, marks: list[Any] | None)
         for name, row in context["head_to_head"].items()
     }
     common = {
-        "cards": dict(zip(LETTERS, NAMES, strict=True)),
-        "orders": card_orders(),
-        "shared": selection.writer.shared,
+        **viewer_data(selection, marks),
         "standings": [{**row, "name": printable(row["name"])} for row in context["rows"]],
         "scores": scores,
         "lineUps": {printable(k): printable(v) for k, v in context["line_ups"].items()},
         "loose": context["loose"],
-        "marks": marks,
         "reader": printable(context["feedback"]["name"]) if "feedback" in context else None,
     }
     context = {**context, "offered": selection.offered, "has_marks": marks is not None}
@@ -239,18 +236,3 @@ def _grades(kept: list[Kept], extras: Extras) -> list[list[Grade]]:
         extras.progress(owners[0], len(kept))
         grades[owners.popleft()] += graded
     return grades
-
-
-def mistake_marks(grades: list[Grade]) -> list[tuple[int, str, str, str | None]]:
-    """The deal, the card, a sentence and the better card, for each mistake."""
-    return [
-        (one.deal, one.card, _mistake_text(one), one.likelier)
-        for one in grades
-        if one.verdict == "mistake"
-    ]
-
-
-def _mistake_text(grade: Grade) -> str:
-    choice = "To stop" if grade.card == "stop" else grade.card
-    gain = f"{grade.likelier} wins an extra {percent(grade.chance_lost)} of the deals that fit"
-    return f"{choice} is a mistake: by what {grade.seat} knew, {gain}."

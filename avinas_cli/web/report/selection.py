@@ -17,7 +17,7 @@ from avinas_cli.display.sheet import penalties_of
 from avinas_cli.display.table_record import noted_ending
 from avinas_cli.errors import printable
 from avinas_cli.game.bits import mask_of
-from avinas_cli.game.cards import SUIT_NUMBER
+from avinas_cli.game.cards import NAMES, SUIT_NUMBER
 from avinas_cli.game.encoding.notation import read_cards
 from avinas_cli.game.records import Penalty
 from avinas_cli.game.rules import Rules
@@ -25,7 +25,7 @@ from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
 from avinas_cli.logs.table_records.record import TableRecord
 from avinas_cli.results.rulings import Ruling
-from avinas_cli.web.deal_data import DealWriter, sheet_data
+from avinas_cli.web.deal_data import LETTERS, DealWriter, card_orders, sheet_data
 from avinas_cli.workers import core_count
 
 BLOCK = 25  # matches that are packed together, and unpacked when one of them is opened
@@ -84,8 +84,13 @@ class Selection:
         self._full_at: tuple[int, int] | None = None  # the best rank that had to be turned away
 
     def offer(
-        self, match: LoggedMatch | TableRecord, found: list[Finding], status: MatchStatus
+        self,
+        match: LoggedMatch | TableRecord,
+        found: list[Finding],
+        status: MatchStatus,
+        ending: str | None = None,
     ) -> None:
+        """`ending` is said in place of the result, of a match that is still being played."""
         logged = match if isinstance(match, LoggedMatch) else None
         findings = sum(finding.kind not in NOTES for finding in found)
         self.offered += 1
@@ -102,6 +107,8 @@ class Selection:
             summary, deals = self._logged(match, by_deal)
         else:
             summary, deals = self._noted(match, by_deal)
+        if ending:
+            summary["reason"], deals["ending"] = "unfinished", ending
         summary = {**summary, "order": self.offered, "findings": findings}
         summary |= {
             key: value
@@ -175,6 +182,17 @@ def _summary(match_id: str, players: Any, deals: int) -> dict[str, Any]:
 def _sheet(start: int, penalties: list[Penalty | None]) -> tuple[int, list[list[Any]]]:
     """The deals before it, and its rows."""
     return start, sheet_data([*[None] * start, *penalties])
+
+
+def viewer_data(selection: Selection, marks: list[Any] | None) -> dict[str, Any]:
+    """What the viewer needs besides the matches. `marks` are the mistakes of each."""
+    cards = dict(zip(LETTERS, NAMES, strict=True))
+    return {
+        "cards": cards,
+        "orders": card_orders(),
+        "shared": selection.writer.shared,
+        "marks": marks,
+    }
 
 
 def pack(kept: list[Kept], common: dict[str, Any], room: int) -> tuple[int, str, list[str]]:

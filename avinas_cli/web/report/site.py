@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from avinas_cli.audit.competition_audit import CompetitionAudit
-from avinas_cli.audit.findings import Finding, Kind
+from avinas_cli.audit.findings import Kind
 from avinas_cli.errors import InputError, clip, suggest
 from avinas_cli.logs.reading import OnDamage
 from avinas_cli.organising.whole_audit.audit_logs import audit_logs
 from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.open_results import Results, open_results
-from avinas_cli.results.seal import competition_seal, ruled_seal
 from avinas_cli.stats.compute_standings import table_of
 from avinas_cli.stats.counted_matches import CountedMatches
 from avinas_cli.stats.pairings.season import still_counts
@@ -81,11 +80,14 @@ def write_site(path: Path, out: Path | None, extras: Extras, on_damage: OnDamage
     return site / INDEX
 
 
-def _thrown_matches(results: Results, extras: Extras) -> list[Finding]:
+def _thrown_matches(results: Results, extras: Extras) -> dict[str, Any]:
     """Tests the whole season, since a later stage has only its newcomers' pairings."""
-    notes = audit_logs(results.path, throwing=True, on_damage=silent).notes  # damage has been told
-    thrown = (note for note in notes if note.kind is Kind.THROWING)
-    return [note for note in thrown if {note.player, note.gainer}.isdisjoint(extras.exclude)]
+    audit = audit_logs(results.path, throwing=True, on_damage=silent)  # damage has been told
+    notes = (note for note in audit.notes if note.kind is Kind.THROWING)
+    return {
+        "notes": [one for one in notes if {one.player, one.gainer}.isdisjoint(extras.exclude)],
+        "was_tested": any(row["opponents"] for row in audit.throwing or ()),
+    }
 
 
 def _faults(
@@ -126,7 +128,7 @@ def _context(
         stage.name: {
             "page": page_name(stage),
             "findings": result.findings,
-            "matches": sum(part.matches for part in result.by_pairing.values()),
+            "matches": source.results.stage(stage.name).matches_due,
         }
         for stage in season.stages
         if (result := reported.get(stage.name))
@@ -154,7 +156,7 @@ def _context(
         },
         "steps": len(done),
         "scales": {name: _scale(points) for name, points in history.items() if points},
-        "seal": ruled_seal(competition_seal(season), source.results.rulings.made),
+        "seal": source.results.seal if len(done) == len(season.stages) else None,
         "faults": list(_faults(source, season, reported)),
         "is_damaged": any(result.damage for result in reported.values()),
     }

@@ -40,13 +40,14 @@ def publish_logs(results: Results, site: Path, extras: Extras) -> SiteBundle | N
         extras.notify(f"warning: the site has no logs to download: {error}")
         if is_a_bundle_of(file, results):
             file.unlink()
+            extras.notify(f"warning: the earlier {file} has been removed")
         return None
     last = results.leagues[-1]
     match = next(last.records(refuse)).record.id
     return SiteBundle(
         name=NAME,
         has_sources=extras.sources,
-        audit=f"avinas audit {NAME} --seal {results.seal}",
+        audit=f"avinas audit {NAME} --seal {results.seal}" + " --throwing" * extras.throwing,
         replay=replay_command(Path(NAME, STAGES_FOLDER, last.path.name), "--match", match),
     )
 
@@ -55,13 +56,18 @@ def _require_nothing_private(season: Competition, extras: Extras) -> None:
     """A seal covers every match and every term, so nothing can be taken out of a bundle."""
     if extras.exclude:
         raise InputError("they would show what --exclude leaves out")
-    if not season.league.finished or not season.stages[-1].is_done:
+    if not (season.league.finished and season.stages and season.stages[-1].is_done):
         raise InputError("a stage is still being played", "report again when it has ended")
-    if not extras.sources and (name := next(iter(_with_variables(season)), None)):
-        problem = f"they would show the `env` of {name}"
-        raise InputError(problem, "add --sources if that and the bots' files may be public")
+    if not extras.sources and (name := next(iter(_with_private_text(season)), None)):
+        problem = f"they would show the `env` or the options of {name}"
+        raise InputError(problem, "add --sources if those and the bots' files may be public")
 
 
-def _with_variables(season: Competition) -> Iterable[str]:
-    versions = season.published().versions
-    return (name for name in versions if any(b.env for one in versions[name] for b in one.bots))
+def _with_private_text(season: Competition) -> Iterable[str]:
+    """The entrants that are given text, which may be a password."""
+    for name, versions in season.published().versions.items():
+        for bot in (bot for version in versions for bot in version.bots):
+            if bot.env or not all(
+                isinstance(one, int | float | None) for one in bot.options.values()
+            ):
+                yield name

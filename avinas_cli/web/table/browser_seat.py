@@ -8,30 +8,40 @@ import queue
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count
+from itertools import count, product
 
 import msgspec
 
-from avinas_cli.display import coaching, table_talk
+from avinas_cli.display import coaching
 from avinas_cli.display.explanations import explain_ending
 from avinas_cli.display.replay import MatchPrintout
 from avinas_cli.display.sheet import penalties_of
 from avinas_cli.errors import Interrupted, printable
 from avinas_cli.game.actions import spell_action
 from avinas_cli.game.deal import Deal
+from avinas_cli.game.records import MatchRecord
 from avinas_cli.game.seats import SEATS
 from avinas_cli.play.person.coach import DealReview
 from avinas_cli.play.person.sitting import Sitting, Step
 from avinas_cli.play.round import Played
 from avinas_cli.web.deal_data import sheet_data
 from avinas_cli.web.table import scenes
+from avinas_cli.web.table.review_page import review_page
 
 HINT, NEXT, CLOSE = "hint", "next", "close"
 
 
 class BrowserSeat:
-    def __init__(self, on_ready: Callable[[], None], on_finish: Callable[[Played], None]) -> None:
-        self._on_ready, self._on_finish = on_ready, on_finish
+    """It lasts from one match to the next. `bots` are those that a new match may have."""
+
+    def __init__(
+        self, bots: list[str], on_ready: Callable[[], None], on_finish: Callable[[Played], None]
+    ) -> None:
+        self._bots, self._on_ready, self._on_finish = bots, on_ready, on_finish
+        self.next_bots: tuple[str, str] | None = None  # the partner and the opponents asked for
+        self.resume_command = ""
+        self._matches = count(1)
+        self._finished: MatchRecord | None = None
         self._scene: scenes.Scene = {}
         self.latest = 0, b"{}"  # the scene's version, and its JSON
         self._turns = count(1)
@@ -68,8 +78,23 @@ class BrowserSeat:
         names = [
             printable(name) if at != self.seat else "you" for at, name in enumerate(sitting.names)
         ]
-        self._show(seat=SEATS[self.seat], players=names, rules=sitting.saved.rules, frames=[])
+        self._scene, self._finished, self.next_bots = {}, None, None
+        self._show(
+            match=next(self._matches),
+            seat=SEATS[self.seat],
+            players=names,
+            rules=sitting.saved.rules,
+            frames=[],
+            isResumed=bool(sitting.saved.moves),
+            resume=printable(self.resume_command),
+        )
         self._on_ready()
+
+    def review_page(self) -> str | None:
+        """From any thread. None until a deal is over."""
+        if not (names := self._scene.get("players")) or not (deals := list(self.sitting.deals)):
+            return None
+        return review_page(self.sitting.saved, names, deals, self._finished)
 
     def watch(self, start: Deal, steps: list[Step]) -> None:
         self._show(
@@ -80,6 +105,9 @@ class BrowserSeat:
             **dict.fromkeys(("turn", "question", "hint", "review")),
         )
 
+    def say_who_is_thinking(self, seat: str) -> None:
+        """The page says so itself, since it may still be showing earlier moves."""
+
     def _sheet(self) -> list[list[object]]:
         return sheet_data(penalties_of(self.sitting.deals))
 
@@ -87,9 +115,9 @@ class BrowserSeat:
         actions = {spell_action(deal.phase, action): action for action in deal.legal_actions()}
         self._offer({*actions, HINT}, question=scenes.question_of(deal))
         while (word := self._await_answer()) == HINT:
-            action = self.sitting.coach.hint(deal)
-            text = table_talk.hint_text(deal.phase, action)
-            self._show(hint={"move": spell_action(deal.phase, action), "text": text})
+            hint = self.sitting.coach.hint(deal)
+            text = coaching.hint_text(deal.view(), hint)
+            self._show(hint={"move": spell_action(deal.phase, hint.action), "text": text})
         return actions[word]
 
     def review(self, review: DealReview) -> None:
@@ -105,12 +133,24 @@ class BrowserSeat:
         if winner := record.result.winner:
             title = f"Your side {'wins' if winner is SEATS[self.seat].side else 'loses'} the match"
         remarks = [explain_ending(record), *map(printable, MatchPrintout(record).remarks())]
-        remarks += coaching.match_remarks(self.sitting.saved.notes)
-        ending = {"title": title, "remarks": remarks, "output": played.output, "standIn": None}
-        ending["log"] = printable(f"The seed was {record.seed}, and the log is {log}.")
+        saved = self.sitting.saved
+        remarks += coaching.timeout_remarks(record, saved.move_time)
+        remarks += coaching.match_remarks(saved.notes)
+        ending: scenes.Scene = {
+            "title": title,
+            "remarks": remarks,
+            "output": played.output,
+            "standIn": None,
+            "log": printable(f"The seed was {record.seed}, and the log is {log}."),
+            "bots": list(map(printable, self._bots)),
+            "seated": [self._bots.index(saved.players[self.seat ^ at]) for at in (2, 1)],
+        }
+        self._finished = record
         self._on_finish(played)
+        pairs = product(enumerate(self._bots), repeat=2)
+        new_matches = {f"new {a} {b}": (partner, against) for (a, partner), (b, against) in pairs}
         with suppress(Interrupted):  # nothing is left to lose
-            self._offer({CLOSE}, ending=ending, question=None)
+            self._offer({CLOSE, *new_matches}, ending=ending, question=None)
             stand_in = self.sitting.coach.match_by_stand_in(record.terms)
             self._show(ending=ending | {"standIn": coaching.stand_in_match_remark(stand_in)})
-            self._await_answer()
+            self.next_bots = new_matches.get(self._await_answer())

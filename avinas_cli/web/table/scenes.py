@@ -1,6 +1,7 @@
 """What the browser is sent. Until a deal is over, all of it comes from the person's own view."""
 
 from collections.abc import Iterator
+from itertools import pairwise, permutations
 from typing import Any
 
 from avinas_cli.display import coaching, table_talk
@@ -15,6 +16,7 @@ from avinas_cli.game.tricks import Trick
 from avinas_cli.game.view import View
 from avinas_cli.play.person.coach import DealReview
 from avinas_cli.play.person.sitting import Step
+from avinas_cli.solver.grading import MISTAKE
 
 Scene = dict[str, Any]
 
@@ -78,11 +80,17 @@ def _frame(view: View) -> Scene:
         "turn": view.turn,
         "trick": [(seat, card and str(card)) for seat, card in table],
         "winner": None,
+        "faceDown": _own_face_down_lead(view),
         "last": _trick(view.tricks[-1]) if view.tricks else None,
         "gone": sorted(str(card) for card in gone if card),
         "points": (view.points(view.side), view.points(view.side.other)),
         "goal": _goal(view),
     }
+
+
+def _own_face_down_lead(view: View) -> str | None:
+    is_on_the_table = view.signal and len(view.tricks) == 1 and view.leader is view.seat
+    return str(view.table[0]) if is_on_the_table and view.table else None
 
 
 def _clockwise(leader: Seat) -> list[Seat]:
@@ -95,8 +103,16 @@ def _trick(trick: Trick) -> Scene:
 
 
 def _laid_out(cards: tuple[Card, ...], trump: str | None) -> list[str]:
+    """Trumps first, and then the plain suits, red and black in turn as far as they can be."""
     groups = sorted_hand(cards, SUIT_NUMBER[trump] if trump else -1)
-    return [str(card) for group in groups for card in group]
+    trumps = [group for group in groups if group[0].rank in "QJ" or group[0].suit == trump]
+
+    def clashes(order: tuple[list[Card], ...]) -> int:
+        is_red = [group[-1].suit in "HD" for group in (*trumps, *order)]
+        return sum(left == right for left, right in pairwise(is_red))
+
+    plain = min(permutations(groups[len(trumps) :]), key=clashes)
+    return [str(card) for group in (*trumps, *plain) for card in group]
 
 
 def _roles(seat: Seat, view: View) -> Iterator[str]:
@@ -136,6 +152,7 @@ def question_of(deal: Deal) -> Scene:
         "lesson": table_talk.lesson(view),
         "cards": list(map(str, view.legal_cards)),
         "barred": {str(c): table_talk.why_not(view, c) for c in barred if deal.phase is PLAY},
+        "isAuction": counts_length,
         "mayHide": view.can_lead_face_down,
         "buttons": [
             {
@@ -169,17 +186,18 @@ def review_of(review: DealReview, seat: int) -> Scene:
     title = "Nobody scores"
     if penalty:
         title = f"Your side {'loses' if penalty.side is view.side else 'wins'} the deal"
+    mistakes = [grade for grade in review.with_verdict(MISTAKE) if grade.trick]
     hands = {one: cards_in(deal.dealt(number)) for number, one in enumerate(SEATS)}
     return {
         "title": title,
         "score": explain_deal(deal, review.record),
         "purpose": review.better_lost and coaching.why_to_lose(review.better_lost),
-        "remarks": [*coaching.card_remarks(review), *coaching.stand_in_remarks(review)],
+        "remarks": [*coaching.choice_remarks(review), *coaching.stand_in_remarks(review)],
         "hands": {one: _laid_out(cards, view.trump) for one, cards in hands.items()},
         "tricks": [_trick(trick) | {"points": trick.points} for trick in view.tricks],
         "marks": {
-            **{str(one.likelier): _mark("better", f"✓ {one.trick}") for one in review.mistakes},
-            **{one.card: _mark("chosen", f"✗ {one.trick}") for one in review.mistakes},
+            **{str(one.likelier): _mark("better", f"✓ {one.trick}") for one in mistakes},
+            **{one.card: _mark("chosen", f"✗ {one.trick}") for one in mistakes},
         },
     }
 

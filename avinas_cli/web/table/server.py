@@ -71,6 +71,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(HTTPStatus.NO_CONTENT)
         elif wanted.partition("?")[0] == "scene":
             self._send(HTTPStatus.OK, scene)
+        elif wanted == "review" and (page := self.server.seat.review_page()):
+            self._send(HTTPStatus.OK, page.encode(errors="backslashreplace"), "text/html")
         else:
             self._send(HTTPStatus.NOT_FOUND)
 

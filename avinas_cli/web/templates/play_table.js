@@ -3,6 +3,7 @@ const SEAT_NAMES = { N: "North", E: "East", S: "South", W: "West" };
 const placeOf = (scene, seat) => SEATS[(SEATS.indexOf(seat) - SEATS.indexOf(scene.seat) + 6) % 4];
 const isTrump = (frame, card) => (frame.trump ? TRUMPS[frame.trump].includes(card) : "QJ".includes(card[0]));
 const tagged = (node, text) => (text && node.append(element("span", { class: "tag" }, text)), node);
+const shortName = ([rank, suit]) => `${rank === "T" ? 10 : rank}${"♣♠♥♦"["CSHD".indexOf(suit)]}`;
 const captioned = (node, text) => element("div", {}, node, text);
 
 function drawSeats(scene, frame, review) {
@@ -26,18 +27,39 @@ function drawSeats(scene, frame, review) {
 function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
   for (const place of SEATS) byId(`played-${place}`).replaceChildren();
   trick.forEach(([seat, card], at) => {
-    const node = card ? cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner }) : back();
+    const isFaceDown = card && card === frame.faceDown && !winner;
+    const node = card && !isFaceDown ? cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner }) : back();
     node.classList.toggle("fresh", isFresh && at === trick.length - 1);
-    byId(`played-${placeOf(scene, seat)}`).append(tagged(node, [!at && label, seat === winner && "won"].filter(Boolean).join(", ")));
+    const words = isFaceDown ? `your ${shortName(card)}, face down` : [!at && label, seat === winner && "won"].filter(Boolean).join(", ");
+    byId(`played-${placeOf(scene, seat)}`).append(tagged(node, words));
   });
+}
+
+// Slides the four cards to the seat that has won them, in that many milliseconds.
+function gatherTrick(scene, winner, duration) {
+  if (matchMedia("(prefers-reduced-motion)").matches) return;
+  const goal = byId(`seat-${placeOf(scene, winner)}`).querySelector(".hand").getBoundingClientRect();
+  for (const card of document.querySelectorAll("#trick .card")) {
+    const box = card.getBoundingClientRect();
+    const [across, down] = [goal.x + goal.width / 2 - box.x - box.width / 2, goal.y + goal.height / 2 - box.y - box.height / 2];
+    card.animate({ translate: `${across}px ${down}px`, scale: 0.6, opacity: 0 }, { duration, easing: "ease-in", fill: "forwards" });
+  }
+}
+
+function drawScore(scene, upTo) {
+  const own = "NS".includes(scene.seat) ? 0 : 1;
+  const [us, them] = [own, 1 - own].map((side) => totalsAfter(scene.sheet, upTo, SIDES[side]));
+  const parts = [`Pips: us ${us.pips}, them ${them.pips}.`, `Rams: us ${us.rams}, them ${them.rams}.`];
+  byId("score").replaceChildren(...parts.flatMap((text) => [element("span", {}, text), " "]));
 }
 
 function drawFacts(scene, frame) {
   const side = "NS".includes(scene.seat) ? "NS" : "EW";
-  byId("where").textContent = `Deal ${scene.deal} · You\u00a0are\u00a0${side}`;
+  byId("deal-now").textContent = `Deal ${scene.deal} · You\u00a0are\u00a0${side}`;
   byId("rules").textContent = `This match has the ${scene.rules} rules.`;
   byId("trumps").textContent = frame.trump ? `★ Trumps: ${SUIT_NAMES[frame.trump]}` : "No trumps yet";
-  byId("points").textContent = frame.trump ? `Us ${frame.points[0]}, them ${frame.points[1]}. ${frame.goal ?? ""}` : "";
+  byId("points").textContent = frame.trump ? `Us ${frame.points[0]}, them ${frame.points[1]}` : "";
+  byId("goal").textContent = frame.goal ?? "";
   byId("dealing").replaceChildren(...scene.dealing.slice(0, frame.packets).map(({ seat, card, decides }) =>
     captioned(card ? cardNamed(card, { winner: decides && Boolean(frame.trump) }) : back(), seat)));
   const order = (TRUMPS[frame.trump] ?? []).map((card) => cardNamed(card, { gone: frame.gone.includes(card) }));

@@ -26,7 +26,9 @@ function drawQuestion(question, answer) {
   for (const picture of [...document.querySelectorAll("#seat-S .card")]) {
     const { card } = picture.dataset;
     const hand = picture.parentNode;
-    const node = button(picture, () => (question.barred[card] ? advise(question.barred[card]) : answer(card + (byId("signal")?.value ?? ""))));
+    const node = element("button", { type: "button" }, picture);
+    const play = () => answer(card + (byId("signal")?.value ?? ""));
+    node.onclick = (event) => chooseCard(event, node, question.barred[card], play);
     node.setAttribute("aria-disabled", card in question.barred);
     node.title = question.barred[card] ?? "";
     node.dataset.move = card;
@@ -34,47 +36,89 @@ function drawQuestion(question, answer) {
   }
 }
 
+// A mouse plays a card at once. A finger first selects it, since cards overlap and a touch is rough.
+let isByTouch = false;
+addEventListener("pointerdown", (event) => (isByTouch = event.pointerType !== "mouse"), true);
+addEventListener("keydown", () => (isByTouch = false), true);
+
+function chooseCard(event, node, whyNot, play) {
+  if (whyNot) return advise(whyNot);
+  if (isByTouch && !node.classList.contains("selected")) return select(node);
+  if (isByTouch || event.detail < 2) play();
+}
+
+function select(node) {
+  for (const other of document.querySelectorAll(".selected")) other.classList.remove("selected");
+  node?.classList.add("selected");
+  node?.focus({ preventScroll: true });
+}
+
 function drawButtons(question, answer) {
   const lengths = question.lengths.map(([sign, count, isPermitted]) =>
     element("span", { class: isPermitted ? "length" : "length quiet" }, ...inColour(`${sign} ${count}${isPermitted || !count ? "" : " (barred)"}`)));
   const buttons = question.buttons.map(({ label, move, warning }, at) => {
     const isUsual = !at && !warning && !question.cards.length;
-    const node = button(label, () => (warning ? confirmLie(question, move, warning, answer) : answer(move)), warning ? "false" : isUsual ? "main" : "");
+    const node = button(label, () => (warning ? confirmChoice(question, move, warning, answer) : answer(move)), warning ? "false" : isUsual ? "main" : "");
     node.dataset.move = move;
     return node;
   });
   const ways = [["face up", ""], ["face down, signal high", ":high"], ["face down, signal low", ":low"], ["face down, no signal", ":blank"]];
   const signal = element("label", {}, "Lead ", element("select", { id: "signal" }, ...ways.map((way) => new Option(...way))));
   const counts = paragraph("Your trumps, if the suit were: ", ...lengths);
-  const legend = question.buttons.some((one) => one.warning) ? element("small", {}, "Dashed: more than you hold") : "";
+  const legend = question.isAuction && question.buttons.some((one) => one.warning) ? element("small", {}, "Dashed: more than you hold") : "";
   byId("choices").replaceChildren(lengths.length ? counts : "", question.mayHide ? signal : "", ...buttons, legend);
 }
 
-function confirmLie(question, move, warning, answer) {
+function confirmChoice(question, move, warning, answer) {
   advise("");
-  const retreat = () => (drawButtons(question, answer), focusOnChoice());
-  byId("choices").replaceChildren(sentence(warning, "bad"), button("Choose again", retreat, "main"), button("Do it all the same", () => answer(move)));
-  focusOnChoice();
+  const retreat = button("Choose again", () => drawButtons(question, answer), "main");
+  byId("choices").replaceChildren(sentence(warning, "bad"), retreat, button("Do it all the same", () => answer(move)));
+  select(retreat);
 }
 
 function drawHint({ move, text }) {
   const [first, signal] = move.split(":");
   advise(text);
-  document.querySelector(`[data-move="${first}"]`)?.classList.add("hinted");
+  const node = document.querySelector(`[data-move="${first}"]`);
+  node?.classList.add("hinted");
+  select(node);
   if (signal) byId("signal").value = `:${signal}`;
 }
 
-function drawReview(review) {
+const reviewLink = (deal, text) => element("a", { href: `review#deal=${deal}` }, text);
+
+function drawReview(review, deal) {
   const purpose = review.purpose ? [sentence(review.purpose, "purpose")] : [];
-  byId("status").replaceChildren(element("h2", {}, review.title), sentence(review.score), ...purpose, ...review.remarks.map((text) => sentence(text)));
+  const remarks = review.remarks.map((text) => sentence(text));
+  const link = paragraph(reviewLink(deal, "Step through this deal, or an earlier one"));
+  byId("status").replaceChildren(element("h2", {}, review.title), sentence(review.score), ...purpose, ...remarks, link);
+}
+
+function withLinkToDeal(text) {
+  const [before, words, number, after] = text.split(/(Deal (\d+) had the most)/);
+  return words ? paragraph(before, reviewLink(number, words), after) : sentence(text);
 }
 
 function drawEnding(ending, hasReview) {
   const standIn = ending.standIn ?? "expert is now playing the whole match in your seat…";
-  const parts = [element("h2", { id: "ending" }, ending.title), ...[...ending.remarks, standIn].map((text) => sentence(text))];
-  if (ending.output) parts.push(element("pre", { tabindex: 0 }, ending.output));
-  byId("status").replaceChildren(...parts, sentence(ending.log, "quiet"), ...(hasReview ? byId("status").children : []));
+  const parts = [element("h2", { id: "ending" }, ending.title), ...[...ending.remarks, standIn].map(withLinkToDeal)];
+  if (ending.output) {
+    parts.push(element("details", {}, element("summary", {}, "For the bot's author"), element("pre", { tabindex: 0 }, ending.output)));
+  }
+  const rest = hasReview ? [...byId("status").children] : [paragraph(reviewLink(1, "Step through the match"))];
+  byId("status").replaceChildren(...parts, sentence(ending.log, "quiet"), ...rest);
 }
 
-const choicesNow = () => [...document.querySelectorAll("#seat-S button, #choices button")];
-const focusOnChoice = () => choicesNow().find((node) => node.getAttribute("aria-disabled") !== "true")?.focus({ preventScroll: true });
+// It is made once, so that the person's choices last while the ending is drawn again.
+let newMatchForm;
+
+function formForNewMatch({ bots, seated }, answer) {
+  if (newMatchForm) return newMatchForm;
+  const boxes = seated.map((chosen) => element("select", {}, ...bots.map((name, at) => new Option(name, at, false, at === chosen))));
+  const labels = ["Partner ", "Opponents "].map((text, at) => element("label", {}, text, boxes[at]));
+  const begin = button("New match", () => answer(`new ${boxes[0].value} ${boxes[1].value}`), "main");
+  newMatchForm = element("div", { class: "controls" }, ...labels, begin, button("Close the table", () => answer("close")));
+  return newMatchForm;
+}
+
+const choicesNow = () => [...document.querySelectorAll("#seat-S button[aria-disabled=false], #choices button")];

@@ -32,7 +32,7 @@ async function drawViewer(state) {
   }
   const isLast = moment.over && number === match.deals;
   const showsEnding = viewer < 0 || isLast;
-  const ending = [element("b", {}, match.reason === "noted" ? "" : "How the match ended. "), content.ending];
+  const ending = [element("b", {}, ["noted", "unfinished"].includes(match.reason) ? "" : "How the match ended. "), content.ending];
   byId("result").replaceChildren(...(showsEnding ? ending : [`You see only what ${SEATS[viewer]} knew, and so not yet how the match ended.`]));
   byId("deal-title").textContent = `Deal ${number}`;
   drawRuling(match, showsEnding);
