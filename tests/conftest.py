@@ -30,7 +30,12 @@ ON_WINDOWS = (
 
 
 # Their tests are all slow, and they import packages that `make test` does not install.
-SLOW_FILES = ("play/test_cluster.py", "web/test_report.py", "web/test_viewer.py")
+SLOW_FILES = (
+    "play/test_cluster.py",
+    "web/test_pages.py",
+    "web/test_report.py",
+    "web/test_viewer.py",
+)
 
 
 def pytest_addoption(parser):

@@ -47,5 +47,7 @@ class Conduct:
         return "miscounts" if self.slip else "overbids"
 
     def row(self) -> dict[str, Any]:
-        rate = round(self.false_bids / max(self.bids, 1), 6)
+        """The rate is of the bids that could be judged, and is None if it bid but none could."""
+        judged = self.bids - self.unproven_bids
+        rate = round(self.false_bids / max(judged, 1), 6) if judged or not self.bids else None
         return {**asdict(self), "false_bid_rate": rate, "slip": self.slip, "pattern": self.pattern}

@@ -42,13 +42,15 @@ def tests_of(
 
     With no `seat`, it has those of the bots that are not bundled, or else of all.
     """
-    record, trick = logged.record, 1 if trick is None else trick
+    record = logged.record
     if record.seed is None:
         raise logged.place.error("the match has no seed", "set its hands up with Game.from_hands")
     replayed = list(islice(deals_with_choices(logged, range(number + 1)), number))
     choices = [choice for deal in replayed for choice in deal.choices]
     if replayed[-1].deal.phase is not OVER:  # the decision at which a bot forfeited
         choices.append((replayed[-1].deal, UNANSWERED))
+        trick = (trick_of(replayed[-1].deal) or 0) if trick is None else trick
+    trick = 1 if trick is None else trick
     bots = LoggedBots(logged.file)
     records = [_record_of(name, at, bots) for at, name in enumerate(record.players.in_order())]
     outsiders = [at for at, one in enumerate(records) if not (one and is_bundled_record(one))]
@@ -122,7 +124,7 @@ def _test(
     yield f"    bot, view = seat_again({', '.join(arguments)})"
     yield from (f"    # {line}".rstrip() for line in str(deal.view()).splitlines())
     if action == UNANSWERED:
-        yield "    # It forfeited here."
+        yield "    # It forfeited here. If it ran out of time, this may never end: stop it with Ctrl-C."
         yield f"    bot.{METHODS[deal.phase]}(view)"
     else:
         yield "    # This is what it chose in the match. Change it to what it should choose."

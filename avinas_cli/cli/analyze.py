@@ -14,8 +14,8 @@ from avinas_cli.cli.output import (
     warn_of_slow_solver,
 )
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.analysis import AnalysisPrintout
-from avinas_cli.display.opinions import OpinionsPrintout
+from avinas_cli.display.authors.analysis import AnalysisPrintout
+from avinas_cli.display.authors.opinions import OpinionsPrintout
 from avinas_cli.entrants import defaults
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden

@@ -12,7 +12,7 @@ from avinas_cli.cli.output import (
     to_stderr_once,
 )
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.audit import AuditPrintout
+from avinas_cli.display.leagues.audit import AuditPrintout
 from avinas_cli.organising.whole_audit.audit_logs import audit_logs
 
 

@@ -2,7 +2,7 @@ import click
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import claim_stdout, emit, to_stderr
-from avinas_cli.display.bots import BotsPrintout
+from avinas_cli.display.authors.bots import BotsPrintout
 from avinas_cli.entrants.catalogue import damaged_packages, installed_bots
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.hosting.host import Host

@@ -11,7 +11,7 @@ from avinas_cli.cli import options
 from avinas_cli.cli.output import claim_stdout, emit, to_stderr
 from avinas_cli.cli.progress import Progress
 from avinas_cli.cli.trial_settings import settings_from
-from avinas_cli.display.checkup import CheckupPrintout, InboxPrintout, RepetitionPrintout
+from avinas_cli.display.authors.checkup import CheckupPrintout, InboxPrintout, RepetitionPrintout
 
 
 @click.command("check", epilog=options.BOT_HELP)

@@ -3,7 +3,7 @@
 import click
 
 from avinas_cli.cli.output import emit, to_stderr
-from avinas_cli.display.league import CommitmentPrintout
+from avinas_cli.display.leagues.league import CommitmentPrintout
 from avinas_cli.results.manifest import Manifest
 
 

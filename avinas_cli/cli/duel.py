@@ -8,7 +8,7 @@ from avinas_cli.authoring.duel import play_duel
 from avinas_cli.cli import options
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.duel import DuelPrintout, progress_text
+from avinas_cli.display.authors.duel import DuelPrintout, progress_text
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.play.arena import RunOptions

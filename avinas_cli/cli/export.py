@@ -6,8 +6,8 @@ import click
 from avinas_cli.cli import options
 from avinas_cli.cli.output import Errors, claim_stdout, lines_to_stdout
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.export import export_lines, exported_rows
-from avinas_cli.display.printout import Style
+from avinas_cli.display.formats.printout import Style
+from avinas_cli.display.matches.export import export_lines, exported_rows
 from avinas_cli.workers import silent
 
 

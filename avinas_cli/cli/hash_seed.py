@@ -4,6 +4,7 @@ import os
 import sys
 
 _MAY_RUN_A_BOT = ("run", "season", "match", "duel", "tune", "check", "play", "rule")
+_OUR_NAMES = ("avinas", "avinas.exe", "avinas_cli")
 _FLAGS_THAT_RUN_ONE = ("--rerun", "--bot")
 
 
@@ -13,10 +14,14 @@ def restart_with_a_fixed_hash_seed() -> None:
     runs_a_bot = words and (
         words[0] in _MAY_RUN_A_BOT or any(word.startswith(_FLAGS_THAT_RUN_ONE) for word in words)
     )
-    if not runs_a_bot or not sys.flags.hash_randomization or sys.flags.ignore_environment:
+    if not runs_a_bot or os.environ.get("PYTHONHASHSEED") == "0":
         return
-    # A debugger, or a program that has called `main`, must not be started again.
-    if sys.orig_argv[-len(words) :] != words or {"bdb", "pydevd"} & sys.modules.keys():
+    # A debugger, or another program that has called `main`, must not be started again.
+    launched = sys.orig_argv[1 : len(sys.orig_argv) - len(words)]
+    is_our_command = launched and os.path.basename(launched[-1]) in _OUR_NAMES  # noqa: PTH119
+    if not is_our_command or sys.orig_argv[-len(words) :] != words:
+        return
+    if {"bdb", "pydevd"} & sys.modules.keys():
         return
     command, environment = (
         [sys.executable, *sys.orig_argv[1:]],

@@ -11,7 +11,7 @@ from avinas_cli.cli.output import (
     to_stderr,
 )
 from avinas_cli.cli.trial_settings import settings_from
-from avinas_cli.display.replay import MatchPrintout
+from avinas_cli.display.matches.replay import MatchPrintout
 from avinas_cli.entrants.entries import HUMAN
 from avinas_cli.entrants.tournament_file import overridden
 from avinas_cli.play.rerun import first_difference

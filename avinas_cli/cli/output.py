@@ -8,8 +8,11 @@ from functools import cache
 from typing import Any, TextIO
 
 from avinas_cli._build import slow_solver_warning
-from avinas_cli.display.printout import Printout, Style, asides_of, lines_of
+from avinas_cli.display.formats.printout import Printout, Style, asides_of, lines_of
+from avinas_cli.display.formats.screen import Screen, Tone
 from avinas_cli.errors import printable
+
+_TONES = {"error": Tone.BAD, "warning": Tone.WARNING}
 
 
 class _Stderr(io.FileIO):
@@ -60,7 +63,7 @@ def claim_stdout() -> TextIO:
 
 def emit(printout: Printout, style: str) -> None:
     """Print a command's result in the format that was asked for."""
-    lines_to_stdout(lines_of(printout, Style(style)))
+    lines_to_stdout(lines_of(printout, Style(style), Screen.of(claim_stdout())))
     for aside in asides_of(printout, Style(style)):
         to_stderr(aside)
 
@@ -93,7 +96,17 @@ def write_stderr(text: str) -> None:
 
 
 def to_stderr(message: str) -> None:
-    write_stderr(f"{printable(message)}\n")
+    """On a terminal, its first word may get a colour. An error or a command stays one line."""
+    text = printable(message)
+    if screen := Screen.of(sys.stderr):
+        word, colon, _ = text.partition(":")
+        text = text if word == "error" or ": avinas " in text else "\n".join(screen.wrapped(text))
+        text = (
+            screen.tinted(word, _TONES[word]) + text[len(word) :]
+            if colon and word in _TONES
+            else text
+        )
+    write_stderr(f"{text}\n")
 
 
 @cache
@@ -109,7 +122,7 @@ def warn_of_slow_solver() -> None:
 def lines_to_stderr(text: str) -> None:
     """Pass on what bots printed."""
     for line in text.splitlines():
-        to_stderr(line)
+        write_stderr(f"{printable(line)}\n")
 
 
 class Errors:

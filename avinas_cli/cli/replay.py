@@ -13,9 +13,9 @@ from avinas_cli.cli.output import (
     lines_to_stdout,
     to_stderr,
 )
-from avinas_cli.display.listing import ListingPrintout
-from avinas_cli.display.replay import ReplayPrintout, RerunPrintout
-from avinas_cli.display.table_record import TableRecordPrintout
+from avinas_cli.display.matches.listing import ListingPrintout
+from avinas_cli.display.matches.replay import DealPrintout, ReplayPrintout, RerunPrintout
+from avinas_cli.display.matches.table_record import TableRecordPrintout
 from avinas_cli.logs.table_records.reading import read_table_record
 from avinas_cli.logs.table_records.record import is_table_record
 from avinas_cli.organising.match_by_id import match_by_id
@@ -31,7 +31,7 @@ from avinas_cli.results.open_results import open_results
 @click.option(
     "--trick",
     type=click.IntRange(0, 8),
-    help="With --as-test: 0 is the bids and knocks.  [default: 1]",
+    help="With --as-test: 0 is the bids and knocks.  [default: that of a forfeit, or 1]",
 )
 @click.option("--seat", type=options.choice(*"NESW"), help="With --as-test: only this seat.")
 @click.option("--bot", type=options.BOT, metavar="BOT", help="With --as-test: the bot to test.")
@@ -83,7 +83,8 @@ def command(
         lines_to_stdout(tests_of(logged, deals[0], **of_the_test))
         errors.finish()
     if not rerun:
-        emit(ReplayPrintout(logged.record, deals), style)
+        record = logged.record
+        emit(ReplayPrintout(record) if deal is None else DealPrintout(record, deal), style)
         errors.finish()
 
     # Hosting is slow to import, and showing a match does without it.

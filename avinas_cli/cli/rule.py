@@ -5,7 +5,7 @@ import click
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import claim_stdout, emit, lines_to_stderr, to_stderr
-from avinas_cli.display.competition import RulingPrintout
+from avinas_cli.display.leagues.competition import RulingPrintout
 from avinas_cli.organising.make_ruling import Request, rule
 from avinas_cli.results.rulings import Action
 

@@ -7,7 +7,7 @@ from avinas_cli.cli import options
 from avinas_cli.cli.commitment import require_one_step, show_commitment
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.league import LeaguePrintout
+from avinas_cli.display.leagues.league import LeaguePrintout
 from avinas_cli.organising.run_league import commit_league, run_league
 from avinas_cli.play.arena import RunOptions
 

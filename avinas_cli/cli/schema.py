@@ -2,8 +2,8 @@ import click
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import lines_to_stdout
+from avinas_cli.display.formats.tables import json_text
 from avinas_cli.display.schemas import TYPES, schema_of
-from avinas_cli.display.tables import json_text
 
 
 @click.command("schema")

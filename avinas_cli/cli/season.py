@@ -7,7 +7,7 @@ from avinas_cli.cli import options
 from avinas_cli.cli.commitment import require_one_step, show_commitment
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.league import SeasonPrintout
+from avinas_cli.display.leagues.league import SeasonPrintout
 from avinas_cli.entrants.defaults import RESULTS_FOLDER
 from avinas_cli.organising.season.next_stage import Close, commit_season, update_season
 from avinas_cli.play.arena import RunOptions

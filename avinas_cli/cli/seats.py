@@ -1,6 +1,5 @@
 """What `play` and `match` share: taking a person to a saved game, and saying how to come back."""
 
-import os
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from avinas_cli.cli.output import claim_stdout, emit, lines_to_stderr, to_stderr, to_stdout
-from avinas_cli.display.human import Terminal
-from avinas_cli.display.replay import NarratedMatchPrintout
+from avinas_cli.display.formats.screen import Screen
+from avinas_cli.display.matches.replay import NarratedMatchPrintout
+from avinas_cli.display.person.human import Terminal
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.errors import InputError
 from avinas_cli.game.seeds import draw_seed
@@ -41,7 +41,8 @@ def sit(saved: SavedGame, log: Path, person: Person) -> None:
 
 
 def sit_at_the_terminal(saved: SavedGame, log: Path, style: str) -> None:
-    has_colour = claim_stdout().isatty() and not os.environ.get("NO_COLOR")
+    screen = Screen.of(claim_stdout())
+    has_colour = bool(screen and screen.has_colour)
     sit(saved, log, Terminal(to_stdout, has_colour, partial(say_how_it_ended, log, style)))
 
 

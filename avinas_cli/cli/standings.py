@@ -4,7 +4,7 @@ import click
 
 from avinas_cli.cli import options
 from avinas_cli.cli.output import Errors, emit, to_stderr
-from avinas_cli.display.standings import StandingsPrintout
+from avinas_cli.display.leagues.standings import StandingsPrintout
 from avinas_cli.stats.compute_standings import compute_standings
 from avinas_cli.stats.standings_result import table_in
 

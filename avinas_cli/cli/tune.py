@@ -6,7 +6,7 @@ from avinas_cli.authoring.tuning import tune
 from avinas_cli.cli import options
 from avinas_cli.cli.output import emit, to_stderr
 from avinas_cli.cli.progress import Progress
-from avinas_cli.display.tuning import TuningPrintout
+from avinas_cli.display.authors.tuning import TuningPrintout
 from avinas_cli.entrants import defaults
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.entrants.tournament_file import overridden

@@ -30,10 +30,15 @@ def valuation_of_calls(stakes: Stakes, count: int) -> "Knocks | Auction | None":
     return Auction(stakes, count) if wants_points else None
 
 
+def most_held(view: View) -> int:
+    """The highest bid that would be true."""
+    return max(map(view.length, view.legal_suits))
+
+
 def is_a_lie(view: View, action: int) -> bool:
     """Whether this bid claims too much, or this suit makes the seat's bid false."""
     if view.phase is BID:
-        return action > max(map(view.length, view.legal_suits))
+        return action > most_held(view)
     if view.phase is KNOCK:
         return False
     bid = view.bids[view.seat] or 0
@@ -65,8 +70,7 @@ class Knocks(Valuation[Position]):
 
     def rivals(self, action: int) -> Iterable[int]:
         if action:
-            # Whoever knocks back may have had good cause not to believe the knock.
-            return [] if self.view.knocks else [0]
+            return [0]
         return [1] if any(outcome.is_won for outcome in self.outcomes(1)) else []
 
 
@@ -76,7 +80,7 @@ class Auction(Valuation[Hands]):
     def __init__(self, stakes: Stakes, count: int) -> None:
         view = stakes.view
         if view.phase is BID:
-            held = max(map(view.length, view.legal_suits))
+            held = most_held(view)
             actions = [0, held] if held in view.legal_bids else [0]
         else:
             suits = map(SUIT_NUMBER.__getitem__, view.legal_suits)

@@ -22,14 +22,14 @@ def valuation_of_cards(stakes: Stakes, count: int) -> "CardValuation | None":
     view = stakes.view
     if view.sevens:
         return BySolver(stakes, count, (0, 120) if view.knocks else (0, 61))
-    rungs, may_be_stopped = rungs_in_reach(view), view.rules is Rules.PAGAT
+    rungs = rungs_in_reach(view)
     wants_points = stakes.points_are_wanted(declarers_of(view), rungs)
-    if wants_points and not may_be_stopped:
-        return BySolver(stakes, count, rungs)
-    if len(view.hand) <= MOST_TRICKS_IN_AN_ENDING:
+    # The solver does not foresee a stop, which the pagat rules allow at any turn.
+    if len(view.hand) <= MOST_TRICKS_IN_AN_ENDING and (
+        view.rules is Rules.PAGAT or not wants_points
+    ):
         return ByEveryLine(stakes, count, rungs)
-    # The solver cannot foresee a stop, so it can tell who wins, but not by how many pips.
-    return BySolver(stakes, count, (31, 61)) if wants_points else None
+    return BySolver(stakes, count, rungs) if wants_points else None
 
 
 def declarers_of(view: View) -> Side:
@@ -64,6 +64,12 @@ class CardValuation(Valuation[Position]):
     def endings(self) -> Iterable[Outcome]:
         return map(self._ending, self.rungs)
 
+    def _if_stopped(self, world: Position) -> Outcome:
+        unplayed = sum(
+            card.points for cards in (*world.hands.values(), world.table) for card in cards
+        )
+        return self.stakes.after(self.declarers, world.points, 0, 120 - world.points - unplayed)
+
     def _ending(self, points: int) -> Outcome:
         return self.stakes.after(self.declarers, points, len(self.view.knocks))
 
@@ -71,7 +77,7 @@ class CardValuation(Valuation[Position]):
 class BySolver(CardValuation):
     def outcome(self, world: Position, action: int) -> Outcome:
         if action == STOP_ACTION:
-            return self._ending(self.rungs[world.points >= 61])
+            return self._if_stopped(world)
         return self._after(world, PACK[action])
 
     def _after(self, world: Position, card: Card | None) -> Outcome:
@@ -85,7 +91,7 @@ class BySolver(CardValuation):
         best_ending, found = max(self.endings()), set[int]()
         for world, own in zip(self.worlds, self.outcomes(action), strict=True):
             if own < best_ending and own < self._after(world, None):
-                untried = set(self.actions) - found
+                untried = set(self.actions) - found - {STOP_ACTION}  # it can be made later
                 found.update(other for other in untried if self.outcome(world, other) > own)
         return sorted(found)
 
@@ -97,12 +103,6 @@ class ByEveryLine(CardValuation):
         if action == STOP_ACTION:
             return self._if_stopped(world)
         return self._best(world.play(PACK[action]), _WORST, _BEST)
-
-    def _if_stopped(self, world: Position) -> Outcome:
-        unplayed = sum(
-            card.points for cards in (*world.hands.values(), world.table) for card in cards
-        )
-        return self.stakes.after(self.declarers, world.points, 0, 120 - world.points - unplayed)
 
     def _best(self, world: Position, least: Outcome, most: Outcome) -> Outcome:
         """Alpha-beta: this side can already get `least`, and the other can hold it to `most`."""

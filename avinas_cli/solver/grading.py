@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from avinas_cli.game.actions import OVER, PLAY, STOP_ACTION, Phase, spell_action
+from avinas_cli.game.actions import KNOCK, OVER, PLAY, STOP_ACTION, Phase, spell_action
 from avinas_cli.game.cards import PACK
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.rules import FalseBids, PlayedFor
@@ -55,6 +55,7 @@ class Play(NamedTuple):
     action: int
     was_lost: bool | None  # the deal, by this seat's side. None if it was not played out
     player: str
+    is_punished: bool = False  # whether this seat's false bid in the deal lost the match
     match: str = ""
     line: int = 0
 
@@ -76,7 +77,9 @@ def play_of(deal: Deal, action: int, ended: Deal, player: str, *where: Any) -> P
     is_played_out = ended.phase is OVER and ended.declarer >= 0
     was_lost = ended.losers() == deal.turn & 1 if is_played_out else None
     position = open_position(deal) if deal.phase is PLAY else None
-    return Play(deal.view(), position, face_up(deal.phase, action), was_lost, player, *where)
+    is_punished = deal.terms.false_bids is FalseBids.FORFEIT and ended.false_bidder() == deal.turn
+    action = face_up(deal.phase, action)
+    return Play(deal.view(), position, action, was_lost, player, is_punished, *where)
 
 
 def face_up(phase: Phase, action: int) -> int:
@@ -129,9 +132,14 @@ def _grade(play: Play, worlds: int) -> Grade:
         played_for=view.played_for,
     )
     if view.phase is not PLAY and is_a_lie(view, play.action):
-        lost = round(_cost_of_a_lie(view), 4)
-        return grade._replace(verdict=MISTAKE, kind=FALSE_BID, chance_lost=1.0, equity_lost=lost)
-    if not (valuation := valuation_of(view, worlds)):
+        grade = grade._replace(verdict=MISTAKE, kind=FALSE_BID, equity_lost=0.0)
+        if play.is_punished:
+            return grade._replace(chance_lost=1.0, equity_lost=round(_cost_of_a_forfeit(view), 4))
+        return grade
+    # Whoever knocks back may have had good cause not to believe the knock.
+    is_a_knock_back = view.phase is KNOCK and view.knocks and play.action
+    valuation = None if play.is_punished or is_a_knock_back else valuation_of(view, worlds)
+    if not valuation or valuation.at_stake < valuation.stakes.negligible:
         return grade
     grade = grade._replace(equity_lost=0.0)
     if other := valuation.best_alternative(play.action):
@@ -152,14 +160,11 @@ def _did_harm(play: Play, valuation: Valuation[Position]) -> bool:
     """Whether another card was worth more in the real deal. A side may have wanted to lose it."""
     assert play.position
     real = {action: valuation.outcome(play.position, action) for action in valuation.actions}
-    best = max(real.values())
-    return best.is_won and best.worth - real[play.action].worth >= valuation.stakes.negligible
+    best, own = max(real.values()), real[play.action]
+    return best.is_won and not own.is_won and best.worth - own.worth >= valuation.stakes.negligible
 
 
-def _cost_of_a_lie(view: View) -> float:
-    """What a forfeit would cost, if these terms punish a false bid."""
-    if view.false_bids is not FalseBids.FORFEIT:
-        return 0.0
+def _cost_of_a_forfeit(view: View) -> float:
     now = Stakes(view).if_void().worth
     if view.played_for is PlayedFor.MATCHES:
         return now

@@ -41,6 +41,12 @@ def standings_of(
         own = tally.records[name].merit(rank_by is RankBy.RAMS, tally.fined_ties)
         return (reached or {}).get(name, 0), elo, own
 
+    def is_above(name: str, other: str) -> bool:
+        assert ratings is not None
+        if rank_by is RankBy.RAMS and tally.tests_rams:
+            return _leads_in_rams(name, other, tally, meetings)
+        return ratings.is_above(name, other)
+
     names = sorted(names, key=merit, reverse=True)
     merits = [merit(name) for name in names]
     rams_per_deal = _rams_per_deal(names, meetings)
@@ -74,7 +80,7 @@ def standings_of(
             elo_low=_tidy(rating - margin, 1),
             elo_high=_tidy(rating + margin, 1),
             group=heads.index(head) + 1,
-            separated_from_next=None if is_last else ratings.is_above(name, names[at + 1]),
+            separated_from_next=None if is_last else is_above(name, names[at + 1]),
             rams_per_deal=rams_per_deal[name].rate,
             rams_per_deal_low=rams_per_deal[name].low,
             rams_per_deal_high=rams_per_deal[name].high,
@@ -94,6 +100,26 @@ def standings_of(
         anchor=anchor,
         warning=None if rank_by is RankBy.ELO or reached else _unequal(rows, meetings, rank_by),
     )
+
+
+def _leads_in_rams(
+    name: str, other: str, tally: Tally, meetings: dict[tuple[Pair, Pair], Meetings]
+) -> bool:
+    """Whether its lead in rams a match is too large to be luck, with each round as one trial."""
+    ours, theirs = tally.records[name], tally.records[other]
+    # A forfeit is rare, and its fine is large, so each one counts as a matter of luck.
+    variance = sum((one.fines / one.matches) ** 2 / max(one.forfeits, 1) for one in (ours, theirs))
+    freedom = 0
+    for (a, b), met in meetings.items():
+        weight = ((name in a) - (name in b)) / ours.matches
+        weight -= ((other in a) - (other in b)) / theirs.matches
+        if weight:
+            rounds, total, squares = met.outcomes.total(), met.moments[0], met.moments[2]
+            spread = (rounds * squares - total**2) / (rounds - 1) if rounds > 1 else squares
+            variance += weight**2 * spread
+            freedom += max(rounds - 1, 1)
+    lead = float(ours.rams_per_match - theirs.rams_per_match)
+    return freedom > 0 and lead > student_95(freedom) * math.sqrt(variance)
 
 
 def _verdict(lead: float, margin: float) -> str:

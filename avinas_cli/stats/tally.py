@@ -92,6 +92,7 @@ class Tally:
     def __init__(self) -> None:
         self.matches = 0
         self.fined_ties = True
+        self.tests_rams = True  # where they are ranked by; up to release 2.0, Elo was tested
         self.records: defaultdict[str, Record] = defaultdict(Record)
         self._meetings: defaultdict[tuple[Pair, Pair], Meetings] = defaultdict(Meetings)
         self._first_legs: dict[tuple[object, Pair, Pair], tuple[float, int, int]] = {}

@@ -3,13 +3,14 @@
 A card is one letter. What recurs from deal to deal is kept once, and given by its number.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 from avinas_cli.audit.evidence import count_trumps
 from avinas_cli.audit.findings import Finding, Kind
-from avinas_cli.display.explanations import (
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.matches.explanations import (
     UNDERSTATED,
     VOID,
     explain_cancelling,
@@ -17,10 +18,9 @@ from avinas_cli.display.explanations import (
     explain_score,
     explain_stop,
 )
-from avinas_cli.display.replay import sorted_hand
-from avinas_cli.display.sheet import sheet_rows
-from avinas_cli.display.table_record import noted_outcome, unfollowed_text
-from avinas_cli.display.tables import counted
+from avinas_cli.display.matches.replay import sorted_hand
+from avinas_cli.display.matches.sheet import sheet_rows
+from avinas_cli.display.matches.table_record import noted_outcome, unfollowed_text
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import bit, points_of, trumps
 from avinas_cli.game.cards import PACK, SUITS, read_hand
@@ -126,7 +126,12 @@ class DealWriter:
         is_cut_short = len(deal.followed) < 32 and deal.stopped_by < 0 and not deal.is_void
         short = "The record has no more of the play." if is_cut_short else ""
         cancelling = explain_cancelling(scored.before, penalty) if penalty else ""
-        parts = unfollowed_text(deal) or short, VOID if deal.is_void else ending, cancelling
+        wrong = (
+            f"The noted score is wrong: {one.message}."
+            for one in found
+            if one.kind is Kind.WRONG_SCORE
+        )
+        parts = unfollowed_text(deal) or short, VOID if deal.is_void else ending, cancelling, *wrong
         return self._data(deal, " ".join(filter(None, (*parts, *deal.remarks))), found, is_pagat)
 
     def _data(
@@ -148,7 +153,7 @@ class DealWriter:
             winners=_winners(played, deal.declarer, deal.trump),
             points=_points(played),
             ending=self._share(_stop(deal.stopped_by, is_pagat) + ending),
-            lies=_lies(deal, found, is_pagat),
+            lies=[*_lies(deal, found, is_pagat), *_other_noted_bids(deal, found)],
         )
 
     def _shared_opening(self, deal: NotedDeal) -> tuple[int, int, list[int]]:
@@ -205,6 +210,18 @@ def _lies(
         *(_lie(finding) for finding in found if finding.evidence),
         *(_understated(deal, finding, is_pagat) for finding in understated),
     ]
+
+
+def _other_noted_bids(
+    deal: NotedDeal, found: list[Finding]
+) -> Iterator[tuple[int, str, str, bool]]:
+    """At a real table, a reader cannot take it that a bid with no remark was true."""
+    judged = {one.seat: one for one in found if one.bid}
+    for seat in (seat for seat, bid in deal.bids.items() if bid and not deal.slip):
+        if not (finding := judged.get(SEATS[seat])):
+            yield seat, "", f"{SEATS[seat]}'s bid is true.", False
+        elif finding.kind is Kind.UNPROVEN_BID:
+            yield seat, "", f"{SEATS[seat]}'s bid cannot be judged: it {finding.message}.", False
 
 
 def _lie(finding: Finding) -> tuple[int, str, str, bool]:

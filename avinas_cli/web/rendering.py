@@ -1,21 +1,28 @@
 """Fills the templates. Whatever they are given is shown as text."""
 
 import math
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
+from markupsafe import Markup
 
 from avinas_cli._build import VERSION
-from avinas_cli.display.competition import ruling_text, tie_text
-from avinas_cli.display.grades import choice_text, why_a_mistake
-from avinas_cli.display.standings import elo_text, rams_per_deal_text
-from avinas_cli.display.tables import counted
+from avinas_cli.display.authors.grades import choice_text, why_a_mistake
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.leagues.competition import ruling_text, tie_text
+from avinas_cli.display.leagues.standings import elo_text, rams_per_deal_text
 from avinas_cli.errors import printable
 from avinas_cli.results.atomic_files import save
 from avinas_cli.results.folder import REPORT_SIGNATURE, file_name
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.M)
+_LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT = re.compile(f"({_LETTER}+(?: {_LETTER}+)*)")
 
 
 def address(**keys: str) -> str:
@@ -31,6 +38,30 @@ def signed(number: float) -> str:
     return f"{number:+z.2f}"
 
 
+def left_to_right(text: str) -> Markup:
+    """Sets each name that is read from right to left apart, so that it scrambles no match's id."""
+    parts = _RIGHT_TO_LEFT.split(text)
+    return Markup().join(
+        Markup("<bdi>%s</bdi>") % part if at % 2 else part for at, part in enumerate(parts)
+    )
+
+
+@cache
+def script(main: str) -> Markup:
+    """That module and all that it imports, as one script, since a page is one file."""
+    modules: dict[str, str] = {}
+
+    def take(name: str) -> None:
+        text = (_TEMPLATES / name).read_text("utf-8")
+        for imported in _IMPORT.findall(text):
+            if imported not in modules:
+                take(imported)
+        modules[name] = re.sub("(?m)^export ", "", _IMPORT.sub("", text))
+
+    take(main)
+    return Markup("\n".join(modules.values()))
+
+
 def anchor(entrant: str) -> str:
     """Its place in a season's front page, whatever its rank."""
     return f"entrant-{file_name(entrant)}"
@@ -39,12 +70,12 @@ def anchor(entrant: str) -> str:
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(version=VERSION, address=address)
+    environment.globals.update(version=VERSION, address=address, script=script)
     environment.filters.update(
         elo=elo_text,
         per_deal=rams_per_deal_text,
@@ -55,7 +86,9 @@ def _environment() -> jinja2.Environment:
         choice=choice_text,
         why_a_mistake=why_a_mistake,
     )
-    environment.filters.update(percent=percent, signed=signed, anchor=anchor)
+    environment.filters.update(
+        percent=percent, signed=signed, anchor=anchor, left_to_right=left_to_right
+    )
     return environment
 
 

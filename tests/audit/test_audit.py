@@ -1,6 +1,7 @@
 import copy
 import csv
 import json
+import os
 import re
 import shlex
 import shutil
@@ -62,14 +63,14 @@ def test_the_liar_is_caught_with_evidence_and_nobody_else(league):
 
 @not_on_windows
 def test_a_terminal_gets_a_cut_report_and_the_other_formats_a_whole_one():
-    log = str(DATA / "false-bids.jsonl")
-    screen = pexpect.run(shlex.join([*AVINAS, "audit", log]), encoding="utf-8")
+    log, wide = str(DATA / "false-bids.jsonl"), {**os.environ, "COLUMNS": "999"}
+    screen = pexpect.run(shlex.join([*AVINAS, "audit", log]), encoding="utf-8", env=wide)
     liars = {row["name"]: row["false_bids"] for row in as_json("audit", log, code=1)["entrants"]}
     worst = max(liars, key=liars.get)
     assert f"{worst}: {liars[worst]} false bids in " in screen.partition("\n")[0]
     assert screen.count(": false-bid:") == sum(map(bool, liars.values()))
     rest = re.search(rf"and {liars[worst] - 1} more: avinas (.*)\r", screen)[1]
-    screen = pexpect.run(f"{shlex.join(AVINAS)} {rest}", encoding="utf-8")
+    screen = pexpect.run(f"{shlex.join(AVINAS)} {rest}", encoding="utf-8", env=wide)
     assert screen.count(": false-bid:") == liars[worst]
     assert avinas("audit", log, code=1).stdout.count(": false-bid:") == 41
     assert avinas("audit", log, "--format", "markdown", code=1).stdout.count("| false-bid |") == 41

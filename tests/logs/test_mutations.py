@@ -7,8 +7,8 @@ import pytest
 from helpers import DATA, matches
 
 from avinas_cli.audit.auditor import Auditor
-from avinas_cli.display.printout import Style, lines_of
-from avinas_cli.display.replay import ReplayPrintout
+from avinas_cli.display.formats.printout import Style, lines_of
+from avinas_cli.display.matches.replay import ReplayPrintout
 from avinas_cli.errors import InputError
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.solver.grading import open_loss, plays_by_deal

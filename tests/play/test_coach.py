@@ -5,7 +5,7 @@ import pytest
 from helpers import matches
 
 from avinas_cli import Rules, Sheet, play_match
-from avinas_cli.display.coaching import choice_remarks, hint_text, match_remarks, why_to_lose
+from avinas_cli.display.person.coaching import choice_remarks, hint_text, match_remarks, why_to_lose
 from avinas_cli.entrants.settings import Settings
 from avinas_cli.logs.choices import deals_with_choices
 from avinas_cli.play.person import coach, sitting
@@ -42,6 +42,9 @@ class Follower:
     def choose(self, deal):
         hint = self.sitting.coach.hint(deal)
         self.hints.append(hint_text(deal.view(), hint))
+        if deal.phase == "play" and hint.values:
+            own, *others = hint.values.values()
+            assert all(other.worth < own.worth + 0.001 for other in others) or deal.can_stop
         return deal.legal_actions()[0] if self.strays and len(self.hints) % 2 else hint.action
 
     def review(self, review):
@@ -73,6 +76,6 @@ def test_no_hint_is_a_mistake_and_a_review_s_counts_agree_with_the_log(monkeypat
         assert re.search(rf"made {mistakes} mistakes? in {len(match['deals'])} deal", summary)
         unlucky = [at for at, text in enumerate(said) if re.search("bad luck|hard to tell", text)]
         assert all(match["deals"][at]["penalty"]["side"] == "NS" for at in unlucky)
-        assert f"lost {len(unlucky)} deal" in summary
+        assert f"You lost {len(unlucky)} deal" in summary
     assert strayed and any("to lose" in hint for hint in hints)
     assert all(re.search(r"\d%|only honest", hint) for hint in hints)

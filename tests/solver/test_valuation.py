@@ -83,13 +83,17 @@ def test_bad_luck_needs_a_deal_that_was_lost():
         ("QC QS QH 7H QD JC JS JH", "", False, "belarusian", "did not knock with a sure hand"),
         ("QC JD AH 9H KS 8S KC TD", "", 6, "belarusian", "bid falsely"),
         ("QC JD AH 9H KS 8S KC TD", "4 pass pass pass", "C", "belarusian", "bid falsely"),
-        ("QC QS QH JD QD JC AH AS", "", None, "belarusian", "passed with"),
         ("QC QS QH JD QD JC AH AS", "7 pass pass pass H", STOP, "pagat", "stopped when"),
     ],
 )
 def test_knocks_bids_trumps_and_stops_are_graded(hand, before, answer, rules, kind):
     grade = graded(Game.from_hands({"N": hand}, before, rules=rules), answer)
     assert grade.verdict == (kind and "mistake") and (grade.kind or "").startswith(kind or "")
+
+
+def test_a_pass_is_a_mistake_when_the_last_deal_could_have_been_won():
+    game = Game.from_hands({"N": "QC QS QH JD QD JC AH AS"}, max_deals=1)
+    assert graded(game, None).kind == "passed with a hand worth a bid"
 
 
 def test_analyze_lists_a_false_bid_among_the_calls():

@@ -2,6 +2,10 @@ import pytest
 from helpers import OUT, as_json, avinas, outputs, play, write_bot, write_files
 
 from avinas_cli import Game, PlayedFor, audit_logs, compute_standings, run_league
+from avinas_cli.logs.summary import Summary
+from avinas_cli.results.manifest import RankBy
+from avinas_cli.stats.standings import standings_of
+from avinas_cli.stats.tally import Tally
 
 TIE_BREAK = "Equal scores go by net rams."
 
@@ -99,3 +103,12 @@ def test_a_gauntlet_s_challenger_comes_below_a_bot_that_beat_it():
     rows = {row["name"]: row for row in as_json("standings", OUT)["standings"]}
     assert rows["greedy"]["score"] > rows["heuristic"]["score"] > 0.5
     assert (rows["heuristic"]["rank"], rows["greedy"]["rank"]) == (1, 2)
+
+
+def test_a_table_that_is_ranked_by_rams_tests_its_leads_in_rams():
+    tally = Tally()
+    for number in range(20):  # each wins one leg, but `a` by far more
+        for players, rams in (("abab", 40 + number), ("baba", 1)):
+            tally.add(Summary(str(number), tuple(players), 1.0, rams, False, -1, 30, [], 0))
+    assert standings_of(tally, rank_by=RankBy.RAMS).standings[0].separated_from_next
+    assert not standings_of(tally, rank_by=RankBy.SCORE).standings[0].separated_from_next

@@ -15,7 +15,7 @@ import pytest
 from helpers import AVINAS, DATA, avinas, matches, not_on_windows, refusal, wait_for, write_bot
 
 from avinas_cli import Game
-from avinas_cli.display.table_talk import warning
+from avinas_cli.display.person.table_talk import warning
 from avinas_cli.game.actions import STOP_ACTION
 
 QUICK_BOTS = ("--partner", "heuristic", "--against", "heuristic")
@@ -220,7 +220,8 @@ def test_no_card_is_played_by_accident(sit_down):
         assert next_turn(process)["turn"] == turn
         page.click("#hint")
         assert page.wait_for_selector("#seat-S .hinted.selected:focus")
-        phone.wait_for_selector("#seat-S .hinted.selected").tap(position={"x": 8, "y": 8})
+        phone.wait_for_selector("#seat-S .hinted")
+        card.tap()
         phone.wait_for_function(f"document.querySelectorAll('#seat-S .card').length < {cards}")
 
 

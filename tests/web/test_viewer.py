@@ -220,7 +220,7 @@ def test_a_worst_decision_opens_before_the_card_with_the_better_one_marked(visit
     avinas("report", league, "--per-entrant", "feedback", launch=True)
     page = visit("feedback/random/index.html", width=width)
     for item in page.locator("#worst li").all()[:4]:
-        played, better = re.search(r"played (\w+), and (\w+) wins", item.inner_text()).groups()
+        played, better = re.search(r"played (\w+), but (\w+) adds", item.inner_text()).groups()
         item.locator("a").click()
         expect(page.locator("#status")).to_contain_text(f"is to play. {played} is a mistake")
         assert (marked(page, "chosen"), marked(page, "better")) == ([played], [better])

@@ -24,4 +24,5 @@ def as_a_traceback(printed: str) -> str:
         return printed
     frames = dump[1].partition(f'  File "{_SERVING}')[0].splitlines(keepends=True)
     title = "When its time ran out, it was here (most recent call last):\n" if frames else ""
-    return printed[: dump.start()] + title + "".join(reversed(frames))
+    before = printed[: dump.start()].removesuffix("\n")
+    return (before and f"{before}\n") + title + "".join(reversed(frames))

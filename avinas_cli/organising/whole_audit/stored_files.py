@@ -94,10 +94,10 @@ def _standings(source: CountedMatches, pool: Pool) -> Iterator[Finding]:
     if stored is None:
         return
     if key := _wrong_key(stored, source, pool):
-        pool.tally.fined_ties = False  # as an earlier release would have ordered them
+        pool.tally.fined_ties = pool.tally.tests_rams = False  # as in an earlier release
         if _wrong_key(stored, source, pool):
             yield _wrong(file, f"{clip(key)} is not what the log and the rulings give; {_RENEW}")
-        pool.tally.fined_ties = True
+        pool.tally.fined_ties = pool.tally.tests_rams = True
 
 
 def _wrong_key(stored: dict[str, Any], source: CountedMatches, pool: Pool) -> str | None:

@@ -7,11 +7,12 @@ from avinas_cli._build import why_pure
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.entrants.entrant import Entrant
 from avinas_cli.game.actions import OVER, IllegalMove
+from avinas_cli.game.bids import is_answerable
 from avinas_cli.game.deal import Deal
 from avinas_cli.game.match import Scorekeeper
 from avinas_cli.game.recording import record_deal
 from avinas_cli.game.records import DealRecord, MatchRecord
-from avinas_cli.game.rules import Terms
+from avinas_cli.game.rules import FalseBids, Terms
 from avinas_cli.game.seats import SEATS, Side
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Fault
@@ -63,7 +64,12 @@ class Coach:
     def hint(self, deal: Deal) -> Hint:
         """The bot is shown the person's view, and has a seed that owes nothing to the match's."""
         strong = self.host.seat_inline(self.strong.name, self.strong.at(0), "0", None)
-        return hint_for(deal.view(), strong.decide(deal), _WORLDS)
+        view, proposed = deal.view(), strong.decide(deal)
+        has_lied = (view.bids.get(view.seat) or 0) > deal.held(deal.turn)
+        is_an_offence = has_lied and is_answerable(deal.turn, deal.declarer, deal.pagat)
+        if is_an_offence and view.false_bids is FalseBids.FORFEIT:
+            return Hint(proposed, {}, [], is_in_vain=True)
+        return hint_for(view, proposed, _WORLDS)
 
     def review(self, choices: list[tuple[Deal, int]], deal: Deal, record: DealRecord) -> DealReview:
         own = _plays_of(self.people, choices, deal)
@@ -71,6 +77,8 @@ class Coach:
         is_comparable = not others and (record.penalty or deal.declarer < 0)
         stand_in = self._played_by_stand_in(deal) if is_comparable else None
         lead = _worth(deal, record, side) - _worth(deal, stand_in, side) if stand_in else 0
+        if any(play.is_punished for play in own):
+            lead = -1
         return DealReview(
             deal,
             record,

@@ -20,7 +20,7 @@ from avinas_cli.audit.auditor import Auditor
 from avinas_cli.audit.findings import Finding
 from avinas_cli.audit.match_audit import MatchAudit
 from avinas_cli.authoring.checkup import FIXES
-from avinas_cli.display.grades import mistake_marks
+from avinas_cli.display.authors.grades import mistake_marks
 from avinas_cli.entrants.catalogue import is_bundled
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.entrants.submissions.uploads import can_be_run

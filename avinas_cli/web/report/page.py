@@ -12,11 +12,12 @@ from msgspec.structs import asdict
 
 from avinas_cli.audit.audit_result import entrant_rows
 from avinas_cli.audit.auditor import Auditor
-from avinas_cli.display.audit import verdict
-from avinas_cli.display.grades import mistake_marks
-from avinas_cli.display.lies import about_lies
+from avinas_cli.display.authors.grades import mistake_marks
+from avinas_cli.display.leagues.audit import verdict
+from avinas_cli.display.leagues.lies import about_lies
 from avinas_cli.entrants.defaults import WORLDS
 from avinas_cli.errors import InputError, printable
+from avinas_cli.game.match import Reason
 from avinas_cli.logs.reading import STDIN, LoggedMatch, OnDamage
 from avinas_cli.organising.whole_audit.audit_logs import replay_alone
 from avinas_cli.results.competition import Form
@@ -105,6 +106,8 @@ def page_of(paths: Sequence[Path], extras: Extras, pool: Pool, on_damage: OnDama
             counted = source.counted(match)
             status = _status(match, rulings.get(match.folder), source.results)
             status = status._replace(counts=counted is not None and pool.add(counted, fingerprint))
+            if counted and counted.result.reason is Reason.AWARDED:
+                status = status._replace(awarded=counted.result.winner)
             if status.counts or status.note or found:
                 # Release 1.0 logged them.
                 record = match.record.without_words_of(source.results.aliased)
@@ -155,6 +158,7 @@ def gather(sources: list[CountedMatches], auditor: Auditor, pool: Pool) -> dict[
         if rows
         else None,
         "stake": stake,
+        "match_stake": max((manifest.match_stake for manifest in leagues), default=0),
         "payments": story.payments(pool.tally) if stake else [],
         "money_notes": story.money_notes(rows),
         "pairs": story.pairs(pool.tally),
@@ -187,6 +191,9 @@ def fill(context: dict[str, Any], selection: Selection, marks: list[Any] | None)
         "scores": scores,
         "lineUps": {printable(k): printable(v) for k, v in context["line_ups"].items()},
         "loose": context["loose"],
+        "stake": context["stake"],
+        "matchStake": context["match_stake"],
+        "isStage": context["is_stage"],
         "reader": printable(context["feedback"]["name"]) if "feedback" in context else None,
     }
     context = {**context, "offered": selection.offered, "has_marks": marks is not None}
@@ -210,12 +217,9 @@ def _address_of_matches(feedback: dict[str, Any] | None, entrant: str, rival: st
 def _address_of_subject(feedback: dict[str, Any] | None, ruling: dict[str, Any]) -> str:
     if match := ruling.get("match"):
         if feedback:
-            return address(match=match) if match in feedback["held"] else ""
-        return (
-            address(match=match, stage=ruling["stage"])
-            if ruling.get("stage")
-            else address(match=match)
-        )
+            return address(match=match, seat="all") if match in feedback["held"] else ""
+        stage = {"stage": ruling["stage"]} if ruling.get("stage") else {}
+        return address(match=match, **stage, seat="all")
     if entrant := ruling.get("entrant") or ruling.get("admitted"):
         return "" if feedback else address(entrant=entrant)
     return f"#ruling-{ruling['withdraws']}"

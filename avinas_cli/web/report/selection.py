@@ -11,16 +11,17 @@ import msgspec
 
 from avinas_cli.audit.evidence import count_trumps
 from avinas_cli.audit.findings import NOTES, Finding, Kind
-from avinas_cli.display.explanations import UNDERSTATED, explain_ending
-from avinas_cli.display.lies import kind_of_lie, proof_text
-from avinas_cli.display.sheet import penalties_of
-from avinas_cli.display.table_record import noted_ending
+from avinas_cli.display.leagues.lies import kind_of_lie, proof_text
+from avinas_cli.display.matches.explanations import UNDERSTATED, explain_ending
+from avinas_cli.display.matches.sheet import penalties_of
+from avinas_cli.display.matches.table_record import noted_ending
 from avinas_cli.errors import printable
 from avinas_cli.game.bits import mask_of
 from avinas_cli.game.cards import NAMES, SUIT_NUMBER
 from avinas_cli.game.encoding.notation import read_cards
 from avinas_cli.game.records import Penalty
 from avinas_cli.game.rules import Rules
+from avinas_cli.game.seats import Side
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import replay_match
 from avinas_cli.logs.table_records.record import TableRecord
@@ -53,6 +54,7 @@ class MatchStatus(NamedTuple):
     note: str = ""  # of any ruling that bears on it
     counts: bool = True
     stage: str = ""
+    awarded: Side | None = None  # the side that a ruling has made its winner
 
 
 def ruling_note(ruling: Ruling | None) -> str:
@@ -107,6 +109,12 @@ class Selection:
             summary, deals = self._logged(match, by_deal)
         else:
             summary, deals = self._noted(match, by_deal)
+        if status.awarded:
+            summary |= {"winner": status.awarded, "reason": "awarded", "offender": None}
+            deals["ending"] = (
+                f"A ruling has awarded it to {status.awarded}, and no rams are paid. This result"
+                f" therefore does not count: {deals['ending']}"
+            )
         if ending:
             summary["reason"], deals["ending"] = "unfinished", ending
         summary = {**summary, "order": self.offered, "findings": findings}

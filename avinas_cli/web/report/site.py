@@ -164,7 +164,7 @@ def _context(
 
 def _address_of_subject(ruling: dict[str, Any]) -> str:
     if match := ruling.get("match"):
-        return f"stage-{ruling['stage']}.html{address(match=match)}"
+        return f"stage-{ruling['stage']}.html{address(match=match, seat='all')}"
     entrant = ruling.get("entrant") or ruling.get("admitted")
     return f"#{anchor(entrant)}" if entrant else f"#ruling-{ruling['withdraws']}"
 

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from avinas_cli.display.competition import tie_text
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.leagues.competition import tie_text
 from avinas_cli.results.manifest import BotRecord, Manifest
 from avinas_cli.stats.table import LeagueTable, Standing
 from avinas_cli.stats.tally import Tally
@@ -30,7 +30,9 @@ def headline(table: LeagueTable, is_finished: bool) -> tuple[str, str]:
     if rank_by == "rams":
         why = f"This league is ranked by rams, and {second.name} is next with"
         gain = f"{first.rams_per_match:+z.2f} rams a match"
-        return f"{first.name} {verb}, with {gain}.", f"{why} {second.rams_per_match:+z.2f}."
+        luck = "is too large to be luck" if first.separated_from_next else "could be luck"
+        why += f" {second.rams_per_match:+z.2f}. That lead {luck}."
+        return f"{first.name} {verb}, with {gain}.", why
     gap = f"on {percent(second.score)}"
     if rank_by == "elo":
         gap = f"by {first.elo - second.elo:.0f} Elo"

@@ -12,10 +12,10 @@ from itertools import count, product
 
 import msgspec
 
-from avinas_cli.display import coaching
-from avinas_cli.display.explanations import explain_ending
-from avinas_cli.display.replay import MatchPrintout
-from avinas_cli.display.sheet import penalties_of
+from avinas_cli.display.matches.explanations import explain_ending
+from avinas_cli.display.matches.replay import MatchPrintout
+from avinas_cli.display.matches.sheet import penalties_of
+from avinas_cli.display.person import coaching
 from avinas_cli.errors import Interrupted, printable
 from avinas_cli.game.actions import spell_action
 from avinas_cli.game.deal import Deal

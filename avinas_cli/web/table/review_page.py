@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from avinas_cli.audit.findings import Kind
 from avinas_cli.audit.match_audit import MatchAudit
-from avinas_cli.display.grades import mistake_marks
+from avinas_cli.display.authors.grades import mistake_marks
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import FORMAT, BySeat, BySide, DealRecord, MatchRecord, Result
 from avinas_cli.logs.reading import LoggedMatch
@@ -25,7 +25,9 @@ def review_page(
     record = replace(finished, seed=None) if finished else _so_far(saved, names, deals)
     logged, selection = LoggedMatch(Path(), 1, record), Selection()
     lies = [one for one in MatchAudit(logged).findings if one.kind is Kind.FALSE_BID]
-    selection.offer(logged, lies, MatchStatus(), ending=None if finished else "It is not over yet.")
+    selection.offer(
+        logged, lies, MatchStatus(), ending=None if finished else "The match is not over yet."
+    )
     marks = mistake_marks([grade for note in saved.notes for grade in note.graded])
     _, index, blocks = pack(selection.best_first(), viewer_data(selection, [marks]), _ROOM)
     context = {"index": index, "blocks": blocks, "has_marks": True}

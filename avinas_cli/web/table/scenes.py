@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 from typing import Any
 
-from avinas_cli.display import coaching, table_talk
-from avinas_cli.display.explanations import explain_deal
-from avinas_cli.display.replay import sorted_hand
+from avinas_cli.display.matches.explanations import explain_deal
+from avinas_cli.display.matches.replay import sorted_hand
+from avinas_cli.display.person import coaching, table_talk
 from avinas_cli.game.actions import BID, KNOCK, OVER, PLAY, STOP_ACTION, TRUMP, spell_action
 from avinas_cli.game.bits import cards_in
 from avinas_cli.game.cards import SUIT_NUMBER, SUITS, Card
@@ -186,11 +186,12 @@ def review_of(review: DealReview, seat: int) -> Scene:
     title = "Nobody scores"
     if penalty:
         title = f"Your side {'loses' if penalty.side is view.side else 'wins'} the deal"
+    stop = f"{table_talk.says(view.stopped_by, view, 'stop')} the deal. " if view.stopped_by else ""
     mistakes = [grade for grade in review.with_verdict(MISTAKE) if grade.trick]
     hands = {one: cards_in(deal.dealt(number)) for number, one in enumerate(SEATS)}
     return {
         "title": title,
-        "score": explain_deal(deal, review.record),
+        "score": stop + explain_deal(deal, review.record),
         "purpose": review.better_lost and coaching.why_to_lose(review.better_lost),
         "remarks": [*coaching.choice_remarks(review), *coaching.stand_in_remarks(review)],
         "hands": {one: _laid_out(cards, view.trump) for one, cards in hands.items()},

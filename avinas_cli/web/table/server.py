@@ -10,8 +10,8 @@ from socketserver import ThreadingTCPServer
 
 import msgspec
 
-from avinas_cli.display.replay import sorted_hand
-from avinas_cli.display.table_talk import GOAL
+from avinas_cli.display.matches.replay import sorted_hand
+from avinas_cli.display.person.table_talk import GOAL
 from avinas_cli.game.cards import PACK, SUITS
 from avinas_cli.web.rendering import render_part
 from avinas_cli.web.table.browser_seat import BrowserSeat

@@ -1,9 +1,12 @@
 // The address holds all that the reader has chosen, and the page is drawn from it alone.
-let hash = location.hash; // which may be ahead of the browser's own
-const stateOf = (address) => Object.fromEntries([...new URLSearchParams(address.slice(1))].filter(([, value]) => value));
-const chosen = () => stateOf(hash);
+import { keyOf } from "./data.js";
+import { element } from "./dom.js";
 
-function addressOf(state) {
+let hash = location.hash; // which may be ahead of the browser's own
+export const stateOf = (address) => Object.fromEntries([...new URLSearchParams(address.slice(1))].filter(([, value]) => value));
+export const chosen = () => stateOf(hash);
+
+export function addressOf(state) {
   const pairs = Object.entries(state).filter(([, value]) => value !== undefined && value !== "");
   return `#${new URLSearchParams(pairs)}`.replaceAll("%2F", "/").replaceAll("%7E", "~");
 }
@@ -12,7 +15,7 @@ function addressOf(state) {
 const writes = [];
 let pendingWrite;
 
-function writeAddress() {
+export function writeAddress() {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
   writes.push(Date.now());
@@ -26,28 +29,38 @@ function writeAddressSoon() {
 }
 
 // An entry of the history remembers where the reader was, so that Back returns to that very place.
-function enter(state) {
+export function enter(state) {
   writeAddress();
   hash = addressOf(state);
   history.pushState(null, "", hash);
 }
 
 // All that happens within the viewer or a list replaces the address, so that Back leaves in one press.
-function choose(changes, { replace = false } = {}) {
+export function choose(changes, { replace = false } = {}) {
   const state = { ...chosen(), ...changes };
   if (replace) {
     hash = addressOf(state);
     writeAddressSoon();
   } else enter(state);
-  return drawPage();
+  return redraw(chosen());
 }
 
-function link(state, ...children) {
+let redraw;
+export const whenChosen = (draw) => (redraw = draw);
+
+// After Back, Forward, or an address that was typed.
+export function followBrowser() {
+  clearTimeout(pendingWrite);
+  pendingWrite = undefined;
+  hash = location.hash;
+}
+
+export function link(state, ...children) {
   return element("a", { href: addressOf(state) }, ...children);
 }
 
 // A link into the viewer keeps the filters, so that the reader's list is still there afterwards.
-function viewerLink(match, where, ...children) {
+export function viewerLink(match, where, ...children) {
   const { deal, step, seat, ...filters } = chosen();
   return link({ ...filters, match: keyOf(match), deal: 1, ...where }, ...children);
 }

@@ -1,15 +1,20 @@
 // One entrant's own view: its record, and how it did against each opponent.
-function drawEntrant({ entrant }) {
+import { link } from "./address.js";
+import { data } from "./data.js";
+import { byId, counted, element, nameOf, paragraph, percent } from "./dom.js";
+
+export function drawEntrant({ entrant }) {
   const box = byId("entrant");
   const row = data.standings.find(({ name }) => name === entrant);
   box.hidden = !entrant;
   if (!row) return box.replaceChildren(nameOf(entrant ?? ""), " is not in the standings.");
   const own = (object) => (Object.hasOwn(object, entrant) ? object[entrant] : undefined);
   const facts = [
-    `Place ${row.rank} of ${data.standings.length}, with a score of ${percent(row.score)}:`,
+    `${data.isStage ? "In this stage alone: place" : "Place"} ${row.place}${row.tied ? "=" : ""} of ${data.standings.length}, with a score of ${percent(row.score)}:`,
     `${row.wins} won, ${row.draws} drawn and ${row.losses} lost.`,
-    `The sides that it beat held ${counted(row.rams_won, "ram")}, and it held ${row.rams_lost} when it lost.`,
-    row.money !== undefined && row.fines ? `Its forfeits are fined ${counted(row.fines, "ram")}.` : "",
+    `The sides that it beat paid it ${counted(row.rams_won, "ram")}, and it paid ${row.rams_lost} when it lost.`,
+    data.matchStake ? `That includes a stake of ${counted(data.matchStake, "ram")} for each match.` : "",
+    row.fines ? `Its forfeits are fined ${counted(row.fines, "ram")}${data.stake ? `, which is ${(data.stake * row.fines).toFixed(2)}` : ""}.` : "",
     row.money ? `So it ${row.money > 0 ? "receives" : "owes"} ${Math.abs(row.money).toFixed(2)}.` : "",
     own(data.lineUps) ? `It is a partnership of two bots: ${own(data.lineUps)}.` : "",
   ];

@@ -1,3 +1,9 @@
+import { addressOf, chosen, enter, followBrowser, stateOf, whenChosen, writeAddress } from "./address.js";
+import { byId } from "./dom.js";
+import { drawEntrant } from "./entrant.js";
+import { drawFindings, drawMatches, prepareFilters } from "./lists.js";
+import { drawViewer, prepareViewer, showing } from "./viewer.js";
+
 let listed;
 
 async function drawPage() {
@@ -21,37 +27,40 @@ function goTo(section) {
 async function followAddress() {
   await drawPage();
   const { match, entrant, rival, result, stage, kind, by } = chosen();
-  const id = match ? "viewer" : kind || by ? "audit" : entrant || rival || result || stage ? "matches" : hash.slice(1);
+  const id = match ? "viewer" : kind || by ? "audit" : entrant || rival || result || stage ? "matches" : location.hash.slice(1);
   if (id && byId(id)?.matches("section")) goTo(byId(id));
-  if (match && showing) byId("stage").scrollIntoView(); // so that its buttons and caption are in sight too
+  if (match && showing) {
+    byId("stage").scrollIntoView();
+    byId("status").scrollIntoView({ block: "nearest" }); // where a finding is explained
+  }
 }
 
 // Back, Forward, or an address that was typed.
 async function arrive() {
-  clearTimeout(pendingWrite);
-  pendingWrite = undefined;
-  hash = location.hash;
+  followBrowser();
   const left = history.state;
   if (!left) return followAddress();
   await drawPage();
   scrollTo(0, left.scrollY);
 }
 
-// A link to a part of the page leaves the address as it is. Any other keeps the seat that was chosen.
+// A link to a part of the page leaves the address as it is, but Back returns from it all the same.
 function followLink(event) {
   const target = event.target.closest("a")?.getAttribute("href");
   if (!target?.startsWith("#") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const part = byId(target.slice(1));
   if (part) {
+    enter(chosen());
     part.tabIndex = -1;
-    return goTo(part);
+    goTo(part);
+    return writeAddress();
   }
-  const state = stateOf(target);
-  enter({ ...state, seat: state.seat ?? chosen().seat });
+  enter(stateOf(target));
   followAddress();
 }
 
+whenChosen(drawPage);
 prepareFilters();
 prepareViewer();
 history.scrollRestoration = "manual";

@@ -1,5 +1,11 @@
 // Keeps up with the server, and shows each new frame of the deal at a person's pace.
+import { byId } from "./dom.js";
+import { drawFacts, drawOpenTricks, drawScore, drawSeats, drawTrick, gatherTrick, SEAT_NAMES } from "./play_table.js";
+import { button, choicesNow, clearTalk, drawEnding, drawHint, drawQuestion, drawReview, formForNewMatch, select, taught } from "./play_talk.js";
+import { drawSheet } from "./sheet.js";
+
 const PAUSES = { packet: 260, move: 750, read: 1700, none: 0 };
+const GOAL = JSON.parse(byId("setting").textContent).goal;
 const GATHERING = 320;
 const PATIENCE = 1200;
 let scene = { version: 0 };
@@ -154,7 +160,13 @@ function moveSelection(by) {
   select(choices.at(at < 0 ? Math.min(by, 0) : (at + by) % choices.length));
 }
 
-const askForHint = () => scene.question && (scene.hint ? drawHint(scene.hint) : answer("hint"));
+function askForHint() {
+  if (!scene.question) return;
+  select(null);
+  if (scene.hint) drawHint(scene.hint);
+  else answer("hint");
+}
+
 const KEYS = { arrowleft: () => moveSelection(-1), arrowright: () => moveSelection(1), h: askForHint, l: toggleLastTrick };
 byId("hint").onclick = askForHint;
 byId("again").onclick = toggleLastTrick;

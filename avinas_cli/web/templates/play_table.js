@@ -1,12 +1,17 @@
 // Draws one frame of the deal. The person always sits at the bottom, which the page calls S.
-const SEAT_NAMES = { N: "North", E: "East", S: "South", W: "West" };
+import { back, cardNamed, SUIT_NAMES } from "./cards.js";
+import { byId, element, nameOf, SEATS } from "./dom.js";
+import { SIDES, totalsAfter } from "./sheet.js";
+
+const TRUMPS = JSON.parse(byId("setting").textContent).trumps;
+export const SEAT_NAMES = { N: "North", E: "East", S: "South", W: "West" };
 const placeOf = (scene, seat) => SEATS[(SEATS.indexOf(seat) - SEATS.indexOf(scene.seat) + 6) % 4];
 const isTrump = (frame, card) => (frame.trump ? TRUMPS[frame.trump].includes(card) : "QJ".includes(card[0]));
 const tagged = (node, text) => (text && node.append(element("span", { class: "tag" }, text)), node);
 const shortName = ([rank, suit]) => `${rank === "T" ? 10 : rank}${"♣♠♥♦"["CSHD".indexOf(suit)]}`;
 const captioned = (node, text) => element("div", {}, node, text);
 
-function drawSeats(scene, frame, review) {
+export function drawSeats(scene, frame, review) {
   SEATS.forEach((seat, number) => {
     const box = byId(`seat-${placeOf(scene, seat)}`);
     const role = { S: "you", N: `your partner, ${scene.players[number]}` }[placeOf(scene, seat)] ?? scene.players[number];
@@ -24,7 +29,7 @@ function drawSeats(scene, frame, review) {
   });
 }
 
-function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
+export function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
   for (const place of SEATS) byId(`played-${place}`).replaceChildren();
   trick.forEach(([seat, card], at) => {
     const isFaceDown = card && card === frame.faceDown && !winner;
@@ -36,7 +41,7 @@ function drawTrick(scene, frame, { trick, winner, label = "led" }, isFresh) {
 }
 
 // Slides the four cards to the seat that has won them, in that many milliseconds.
-function gatherTrick(scene, winner, duration) {
+export function gatherTrick(scene, winner, duration) {
   if (matchMedia("(prefers-reduced-motion)").matches) return;
   const goal = byId(`seat-${placeOf(scene, winner)}`).querySelector(".hand").getBoundingClientRect();
   for (const card of document.querySelectorAll("#trick .card")) {
@@ -46,14 +51,14 @@ function gatherTrick(scene, winner, duration) {
   }
 }
 
-function drawScore(scene, upTo) {
+export function drawScore(scene, upTo) {
   const own = "NS".includes(scene.seat) ? 0 : 1;
   const [us, them] = [own, 1 - own].map((side) => totalsAfter(scene.sheet, upTo, SIDES[side]));
   const parts = [`Pips: us ${us.pips}, them ${them.pips}.`, `Rams: us ${us.rams}, them ${them.rams}.`];
   byId("score").replaceChildren(...parts.flatMap((text) => [element("span", {}, text), " "]));
 }
 
-function drawFacts(scene, frame) {
+export function drawFacts(scene, frame) {
   const side = "NS".includes(scene.seat) ? "NS" : "EW";
   byId("deal-now").textContent = `Deal ${scene.deal} · You\u00a0are\u00a0${side}`;
   byId("rules").textContent = `This match has the ${scene.rules} rules.`;
@@ -67,7 +72,7 @@ function drawFacts(scene, frame) {
   byId("order").replaceChildren(heading, order.length ? element("div", { class: "row" }, ...order) : element("p", { class: "quiet" }, "Every queen and jack, and one suit."));
 }
 
-function drawOpenTricks(frame, review) {
+export function drawOpenTricks(frame, review) {
   byId("tricks").replaceChildren(...(review?.tricks ?? []).map(({ trick, winner, points }, at) => {
     const cards = trick.map(([seat, card]) =>
       captioned(cardNamed(card, { trump: isTrump(frame, card), winner: seat === winner, chosen: review.marks[card]?.kind === "chosen" }), seat));

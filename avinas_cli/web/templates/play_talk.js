@@ -1,5 +1,7 @@
 // What is said below the table, and the choices. `answer` sends one to the server.
-const taught = new Set();
+import { byId, element, paragraph } from "./dom.js";
+
+export const taught = new Set();
 
 // Red suits are red in a sentence too.
 const inColour = (text) => text.split(/((?:10|[7-9JQKA])?[♥♦])/).map((part, at) => (at % 2 ? element("span", { class: "red" }, part) : part));
@@ -7,18 +9,18 @@ const sentence = (text, kind = "") => element("p", { class: kind }, ...inColour(
 const advise = (text) => byId("advice").replaceChildren(...inColour(text));
 
 // The second click of a double click would land on whatever is asked next.
-function button(label, act, kind = "") {
+export function button(label, act, kind = "") {
   const node = element("button", { type: "button", class: kind }, ...(typeof label === "string" ? inColour(label) : [label]));
   node.onclick = (event) => event.detail > 1 || act();
   return node;
 }
 
-function clearTalk(text) {
+export function clearTalk(text) {
   byId("status").replaceChildren(sentence(text));
   for (const id of ["choices", "advice", "lesson"]) byId(id).replaceChildren();
 }
 
-function drawQuestion(question, answer) {
+export function drawQuestion(question, answer) {
   byId("status").append(sentence(question.text, "question"));
   if (!taught.has(question.lesson)) byId("lesson").textContent = question.lesson;
   drawButtons(question, answer);
@@ -42,12 +44,15 @@ addEventListener("pointerdown", (event) => (isByTouch = event.pointerType !== "m
 addEventListener("keydown", () => (isByTouch = false), true);
 
 function chooseCard(event, node, whyNot, play) {
-  if (whyNot) return advise(whyNot);
+  if (whyNot) {
+    select(null);
+    return advise(whyNot);
+  }
   if (isByTouch && !node.classList.contains("selected")) return select(node);
   if (isByTouch || event.detail < 2) play();
 }
 
-function select(node) {
+export function select(node) {
   for (const other of document.querySelectorAll(".selected")) other.classList.remove("selected");
   node?.classList.add("selected");
   node?.focus({ preventScroll: true });
@@ -76,18 +81,20 @@ function confirmChoice(question, move, warning, answer) {
   select(retreat);
 }
 
-function drawHint({ move, text }) {
+export function drawHint({ move, text }) {
   const [first, signal] = move.split(":");
   advise(text);
   const node = document.querySelector(`[data-move="${first}"]`);
   node?.classList.add("hinted");
-  select(node);
+  // A hint takes a moment to come, and the person may have selected something else since asking.
+  if (!document.querySelector(".selected")) select(node);
+  byId("advice").scrollIntoView({ block: "nearest" });
   if (signal) byId("signal").value = `:${signal}`;
 }
 
 const reviewLink = (deal, text) => element("a", { href: `review#deal=${deal}` }, text);
 
-function drawReview(review, deal) {
+export function drawReview(review, deal) {
   const purpose = review.purpose ? [sentence(review.purpose, "purpose")] : [];
   const remarks = review.remarks.map((text) => sentence(text));
   const link = paragraph(reviewLink(deal, "Step through this deal, or an earlier one"));
@@ -99,7 +106,7 @@ function withLinkToDeal(text) {
   return words ? paragraph(before, reviewLink(number, words), after) : sentence(text);
 }
 
-function drawEnding(ending, hasReview) {
+export function drawEnding(ending, hasReview) {
   const standIn = ending.standIn ?? "expert is now playing the whole match in your seat…";
   const parts = [element("h2", { id: "ending" }, ending.title), ...[...ending.remarks, standIn].map(withLinkToDeal)];
   if (ending.output) {
@@ -112,7 +119,7 @@ function drawEnding(ending, hasReview) {
 // It is made once, so that the person's choices last while the ending is drawn again.
 let newMatchForm;
 
-function formForNewMatch({ bots, seated }, answer) {
+export function formForNewMatch({ bots, seated }, answer) {
   if (newMatchForm) return newMatchForm;
   const boxes = seated.map((chosen) => element("select", {}, ...bots.map((name, at) => new Option(name, at, false, at === chosen))));
   const labels = ["Partner ", "Opponents "].map((text, at) => element("label", {}, text, boxes[at]));
@@ -121,4 +128,4 @@ function formForNewMatch({ bots, seated }, answer) {
   return newMatchForm;
 }
 
-const choicesNow = () => [...document.querySelectorAll("#seat-S button[aria-disabled=false], #choices button")];
+export const choicesNow = () => [...document.querySelectorAll("#seat-S button[aria-disabled=false], #choices button")];

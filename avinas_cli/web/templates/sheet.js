@@ -1,7 +1,9 @@
 // The score sheet, and its plot. A row is a deal, a side, pips, the deal that struck each ram, and rams cancelled.
-const SIDES = ["NS", "EW"];
+import { byId, counted, element, nameOf, sideOf } from "./dom.js";
 
-function totalsAfter(rows, number, side) {
+export const SIDES = ["NS", "EW"];
+
+export function totalsAfter(rows, number, side) {
   const own = rows.filter((row) => row[0] <= number && row[1] === side);
   return {
     pips: own.reduce((sum, row) => sum + row[2], 0),
@@ -9,7 +11,7 @@ function totalsAfter(rows, number, side) {
   };
 }
 
-function drawSheet(match, rows, upTo) {
+export function drawSheet(match, rows, upTo) {
   const circle = (struck) => {
     const out = struck !== null && struck <= upTo;
     return element("span", { class: out ? "ram struck" : "ram", role: "img", "aria-label": out ? "a cancelled ram" : "a ram" });
@@ -26,7 +28,7 @@ function drawSheet(match, rows, upTo) {
   byId("sheet-box").scrollTop = byId("sheet-box").scrollHeight;
 }
 
-function drawChart(rows, first, last, now) {
+export function drawChart(rows, first, last, now) {
   const stride = Math.ceil((last - first + 1) / 300);
   const numbers = [...Array.from({ length: Math.ceil((last - first) / stride) }, (_, at) => first + at * stride), last];
   const x = (number) => 26 + (284 * (number - first)) / Math.max(last - first, 1);

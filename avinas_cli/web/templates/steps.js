@@ -1,10 +1,14 @@
 // A deal's steps: as dealt, each call, each card, and then the score.
-const lastStep = (deal) => deal.calls.length + deal.played.length + 1;
+import { inWords } from "./cards.js";
+import { data } from "./data.js";
+import { counted, element, paragraph, SEATS } from "./dom.js";
+
+export const lastStep = (deal) => deal.calls.length + deal.played.length + 1;
 
 const spoken = (card) => inWords(data.cards[card]);
 
 // Links from findings name a step, since the list does not know the deal's calls.
-function stepNumber(deal, text = "") {
+export function stepNumber(deal, text = "") {
   const [word, which] = text.split("-");
   const named = {
     end: lastStep(deal),
@@ -12,11 +16,11 @@ function stepNumber(deal, text = "") {
     trick: deal.calls.length + 4 * which,
     before: deal.calls.length + (which === "stop" ? deal.played.length : [...deal.played].findIndex((card) => data.cards[card] === which)),
   };
-  return Math.max(0, Math.min(named[word] || parseInt(text) || 0, lastStep(deal)));
+  return Math.max(0, Math.min(named[word] || parseInt(text, 10) || 0, lastStep(deal)));
 }
 
 // All that is on show at one step, to one seat or, with -1, to a reader who sees every hand.
-function momentOf(deal, step, viewer, marks) {
+export function momentOf(deal, step, viewer, marks) {
   const calls = deal.calls.slice(0, step);
   const count = Math.min(step - calls.length, deal.played.length);
   const over = step === lastStep(deal);
@@ -27,22 +31,25 @@ function momentOf(deal, step, viewer, marks) {
   deal.points.slice(0, count >> 2).forEach((taken, trick) => (points[deal.winners[trick] % 2] += taken));
   const faceDown = deal.signal && count > 4 && count < 8 ? deal.played[4] : "";
   const nextCall = deal.calls[step];
-  const nextSeat = over ? -1 : (nextCall?.seat ?? deal.owner[deal.played[count]]);
-  // A seat that does not knock leaves no trace, so to show who speaks next would foretell a knock.
-  const isForetold = viewer >= 0 && nextCall?.word.startsWith("knocks");
+  // It follows from the cards alone, so that it does not foretell a stop or a forfeit.
+  const afterLastCard = count % 4 ? (deal.owner[deal.played[count - 1]] + 1) % 4 : count ? deal.winners[count / 4 - 1] : deal.declarer;
+  const nextSeat = over || count === 32 ? -1 : (nextCall?.seat ?? afterLastCard);
+  // A seat that does not knock leaves no trace, so to show who is next would tell whether one will.
+  const isForetold = viewer >= 0 && deal.trumpsAtOnce && !count;
   const nextCard = over || nextCall ? "" : (data.cards[deal.played[count]] ?? "stop");
   const coming = marks.find(([, name]) => name === nextCard);
   const better = coming && Object.keys(data.cards).find((card) => data.cards[card] === coming[3]);
   const warning = better && isOpen(deal.owner[better]) ? { better, card: deal.played[count], text: coming[2] } : null;
   return {
-    warning, next: isForetold || (viewer >= 0 && deal.trumpsAtOnce && !step) ? -1 : nextSeat,
+    warning, next: isForetold ? -1 : nextSeat,
     step, calls, count, over, isOpen, trumpsKnown, points, faceDown,
     order: data.orders[trumpsKnown && deal.trump >= 0 ? deal.trump : 4],
     gone: deal.played.slice(0, count),
     trick: over || !count ? "" : deal.played.slice((count - 1) & ~3, count),
     hidden: faceDown && !isOpen(deal.owner[faceDown]) ? faceDown : "",
     seen: [...deal.checked].filter((_, at) => deal.sight.at(viewer)[at]),
-    lies: deal.lies.filter(({ seat }) => (over || !count) && hasBid(seat) && isOpen(seat)),
+    // The text may name the trumps, which a seat does not know until the auction is over.
+    lies: deal.lies.filter(({ seat }) => (over || !count) && hasBid(seat) && isOpen(seat) && (viewer < 0 || trumpsKnown || over)),
     markOf: (card) => isOpen(deal.owner[card]) && marks.find(([, name]) => name === data.cards[card])?.[2],
   };
 }
@@ -62,7 +69,7 @@ function describeCard(deal, moment) {
   return parts.join(" ");
 }
 
-function describeStep(deal, moment) {
+export function describeStep(deal, moment) {
   let text = deal.opening;
   if (moment.over) text = deal.ending;
   else if (moment.count) text = describeCard(deal, moment);

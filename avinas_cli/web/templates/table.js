@@ -1,4 +1,8 @@
 // The card table.
+import { back, cardNamed } from "./cards.js";
+import { data } from "./data.js";
+import { byId, element, nameOf, SEATS } from "./dom.js";
+
 const face = (card, marks) => cardNamed(data.cards[card], marks);
 
 // When the deal is over, the hands are laid out again as they were dealt.
@@ -34,7 +38,7 @@ function playedBy(deal, moment, seat) {
   return [node];
 }
 
-function drawTable(match, deal, moment) {
+export function drawTable(match, deal, moment) {
   SEATS.forEach((name, seat) => {
     const box = byId(`seat-${name}`);
     const words = moment.calls.filter((call) => call.seat === seat && !call.word.startsWith("names")).map((call) => call.word);

@@ -1,6 +1,28 @@
 // The viewer: which match, deal, step and seat the address asks for, and the ways to move.
-let showing = null;
+import { choose, viewerLink } from "./address.js";
+import { contentOf, data, findMatch, inLogOrder, keyOf, readDeal, statusOf, twinsOf } from "./data.js";
+import { byId, counted, element, idOf, paragraph, SEATS } from "./dom.js";
+import { resultOf } from "./result.js";
+import { drawChart, drawSheet } from "./sheet.js";
+import { describeStep, lastStep, momentOf, stepNumber } from "./steps.js";
+import { drawTable } from "./table.js";
+
+export let showing = null;
 let drawings = 0;
+
+// The reader's own choice of a seat lasts until they change it. An address may ask for another, or for "all".
+let chosenSeat = "";
+try {
+  chosenSeat = sessionStorage.getItem(location.pathname) ?? "";
+} catch {} // a browser may forbid storage
+
+function chooseSeat(seat) {
+  chosenSeat = seat;
+  try {
+    sessionStorage.setItem(location.pathname, seat);
+  } catch {}
+  return go({ seat });
+}
 
 function sayMissing(text) {
   showing = null;
@@ -9,7 +31,7 @@ function sayMissing(text) {
   byId("stage").hidden = true;
 }
 
-async function drawViewer(state) {
+export async function drawViewer(state) {
   const drawing = ++drawings;
   const match = state.match ? findMatch(state.match, state.stage) : inLogOrder[0];
   if (!match) return sayMissing(state.match ? `This page has no match “${state.match}”. Choose one from the list above.` : "");
@@ -20,15 +42,18 @@ async function drawViewer(state) {
   if (!content.deals[number - 1]) return sayMissing(`${match.id} has ${counted(match.deals, "deal")}, and no deal “${state.deal}”.`);
 
   const deal = readDeal(content.deals[number - 1]);
-  const viewer = SEATS.indexOf(state.seat?.toUpperCase());
+  const viewer = SEATS.indexOf((state.seat ?? chosenSeat).toUpperCase());
   const marks = (data.marks?.[match.at] ?? []).filter(([at]) => at === number);
   const moment = momentOf(deal, stepNumber(deal, state.step), viewer, marks);
   // One seat's view tells nothing of how the match goes on.
   if (showing?.match !== match || showing.viewer !== viewer || (viewer >= 0 && showing.number !== number)) {
-    const flagged = new Set((viewer < 0 ? data.findings[match.at] : []).map(([kind, at]) => `${at} (${kind.replaceAll("-", " ")})`));
-    const label = (at) => [...flagged].find((text) => text.startsWith(`${at} `)) ?? at;
+    const flagged = viewer < 0 ? data.findings[match.at] : [];
+    const label = (deal) => {
+      const kinds = new Set(flagged.filter(([, at]) => at === deal).map(([kind]) => kind.replaceAll("-", " ")));
+      return kinds.size ? `${deal} (${[...kinds].sort().join(", ")})` : deal;
+    };
     byId("deal").replaceChildren(...content.deals.slice(0, viewer < 0 ? undefined : number).map((_, at) => new Option(label(at + 1), at + 1)));
-    byId("match-title").replaceChildren(nameOf(match.id));
+    byId("match-title").replaceChildren(idOf(match.id));
   }
   const isLast = moment.over && number === match.deals;
   const showsEnding = viewer < 0 || isLast;
@@ -59,7 +84,7 @@ function drawRuling(match, showsEnding) {
 
 function go(changes) {
   const { match, number, step, viewer } = showing;
-  return choose({ match: keyOf(match), deal: number, step, seat: SEATS[viewer], ...changes }, { replace: true });
+  return choose({ match: keyOf(match), deal: number, step, seat: SEATS[viewer] ?? (chosenSeat && "all"), ...changes }, { replace: true });
 }
 
 const stepTo = (step) => go({ step });
@@ -74,19 +99,19 @@ const KEYS = {
   arrowleft: MOVES.back, arrowright: MOVES.next, home: MOVES.first, end: MOVES.last,
   "[": () => turnDeal(-1, 0),
   "]": () => turnDeal(1, 0),
-  v: () => go({ seat: SEATS[showing.viewer + 1] ?? "" }),
+  v: () => chooseSeat(SEATS[showing.viewer + 1] ?? ""),
 };
 
-function prepareViewer() {
+export function prepareViewer() {
   for (const [id, move] of Object.entries(MOVES)) byId(id).onclick = move;
   // After a choice by pointer the keys are the viewer's again, or the next arrow would show another hand.
   let isByKeyboard = false;
-  const chooser = (changesOf) => ({ target }) => {
-    go(changesOf(target.value));
+  const chooser = (act) => ({ target }) => {
+    act(target.value);
     if (!isByKeyboard) byId("viewer").focus({ preventScroll: true });
   };
-  byId("deal").onchange = chooser((deal) => ({ deal, step: 0 }));
-  byId("view").onchange = chooser((seat) => ({ seat }));
+  byId("deal").onchange = chooser((deal) => go({ deal, step: 0 }));
+  byId("view").onchange = chooser(chooseSeat);
   byId("viewer").onpointerdown = () => (isByKeyboard = false);
   byId("viewer").onkeydown = (event) => {
     isByKeyboard = event.target.matches("select");

@@ -2,12 +2,33 @@
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
+import msgspec
+from msgspec.structs import asdict, replace
+
+from avinas_cli.audit.evidence import sheet_keys
 from avinas_cli.audit.match_audit import MatchAudit
-from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
-from avinas_cli.display.sheet import penalties_of, penalty_rows, sheet_with_key
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.printout import (
+    Block,
+    CardLines,
+    Either,
+    Paragraphs,
+    Printout,
+    Rows,
+    Tinted,
+)
+from avinas_cli.display.formats.screen import Tone
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.matches.sheet import (
+    penalties_of,
+    penalty_rows,
+    running_score,
+    sheet_text,
+    sheet_with_key,
+    sheets_after,
+)
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, strength_of
@@ -16,6 +37,7 @@ from avinas_cli.game.deal import Deal
 from avinas_cli.game.dealing import HIDDEN, checked_cards
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import DealRecord, MatchRecord, Penalty
+from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SEATS, SIDES, Side
 from avinas_cli.game.tricks import completed_tricks, players_of
 from avinas_cli.logs.reading import LoggedMatch
@@ -85,18 +107,18 @@ class MatchPrintout(Printout):
 
     record: MatchRecord
 
-    def document(self) -> MatchRecord:
+    def document(self) -> object:
         return self.record
 
     def rows(self) -> Rows:
         return penalty_rows(enumerate(penalties_of(self.record.deals), 1))
 
     def blocks(self) -> Iterable[Block]:
-        sheet = sheet_with_key(penalties_of(self.record.deals))
-        return [*heading(self.record), "", *sheet, "", *self.ending()]
+        return [*heading(self.record), "", running_score(self.record.deals), "", *self.ending()]
 
-    def ending(self) -> list[str]:
-        return [*self.remarks(), result_text(self.record)]
+    def ending(self) -> list[Block]:
+        lies = (Tinted(remark, Tone.BAD) for remark in self.remarks())
+        return [*lies, Tinted(result_text(self.record), Tone.GOOD)]
 
     def remarks(self) -> list[str]:
         """Each false bid, with what was bid and what was held."""
@@ -115,37 +137,59 @@ class NarratedMatchPrintout(MatchPrintout):
     """A person has seen each deal at the terminal already."""
 
     def blocks(self) -> Iterable[Block]:
-        ending = ["", *self.ending(), f"Seed: {self.record.seed}"]
+        ending: list[Block] = ["", *self.ending(), f"Seed: {self.record.seed}"]
         return [Either(ending, markdown=super().blocks())]
 
 
-@dataclass
 class ReplayPrintout(MatchPrintout):
-    """A terminal gets each card of these deals."""
-
-    deals: Container[int]
+    """A terminal gets each card of every deal."""
 
     def blocks(self) -> Iterable[Block]:
-        return [Either(self._deal_by_deal(), markdown=super().blocks())]
+        record = self.record
+        deals = _deal_blocks(record, range(1, len(record.deals) + 1))
+        sheet = sheet_with_key(penalties_of(record.deals))
+        whole = chain(heading(record), deals, ["", *sheet, "", *self.ending()])
+        return [Either(whole, markdown=super().blocks())]
 
-    def _deal_by_deal(self) -> Iterator[Block]:
-        record, last = self.record, 0
-        yield from heading(record)
-        for (number, deal, problem), recorded in zip(
-            replay_match(record), record.deals, strict=True
-        ):
-            if number in self.deals:
-                last = number
-                yield from ("", f"Deal {number}, dealt by {recorded.dealer}")
-                yield from (f"  {line}" for line in (_deal_lines(deal, record) if deal else ()))
-                yield (
-                    f"  Cannot be replayed further: {problem}"
-                    if problem
-                    else f"  {outcome(recorded)}"
-                )
-        yield from ("", *sheet_with_key(penalties_of(record.deals[:last])))
-        if last == len(record.deals):
+
+@dataclass
+class DealPrintout(MatchPrintout):
+    """One deal, and the sheet as it left it."""
+
+    number: int
+
+    @property
+    def sheet(self) -> Sheet:
+        return sheets_after(self.record.deals)[self.number - 1]
+
+    def document(self) -> object:
+        record = self.record
+        document = msgspec.to_builtins(replace(record, deals=[record.deals[self.number - 1]]))
+        if self.number < len(record.deals):
+            del document["result"]
+        return {**document, "deal": self.number, "sheet": sheet_keys(self.sheet)}
+
+    def rows(self) -> Rows:
+        penalty, totals = self.record.deals[self.number - 1].penalty, sheet_keys(self.sheet)
+        sheet = {f"{key}_{side}": totals[key].of(side) for key in totals for side in SIDES}
+        row = {"deal": self.number, **(asdict(penalty) if penalty else {}), **sheet}
+        return Rows((*penalty_rows([]).keys, *sheet), [row])
+
+    def blocks(self) -> Iterator[Block]:
+        yield Paragraphs(heading(self.record))
+        yield from _deal_blocks(self.record, [self.number])
+        yield from ("", f"The sheet after it: {sheet_text(self.sheet)}.")
+        if self.number == len(self.record.deals):
             yield from ("", *self.ending())
+
+
+def _deal_blocks(record: MatchRecord, numbers: Container[int]) -> Iterator[Block]:
+    for (number, deal, problem), recorded in zip(replay_match(record), record.deals, strict=True):
+        if number in numbers:
+            ending = f"Cannot be replayed further: {problem}" if problem else outcome(recorded)
+            lines = [*(_deal_lines(deal, record) if deal else ()), ending]
+            yield from ("", f"Deal {number}, dealt by {recorded.dealer}", Either([], markdown=[""]))
+            yield CardLines([f"  {line}" for line in lines], recorded.trump)
 
 
 @dataclass
@@ -159,7 +203,9 @@ class RerunPrintout(Printout):
 
     def blocks(self) -> Iterable[Block]:
         verdict = f"differs at {self.difference}" if self.difference else "is identical"
-        return [Paragraphs([*self.changed_bots, f"The re-run of {self.match_id} {verdict}."])]
+        tone = Tone.BAD if self.difference else Tone.GOOD
+        last = Tinted(f"The re-run of {self.match_id} {verdict}.", tone)
+        return [Paragraphs([*self.changed_bots, last])]
 
 
 def _deal_lines(deal: Deal, record: MatchRecord) -> Iterator[str]:

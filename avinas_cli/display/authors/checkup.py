@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from avinas_cli.authoring.checkup import DECISIONS, Checkup, Problem
 from avinas_cli.authoring.feedback_folder import Repetition
 from avinas_cli.authoring.inbox_check import Checked, InboxCheck
-from avinas_cli.display.printout import Block, Drawing, Grid, Paragraphs, Printout, Rows
-from avinas_cli.display.tables import Column, counted
+from avinas_cli.display.formats.printout import Block, Drawing, Grid, Paragraphs, Printout, Rows
+from avinas_cli.display.formats.screen import Tone
+from avinas_cli.display.formats.tables import Column, counted
 from avinas_cli.errors import printable
 
 
@@ -102,11 +103,16 @@ class InboxPrintout(Printout):
         results = self.check.submissions
         columns = [
             Column("Submission", "name", left=True),
-            Column("Fit", lambda one: "NO" if one.problems else "yes", left=True),
-            Column("Bot", "bot", left=True),
-            Column("Closest", lambda one: one.similarity.closest, left=True),
+            Column(
+                "Fit",
+                lambda one: "NO" if one.problems else "yes",
+                left=True,
+                tone=lambda one: Tone.BAD if one.problems else Tone.GOOD,
+            ),
+            Column("Bot", "bot", left=True, spare=2),
+            Column("Closest", lambda one: one.similarity.closest, left=True, spare=1),
             Column("Same", lambda one: _percent(one.similarity.share)),
-            Column("Usual", lambda one: _percent(one.similarity.usual)),
+            Column("Usual", lambda one: _percent(one.similarity.usual), spare=3),
             Column("Plays like", lambda one: _first_few(one.similarity.plays_like), left=True),
         ]
         if any(one.late for one in results):

@@ -7,9 +7,11 @@ from pathlib import Path
 from avinas_cli.audit.evidence import replay_command
 from avinas_cli.authoring.review import Review
 from avinas_cli.authoring.weaknesses import Weaknesses
-from avinas_cli.display.grades import choice_text, equity_text
-from avinas_cli.display.printout import Block, Drawing, Grid, Printout, Rows
-from avinas_cli.display.tables import Column, Row, counted
+from avinas_cli.display.authors.grades import choice_text, equity_text
+from avinas_cli.display.formats.printout import Block, Drawing, Grid, Printout, Rows
+from avinas_cli.display.formats.screen import Tone
+from avinas_cli.display.formats.tables import Column, Row, counted
+from avinas_cli.display.matches.replay import result_text
 from avinas_cli.game.seats import SEATS
 from avinas_cli.logs.reading import STDIN
 from avinas_cli.solver.grading import MISTAKE, Grade
@@ -21,23 +23,28 @@ _PLAYER = Column("Player", "player", left=True)
 _CHOICE = (
     Column("Deal", "deal"),
     Column("Trick", lambda row: row["trick"] or row["phase"]),
-    Column("Seat", "seat"),
-    _PLAYER,
+    Column("Seat", "seat", spare=2),
+    _PLAYER._replace(spare=1),
     Column("Chose", "card"),
     Column("Better", lambda row: row["likelier"] if _is_mistake(row) else row["better"]),
     Column("Cost", lambda row: equity_text(row["equity_lost"], row["played_for"])),
-    Column("Verdict", lambda row: FALSE_BID if row["kind"] == FALSE_BID else row["verdict"], True),
+    Column(
+        "Verdict",
+        lambda row: "mistake: false" if row["kind"] == FALSE_BID else row["verdict"],
+        left=True,
+        tone=lambda row: Tone.BAD if _is_mistake(row) else None,
+    ),
 )
 _TOTALS = (
     _PLAYER,
     Column("Cards", "cards"),
-    Column("Points lost", "points_lost"),
+    Column("Points lost", "points_lost", spare=2),
     Column("Mistakes", "avoidable"),
-    Column("Not judged", "unjudged"),
+    Column("Not judged", "unjudged", spare=1),
 )
 _PARTS = (
-    Column("First chose otherwise in", "part", left=True),
-    Column("Deals that went better", "better"),
+    Column("Part of the game", "part", left=True),
+    Column("Went better", "better"),
     Column("Worse", "worse"),
     Column("Elo", lambda part: f"{part.elo:+z.0f}"),
     Column("", lambda part: "" if part.is_clear else "may be luck", left=True),
@@ -48,7 +55,7 @@ A mistake clearly cost something. Bad luck lost the deal, though the seat could 
 An unclear card lost it too, and more --worlds would tell which of the two it was.
 Given back: the card should have lost the deal, but the other side then threw it away.
 Points lost: against best play with all cards open, which no seat could see.
-Not judged: choices at which a side may not want points, and too many tricks are left to tell."""
+Not judged: nothing was at stake, or no method holds, as when a side does not want points."""
 
 
 def _is_mistake(row: Row) -> bool:
@@ -92,6 +99,8 @@ class AnalysisPrintout(Printout):
             yield Grid(self.judged[:WORST_SHOWN], (Column("Match", "match", left=True), *_CHOICE))
             if (more := len(self.judged) - WORST_SHOWN) > 0:
                 yield from ("", f"... and {more:,} more; --format csv gives them all.")
+        if (match := self.review.match) and match.result.offender:
+            yield from ("", result_text(match))
         seat = [Column("Seat", "seat", left=True)] if self.review.match else []
         yield from ("", Grid(self.totals, (*seat, *_TOTALS)))
         yield from _KEY.splitlines()

@@ -10,14 +10,24 @@ import msgspec
 
 from avinas_cli.audit.audit_result import Audit, entrant_rows, summary_of
 from avinas_cli.audit.findings import NOTES, Finding, Kind
-from avinas_cli.display.competition import ruling_text
-from avinas_cli.display.lies import about_lies, evidence_lines
-from avinas_cli.display.printout import Block, Either, Grid, Paragraphs, Printout, Rows, Streamed
-from avinas_cli.display.tables import (
+from avinas_cli.display.formats.printout import (
+    Block,
+    Either,
+    Grid,
+    Paragraphs,
+    Printout,
+    Rows,
+    Streamed,
+    Tinted,
+)
+from avinas_cli.display.formats.screen import Tone
+from avinas_cli.display.formats.tables import (
     Column,
     Row,
     counted,
 )
+from avinas_cli.display.leagues.competition import ruling_text
+from avinas_cli.display.leagues.lies import about_lies, evidence_lines, rate_text
 from avinas_cli.errors import printable
 from avinas_cli.game.seats import SIDES
 
@@ -34,17 +44,18 @@ _CSV_KEYS = (
 )
 _MARKDOWN_KEYS = ("kind", "file", "line", "match", "deal", "seat", "player", "message", "proof")
 _ENTRANT_COLUMNS = (
-    Column("Entrant", "name", left=True),
-    Column("Matches", "matches"),
+    Column("Entrant", "name", left=True, tone=lambda row: Tone.BAD if row["false_bids"] else None),
+    Column("Matches", "matches", spare=2),
     Column("Bids", "bids"),
     Column("False bids", "false_bids"),
-    Column("Rate", lambda row: f"{row['false_bid_rate']:.1%}"),
-    Column("Understated", "understated_bids"),
+    Column("Rate", lambda row: rate_text(row["false_bid_rate"])),
+    Column("Understated", "understated_bids", spare=1),
 )
+_UNPROVEN = Column("Unproven", "unproven_bids")
 _PEEKING_COLUMNS = (
     Column("Entrant", "name", left=True),
-    Column("Knocks tested", "knocks"),
-    Column("Leads tested", "leads"),
+    Column("Knocks tested", "knocks", spare=2),
+    Column("Leads tested", "leads", spare=1),
     Column("Cards tested", "cards"),
     Column("Insight", lambda row: None if row["insight"] is None else f"{row['insight']:.0%}"),
     Column("Peeking p-value", lambda row: f"{row['p_value']:.2g}"),
@@ -99,7 +110,8 @@ class AuditPrintout(Printout):
             grid = Grid(self.rows().rows, columns, is_endless=True)
             yield Either(listing, markdown=[grid, ""])
         if audit.entrants:
-            yield from (Grid(entrant_rows(audit), _ENTRANT_COLUMNS), "")
+            unproven = [_UNPROVEN] * any(one.unproven_bids for one in audit.entrants.values())
+            yield from (Grid(entrant_rows(audit), [*_ENTRANT_COLUMNS, *unproven]), "")
         if audit.peeking:
             yield Grid(audit.peeking, _PEEKING_COLUMNS)
             yield from _PEEKING_KEY.split("\n")
@@ -111,7 +123,7 @@ class AuditPrintout(Printout):
         yield from map(ruling_text, audit.rulings)
         for league in audit.leagues:
             yield from published_lines(league, len(audit.leagues))
-        yield verdict(audit)
+        yield Tinted(verdict(audit), Tone.GOOD if audit.clean else Tone.BAD)
 
     def _proofs(self, findings: "_Counts") -> Iterator[str]:
         """The first finding of each kind for each entrant, and how to see the others."""
@@ -149,24 +161,28 @@ def _counts(findings: Iterable[Finding]) -> _Counts:
     return dict(sorted(counts.items(), key=lambda item: -item[1][0]))
 
 
-def _opening(audit: Audit, findings: _Counts) -> Iterator[str]:
+def _opening(audit: Audit, findings: _Counts) -> Iterator[str | Tinted]:
     """Who was found doing what, and how often."""
     if audit.unreadable:
-        yield f"INCOMPLETE: {counted(audit.unreadable, 'part')} could not be read."
+        yield Tinted(
+            f"INCOMPLETE: {counted(audit.unreadable, 'part')} could not be read.", Tone.BAD
+        )
     rows = {row["name"]: row for row in entrant_rows(audit)}
     for (player, kind), (count, _) in findings.items():
         if kind is Kind.FALSE_BID:
-            yield f"{player}: {about_lies(rows[player])}"
+            yield Tinted(f"{player}: {about_lies(rows[player])}", Tone.BAD)
         else:
-            yield f"{player or 'The records'}: {counted(count, 'finding')} of {kind}."
+            yield Tinted(
+                f"{player or 'The records'}: {counted(count, 'finding')} of {kind}.", Tone.BAD
+            )
     suspicions = (
         [note for note in audit.notes if note.kind in _SUSPICIONS] if _tested(audit) else []
     )
     for note in suspicions:
         what = f"throwing matches to {note.gainer}" if note.gainer else "peeking"
-        yield f"{note.player} is suspected of {what}."
+        yield Tinted(f"{note.player} is suspected of {what}.", Tone.WARNING)
     if audit.clean:
-        yield "Nothing is proved." if suspicions else "No breach was found."
+        yield "Nothing is proved." if suspicions else Tinted("No breach was found.", Tone.GOOD)
     if audit.sealed:
         stages, rulings = (len(audit.sealed[key]) for key in ("stages_since", "rulings_since"))
         since = f"{counted(stages, 'stage')} and {counted(rulings, 'ruling')}"

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from avinas_cli.authoring.tuning import CandidateRow, TuningResult
-from avinas_cli.display.printout import Block, Grid, Printout, Rows
-from avinas_cli.display.tables import Column
+from avinas_cli.display.formats.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.formats.tables import Column
 from avinas_cli.stats.intervals import Estimate
 from avinas_cli.stats.sprt import elo_of
 

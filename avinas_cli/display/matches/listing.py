@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from avinas_cli.display.printout import Block, Either, Grid, Printout, Rows, Streamed
-from avinas_cli.display.replay import side_name
-from avinas_cli.display.tables import Column, counted
+from avinas_cli.display.formats.printout import Block, Either, Grid, Printout, Rows, Streamed
+from avinas_cli.display.formats.tables import Column, counted
+from avinas_cli.display.matches.replay import side_name
 from avinas_cli.game.seats import SIDES
 from avinas_cli.logs.reading import LoggedMatch
 

@@ -1,13 +1,14 @@
 """What `run` and `season` print: the standings, and what was played."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from avinas_cli.display.audit import published_lines
-from avinas_cli.display.printout import Block, Either, Printout
-from avinas_cli.display.standings import StandingsPrintout
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.printout import Block, Either, Printout
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.leagues.audit import published_lines
+from avinas_cli.display.leagues.standings import StandingsPrintout
 from avinas_cli.play.league_result import LeagueResult
 from avinas_cli.results.manifest import Manifest
 from avinas_cli.results.open_results import open_results
@@ -19,7 +20,7 @@ class LeaguePrintout(StandingsPrintout):
         super().__init__(table_in(result.standings), [result.folder])
         self.result = result
         stored = open_results(result.folder)
-        self.output = stored.files.output
+        self.output, self.manifest = stored.files.output, stored.manifest
         self.left_out = {
             author.name: author.public_excuse
             for author in stored.register
@@ -36,6 +37,18 @@ class LeaguePrintout(StandingsPrintout):
 
     def thinking(self) -> list[dict[str, Any]]:
         return self.result.thinking
+
+    def is_near_a_time_limit(self) -> bool:
+        """Whether a bot has been late, or has taken over half of its time for a move."""
+        assert self.manifest
+        limits = {
+            one.name: one.bots[0].move_time or self.manifest.move_time
+            for one in self.manifest.entrants
+        }
+        return any(
+            row["second_chances"] or row["longest_ms"] > 500 * limits.get(row["name"], math.inf)
+            for row in self.thinking()
+        )
 
     def closing(self) -> list[str]:
         result = self.result

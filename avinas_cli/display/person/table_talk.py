@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from avinas_cli.display.explanations import explain_stop
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.matches.explanations import explain_stop
 from avinas_cli.game.actions import BID, KNOCK, SIGNALS, STOP_ACTION, TRUMP, Phase, card_of
 from avinas_cli.game.cards import PACK, SUITS, Card, Suit
 from avinas_cli.game.deal import Deal
@@ -77,9 +77,7 @@ def told(seat: Seat, phase: Phase, action: int, before: View, after: View) -> st
     if phase is KNOCK and not action:
         return f"{says(seat, after, 'pass')}: no knock."
     if phase is KNOCK and before.knocks:
-        return (
-            f"{says(seat, after, 'knock')} back: a bet against that, which doubles the rams again."
-        )
+        return f"{says(seat, after, 'knock')} back: a bet on winning a trick, for double again."
     if phase is KNOCK:
         return (
             f"{says(seat, after, 'knock')}: a promise to win all eight tricks, for double the rams."
@@ -162,7 +160,7 @@ def lesson(view: View) -> str:
             f" your queens and jacks.{barred} The highest bidder names trumps, and that side"
             " needs 61"
             " points, or takes double pips. Four trumps are a fair bid. Do not bid more than"
-            " you hold: that is cheating, and no bluff."
+            " you hold: that is cheating."
         )
     if view.phase is TRUMP:
         return "Choose a suit in which you hold at least as many trumps as you bid."
@@ -171,6 +169,10 @@ def lesson(view: View) -> str:
             "You have no trump to lead, so you may lead a card face down. The others must still"
             " play trumps. A signal tells your partner whether it is worth many points (high) or"
             " few (low), but everybody sees it, and it may be a bluff."
+        )
+    if view.knocks:
+        return (
+            "After a knock, points do not count. The declarers lose as soon as they lose a trick."
         )
     if view.can_stop and view.sevens:
         return "Your side has its 61 points, and more would win no more. You may stop the deal now."

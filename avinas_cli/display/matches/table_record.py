@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterator
 from typing import Any
 
-from avinas_cli.display.printout import Block, Either, Paragraphs, Printout, Rows
-from avinas_cli.display.replay import game_text, hand_text, penalty_text, trick_lines
-from avinas_cli.display.sheet import penalty_rows, sheet_with_key
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.printout import Block, Either, Paragraphs, Printout, Rows
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.matches.replay import game_text, hand_text, penalty_text, trick_lines
+from avinas_cli.display.matches.sheet import penalty_rows, sheet_with_key
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, count

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from avinas_cli.display.printout import Block, Drawing, Grid, Printout, Rows
-from avinas_cli.display.replay import result_text
-from avinas_cli.display.tables import Column, Row
+from avinas_cli.display.formats.printout import Block, Detail, Drawing, Grid, Printout, Rows
+from avinas_cli.display.formats.tables import Column, Row
+from avinas_cli.display.matches.replay import result_text
 from avinas_cli.errors import printable
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.rulings import Ruling, Rulings
 from avinas_cli.stats.table import BracketRound, LeagueTable, StageSummary, Tie
 
+_WIDEST_BRACKET = 80  # on a terminal, where a line that wraps would ruin it
 _GROUP_COLUMNS = (
     Column("Seed", "seed"),
     Column("Score", lambda row: f"{row.score:.1%}"),
@@ -75,7 +76,13 @@ def knockout_blocks(table: LeagueTable) -> Iterator[Block]:
         title = Column(group.stage.replace("-", " ").capitalize(), "name", left=True)
         yield from ("", Grid(group.table, (title, *_GROUP_COLUMNS)))
     if table.bracket:
-        yield from ("", Drawing(_drawn(table.bracket, table.rank_by is RankBy.RAMS)))
+        lines = _drawn(table.bracket, table.rank_by is RankBy.RAMS)
+        if max(map(len, lines)) <= _WIDEST_BRACKET:
+            yield from ("", Drawing(lines))
+        else:
+            yield Detail(
+                ["", Drawing(lines)], "`avinas report`, or a pipe, shows the whole bracket."
+            )
 
 
 def _drawn(bracket: list[BracketRound], is_for_rams: bool) -> list[str]:

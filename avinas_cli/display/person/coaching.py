@@ -1,9 +1,9 @@
 """The review of a person's deal or match, in sentences."""
 
-from avinas_cli.display.grades import choice_text, why_a_mistake
-from avinas_cli.display.replay import penalty_text, result_text
-from avinas_cli.display.table_talk import SEAT_NAMES, advice_text, with_signs
-from avinas_cli.display.tables import counted
+from avinas_cli.display.authors.grades import choice_text, why_a_mistake
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.matches.replay import penalty_text, result_text
+from avinas_cli.display.person.table_talk import SEAT_NAMES, advice_text, with_signs
 from avinas_cli.game.actions import PLAY, spell_action
 from avinas_cli.game.match import Reason
 from avinas_cli.game.records import MatchRecord
@@ -15,6 +15,7 @@ from avinas_cli.play.person.saved_game import DealNote
 from avinas_cli.solver.grading import BAD_LUCK, GIVEN_BACK, MISTAKE, UNCLEAR, Grade
 from avinas_cli.solver.hints import Hint
 from avinas_cli.solver.kinds_of_mistake import FALSE_BID
+from avinas_cli.solver.stakes import Stakes
 from avinas_cli.solver.valuation import Value
 
 _TELLING_SHARE = 0.1
@@ -29,8 +30,8 @@ def choice_remarks(review: DealReview) -> list[str]:
         remarks.insert(0, f"By what you knew, none of {which} was a mistake.")
     if unjudged:
         remarks.append(
-            f"{counted(unjudged, 'choice')} could not be judged: at this score, taking more points"
-            " is not always better."
+            f"{counted(unjudged, 'choice')} got no verdict: either nothing was at stake, or the"
+            " figures cannot tell a good choice from a bad one there."
         )
     return remarks
 
@@ -58,24 +59,30 @@ def _remark(grade: Grade) -> str:
 def hint_text(view: View, hint: Hint) -> str:
     """What to do, and one line on why."""
     advice = f"Hint: {advice_text(view.phase, hint.action)}."
+    if hint.is_in_vain:
+        return f"{advice} But your false bid has lost the match, whatever you do now."
     if not hint.values:
         return f"{advice} {_aim(view, hint)}"
     (_, own), *others = hint.values.items()
     if not others:
         return f"{advice} It is the only honest choice."
-    rival, theirs = min(others, key=lambda pair: pair[1])
-    if abs(own.worth - theirs.worth) < 1e-4:
-        return f"{advice} Nothing else does better: {_prospect(view, own)}."
-    could_win = max(value.share_won for _, value in others) > own.share_won + _TELLING_SHARE
-    if view.phase is PLAY and not view.sevens and could_win and own.worth > theirs.worth:
+    margin = Stakes(view).negligible
+    worse = [pair for pair in others if pair[1].worth <= own.worth - margin]
+    if not worse or any(value.worth >= own.worth + margin for _, value in others):
+        return f"{advice} Nothing else is clearly better. After it, {_prospect(view, own)}."
+    safer = [pair for pair in worse if pair[1].share_won > own.share_won + _TELLING_SHARE]
+    if safer and view.sevens:
+        advice += " That risks the deal, for the sake of the match."
+    elif safer and view.phase is PLAY:
         advice += " That plays to lose this deal, which is better for the match."
+    rival, theirs = max(safer or worse, key=lambda pair: pair[1])
     other = choice_text(view.phase, spell_action(view.phase, rival))
     figures = f"{theirs.share_won:.0%} and {_worth_text(view, theirs.worth)}"
     return with_signs(f"{advice} Then {_prospect(view, own)}. With {other} it is {figures}.")
 
 
 def _prospect(view: View, value: Value) -> str:
-    deal = f"you win {value.share_won:.0%} of the possible deals"
+    deal = f"you win {value.share_won:.0%} of the deals that were tried"
     if view.played_for is PlayedFor.MATCHES:
         return f"{deal}, and the match {_worth_text(view, value.worth)} of the time"
     return f"{deal}, and can expect {_worth_text(view, value.worth)}"
@@ -83,21 +90,22 @@ def _prospect(view: View, value: Value) -> str:
 
 def _aim(view: View, hint: Hint) -> str:
     """Where no choice can be valued: which ending of the deal to play for."""
-    best = max(hint.endings)
-    others = [one for one in hint.endings if one.is_won != best.is_won] or hint.endings
     measure = (
         "your chance in the match" if view.played_for is PlayedFor.MATCHES else "your prospect"
     )
-    figure = f"{measure} is then {_worth_text(view, best.worth)}"
-    if best.is_won:
-        worst = _worth_text(view, min(hint.endings).worth)
-        return f"Play to win, but mind the pips: at best {figure}, and at worst {worst}."
-    if not max(others).is_won:
-        return f"This deal is lost, and only the pips are in doubt: at best {figure}."
-    aim = (
-        "This is playing to lose the deal" if view.phase is PLAY else "It would pay to lose a deal"
+    wins, losses = (
+        [one.worth for one in hint.endings if one.is_won == won] for won in (True, False)
     )
-    return f"{aim}: {figure} at best, and after a win {_worth_text(view, max(others).worth)}."
+    if not wins or not losses:
+        least, most = (_worth_text(view, pick(wins or losses)) for pick in (min, max))
+        return f"Only the number of pips is in doubt. It puts {measure} between {least} and {most}."
+    after_win, after_loss = _worth_text(view, max(wins)), _worth_text(view, max(losses))
+    figures = f"At best, {measure} is {after_win} after a win, and {after_loss} after a loss."
+    if view.phase is not PLAY:
+        return f"That is expert's choice. Suppose that your side declares. {figures}"
+    if max(losses) >= max(wins) + Stakes(view).negligible:
+        return f"This is playing to lose the deal. {figures}"
+    return f"That is expert's choice. {figures}"
 
 
 def _worth_text(view: View, worth: float) -> str:
@@ -141,7 +149,7 @@ def stand_in_remarks(review: DealReview) -> list[str]:
         return []
     result = penalty_text(record.penalty) if record.penalty else "all four passed."
     comparison = _COMPARISONS[review.against_stand_in]
-    return [f"In your seat, with the same cards, expert did {comparison}: {result}"]
+    return [f"In your seat, with the same cards, expert did {comparison}. In its deal, {result}"]
 
 
 def match_remarks(notes: list[DealNote]) -> list[str]:
@@ -153,7 +161,7 @@ def match_remarks(notes: list[DealNote]) -> list[str]:
     return [
         f"By what you knew, you made {counted(mistakes, 'mistake')} in"
         f" {counted(len(notes), 'deal')}.{where}"
-        f" Bad luck, or a close choice, lost {counted(unlucky, 'deal')}.",
+        f" You lost {counted(unlucky, 'deal')} by bad luck or a close choice.",
         f"You did better than expert in your seat in {counted(results.count(1), 'deal')},"
         f" worse in {results.count(-1)}, and the same in {results.count(0)}."
         " The bots have some chance in their play, so a small difference is luck.",

@@ -1,12 +1,13 @@
 """The traditional score sheet: pips as numbers, rams as circles, cancelled rams struck out."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any
 
 from msgspec.structs import asdict
 
-from avinas_cli.display.printout import Block, Grid, Rows
-from avinas_cli.display.tables import Column, counted
+from avinas_cli.display.formats.printout import Block, Grid, Rows
+from avinas_cli.display.formats.tables import Column, counted
 from avinas_cli.game.records import DealRecord, Penalty
 from avinas_cli.game.scoring import Sheet
 from avinas_cli.game.seats import SIDES, Side
@@ -55,6 +56,54 @@ def sheet_grid(penalties: Sequence[Penalty | None]) -> Grid:
 
 def sheet_with_key(penalties: Sequence[Penalty | None]) -> list[Block]:
     return [sheet_grid(penalties), "", SHEET_KEY]
+
+
+def sheets_after(deals: Sequence[DealRecord]) -> list[Sheet]:
+    """The sheet as each of these deals left it."""
+    return list(accumulate(penalties_of(deals), after_penalty, initial=Sheet()))[1:]
+
+
+def sheet_text(sheet: Sheet) -> str:
+    return "; ".join(
+        f"{side} {counted(sheet.pips(side), 'pip')}, {counted(sheet.rams(side), 'ram')}"
+        for side in SIDES
+    )
+
+
+def running_score(deals: Sequence[DealRecord]) -> Grid:
+    """A row for each deal that was not void: who declared, the points, and the score after it."""
+    rows = [
+        {"deal": number, "game": _game_of(deal), **_scores_of(deal, sheet)}
+        for number, (deal, sheet) in enumerate(zip(deals, sheets_after(deals), strict=True), 1)
+        if deal.declarer
+    ]
+    columns = [
+        Column("Deal", "deal"),
+        Column("Declarer", "game", left=True),
+        Column("Points NS-EW", "points"),
+        Column("Penalty", "penalty", left=True),
+        Column("Pips NS-EW", "pips"),
+        Column("Rams held", "rams", left=True),
+    ]
+    return Grid(rows, columns)
+
+
+def _game_of(deal: DealRecord) -> str:
+    suit = f" {deal.trump.name.lower()}" if deal.trump else ""
+    return f"{deal.declarer}{suit}{', knock' if deal.knocks else ''}"
+
+
+def _scores_of(deal: DealRecord, sheet: Sheet) -> dict[str, str]:
+    taken = ""
+    if penalty := deal.penalty:
+        count = counted(penalty.pips, "pip") if penalty.pips else counted(penalty.rams or 0, "ram")
+        taken = f"{penalty.side} {count}"
+    return {
+        "points": f"{deal.points.NS}-{deal.points.EW}" if deal.points else "",
+        "penalty": taken,
+        "pips": "-".join(str(sheet.pips(side)) for side in SIDES),
+        "rams": "".join(f"{side} {sheet.rams(side)}" for side in SIDES if sheet.rams(side)),
+    }
 
 
 def penalty_rows(penalties: Iterable[tuple[int, Penalty | None]]) -> Rows:

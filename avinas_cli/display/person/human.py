@@ -7,11 +7,17 @@ from contextlib import suppress
 
 import click
 
-from avinas_cli.display import coaching, table_talk
-from avinas_cli.display.explanations import explain_stop
-from avinas_cli.display.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
-from avinas_cli.display.sheet import SHEET_KEY, penalties_of, sheet_grid, sheet_rows, total_text
-from avinas_cli.display.tables import aligned_table
+from avinas_cli.display.formats.tables import aligned_table
+from avinas_cli.display.matches.explanations import explain_stop
+from avinas_cli.display.matches.replay import game_of, hand_text, outcome, sorted_hand, trick_lines
+from avinas_cli.display.matches.sheet import (
+    SHEET_KEY,
+    penalties_of,
+    sheet_grid,
+    sheet_rows,
+    total_text,
+)
+from avinas_cli.display.person import coaching, table_talk
 from avinas_cli.errors import Interrupted, clip
 from avinas_cli.game.actions import BID, KNOCK, PLAY, SPELLINGS, TRUMP
 from avinas_cli.game.bits import cards_in

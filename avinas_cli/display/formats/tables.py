@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from avinas_cli.display.formats.screen import Tone
 from avinas_cli.errors import printable
 
 Row = Any  # a mapping, or an object with attributes
@@ -18,6 +19,8 @@ class Column(NamedTuple):
     title: str
     cell: str | Callable[[Row], object]  # a key of the row, or a function of it
     left: bool = False
+    spare: int = 0  # on a terminal, the column with the highest is the first to be left out
+    tone: Callable[[Row], Tone | None] | None = None
 
     def text(self, row: Row) -> str:
         value = _value(row, self.cell) if isinstance(self.cell, str) else self.cell(row)

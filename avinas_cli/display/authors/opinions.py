@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from avinas_cli.authoring.second_opinion import Opinion, Opinions
-from avinas_cli.display.printout import Block, Grid, Printout, Rows
-from avinas_cli.display.tables import Column, counted
+from avinas_cli.display.formats.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.formats.screen import Tone
+from avinas_cli.display.formats.tables import Column, counted
 
 
 @dataclass
@@ -30,10 +31,18 @@ class OpinionsPrintout(Printout):
         columns = (
             Column("Deal", "deal"),
             Column("Trick", lambda row: row.trick or row.phase),
-            *(Column(key.title(), key, left=True) for key in ("seat", "player", "hand", "table")),
+            Column("Seat", "seat", left=True),
+            Column("Player", "player", left=True, spare=3),
+            Column("Hand", "hand", left=True, spare=1),
+            Column("Table", "table", left=True, spare=2),
             Column("Logged", "logged"),
             Column(self.opinions.bot, lambda row: row.bot or "failed"),
-            Column("", lambda row: "" if row.same else "differs", left=True),
+            Column(
+                "",
+                lambda row: "" if row.same else "differs",
+                left=True,
+                tone=lambda row: Tone.WARNING,
+            ),
         )
         agreed = f"{sum(row.same for row in rows)} of {counted(len(rows), 'decision')}"
         yield Grid(rows, columns)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from avinas_cli.display.printout import Block, Grid, Printout, Rows
-from avinas_cli.display.tables import Column, Row
+from avinas_cli.display.formats.printout import Block, Grid, Printout, Rows
+from avinas_cli.display.formats.tables import Column, Row
 from avinas_cli.hosting.specs import Description, Source
 
 _KEYS = ("name", "package", "version", "options", "description", "error")
@@ -18,7 +18,7 @@ def _about(row: Row) -> str:
 
 _COLUMNS = (
     Column("Bot", "name", left=True),
-    Column("Package", lambda row: f"{row['package']} {row['version']}", left=True),
+    Column("Package", lambda row: f"{row['package']} {row['version']}", left=True, spare=1),
     Column("Options", lambda row: ", ".join(row["options"]), left=True),
     Column("About", _about, left=True),
 )

@@ -1,15 +1,24 @@
 """The standings, the head-to-head table, and what goes with them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from avinas_cli.display.competition import knockout_blocks, ruling_text, swiss_lines
-from avinas_cli.display.printout import Block, Grid, Paragraphs, Printout, Rows
-from avinas_cli.display.tables import Column
+from avinas_cli.display.formats.printout import (
+    Block,
+    Detail,
+    Grid,
+    Paragraphs,
+    Printout,
+    Rows,
+    Tinted,
+)
+from avinas_cli.display.formats.screen import Tone
+from avinas_cli.display.formats.tables import Column
+from avinas_cli.display.leagues.competition import knockout_blocks, ruling_text, swiss_lines
 from avinas_cli.results.competition import Form
 from avinas_cli.results.gradebook import with_roster
 from avinas_cli.results.manifest import RankBy
@@ -18,15 +27,16 @@ from avinas_cli.stats.detail import CONTESTS
 from avinas_cli.stats.table import LeagueTable, Standing
 
 MOST_HEAD_TO_HEAD = 20  # entrants; beyond that it is too wide to read, and is left to the JSON
+_MOST_HEAD_TO_HEAD_ON_A_SCREEN = 6
 
 _NAME = Column("Entrant", "name", left=True)
 TIMING_COLUMNS = (
     _NAME,
-    Column("Decisions", lambda row: f"{row['decisions']:,}"),
+    Column("Decisions", lambda row: f"{row['decisions']:,}", spare=3),
     Column("Mean ms", lambda row: f"{row['mean_ms']:.3f}"),
     Column("Longest ms", lambda row: f"{row['longest_ms']:.3f}"),
-    Column("CPU s between turns", lambda row: f"{row['cpu_seconds_between_turns']:.2f}"),
-    Column("Second chances", "second_chances"),
+    Column("CPU s between turns", lambda row: f"{row['cpu_seconds_between_turns']:.2f}", spare=2),
+    Column("Second chances", "second_chances", spare=1),
 )
 
 
@@ -48,28 +58,32 @@ def _place_text(row: Standing) -> str:
 
 
 def _columns(rows: list[Standing], anchor: str | None) -> list[Column]:
+    def bad(key: str) -> Callable[[Standing], Tone | None]:
+        return lambda row: Tone.BAD if getattr(row, key) else None
+
+    is_for_rams = bool(rows) and rows[0].rams_per_match is not None
     columns = [
         Column("#", _place_text, left=True),
-        _NAME,
+        _NAME._replace(tone=lambda row: Tone.GOOD if row.place == 1 else None),
         Column("Score", lambda row: f"{row.score:.1%}"),
-        Column("W-D-L", lambda row: f"{row.wins}-{row.draws}-{row.losses}"),
-        Column("Elo", elo_text),
-        Column("Net rams", lambda row: f"{row.net_rams:+d}"),
-        Column("Rams/deal", rams_per_deal_text),
-        Column("Cats", "cats"),
-        Column("Forfeits", "forfeits"),
-        Column("False bids", "false_bids"),
+        Column("W-D-L", lambda row: f"{row.wins}-{row.draws}-{row.losses}", spare=5),
+        Column("Elo", elo_text, spare=4 if is_for_rams and not anchor else 0),
+        Column("Net rams", lambda row: f"{row.net_rams:+d}", spare=6),
+        Column("Rams/deal", rams_per_deal_text, spare=9),
+        Column("Cats", "cats", spare=8),
+        Column("Forfeits", "forfeits", spare=1, tone=bad("forfeits")),
+        Column("False bids", "false_bids", spare=2, tone=bad("false_bids")),
     ]
     if anchor:
         columns.insert(5, Column(f"Beats {anchor}", "beats_anchor", left=True))
     if any(row.group > 1 for row in rows):
         columns.insert(5, Column("Group", "group"))
-    if rows and rows[0].rams_per_match is not None:
+    if is_for_rams:
         columns.insert(2, Column("Rams/match", lambda row: f"{row.rams_per_match:+z.2f}"))
     if rows and rows[0].fines is not None:
-        columns.append(Column("Fines", "fines"))
+        columns.append(Column("Fines", "fines", spare=3))
     if rows and rows[0].version is not None:
-        columns.insert(2, Column("Version", "version"))
+        columns.insert(2, Column("Version", "version", spare=7))
     if rows and rows[0].money is not None:
         columns.append(Column("Money", lambda row: f"{row.money:+z.2f}"))
     return columns
@@ -95,17 +109,24 @@ class StandingsPrintout(Printout):
         if table.form is Form.KNOCKOUT:
             yield from knockout_blocks(table)
         elif 1 < len(rows) <= MOST_HEAD_TO_HEAD:
-            yield from _titled(
-                "Head to head: the row's score against the column", _head_to_head(table)
-            )
+            grid = _titled("Head to head: the row's score against the column", _head_to_head(table))
+            if len(rows) <= _MOST_HEAD_TO_HEAD_ON_A_SCREEN:
+                yield from grid
+            else:
+                yield Detail(grid, "`avinas report` shows how each entrant did against each other.")
             if table.form is Form.SWISS:
                 yield from ("", Paragraphs(swiss_lines(table.stages or ())))
         if rows and rows[0].detail:
             yield from _titled("Deals won of those played, by role", _detail(rows))
         if thinking := self.thinking():
-            yield from _titled("Thinking time", Grid(thinking, TIMING_COLUMNS))
+            times = _titled("Thinking time", Grid(thinking, TIMING_COLUMNS))
+            yield from times if self.is_near_a_time_limit() else [Detail(times)]
         if remarks := self.remarks():
-            yield from ("", Paragraphs(remarks))
+            tones = {table.warning: Tone.WARNING, f"Champion: {table.champion}": Tone.GOOD}
+            yield from ("", Paragraphs(Tinted(line, tones.get(line)) for line in remarks))
+
+    def is_near_a_time_limit(self) -> bool:
+        return False
 
     def thinking(self) -> list[dict[str, Any]]:
         return []
@@ -152,7 +173,10 @@ def _head_to_head(table: LeagueTable) -> Grid:
         met = table.head_to_head.get(row.name, {}).get(rival)
         return f"{met.score:.1%}" if met else "·"
 
-    names_fit = sum(max(len(row.name), 6) + 4 for row in rows) <= 80
+    names_fit = (
+        sum(max(len(row.name), 6) + 4 for row in rows)
+        <= 76 - max(len(row.name) for row in rows) - 4
+    )
     rivals = [Column(r.name if names_fit else str(r.rank), partial(score, r.name)) for r in rows]
     return Grid(rows, [Column("#", "rank", left=True), _NAME, *rivals])
 
@@ -167,9 +191,10 @@ def _detail(rows: list[Standing]) -> Grid:
         *("Knocks", "Counter-knocks"),
     )
     roles = [Column(t, partial(success, key)) for t, key in zip(titles, CONTESTS, strict=True)]
+    roles[-2:] = [column._replace(spare=1) for column in roles[-2:]]
     totals = [
-        Column("Bids", lambda row: row.detail["bids"]),
-        Column("Cats given", lambda row: row.detail["cats_given"]),
-        Column("taken", "cats"),
+        Column("Bids", lambda row: row.detail["bids"], spare=2),
+        Column("Cats given", lambda row: row.detail["cats_given"], spare=3),
+        Column("taken", "cats", spare=4),
     ]
     return Grid(rows, [_NAME, *roles, *totals])

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from avinas_cli.display.tables import (
+from avinas_cli.display.formats.fitting import fitted_table
+from avinas_cli.display.formats.screen import Screen, Tone
+from avinas_cli.display.formats.tables import (
     Column,
     Row,
     aligned_table,
@@ -37,7 +39,7 @@ class Grid(NamedTuple):
 class Paragraphs(NamedTuple):
     """Lines that Markdown must not run together."""
 
-    lines: Iterable[str]
+    lines: Iterable["str | Tinted"]
 
 
 class Drawing(NamedTuple):
@@ -53,7 +55,29 @@ class Either(NamedTuple):
     markdown: Iterable["Block"] = ()
 
 
-Block = str | Grid | Paragraphs | Drawing | Either  # a `str` is one line of text
+class Tinted(NamedTuple):
+    """One line, which a terminal shows in colour."""
+
+    text: str
+    tone: Tone | None
+
+
+class CardLines(NamedTuple):
+    """Lines that keep their spacing, and whose cards a terminal colours."""
+
+    lines: Iterable[str]
+    trump: str | None
+
+
+class Detail(NamedTuple):
+    """What a pipe and a document get. A terminal gets a line `instead`, if there is one."""
+
+    blocks: Iterable["Block"]
+    instead: str = ""
+
+
+# A `str` is one line of text.
+Block = str | Grid | Paragraphs | Drawing | Either | Tinted | CardLines | Detail
 
 
 class Rows(NamedTuple):
@@ -92,8 +116,8 @@ class Printout(ABC):
         return ()
 
 
-def lines_of(printout: Printout, style: Style) -> Iterator[str]:
-    """For stdout."""
+def lines_of(printout: Printout, style: Style, screen: Screen | None = None) -> Iterator[str]:
+    """For stdout. Only the table format is fitted to a `screen`."""
     if style is Style.JSON:
         yield from _json_lines(printout.document())
     elif style is Style.CSV and (rows := printout.rows()):
@@ -102,11 +126,11 @@ def lines_of(printout: Printout, style: Style) -> Iterator[str]:
         yield from _markdown_lines(printout.blocks())
     else:
         is_empty = True
-        for line in _terminal_lines(printout.blocks()):
+        for line in _terminal_lines(printout.blocks(), screen):
             is_empty = False
             yield line
         if style is Style.TABLE and (closing := printout.closing()):
-            yield from map(printable, closing if is_empty else ["", *closing])
+            yield from _terminal_lines(closing if is_empty else ["", *closing], screen)
 
 
 def asides_of(printout: Printout, style: Style) -> Iterator[str]:
@@ -125,16 +149,39 @@ def _csv_lines(rows: Rows) -> Iterable[str]:
     return [titles if is_plain else f"\ufeff{titles}", *lines]
 
 
-def _terminal_lines(blocks: Iterable[Block]) -> Iterator[str]:
+def _terminal_lines(blocks: Iterable[Block], screen: Screen | None) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, str):
-            yield printable(block)
+        if isinstance(block, Either):
+            yield from _terminal_lines(block.terminal, screen)
+        elif isinstance(block, Paragraphs):
+            yield from _terminal_lines(block.lines, screen)
+        elif screen:
+            yield from _on_screen(block, screen)
+        elif isinstance(block, Detail):
+            yield from _terminal_lines(block.blocks, None)
         elif isinstance(block, Grid):
             yield aligned_table(block.rows, block.columns)
-        elif isinstance(block, Either):
-            yield from _terminal_lines(block.terminal)
+        elif isinstance(block, str | Tinted):
+            yield printable(block if isinstance(block, str) else block.text)
         else:
             yield from map(printable, block.lines)
+
+
+def _on_screen(
+    block: str | Grid | Drawing | Tinted | CardLines | Detail, screen: Screen
+) -> Iterable[str]:
+    if isinstance(block, str):
+        return screen.wrapped(printable(block))
+    if isinstance(block, Tinted):
+        return (screen.tinted(line, block.tone) for line in screen.wrapped(printable(block.text)))
+    if isinstance(block, Grid):
+        return fitted_table(block.rows, block.columns, screen)
+    if isinstance(block, Detail):
+        return ["", *screen.wrapped(block.instead)] if block.instead else []
+    lines = (part for line in block.lines for part in screen.wrapped(printable(line)))
+    if isinstance(block, CardLines):
+        return (screen.with_suits(line, block.trump) for line in lines)
+    return lines
 
 
 def _markdown_lines(blocks: Iterable[Block]) -> Iterator[str]:
@@ -147,7 +194,11 @@ def _markdown_lines(blocks: Iterable[Block]) -> Iterator[str]:
             yield aligned_table(block.rows, block.columns, markdown=True)
         elif isinstance(block, Either):
             yield from _markdown_lines(block.markdown)
-        elif isinstance(block, Drawing):
+        elif isinstance(block, Tinted):
+            yield from _markdown_lines([block.text])
+        elif isinstance(block, Detail):
+            yield from _markdown_lines(block.blocks)
+        elif isinstance(block, Drawing | CardLines):
             yield from (f"    {printable(line)}" for line in block.lines)
         elif paragraphs := list(_markdown_lines(block.lines)):
             yield "\n\n".join(paragraphs)

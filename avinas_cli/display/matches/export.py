@@ -5,8 +5,8 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from avinas_cli.display.printout import Style
-from avinas_cli.display.tables import csv_line, json_array, json_text
+from avinas_cli.display.formats.printout import Style
+from avinas_cli.display.formats.tables import csv_line, json_array, json_text
 from avinas_cli.errors import InputError
 from avinas_cli.logs.export import GRAINS
 from avinas_cli.logs.reading import LoggedMatch, OnDamage

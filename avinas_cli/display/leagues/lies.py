@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from avinas_cli.audit.findings import Evidence, Gain, Slip
-from avinas_cli.display.tables import Row, counted
+from avinas_cli.display.formats.tables import Row, counted
 from avinas_cli.game.rules import PlayedFor
 from avinas_cli.game.seats import SIDES
 
@@ -13,6 +13,10 @@ _SLIPS = {
     Slip.COUNTED_TWICE: "counting the suit's own queen and jack twice",
     Slip.EVERY_SEVEN: "counting every seven as a trump",
 }
+
+
+def rate_text(rate: float | None) -> str:
+    return "–" if rate is None else f"{rate:.1%}"
 
 
 def proof_text(evidence: Evidence) -> str:

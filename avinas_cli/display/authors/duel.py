@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from avinas_cli.display.league import LeaguePrintout
-from avinas_cli.display.printout import Block, Paragraphs
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.printout import Block, Paragraphs
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.leagues.league import LeaguePrintout
 from avinas_cli.play.league_result import LeagueResult
 from avinas_cli.play.totals import Collector
 from avinas_cli.stats.intervals import Estimate, mean_with_interval

@@ -3,7 +3,7 @@
 from avinas_cli.game.actions import BID, KNOCK, TRUMP, Phase
 from avinas_cli.game.cards import Suit
 from avinas_cli.game.rules import PlayedFor
-from avinas_cli.solver.grading import Grade
+from avinas_cli.solver.grading import MISTAKE, Grade
 from avinas_cli.solver.kinds_of_mistake import FALSE_BID
 
 
@@ -44,7 +44,7 @@ Mark = tuple[int, str, str, str | None]  # for the viewer: a deal, a card, why, 
 
 def mistake_marks(grades: list[Grade]) -> list[Mark]:
     marks = []
-    for one in (one for one in grades if one.verdict == "mistake" and one.trick):
+    for one in (one for one in grades if one.verdict == MISTAKE and one.trick):
         choice = "To stop" if one.card == "stop" else one.card
         text = f"{choice} is a mistake: by what {one.seat} knew, {why_a_mistake(one)}."
         marks.append((one.deal, one.card, text, one.likelier))

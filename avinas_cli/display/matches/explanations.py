@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from avinas_cli.display.replay import outcome, result_text, side_name
-from avinas_cli.display.tables import counted
+from avinas_cli.display.formats.tables import counted
+from avinas_cli.display.matches.replay import outcome, result_text, side_name
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import OVER
 from avinas_cli.game.deal import Deal

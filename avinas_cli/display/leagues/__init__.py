@@ -1,0 +1,1 @@
+"""Standings, competitions and audits."""

@@ -1,0 +1,1 @@
+"""One match or deal, for people to read."""
