@@ -124,7 +124,7 @@ def _test(
     yield f"    bot, view = seat_again({', '.join(arguments)})"
     yield from (f"    # {line}".rstrip() for line in str(deal.view()).splitlines())
     if action == UNANSWERED:
-        yield "    # It forfeited here. If it ran out of time, this may never end: stop it with Ctrl-C."
+        yield "    # It forfeited here. After a timeout this may never end, so press Ctrl-C."
         yield f"    bot.{METHODS[deal.phase]}(view)"
     else:
         yield "    # This is what it chose in the match. Change it to what it should choose."

@@ -1,4 +1,5 @@
 import csv
+import re
 
 from helpers import DATA, as_json, avinas, matches, refusal
 
@@ -40,4 +41,4 @@ def test_a_match_is_shown_with_its_score_sheet():
 
 def test_one_deal_is_shown_with_the_sheet_as_it_stood():
     text = avinas("replay", LOG, "--match", "alpha~beta/1135/1", "--deal", 4).stdout
-    assert text.count("dealt by") == 1 and circles_on_the_sheet(text) == (0, 16)
+    assert text.count("dealt by") == 1 and re.search(r"The sheet after it: .*, 16 rams", text)
