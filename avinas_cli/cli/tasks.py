@@ -62,7 +62,7 @@ TASKS = {
             "replay results/first --match greedy~random/1/1 --deal 1",
         ),
         "analyze": About(
-            "Grade the cards of a match or a league, or ask another bot for its choices.",
+            "Grade the choices in a match or a league, or ask another bot for its own.",
             "analyze game.jsonl --deal 2",
         ),
         "grades": About(

@@ -4,6 +4,7 @@ import copy
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from threading import current_thread, main_thread
 from types import TracebackType
@@ -40,7 +41,8 @@ class Host:
             require_sandbox()
         self.limits = limits
         self.slow: dict[str, bool] = {}  # by entrant, as of its last match
-        self._supervisor: Supervisor | None = None
+        self.numpy_users: set[Key] = set()  # the bots that were seen to import our own NumPy
+        self._supervisors: dict[bool, Supervisor] = {}  # by whether it has NumPy imported
         # One for each seat letter, since a bot can make its server remember what a seat saw.
         self._launchers: dict[Key, dict[Seat, Launcher]] = {}
         self._playing: set[Key] = set()
@@ -55,8 +57,9 @@ class Host:
 
     def launchers(self, seated: Sequence[tuple[Key, Seat]]) -> list[Launcher]:
         """One for each of these seats of the next match."""
-        if self._supervisor and self._supervisor.control.hung_up:
+        if any(supervisor.control.hung_up for supervisor in self._supervisors.values()):
             self._close_processes()
+        self._note_numpy_users()
         self._playing = {key for key, _ in seated}
         for key, seat in seated:
             if key not in self._launchers:
@@ -66,8 +69,17 @@ class Host:
                 self._launchers[key][seat] = self._launcher(key)
         return [self._launchers[key][seat] for key, seat in seated]
 
+    def _note_numpy_users(self) -> None:
+        """Looks at the last match's bots. NumPy may read a bot's variables as it is imported."""
+        for key in self._playing - self.numpy_users:
+            has_variables = any(name != "PYTHONPATH" for name, _ in key[1].setup.env)
+            launchers = self._launchers.get(key, {}).values()
+            if not has_variables and any(one.has_our_numpy for one in launchers):
+                self.numpy_users.add(key)
+
     def dismiss(self, key: Key) -> None:
         """Ends the bot's servers, and with them all that they remember."""
+        self._note_numpy_users()
         for launcher in self._launchers.pop(key, {}).values():
             launcher.close()
 
@@ -81,10 +93,12 @@ class Host:
             Supervisor,
         )
 
-        self._supervisor = self._supervisor or Supervisor(self.limits)
+        with_numpy = key in self.numpy_users
+        if with_numpy not in self._supervisors:
+            self._supervisors[with_numpy] = Supervisor(self.limits, with_numpy)
         preload = not (source.command or source.is_watched or source.is_surveyed)
         preload &= all(one.preload for one in self._launchers[key].values())
-        return ForkingLauncher(source, self.limits, self._supervisor, preload)
+        return ForkingLauncher(source, self.limits, self._supervisors[with_numpy], preload)
 
     def _make_room(self) -> None:
         """Ends the idle servers that have waited longest, unless their import is slow."""
@@ -151,9 +165,9 @@ class Host:
             for key in list(self._launchers):
                 self.dismiss(key)
         finally:
-            if self._supervisor:
-                supervisor, self._supervisor = self._supervisor, None
-                supervisor.close()
+            with ExitStack() as closing:
+                while self._supervisors:
+                    closing.callback(self._supervisors.popitem()[1].close)
 
     def close(self) -> None:
         """The host can be used again, and then starts and imports its bots anew."""

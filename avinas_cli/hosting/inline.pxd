@@ -1,14 +1,23 @@
 cimport cython
 
-cdef dict _SYS, _MODULES
+cdef dict _SYS, _BUILTINS, _MODULES
 
-cdef _exchange_stream(str name, new)
+cdef _exchange(dict variables, str name, new)
+
+@cython.final
+cdef class Modules:
+    cdef set folders, packages, known, first_path
+    cdef dict modules, callers
+    cdef object path, importer, spares_bytecode
+
+    cdef void make_way_for(self, Modules other)
 
 @cython.final
 cdef class Workspace:
     cdef public str folder
     cdef public dict env, undo
-    cdef public object modules, input, output, errors, generators
+    cdef public Modules modules
+    cdef public object input, output, errors, generators
     cdef public bint moved
 
     @cython.locals(twin=Workspace)
@@ -16,6 +25,8 @@ cdef class Workspace:
 
     @cython.locals(old=Workspace)
     cpdef void enter(self)
+
+    cdef void _change_folder(self, Workspace old)
 
 @cython.final
 cdef class _Now:

@@ -23,17 +23,22 @@ from avinas_cli.hosting.global_random import (
 )
 
 _SYS = vars(sys)
+_BUILTINS = vars(builtins)
 _MODULES = sys.modules
 _RANDOM = vars(random)
 
 
 class Modules:
-    """What the bots of one folder have imported, and their import path."""
+    """What the bots of one folder have imported, and their import path.
+
+    The referee has one too, which claims nothing and so keeps no module to itself.
+    """
 
     def __init__(self, folder: str) -> None:
         self.folders = {folder}
         self.packages: set[str] = set()  # installed ones, which the next league imports anew
         self.path = list(sys.path)
+        self.first_path = set(sys.path)
         self.importer = builtins.__import__
         self.modules: dict[str, ModuleType] = {}
         self.known: set[str] = set()
@@ -48,32 +53,30 @@ class Modules:
             tops = {name for name in loaded if "." not in name and self._owns(name)}
             self.callers = {n: m for n, m in loaded.items() if n.partition(".")[0] in tops}
 
-    def _exchange(self) -> None:
-        self.path, sys.path = sys.path, self.path
-        self.importer, builtins.__import__ = builtins.__import__, self.importer
-        self.spares_bytecode, sys.dont_write_bytecode = (
-            sys.dont_write_bytecode,
-            self.spares_bytecode,
-        )
-
-    def install(self) -> None:
-        self._exchange()
-        for name in self.callers:
-            sys.modules.pop(name, None)
-        sys.modules.update(self.modules)
-        if len(sys.modules) != len(self.known):
-            self.known = set(sys.modules)
-
-    def put_away(self) -> None:
-        self._exchange()
-        if len(sys.modules) != len(self.known):
-            self.folders.update(map(os.path.abspath, set(self.path) - set(sys.path)))
-            new = sys.modules.keys() - self.known
-            self.modules.update({name: sys.modules[name] for name in new if self._owns(name)})
-            self.known = set(sys.modules)
+    def make_way_for(self, other: "Modules") -> None:
+        """Takes these out of the process, and puts the new ones in."""
+        self.path = _exchange(_SYS, "path", other.path)
+        self.importer = _exchange(_BUILTINS, "__import__", other.importer)
+        self.spares_bytecode = _exchange(_SYS, "dont_write_bytecode", other.spares_bytecode)
+        if self.packages and len(_MODULES) != len(self.known):
+            self._take_new_modules()
         for name in self.modules:
-            sys.modules.pop(name, None)
-        sys.modules.update(self.callers)
+            if name not in other.modules:
+                _MODULES.pop(name, None)
+        for name, module in self.callers.items():
+            _MODULES[name] = module
+        for name in other.callers:
+            _MODULES.pop(name, None)
+        for name, module in other.modules.items():
+            _MODULES[name] = module
+        if other.packages and len(_MODULES) != len(other.known):
+            other.known = set(_MODULES)
+
+    def _take_new_modules(self) -> None:
+        self.folders.update(map(os.path.abspath, set(self.path) - self.first_path))
+        new = sys.modules.keys() - self.known
+        self.modules.update({name: sys.modules[name] for name in new if self._owns(name)})
+        self.known = set(sys.modules)
 
     def _owns(self, name: str) -> bool:
         top = name.partition(".")[0]
@@ -124,7 +127,7 @@ class Workspace:
         self,
         folder: str,
         env: dict[str, str | None],
-        modules: Modules | None,
+        modules: Modules,
         generators: GlobalGenerators,
     ) -> None:
         self.folder, self.env, self.modules = sys.intern(folder), env, modules
@@ -148,17 +151,14 @@ class Workspace:
         if old is self:
             return
         _NOW.workspace = _NOW.referee  # so that our own changes are not noted
-        old.input = _exchange_stream("stdin", self.input)
-        old.output = _exchange_stream("stdout", self.output)
-        old.errors = _exchange_stream("stderr", self.errors)
+        old.input = _exchange(_SYS, "stdin", self.input)
+        old.output = _exchange(_SYS, "stdout", self.output)
+        old.errors = _exchange(_SYS, "stderr", self.errors)
         has_numpy = "numpy.random" in _MODULES
         if has_numpy:
             old.generators.put_away_numpy()
         if old.modules is not self.modules:
-            if old.modules is not None:
-                old.modules.put_away()
-            if self.modules is not None:
-                self.modules.install()
+            old.modules.make_way_for(self.modules)
         if old.moved or old.folder != self.folder:
             self._change_folder(old)
         if old.undo:
@@ -172,17 +172,21 @@ class Workspace:
             _set_variables(self.env)
 
     def _change_folder(self, old: "Workspace") -> None:
-        with contextlib.suppress(FileNotFoundError):  # a bot has removed its own folder
-            old.folder = os.getcwd() if old.moved else old.folder  # noqa: PTH109
-        old.moved = False
-        with contextlib.suppress(FileNotFoundError):
+        if old.moved:
+            old.moved = False
+            with contextlib.suppress(FileNotFoundError):  # a bot has removed its own folder
+                old.folder = os.getcwd()  # noqa: PTH109
+        try:  # noqa: SIM105 - this is the hot path
             os.chdir(self.folder)
+        except FileNotFoundError:
+            pass
 
 
-def _exchange_stream(name: str, new: object) -> object:
-    old = _SYS.get(name)
+def _exchange(variables: dict[str, Any], name: str, new: object) -> Any:
+    """Gives a module's variable this value, and returns the one that it had."""
+    old = variables.get(name)
     if old is not new:
-        _SYS[name] = new
+        variables[name] = new
     return old
 
 
@@ -214,7 +218,7 @@ _OWN_FUNCTIONS = {name: _RANDOM[name] for name in _SEATS_FUNCTIONS}
 
 class _Now:
     def __init__(self) -> None:
-        self.referee = self.workspace = Workspace("", {}, None, _callers_generators())
+        self.referee = self.workspace = Workspace("", {}, Modules(""), _callers_generators())
         self.descriptors: dict[int, int] = {}  # a copy of each of the standard ones
 
 
@@ -258,7 +262,7 @@ def begin() -> Workspace:
     """Returns the caller's own workspace."""
     _watch_for_changes()
     with _LOCK:  # in case the folder is gone
-        referee = Workspace(os.getcwd(), {}, None, _callers_generators())  # noqa: PTH109
+        referee = Workspace(os.getcwd(), {}, Modules(""), _callers_generators())  # noqa: PTH109
         _LOCK.acquire()
     _OUTER.append((_NOW.referee, _NOW.workspace, _NOW.descriptors))
     _NOW.referee = _NOW.workspace = referee

@@ -109,15 +109,23 @@ def _leads_in_rams(
     ours, theirs = tally.records[name], tally.records[other]
     # A forfeit is rare, and its fine is large, so each one counts as a matter of luck.
     variance = sum((one.fines / one.matches) ** 2 / max(one.forfeits, 1) for one in (ours, theirs))
-    freedom = 0
+    samples: list[tuple[int, float, float]] = []  # each with its size, its sum and its squares
+    on_the_same_deals: defaultdict[object, float] = defaultdict(float)  # these count as one round
     for (a, b), met in meetings.items():
         weight = ((name in a) - (name in b)) / ours.matches
         weight -= ((other in a) - (other in b)) / theirs.matches
-        if weight:
-            rounds, total, squares = met.outcomes.total(), met.moments[0], met.moments[2]
-            spread = (rounds * squares - total**2) / (rounds - 1) if rounds > 1 else squares
-            variance += weight**2 * spread
-            freedom += max(rounds - 1, 1)
+        if weight and len(met.shared) == met.outcomes.total():
+            for seed, _, _, rams, _ in met.shared:
+                on_the_same_deals[seed] += weight * rams
+        elif weight:
+            samples.append(
+                (met.outcomes.total(), weight * met.moments[0], weight**2 * met.moments[2])
+            )
+    if leads := on_the_same_deals.values():
+        samples.append((len(leads), sum(leads), sum(lead**2 for lead in leads)))
+    for rounds, total, squares in samples:
+        variance += max(rounds * squares - total**2, 0) / (rounds - 1) if rounds > 1 else squares
+    freedom = sum(max(rounds - 1, 1) for rounds, _, _ in samples)
     lead = float(ours.rams_per_match - theirs.rams_per_match)
     return freedom > 0 and lead > student_95(freedom) * math.sqrt(variance)
 

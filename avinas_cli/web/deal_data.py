@@ -159,7 +159,8 @@ class DealWriter:
     def _shared_opening(self, deal: NotedDeal) -> tuple[int, int, list[int]]:
         """The numbers of its setting, of a sight that is not known, and of its calls."""
         signal = str(SIGNALS[deal.signal]) if deal.signal >= 0 else None
-        setting = deal.dealer, deal.declarer, deal.trump, not deal.bids, _opening(deal), signal
+        has_no_auction = not deal.bids and (deal.is_sevens is not False or deal.trump >= 0)
+        setting = deal.dealer, deal.declarer, deal.trump, has_no_auction, _opening(deal), signal
         return self._share(setting), self._share(()), [self._share(call) for call in _calls(deal)]
 
 

@@ -18,6 +18,7 @@ def test_the_public_names():
         " LeagueResult Match Phase PlayedFor PolicyBot Position Reason Rules Sampler Seat Sheet"
         " Side Signal Standing Standings Stop Suit Trick View action_mask action_number audit_logs"
         " compute_standings match_equity observe play_match read_matches run_league"
+        " seat_again"
     )
 
 

@@ -65,7 +65,7 @@ def audit(content):
     auditor, pool = Auditor(lambda damage: None), Pool(detail=True)
     for entry, found, _ in auditor.audit([Path("log")]):
         pool.add(entry.record)
-        list(lines_of(ReplayPrintout(entry.record, range(99)), Style.TABLE))
+        list(lines_of(ReplayPrintout(entry.record), Style.TABLE))
         Selection().offer(entry, found, MatchStatus())
         try:
             for plays in plays_by_deal(entry, [1] if len(content) % 20 == 0 else []):

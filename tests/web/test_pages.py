@@ -113,7 +113,7 @@ def test_a_seat_stays_chosen_and_a_finding_shows_what_it_promises(visit, pages):
     page.click("#match-list tbody th a")
     expect(page.locator("#view")).to_have_value("E")
     page.click("#rulings a")
-    expect(page.locator("#result")).to_contain_text("no rams are paid")
+    expect(page.locator("#result")).to_contain_text("on the sheet are not paid")
     first, second = (
         one.bounding_box()["x"] for one in page.locator("#match-title bdi bdi").all()[1:3]
     )

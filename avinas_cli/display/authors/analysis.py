@@ -30,7 +30,7 @@ _CHOICE = (
     Column("Cost", lambda row: equity_text(row["equity_lost"], row["played_for"])),
     Column(
         "Verdict",
-        lambda row: "mistake: false" if row["kind"] == FALSE_BID else row["verdict"],
+        lambda row: "false bid" if row["kind"] == FALSE_BID else row["verdict"],
         left=True,
         tone=lambda row: Tone.BAD if _is_mistake(row) else None,
     ),

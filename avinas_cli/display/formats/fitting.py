@@ -8,6 +8,7 @@ from avinas_cli.display.formats.tables import Column, Row
 
 _NOTHING = re.compile(r"[+-]?[0.]*%?")
 _LEAST_TEXT_WIDTH = 10
+_TELLS_OF_TROUBLE = 2  # the highest `spare` of such a column
 
 
 def fitted_table(rows: Iterable[Row], columns: Sequence[Column], screen: Screen) -> Iterator[str]:
@@ -26,16 +27,15 @@ def fitted_table(rows: Iterable[Row], columns: Sequence[Column], screen: Screen)
         return sum(widths.values()) + 2 * (len(widths) - 1) - screen.width
 
     left_out = []
-    for at in sorted(widths, key=lambda at: -columns[at].spare):
-        if columns[at].spare and excess() > 0:
-            left_out.append(at)
-            del widths[at]
-    # What is still too wide is text, such as a long name, which then takes several lines.
-    while excess() > 0:
-        least = {at: max(wcswidth(columns[at].title) + 2, _LEAST_TEXT_WIDTH) for at in widths}
-        if not (wide := [at for at in widths if widths[at] > least[at]]):
-            break
-        widths[max(wide, key=widths.__getitem__)] -= 1
+    # A long name takes several lines before a column that tells of trouble is left out.
+    for least_spare, least_width in ((_TELLS_OF_TROUBLE + 1, 20), (1, _LEAST_TEXT_WIDTH)):
+        for at in sorted(widths, key=lambda at: -columns[at].spare):
+            if columns[at].spare >= least_spare and excess() > 0:
+                left_out.append(at)
+                del widths[at]
+        least = {at: max(wcswidth(columns[at].title) + 2, least_width) for at in widths}
+        while excess() > 0 and (wide := [at for at in widths if widths[at] > least[at]]):
+            widths[max(wide, key=widths.__getitem__)] -= 1
 
     def cell(at: int, number: int) -> str:
         tone = tone_of(rows[number]) if (tone_of := columns[at].tone) else None
@@ -51,7 +51,7 @@ def fitted_table(rows: Iterable[Row], columns: Sequence[Column], screen: Screen)
     )
     if left_out:
         titles = ", ".join(columns[at].title for at in sorted(left_out))
-        yield from screen.wrapped(f"No room for: {titles}. A pipe or --format csv has them all.")
+        yield from screen.wrapped(f"No room for: {titles}. A pipe, such as `| cat`, has them all.")
 
 
 def _lines(text: str, width: int) -> list[str]:

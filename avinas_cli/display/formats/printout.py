@@ -1,5 +1,6 @@
 """The one way to print: a result is a `Printout`, and `lines_of` gives it in any format."""
 
+import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -70,10 +71,11 @@ class CardLines(NamedTuple):
 
 
 class Detail(NamedTuple):
-    """What a pipe and a document get. A terminal gets a line `instead`, if there is one."""
+    """A terminal that is narrower than `width` gets the lines `instead`, and not the blocks."""
 
     blocks: Iterable["Block"]
-    instead: str = ""
+    instead: Sequence[str] = ()
+    width: float = math.inf
 
 
 # A `str` is one line of text.
@@ -177,7 +179,9 @@ def _on_screen(
     if isinstance(block, Grid):
         return fitted_table(block.rows, block.columns, screen)
     if isinstance(block, Detail):
-        return ["", *screen.wrapped(block.instead)] if block.instead else []
+        return _terminal_lines(
+            block.blocks if screen.width >= block.width else block.instead, screen
+        )
     lines = (part for line in block.lines for part in screen.wrapped(printable(line)))
     if isinstance(block, CardLines):
         return (screen.with_suits(line, block.trump) for line in lines)

@@ -2,14 +2,17 @@
 
 import os
 import re
-import textwrap
 from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple, TextIO
 
 import click
 
-_COMMAND = re.compile(r"(?P<indent> *)(?P<lead>[^`]*?: )?(?P<command>avinas [a-z]+ .*)")
+_COMMAND = re.compile(
+    r"(?P<indent> *)(?P<lead>\.\.\. and [\d,]+ more: )?(?P<command>avinas \w+ .*)"
+)
+# A word with the spaces before it. What is in backticks is one word, and so is each wide letter.
+_WORD = re.compile(r" *(?:`[^`]*`\S*|[\u2e80-\ud7ff]|[^ \u2e80-\ud7ff]+)")
 _SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|\S)+""")
 _CARD = re.compile(r"\b([789TJQKA])([CSHD])\b")
 
@@ -57,19 +60,20 @@ class Screen(NamedTuple):
 
     def wrapped(self, line: str) -> list[str]:
         """No word is split, so a path or a hash can still be copied."""
-        if len(line) <= self.width:
+        if line.isascii() and len(line) <= self.width:
             return [line]
-        if parts := _COMMAND.fullmatch(line):
-            lead = self.wrapped(parts["indent"] + parts["lead"].rstrip()) if parts["lead"] else []
+        from wcwidth import wcswidth  # slow to import
+
+        if wcswidth(line) > self.width and (parts := _COMMAND.fullmatch(line)):
+            lead = [parts["lead"].rstrip()] if parts["lead"] else []
             return [*lead, *self._command_lines(parts["command"], parts["indent"] or "  ")]
-        indent = " " * (len(line) - len(line.lstrip(" ")))
-        return textwrap.wrap(
-            line,
-            self.width,
-            subsequent_indent=indent,
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
+        indent, lines = " " * (len(line) - len(line.lstrip(" "))), [""]
+        for word in _WORD.findall(line):
+            if lines[-1] and wcswidth(lines[-1] + word) > self.width:
+                lines.append(indent + word.lstrip(" "))
+            else:
+                lines[-1] += word
+        return lines
 
     def _command_lines(self, command: str, indent: str) -> Iterator[str]:
         """They can be pasted into a shell as they are. Windows' shells have no such way."""

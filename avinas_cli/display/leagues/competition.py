@@ -12,7 +12,6 @@ from avinas_cli.results.manifest import RankBy
 from avinas_cli.results.rulings import Ruling, Rulings
 from avinas_cli.stats.table import BracketRound, LeagueTable, StageSummary, Tie
 
-_WIDEST_BRACKET = 80  # on a terminal, where a line that wraps would ruin it
 _GROUP_COLUMNS = (
     Column("Seed", "seed"),
     Column("Score", lambda row: f"{row.score:.1%}"),
@@ -77,12 +76,14 @@ def knockout_blocks(table: LeagueTable) -> Iterator[Block]:
         yield from ("", Grid(group.table, (title, *_GROUP_COLUMNS)))
     if table.bracket:
         lines = _drawn(table.bracket, table.rank_by is RankBy.RAMS)
-        if max(map(len, lines)) <= _WIDEST_BRACKET:
-            yield from ("", Drawing(lines))
-        else:
-            yield Detail(
-                ["", Drawing(lines)], "`avinas report`, or a pipe, shows the whole bracket."
-            )
+        ties = [
+            f"{one.round.capitalize()}: {' v '.join(filter(None, tie.entrants))}."
+            f" Won by {tie.winner}: {tie_text(tie, table.rank_by is RankBy.RAMS)}."
+            for one in table.bracket
+            for tie in one.ties
+            if tie.winner
+        ]
+        yield from ("", Detail([Drawing(lines)], ties, width=max(map(len, lines))))
 
 
 def _drawn(bracket: list[BracketRound], is_for_rams: bool) -> list[str]:

@@ -113,7 +113,7 @@ class StandingsPrintout(Printout):
             if len(rows) <= _MOST_HEAD_TO_HEAD_ON_A_SCREEN:
                 yield from grid
             else:
-                yield Detail(grid, "`avinas report` shows how each entrant did against each other.")
+                yield Detail(grid, ["", "`avinas report` shows how each did against each other."])
             if table.form is Form.SWISS:
                 yield from ("", Paragraphs(swiss_lines(table.stages or ())))
         if rows and rows[0].detail:

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from avinas_cli.audit.evidence import sheet_keys
 from avinas_cli.audit.match_audit import MatchAudit
@@ -22,6 +22,7 @@ from avinas_cli.display.formats.printout import (
 from avinas_cli.display.formats.screen import Tone
 from avinas_cli.display.formats.tables import counted
 from avinas_cli.display.matches.sheet import (
+    deal_row,
     penalties_of,
     penalty_rows,
     running_score,
@@ -29,7 +30,7 @@ from avinas_cli.display.matches.sheet import (
     sheet_with_key,
     sheets_after,
 )
-from avinas_cli.errors import printable
+from avinas_cli.errors import clip, printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, strength_of
 from avinas_cli.game.cards import PACK, SUIT_NUMBER, SUITS, Card
@@ -170,10 +171,7 @@ class DealPrintout(MatchPrintout):
         return {**document, "deal": self.number, "sheet": sheet_keys(self.sheet)}
 
     def rows(self) -> Rows:
-        penalty, totals = self.record.deals[self.number - 1].penalty, sheet_keys(self.sheet)
-        sheet = {f"{key}_{side}": totals[key].of(side) for key in totals for side in SIDES}
-        row = {"deal": self.number, **(asdict(penalty) if penalty else {}), **sheet}
-        return Rows((*penalty_rows([]).keys, *sheet), [row])
+        return deal_row(self.number, self.record.deals[self.number - 1].penalty, self.sheet)
 
     def blocks(self) -> Iterator[Block]:
         yield Paragraphs(heading(self.record))
@@ -214,7 +212,7 @@ def _deal_lines(deal: Deal, record: MatchRecord) -> Iterator[str]:
         cards = " ".join(str(PACK[c]) for c in shown[2 * number : 2 * number + 2] if c != HIDDEN)
         hand = hand_text(cards_in(deal.dealt(number)), deal.trump)
         shows = f"shows {cards}" if cards else ""
-        yield f"{seat}  {hand:<31}  {shows:<11}  {printable(record.player(seat))}"
+        yield f"{seat}  {hand:<31}  {shows:<11}  {clip(record.player(seat), 24)}"
     if deal.bids:
         yield "Auction: " + ", ".join(bid_text(deal, turn) for turn in range(len(deal.bids)))
     if deal.trump >= 0:

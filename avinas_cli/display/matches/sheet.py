@@ -71,11 +71,10 @@ def sheet_text(sheet: Sheet) -> str:
 
 
 def running_score(deals: Sequence[DealRecord]) -> Grid:
-    """A row for each deal that was not void: who declared, the points, and the score after it."""
+    """A row for each deal: who declared, the points, and the score after it."""
     rows = [
         {"deal": number, "game": _game_of(deal), **_scores_of(deal, sheet)}
         for number, (deal, sheet) in enumerate(zip(deals, sheets_after(deals), strict=True), 1)
-        if deal.declarer
     ]
     columns = [
         Column("Deal", "deal"),
@@ -89,6 +88,8 @@ def running_score(deals: Sequence[DealRecord]) -> Grid:
 
 
 def _game_of(deal: DealRecord) -> str:
+    if not deal.declarer:
+        return "nobody"
     suit = f" {deal.trump.name.lower()}" if deal.trump else ""
     return f"{deal.declarer}{suit}{', knock' if deal.knocks else ''}"
 
@@ -110,6 +111,14 @@ def penalty_rows(penalties: Iterable[tuple[int, Penalty | None]]) -> Rows:
     """Each comes with the number of its deal."""
     rows = [{"deal": number, **asdict(taken)} for number, taken in penalties if taken]
     return Rows(("deal", "side", "pips", "rams"), rows)
+
+
+def deal_row(number: int, penalty: Penalty | None, sheet: Sheet) -> Rows:
+    """One deal's penalty, and the sheet as it left it."""
+    totals = {f"pips_{side}": sheet.pips(side) for side in SIDES}
+    totals |= {f"rams_{side}": sheet.rams(side) for side in SIDES}
+    row = {"deal": number, **(asdict(penalty) if penalty else {}), **totals}
+    return Rows((*penalty_rows([]).keys, *totals), [row])
 
 
 def _cell(row: dict[str, Any]) -> str:

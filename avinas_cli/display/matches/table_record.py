@@ -3,10 +3,11 @@
 from collections.abc import Container, Iterator
 from typing import Any
 
-from avinas_cli.display.formats.printout import Block, Either, Paragraphs, Printout, Rows
+from avinas_cli.audit.evidence import sheet_keys
+from avinas_cli.display.formats.printout import Block, CardLines, Either, Paragraphs, Printout, Rows
 from avinas_cli.display.formats.tables import counted
 from avinas_cli.display.matches.replay import game_text, hand_text, penalty_text, trick_lines
-from avinas_cli.display.matches.sheet import penalty_rows, sheet_with_key
+from avinas_cli.display.matches.sheet import deal_row, penalty_rows, sheet_with_key
 from avinas_cli.errors import printable
 from avinas_cli.game.actions import SIGNALS
 from avinas_cli.game.bits import cards_in, count
@@ -30,14 +31,18 @@ class TableRecordPrintout(Printout):
             "players": dict(zip(SEATS, self.record.players, strict=True)),
             "deals": [_data(one) for one in self.shown],
             "ending": noted_ending(self.record),
+            "sheet": sheet_keys(self.shown[-1].after),
         }
 
     def rows(self) -> Rows:
+        if len(self.shown) == 1:
+            return deal_row(self.shown[0].deal.number, self.shown[0].penalty, self.shown[0].after)
         return penalty_rows((one.deal.number, one.penalty) for one in self.shown)
 
     def blocks(self) -> Iterator[Block]:
         yield f"{self.record.id}: a table record, under the {self.record.rules} rules"
-        yield Either(self._deal_by_deal())
+        deals = list(self._deal_by_deal())
+        yield Either(deals, markdown=deals if len(self.shown) == 1 else ())
         so_far = self.scored[: self.shown[-1].deal.number]
         start = max((one.deal.number for one in so_far[:-1] if one.after.is_final), default=0)
         sheet = sheet_with_key([None] * start + [one.penalty for one in so_far[start:]])
@@ -48,11 +53,12 @@ class TableRecordPrintout(Printout):
         if len(so_far) == len(self.scored) and (ending := noted_ending(self.record)):
             yield from ("", Paragraphs(ending))
 
-    def _deal_by_deal(self) -> Iterator[str]:
+    def _deal_by_deal(self) -> Iterator[Block]:
         for one in self.shown:
             dealer = f", dealt by {SEATS[one.deal.dealer]}" if one.deal.dealer >= 0 else ""
-            yield from ("", f"Deal {one.deal.number}{dealer}")
-            yield from (f"  {line}" for line in _deal_lines(self.record, one))
+            yield from ("", f"Deal {one.deal.number}{dealer}", Either([], markdown=[""]))
+            trump = SUITS[one.deal.trump] if one.deal.trump >= 0 else None
+            yield CardLines([f"  {line}" for line in _deal_lines(self.record, one)], trump)
 
 
 def _deal_lines(record: TableRecord, scored: Scored) -> Iterator[str]:

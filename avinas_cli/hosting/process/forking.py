@@ -1,12 +1,14 @@
 """The worker's side of a supervisor and its fork servers."""
 
 import contextlib
+import importlib.util
 import os
 import select
 import socket
 import subprocess
 import tempfile
 from collections import deque
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -28,6 +30,7 @@ from avinas_cli.hosting.process.processes import (
     Usage,
     children_of,
     end_family,
+    has_mapped,
     innermost_id,
     private_size,
 )
@@ -48,6 +51,13 @@ _MOST_SWEEPS = 10
 
 def _cannot_be_set_up(why: str) -> OSError:
     return OSError(f"a process for a bot cannot be set up on this machine: {why}")
+
+
+@cache
+def _folder_of_numpy() -> str:
+    spec = importlib.util.find_spec("numpy")
+    assert spec and spec.origin
+    return f"{Path(spec.origin).resolve().parent}/"
 
 
 class _Control:
@@ -90,12 +100,15 @@ class _Control:
 
 
 class Supervisor:
-    def __init__(self, limits: Limits) -> None:
+    """One that is `with_numpy` has imported it already, which spares each of its servers that."""
+
+    def __init__(self, limits: Limits, with_numpy: bool = False) -> None:
         self.scratch = tempfile.mkdtemp(dir=scratch_root()) if limits.sandboxed else ""
         ours, theirs = socket.socketpair()
         with theirs:
             streams = {"stdin": theirs, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-            self.process = start_helper("supervisor", (self.scratch,), limits, **streams)
+            arguments = (self.scratch, "numpy.random") if with_numpy else (self.scratch,)
+            self.process = start_helper("supervisor", arguments, limits, **streams)
         assert self.process.stdout
         self.process.stdout.close()  # it prints nothing
         self.control = _Control(ours, self.process.pid)
@@ -236,6 +249,7 @@ class ForkingLauncher(Launcher):
         else:
             self.memory = private_size(server.pid)
             self.import_seconds = usage.total_cpu
+            self.has_our_numpy = self.preload and has_mapped(server.pid, _folder_of_numpy())
 
     def _set_up(self) -> _Control:
         """A new server, which has run no code of the bot's. So any failure is the machine's."""

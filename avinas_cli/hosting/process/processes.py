@@ -212,3 +212,12 @@ class Children:
             with contextlib.suppress(ChildProcessError):
                 status = os.waitpid(pid, 0)[1]
         return status
+
+
+def has_mapped(pid: int, folder: str) -> bool:
+    """Whether the process has loaded a library from that folder. Only Linux can tell."""
+    try:
+        with open(f"/proc/{pid}/maps", "rb") as maps:  # noqa: PTH123
+            return os.fsencode(folder) in maps.read()
+    except OSError:
+        return False

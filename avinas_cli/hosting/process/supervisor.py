@@ -1,9 +1,10 @@
 """A fresh interpreter that forks a worker's fork servers, and ends all that they leave behind.
 
-Usage: python -m avinas_cli.hosting.process.supervisor SCRATCH_FOLDER
+Usage: python -m avinas_cli.hosting.process.supervisor SCRATCH_FOLDER [MODULE...]
 Its stdin is a socket to the worker.
 
-It runs no bot's code and meets no seed. It has avinas imported, so a fork server costs little.
+It runs no bot's code and meets no seed. It has avinas and those modules imported, so
+a fork server costs little.
 """
 
 import contextlib
@@ -23,7 +24,9 @@ from avinas_cli.hosting.sandbox.scratch import remove_folder
 _LOOK_SECONDS = 0.1
 
 
-def main(scratch: str) -> None:
+def main(scratch: str, *modules: str) -> None:
+    for module in modules:
+        __import__(module)
     control, worker, children = socket.socket(fileno=os.dup(0)), os.getppid(), Children()
     # Python has taken its streams for pipes, as a seat's will be. It would seek in any other kind.
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -78,4 +81,4 @@ def _fork(control: socket.socket, children: Children, theirs: int) -> int:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

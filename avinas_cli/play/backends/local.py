@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.errors import InputError
-from avinas_cli.hosting.host import Host
+from avinas_cli.hosting.host import Host, Key
 from avinas_cli.hosting.specs import Isolation
 from avinas_cli.logs.schedule import ROUNDS_IN_A_BLOCK, SIDES_IN_A_BLOCK, Round
 from avinas_cli.play.round import Plan, PlayedRound, play_round
@@ -48,18 +48,19 @@ def local_backend(workers: int, host: Host) -> Backend:
             host.close()  # the bots that it has started, to try them, play elsewhere
             return pool.play(chain(first, rounds))
 
-        with closing(_Pool(plan, workers)) as pool:
+        with closing(_Pool(plan, workers, host.numpy_users)) as pool:
             yield Venue(play, lambda name: why_unbuilt(plan.entrants[name], host))
 
     return backend
 
 
-def _work(plan: Plan, pipe: Any) -> None:
+def _work(plan: Plan, numpy_users: set[Key], pipe: Any) -> None:
     become_worker()
     if hasattr(os, "register_at_fork"):  # or an inline bot's child would hide this worker's death
         os.register_at_fork(after_in_child=pipe.close)
     try:
         with Host(plan.limits) as host:
+            host.numpy_users |= numpy_users
             while round_ := pipe.recv():
                 pipe.send(play_round(host, plan, Round(*round_)))
     except (EOFError, ConnectionError):
@@ -71,11 +72,11 @@ def _work(plan: Plan, pipe: Any) -> None:
 
 
 class _Worker:
-    def __init__(self, plan: Plan, run: deque[Round]) -> None:
+    def __init__(self, plan: Plan, numpy_users: set[Key], run: deque[Round]) -> None:
         self.run = run  # the rounds that it is to be sent next
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(plan, theirs))
+        self.process = context.Process(target=_work, args=(plan, numpy_users, theirs))
         self.process.start()
         theirs.close()
         self.queue: deque[Round] = deque()
@@ -84,8 +85,10 @@ class _Worker:
 
 
 class _Pool:
-    def __init__(self, plan: Plan, size: int) -> None:
-        self.plan, self.size = plan, size
+    def __init__(self, plan: Plan, size: int, numpy_users: set[Key]) -> None:
+        self.plan = plan
+        self.size = size
+        self.numpy_users = numpy_users
         self.workers: dict[Any, _Worker] = {}  # by pipe
         self.returned: deque[Round] = deque()
         self.open: set[Round] = set()
@@ -135,7 +138,7 @@ class _Pool:
             round_ := self._next_round(run := deque[Round](), False)
         ):
             with starting_workers():
-                worker = _Worker(self.plan, run)
+                worker = _Worker(self.plan, self.numpy_users, run)
                 self.workers[worker.pipe] = worker
                 self._send(worker, round_)
 

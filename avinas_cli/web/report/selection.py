@@ -112,8 +112,8 @@ class Selection:
         if status.awarded:
             summary |= {"winner": status.awarded, "reason": "awarded", "offender": None}
             deals["ending"] = (
-                f"A ruling has awarded it to {status.awarded}, and no rams are paid. This result"
-                f" therefore does not count: {deals['ending']}"
+                f"A ruling has awarded it to {status.awarded}, so the rams on the sheet are not"
+                f" paid. As it was played: {deals['ending']}"
             )
         if ending:
             summary["reason"], deals["ending"] = "unfinished", ending

@@ -1,5 +1,5 @@
 // The score sheet, and its plot. A row is a deal, a side, pips, the deal that struck each ram, and rams cancelled.
-import { byId, counted, element, nameOf, sideOf } from "./dom.js";
+import { byId, counted, element, idOf, sideOf } from "./dom.js";
 
 export const SIDES = ["NS", "EW"];
 
@@ -17,7 +17,7 @@ export function drawSheet(match, rows, upTo) {
     return element("span", { class: out ? "ram struck" : "ram", role: "img", "aria-label": out ? "a cancelled ram" : "a ram" });
   };
   const sheet = byId("sheet");
-  SIDES.forEach((side, at) => sheet.tHead.rows[0].cells[at + 1].replaceChildren(`${side} `, nameOf(sideOf(match, at).join(" & "))));
+  SIDES.forEach((side, at) => sheet.tHead.rows[0].cells[at + 1].replaceChildren(`${side} `, idOf(sideOf(match, at).join(" & "))));
   sheet.tBodies[0].replaceChildren(...rows.filter((row) => row[0] <= upTo).map(([number, loser, pips, rams, cancels]) => {
     const marks = [pips || "", ...rams.map(circle), element("small", {}, cancels ? `cancels ${cancels}` : "")];
     return element("tr", {}, element("td", {}, number), ...SIDES.map((side) => element("td", { class: "text" }, ...(side === loser ? marks : []))));

@@ -33,7 +33,8 @@ export function momentOf(deal, step, viewer, marks) {
   const nextCall = deal.calls[step];
   // It follows from the cards alone, so that it does not foretell a stop or a forfeit.
   const afterLastCard = count % 4 ? (deal.owner[deal.played[count - 1]] + 1) % 4 : count ? deal.winners[count / 4 - 1] : deal.declarer;
-  const nextSeat = over || count === 32 ? -1 : (nextCall?.seat ?? afterLastCard);
+  const inTheAuction = !trumpsKnown && deal.dealer >= 0 && calls.length < 4 ? (deal.dealer + 1 + calls.length) % 4 : afterLastCard;
+  const nextSeat = over || count === 32 ? -1 : (nextCall?.seat ?? inTheAuction);
   // A seat that does not knock leaves no trace, so to show who is next would tell whether one will.
   const isForetold = viewer >= 0 && deal.trumpsAtOnce && !count;
   const nextCard = over || nextCall ? "" : (data.cards[deal.played[count]] ?? "stop");
