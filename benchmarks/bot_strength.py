@@ -84,7 +84,7 @@ def expert_network(folder: Path) -> None:
 def stalls(folder: Path) -> None:
     """Every pairing, twins included. `search` has a small budget, and `liar` goes unpunished."""
     bots = [{"bot": name} for name in ("random", "greedy", "heuristic", "liar")]
-    bots += [{"bot": "random_card.py:RandomCard"}, {"bot": "search", "options": {"worlds": 2}}]
+    bots += [{"bot": "a/a_player.py:RandomCard"}, {"bot": "search", "options": {"worlds": 2}}]
     for rules in ("belarusian", "pagat"):
         stalled, longest = Counter(), 0
         for entrants in (bots, *([bot, {**bot, "name": "twin"}] for bot in bots)):

@@ -19,11 +19,16 @@ class RandomCard(Bot):
     def play(self, view):
         return self.rng.choice(view.legal_cards)
 """
-RANDOM_CARD_PAIR = [{"name": name, "bot": "random_card.py:RandomCard"} for name in "ab"]
+# Each is in a folder of its own, as users keep them. Bots that share a folder are cheaper inline.
+RANDOM_CARD_PAIR = [{"name": name, "bot": f"{name}/{name}_player.py:RandomCard"} for name in "ab"]
 
 
 def league_file(folder: Path, name: str, **settings: object) -> Path:
-    (folder / "random_card.py").write_text(RANDOM_CARD_BOT)
+    """Writes a tournament file with these settings, and the bots of `RANDOM_CARD_PAIR`."""
+    for entrant in RANDOM_CARD_PAIR:
+        bot = folder / entrant["bot"].partition(":")[0]
+        bot.parent.mkdir(exist_ok=True)
+        bot.write_text(RANDOM_CARD_BOT)
     file = folder / f"{name}.yaml"
     file.write_text(json.dumps(settings))
     return file

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import AVINAS, RANDOM_CARD_BOT, judge, league_file
+from common import AVINAS, RANDOM_CARD_BOT, RANDOM_CARD_PAIR, judge, league_file
 
 REPEATS = int(os.environ.get("REPEATS", "3"))
 STUDENTS = 24
@@ -29,12 +29,7 @@ def submissions(folder: Path, first_line: str) -> Path:
 
 
 def two_bots(folder: Path, **settings: object) -> Path:
-    entrants = []
-    for name in "ab":
-        (folder / name).mkdir()
-        (folder / name / f"{name}_player.py").write_text(RANDOM_CARD_BOT)
-        entrants.append({"name": name, "bot": f"{name}/{name}_player.py:RandomCard"})
-    return league_file(folder, "league", seed=SEED, entrants=entrants, **settings)
+    return league_file(folder, "league", seed=SEED, entrants=RANDOM_CARD_PAIR, **settings)
 
 
 LAYOUTS = {  # each with how many times as fast it should be

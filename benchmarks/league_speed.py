@@ -14,7 +14,7 @@ from common import AVINAS, RANDOM_CARD_PAIR, avinas, deals, judge, league_file
 ROUNDS = 4000
 ISOLATED_ROUNDS = 300
 PEER_DEALS = 40_000
-REPEATS = 5
+REPEATS = 3
 
 
 class PeerBot(pyspiel.Bot):

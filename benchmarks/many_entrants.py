@@ -1,4 +1,7 @@
-"""The memory of 500 sandboxed entrants with two workers, summed over every process. Linux only."""
+"""The memory of a sandboxed league with two workers, summed over every process. Linux only.
+
+    python many_entrants.py [ENTRANTS [SCHEDULE]]
+"""
 
 import contextlib
 import subprocess
@@ -10,13 +13,11 @@ from pathlib import Path
 import psutil
 from common import AVINAS, RANDOM_CARD_BOT, judge, league_file, records
 
-ENTRANTS = 500
 
-
-def main(folder: Path, schedule: str = "gauntlet") -> None:
-    for number in range(ENTRANTS):
+def main(folder: Path, count: str = "240", schedule: str = "gauntlet") -> None:
+    for number in range(int(count)):
         (folder / f"bot{number}.py").write_text(RANDOM_CARD_BOT)
-    entrants = [{"name": f"bot{n}", "bot": f"bot{n}.py:RandomCard"} for n in range(ENTRANTS)]
+    entrants = [{"name": f"bot{n}", "bot": f"bot{n}.py:RandomCard"} for n in range(int(count))]
     settings = {"rounds": 2, "schedule": schedule} if schedule == "gauntlet" else {"rounds": 1}
     file = league_file(folder, "many", entrants=entrants, max_deals=2, **settings)
     began = time.perf_counter()
