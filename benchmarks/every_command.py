@@ -7,7 +7,8 @@ from pathlib import Path
 from common import RANDOM_CARD_PAIR, avinas, league_file
 
 ENTRANTS = ["random", "greedy", "heuristic", "liar", *RANDOM_CARD_PAIR]
-ROUNDS = {"small": 1, "large": 100}  # 30 matches, and 3,000
+# The rounds, which give 30 matches and 3,000, and how many of those matches to grade.
+SIZES = {"small": (1, 1), "large": (100, 10)}
 COMMANDS = [
     "run league.yaml --out out",
     "season league.yaml --out season",
@@ -19,24 +20,24 @@ COMMANDS = [
     "report out",
     "replay out",
     "export out",
-    "bundle out",
-    "analyze out --entrant greedy",
+    "bundle out -o out.zip",
+    "analyze out --entrant greedy --matches {graded}",
 ]
 
 
 def main() -> None:
     seconds = {command: [] for command in COMMANDS}
-    for rounds in ROUNDS.values():
+    for rounds, graded in SIZES.values():
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)
             seed = "a seed that is too long to guess"
             league_file(Path(scratch), "league", seed=seed, rounds=rounds, entrants=ENTRANTS)
             for command in COMMANDS:
-                seconds[command].append(avinas(*command.split())[0])
+                seconds[command].append(avinas(*command.format(graded=graded).split())[0])
             os.chdir(Path(scratch).parent)
-    print(f"{'':32}" + "".join(f"{size:>9}" for size in ROUNDS))
+    print(f"{'':50}" + "".join(f"{size:>9}" for size in SIZES))
     for command, times in seconds.items():
-        print(f"{command:32}" + "".join(f"{taken:7.1f} s" for taken in times))
+        print(f"{command:50}" + "".join(f"{taken:7.1f} s" for taken in times))
 
 
 if __name__ == "__main__":
