@@ -48,7 +48,7 @@ def build_description() -> str:
 
 
 def slow_solver_warning() -> str | None:
-    """For a command that needs the solver."""
+    """Returns a warning for a command that needs the solver, if this build is the slow one."""
     if not why_pure():
         return None
     fix = "install a C compiler and then avinas again, or install a compiled wheel"

@@ -35,7 +35,10 @@ class Bot:
         return length if length >= 4 and length in view.legal_bids else None
 
     def choose_trump(self, view: View) -> Suit:
-        """By default the longest permitted suit; of equals, the first of C, S, H and D."""
+        """Name trumps.
+
+        The default is the longest permitted suit, and of equals the first of C, S, H and D.
+        """
         return max(view.legal_suits, key=view.length)
 
     def knock(self, view: View) -> bool:

@@ -27,11 +27,11 @@ class InputError(Exception):
 
     @property
     def explanation(self) -> str:
-        """All but the place."""
+        """The problem and its fix, without the place."""
         return f"{self.problem}; {self.fix}" if self.fix else self.problem
 
     def at(self, file: StrPath | None, line: int | None = None) -> "InputError":
-        """The same, in another place."""
+        """Returns the same error, in another place."""
         return InputError(self.problem, self.fix, file=file, line=line)
 
 
@@ -54,7 +54,7 @@ class Interrupted(KeyboardInterrupt):
 
 @contextmanager
 def as_input_errors() -> Iterator[None]:
-    """Inside, a file that cannot be read or written is an InputError like any other."""
+    """Turns a failure to read or write a file, inside this block, into an InputError."""
     try:
         yield
     except UnicodeEncodeError as error:
@@ -85,7 +85,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 
 def clip(text: str, limit: int = 80) -> str:
-    """Text from outside, made fit for a one-line message or a log."""
+    """Makes text from outside fit for a one-line message or a log."""
     return printable(text if len(text) <= limit else text[:limit] + "...")
 
 

@@ -28,7 +28,10 @@ _STARTING = threading.Lock()
 
 
 def silent(*_: object) -> None:
-    """For progress or notices that nobody wants. Unlike a lambda, it can be sent to a worker."""
+    """Does nothing, for progress or notices that nobody wants.
+
+    Unlike a lambda, it can be sent to a worker.
+    """
 
 
 def core_count() -> int:
@@ -62,7 +65,7 @@ def _interruptions_deferred(spawns: bool) -> Iterator[None]:
 
 
 def become_worker(lifeline: Any = None) -> None:
-    """This process will end with its parent, or when the other end of `lifeline` is closed."""
+    """Makes this process end with its parent, or when the other end of `lifeline` is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the runner decides what Ctrl-C means
     if hasattr(signal, "pthread_sigmask"):
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _INTERRUPTIONS)
@@ -102,7 +105,10 @@ def _apply(item: Any) -> Any:
 
 
 def _can_fork() -> bool:
-    """Another thread, be it a native library's, may hold a lock that its copy would never free."""
+    """Whether this process can safely fork.
+
+    Another thread, be it a native library's, may hold a lock that its copy would never free.
+    """
     threads = Path("/proc/self/task")
     return sys.platform == "linux" and threads.is_dir() and len(list(threads.iterdir())) == 1
 
@@ -110,7 +116,9 @@ def _can_fork() -> bool:
 def mapped(
     function: Callable[[T], R], items: Iterable[T], workers: int, *, may_fork: bool = False
 ) -> Generator[R, None, None]:
-    """Like `map`, in that many processes. Each gets one copy of `function`, and keeps it.
+    """Maps a function over items, in that many processes.
+
+    Each gets one copy of `function`, and keeps it.
 
     A forked worker is ready at once, but has all of our memory. So it must run no bot.
     """

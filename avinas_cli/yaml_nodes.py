@@ -22,7 +22,7 @@ _DECIMAL = re.compile(r"[-+]?([0-9]{1,30}\.?[0-9]{0,30}|\.[0-9]{1,30})([eE][-+]?
 
 
 def typed(text: str) -> Any:
-    """Unquoted text as JSON would see it: a decimal number, true, false, null, or else text."""
+    """Reads unquoted text as JSON would: a decimal number, true, false, null, or else text."""
     if _INTEGER.fullmatch(text):
         return int(text.replace("_", ""))
     if _DECIMAL.fullmatch(text):
@@ -32,7 +32,8 @@ def typed(text: str) -> Any:
 
 class Node:
     def __init__(self, file: Path | str, node: yaml.Node) -> None:
-        self._file, self._node = file, node
+        self._file = file
+        self._node = node
         self.line = node.start_mark.line + 1 if node.start_mark else 0
         self.place = Place(file, self.line or None)
         self.is_list = isinstance(node, yaml.SequenceNode)
@@ -81,7 +82,7 @@ class Node:
                     yield name, key, value
 
     def data(self) -> Any:
-        """Free-form data, such as an option's value."""
+        """Returns the node as free-form data, such as an option's value."""
         if isinstance(self._node, yaml.ScalarNode):
             return self.text("a value") if self._node.style else typed(self.text("a value"))
         if isinstance(self._node, yaml.SequenceNode):
@@ -112,7 +113,7 @@ def from_python(value: object, place: str, as_text: Callable[[object], str] | No
 
 
 def read_yaml(file: Path, kind: str, starter: str) -> Node:
-    """`kind` is what the file should be, and `avinas new STARTER` writes one."""
+    """Reads a YAML file. `kind` is what the file should be, and `avinas new STARTER` writes one."""
     fix = f"`avinas new {starter} FILE` writes a {kind}"
     try:
         with file.open("rb") as stream:
@@ -142,7 +143,10 @@ def parse_yaml(file: Path, content: bytes, kind: str, fix_if_empty: str) -> Node
 
 
 def _check_depth(content: bytes) -> None:
-    """libyaml takes legal tabs, which PyYAML's own parser refuses, but deep nesting crashes it."""
+    """Refuses YAML that is nested too deeply, which would crash libyaml.
+
+    libyaml is used because it takes legal tabs, which PyYAML's own parser refuses.
+    """
     depth = 0
     for event in yaml.parse(content, Loader=yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)

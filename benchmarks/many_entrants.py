@@ -1,6 +1,6 @@
 """The memory of a sandboxed league with two workers, summed over every process. Linux only.
 
-    python many_entrants.py [ENTRANTS [SCHEDULE]]
+python many_entrants.py [ENTRANTS [SCHEDULE]]
 """
 
 import contextlib

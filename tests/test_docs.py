@@ -21,7 +21,8 @@ from avinas_cli.hosting.sandbox.policy import can_sandbox
 
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "training/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-SLOW = ("courses", "improving", "packages", "tutorial")
+SLOW = ("README", "courses", "improving", "packages", "tutorial")
+SITE = "installed"  # where the examples' packages go, so that the tests' own Python stays clean
 GIT = ("git", "-c", "user.name=test", "-c", "user.email=test@example.com")
 
 
@@ -39,12 +40,16 @@ def run_session(session):
     for word, command, expected in re.findall(r"^\$ (\w+) (.*)\n((?:[^$].*\n)*)", session, re.M):
         arguments = shlex.split(command)
         if word == "avinas":
-            done = avinas(*arguments, code=exit_code(expected))
+            installed = {"PYTHONPATH": str(Path(SITE).resolve())} if Path(SITE).exists() else {}
+            done = avinas(*arguments, code=exit_code(expected), env=installed)
             shown = done.stderr if done.returncode == 2 else done.stdout
         elif word == "git":
             shown = subprocess.check_output([*GIT, *arguments], text=True)
         elif word == "pytest" or command.startswith("wheel"):
             shown = subprocess.check_output([sys.executable, "-m", word, *arguments], text=True)
+        elif word == "pip" and Path(arguments[-1], "pyproject.toml").exists():
+            pip = [sys.executable, "-m", "pip", *arguments, "--no-deps", "--target", SITE]
+            shown = subprocess.check_output(pip, text=True)
         elif word in ("cp", "rm"):
             shown = subprocess.check_output([word, *arguments], text=True)
         else:

@@ -63,7 +63,9 @@ class Auditor:
         workers: int | None = None,
         progress: OnProgress = silent,
     ) -> None:
-        self._on_damage, self._workers, self._progress = on_damage, workers, progress
+        self._on_damage = on_damage
+        self._workers = workers
+        self._progress = progress
         self.scope = scope or Scope()
         self._peeking_tests = self._throwing_tests = None
         if peeking:
@@ -93,7 +95,7 @@ class Auditor:
         self._checked = 0
 
     def audit(self, paths: Iterable[Path]) -> Iterator[Audited]:
-        """Audit as the caller iterates, and give it each match with its findings and notes."""
+        """Audits these logs as the caller iterates, and yields each match with its findings."""
         for path in paths:
             if is_table_record(path):
                 yield from self._audit_table(path)
@@ -126,7 +128,10 @@ class Auditor:
                 self._notice_no_manifest(results)
 
     def _notice_no_manifest(self, results: Results) -> None:
-        """Without it, nothing shows whether matches are missing, or were dealt from the seed."""
+        """Makes a note if a league's folder has no `league.json`.
+
+        Without that file, nothing shows whether matches are missing, or were dealt from the seed.
+        """
         files, names = results.files, results.names
         if not names or files.manifest.name in names or bots_file(files.log).name in names:
             return
@@ -175,7 +180,10 @@ class Auditor:
     def _audit_log(
         self, results: Results, league: LeagueAudit | None, is_current: _OfPlayers = bool
     ) -> Iterator[Audited]:
-        """`is_current` says whether a match is between versions that are still playing."""
+        """Audits one log, and yields each match with its findings.
+
+        `is_current` says whether a match is between versions that are still playing.
+        """
         if league and self._awaits_public(results, league.manifest):
             return
         rulings = league.rulings if league else Rulings([])
@@ -204,7 +212,7 @@ class Auditor:
             self.add_apart(league.finish())
 
     def _publish(self, path: Path, manifest: Manifest, seal: str | None, rulings: Rulings) -> None:
-        """Note what a reader should compare with the organiser's announcements."""
+        """Records the seal and the hashes that a reader should compare with the published ones."""
         self.seal_as_played = seal
         seal = seal and ruled_seal(seal, rulings.made)
         hashes = {key: getattr(manifest, key) for key in ("seed_sha256", "terms_sha256", "public")}
@@ -223,7 +231,7 @@ class Auditor:
             self.add_apart(suspicions)
 
     def add_apart(self, findings: Iterable[Finding]) -> None:
-        """Those that `audit` gives with no match."""
+        """Adds findings that belong to no match, such as a wrong file."""
         for finding in findings:
             self.add([finding])
             self.count_apart += 1

@@ -58,7 +58,11 @@ def insight(cards: list[DecisiveCard]) -> float | None:
 
 
 def card_p_value(cards: list[DecisiveCard]) -> float:
-    """Half of the level goes to all the cards together, and half to the roles and stages."""
+    """Returns how likely an honest bot is to choose its cards this well.
+
+    Half of the level goes to all the cards together, and half to the roles and the thirds of a
+    deal.
+    """
     parts = [[card for card in cards if card.role in roles] for roles in ((0,), (2,), (1, 3))]
     parts += [[card for card in cards if card.trick in t] for t in ((0, 1), (2, 3), (4, 5, 6))]
     in_a_part = len(parts) * min(_p_value(part, HONEST_INSIGHT_IN_A_PART) for part in parts)
@@ -66,7 +70,10 @@ def card_p_value(cards: list[DecisiveCard]) -> float:
 
 
 def _p_value(cards: list[DecisiveCard], allowed: float) -> float:
-    """That the insight is at most `allowed`. The cards of one deal count as one observation."""
+    """Returns the p-value of the claim that the insight is at most `allowed`.
+
+    The cards of one deal count as one observation.
+    """
     excess: defaultdict[int, float] = defaultdict(float)
     for card in cards:
         excess[card.cards] += card.found - card.expected - allowed * (1 - card.expected)

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from avinas_cli.audit.findings import Finding, Kind
 from avinas_cli.audit.league_audit import broken_commitments, idle_ruling, repeated_entrants
 from avinas_cli.game.seeds import stage_seed
 from avinas_cli.results.competition import Competition, Form, Stage
 from avinas_cli.results.layout import COMPETITION_NAME
-from avinas_cli.results.manifest import BotRecord, EntrantRecord, Manifest
+from avinas_cli.results.manifest import EntrantRecord, Manifest
+from avinas_cli.results.older_formats import essence_of
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.rulings import Rulings
 from avinas_cli.results.seal import competition_terms_hash
@@ -24,7 +23,9 @@ Problem = tuple[Kind, str]
 
 class CompetitionAudit:
     def __init__(self, results: Results, competition: Competition, rulings: Rulings) -> None:
-        self.results, self.competition, self._rulings = results, competition, rulings
+        self.results = results
+        self.competition = competition
+        self._rulings = rulings
         now = Scores(results.path, competition, rulings, silent)  # damage is reported elsewhere
         # A stage was rightly played if it was due under the rulings made up to some moment.
         counts = [0] if competition.form is Form.SEASON else range(len(rulings.made) + 1)
@@ -32,7 +33,8 @@ class CompetitionAudit:
         due = [fixtures(scores) for scores in moments]
         self._due = [fixture for some in due for fixture in some]
         left = [next_fixture(now, some) for some in due]
-        self._was_ever_over, self.is_finished = not all(left), not left[-1]
+        self._was_ever_over = not all(left)
+        self.is_finished = not left[-1]
 
     def check(self, stage: Stage, manifest: Manifest | None, seal: str | None) -> Iterator[Finding]:
         """The seal is that of the stage's matches as they are in its log."""
@@ -154,15 +156,4 @@ def _is_as_entered(played: EntrantRecord, entered: EntrantRecord | None) -> bool
         return False
     if any(bot.withheld for bot in (*played.bots, *entered.bots)):
         return played.published() == entered.published()
-    return list(map(_essence, played.bots)) == list(map(_essence, entered.bots))
-
-
-def _essence(bot: BotRecord) -> BotRecord:
-    """Less what release 1.0 let change between stages: a path's spelling, and a bot's own data."""
-    if bot.launch:
-        return bot
-    name = bot.bot and bot.bot.rpartition(":")[2]
-    declared = {file: digest for file, digest in bot.files_sha256.items() if file in bot.files}
-    if bot.is_released_bot:  # an upgrade changes these
-        bot = replace(bot, source_sha256=None, version=None, moves=bot.moves_version)
-    return replace(bot, bot=name, files_sha256=declared)
+    return list(map(essence_of, played.bots)) == list(map(essence_of, entered.bots))

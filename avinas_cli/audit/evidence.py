@@ -47,7 +47,7 @@ def sheet_keys(sheet: Sheet) -> dict[str, BySide]:
 
 
 def trumps_in(hand: int, suit: int) -> str:
-    """From the top."""
+    """Spells the hand's trumps, with the strongest first."""
     cards = sorted(cards_in(hand & trumps(suit)), key=lambda card: -strength_of(card.index, suit))
     return " ".join(map(str, cards))
 

@@ -34,7 +34,10 @@ def slips_behind(bid: int, hand: int, pagat: bool) -> list[Slip]:
 
 
 def gain_from_declaring(sheet: Sheet, side: Side, terms: Terms, deal_number: int) -> Gain:
-    """Against a deal that nobody declares."""
+    """Returns what a side gains by declaring and winning, and by declaring and losing.
+
+    Both are measured against a deal that nobody declares.
+    """
     from avinas_cli.solver.equity import worth  # NumPy is slow to import, and few logs have a lie
 
     def gain(after: Sheet) -> float:

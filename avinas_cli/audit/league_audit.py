@@ -133,7 +133,7 @@ class LeagueAudit:
                 yield Finding(kind=Kind.WRONG_FILE, file=str(log), message=message)
 
     def seal(self) -> str | None:
-        """As played, before any ruling."""
+        """The league's seal as it was played, before any ruling; None if it is unfinished."""
         return self.sealer.seal(self.manifest) if self.manifest.finished else None
 
     def _missing(self) -> Iterator[Finding]:

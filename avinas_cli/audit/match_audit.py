@@ -21,7 +21,11 @@ from avinas_cli.logs.schedule import parse_id
 
 
 class MatchAudit:
-    """Construct it, then read `findings`, which holds the notes too, and `bids`, by seat."""
+    """Audits one match as it is constructed.
+
+    `findings` then holds the findings and the notes, and `bids` has the number of bids of each
+    seat.
+    """
 
     def __init__(self, logged: LoggedMatch) -> None:
         self.logged = logged
@@ -40,7 +44,10 @@ class MatchAudit:
             self._excuse_sorted_hands()
 
     def _excuse_sorted_hands(self) -> None:
-        """Sorting changes which cards were checked, and so the whole game."""
+        """Accuses nobody in a flawed match whose hands look sorted.
+
+        Sorting changes which cards were checked, and so the whole game.
+        """
         kinds = {finding.kind for finding in self.findings}
         has_broken = kinds - {Kind.FALSE_BID, Kind.UNDERSTATED_BID}
         if has_broken and any(map(looks_sorted, self.record.deals)):
@@ -102,7 +109,7 @@ class MatchAudit:
             self._check_unfinished(deal, recorded)
 
     def _pass_over(self, recorded: DealRecord) -> None:
-        """Take a deal's score on trust, so that the deals after it can still be checked."""
+        """Takes a deal's score on trust, so that the deals after it can still be checked."""
         self.followed = False
         self.keeper.sheet = after_penalty(self.keeper.sheet, recorded.penalty)
 
@@ -123,7 +130,10 @@ class MatchAudit:
             self.report(kind, message, deal.number, seat, bid=bid, held=held, evidence=evidence)
 
     def _check_unfinished(self, deal: Deal, recorded: DealRecord) -> None:
-        """Only a fault by the seat whose turn it is may cut a deal short, and it ends the match."""
+        """Checks a deal that was cut short.
+
+        Only a fault by the seat whose turn it is may do that, and it must end the match.
+        """
         result = self.record.result
         last = deal.number == len(self.record.deals)
         if not last or result.reason not in (*FAULTS, Reason.FALSE_BID):

@@ -19,7 +19,10 @@ MOST_DEALS = 10_000  # for each entrant, which bounds the time taken
 
 
 class StatisticalTest(NamedTuple):
-    """`observe` is given each choice, as the deal before it and the action, and may pass it by."""
+    """One test for peeking.
+
+    `observe` is given each choice, as the deal before it and the action, and may pass it by.
+    """
 
     observe: Callable[[Deal, int], Any | None]
     p_value: Callable[[list[Any]], float]  # of one entrant's observations, were it honest
@@ -46,10 +49,11 @@ class PeekingTests:
         for name in dict.fromkeys(names):
             seats, seen = [seat for seat in range(4) if names[seat] == name], self._seen[name]
             for number, deal in enumerate(record.deals, 1):
-                for seat in seats if len(seen) < MOST_DEALS * len(seats) else ():
-                    if (hand := hash((deal.hands, seat))) not in seen:
-                        seen.add(hand)
-                        wanted[number, seat] = name
+                if len(seen) < MOST_DEALS * len(seats):
+                    for seat in seats:
+                        if (hand := hash((deal.hands, seat))) not in seen:
+                            seen.add(hand)
+                            wanted[number, seat] = name
         if wanted:
             self._tasks.append((msgspec.json.encode(record), wanted))
 
@@ -95,7 +99,10 @@ def observe_match(task: Task) -> list[tuple[str, str, Any]]:
 
 
 def judge(sample: Observations, entrants: int) -> dict[str, Any]:
-    """With Bonferroni's correction, for every test of every entrant."""
+    """Returns an entrant's p-value and insight.
+
+    The p-value has Bonferroni's correction, for every test of every entrant.
+    """
     least = min(test.p_value(sample[key]) for key, test in TESTS.items())
     p_value, estimate = min(len(TESTS) * entrants * least, 1.0), insight(sample["cards"])
     return {

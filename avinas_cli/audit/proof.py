@@ -26,7 +26,10 @@ def provable_after(
 def fitting_hands(
     seat: int, known: list[int], voids: list[int], named: int, bid: int, pagat: bool, most: int
 ) -> list[int]:
-    """One hand of each shape that may name `named`, and truly bid `bid`; -1 and 0 allow any."""
+    """Returns one hand of each shape that may name the suit `named`, and truly bid `bid`.
+
+    A suit of -1 allows any suit, and a bid of 0 any bid.
+    """
     pool = ~(known[0] | known[1] | known[2] | known[3]) & 0xFFFFFFFF
     possible = [pool & ~void for void in voids]
     hands = []
@@ -40,7 +43,10 @@ def fitting_hands(
 
 
 def _others_can_be_filled(bidder: int, taken: int, known: list[int], possible: list[int]) -> bool:
-    """Hall's condition: every group of seats has as many cards open to it as it lacks."""
+    """Whether the remaining cards can fill the other three hands.
+
+    This is Hall's condition: every group of seats has as many cards open to it as it lacks.
+    """
     for group in range(1, 16):
         if group >> bidder & 1:
             continue

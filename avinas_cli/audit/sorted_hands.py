@@ -11,7 +11,10 @@ SORTED = (
 
 
 def looks_sorted(deal: DealRecord) -> bool:
-    """By chance, all four pass one of these tests less than once in ten thousand deals."""
+    """Whether all four hands of a deal seem to have been sorted.
+
+    By chance, that happens less than once in ten thousand deals.
+    """
     rows = [hand.split() for hand in deal.hands.in_order()]
     for trump in ("", "x", *"CSHD"):  # by printed suit; with queens and jacks apart; with trumps
         suits = [[trump if trump and card[0] in "QJ" else card[1] for card in row] for row in rows]

@@ -30,7 +30,11 @@ EVERY_SHAPE = 1000
 
 
 class TableAudit:
-    """Construct it, then read `findings`, which holds the notes too, and `bids`, by seat."""
+    """Audits a table record as it is constructed.
+
+    `findings` then holds the findings and the notes, and `bids` has the number of bids of each
+    seat.
+    """
 
     def __init__(self, record: TableRecord) -> None:
         self.record = record
@@ -161,7 +165,10 @@ class TableAudit:
 def judge_bid(
     record: TableRecord, scored: Scored, seat: int, voids: list[int], is_lawful: bool
 ) -> tuple[Kind, str, dict[str, Any]] | None:
-    """None for a bid that is certainly true. `is_lawful` is whether the play broke no rule."""
+    """Returns what is wrong with a seat's bid, or None if it is certainly true.
+
+    `is_lawful` says whether the play broke no rule.
+    """
     deal, pagat = scored.deal, record.pagat
     known, bid = [deal.known(other) for other in range(4)], deal.bids[seat]
     named = deal.trump if seat == deal.declarer else -1

@@ -35,7 +35,7 @@ class Result(NamedTuple):
 
 
 def result_of(record: MatchRecord) -> Result:
-    """North and South's."""
+    """Returns the rams that North and South won in a match, and its number of sevens games."""
     penalties = [deal.penalty for deal in record.deals if deal.penalty and deal.penalty.rams]
     rams = sum((one.rams or 0) * (-1 if one.side is Side.NS else 1) for one in penalties)
     return Result(rams, len(penalties))
@@ -106,7 +106,9 @@ def _observe(task: tuple[int, bytes, set[str]]) -> list[Choice]:
 
 
 def shortfalls_in(results: dict[Pair, list[Result]]) -> dict[Pair, float]:
-    """By how many standard errors each did worse than a difference of two strengths explains.
+    """Returns by how many standard errors each entrant did worse than expected against each.
+
+    What is expected is the difference of their two strengths.
 
     A pair is left out if no other matches say how it should have done.
     """
@@ -139,10 +141,11 @@ def shortfalls_in(results: dict[Pair, list[Result]]) -> dict[Pair, float]:
 def _squared_misses(
     results: dict[Pair, list[Result]], pairs: list[Pair], rates: Sequence[float]
 ) -> Iterator[float]:
-    """For each match, an estimate of the variance of one game's rams."""
+    """Yields, for each match, an estimate of the variance of one game's rams."""
     for pair, rate in zip(pairs, rates, strict=True):
-        for rams, games in results[pair] if len(results[pair]) >= LEAST_MATCHES else ():
-            yield (rams - rate * games) ** 2 / games
+        if len(results[pair]) >= LEAST_MATCHES:
+            for rams, games in results[pair]:
+                yield (rams - rate * games) ** 2 / games
 
 
 def judge(pair: Pair, choices: list[Choice], shortfalls: dict[Pair, float]) -> dict[str, Any]:

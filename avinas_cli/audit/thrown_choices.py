@@ -26,7 +26,7 @@ class Choice(NamedTuple):
 
 
 def choices_in(record: MatchRecord, number: int, players: Container[str]) -> list[Choice]:
-    """Those of these players, in the sevens games of the match with that number."""
+    """Returns these players' choices in the sevens games of the match with that number."""
     names, choices, pending = record.players.in_order(), [], []
 
     def note(deal: Deal, action: int) -> None:
@@ -48,7 +48,11 @@ def _lead_in_rams(deal: Deal) -> int:
 
 
 def _knock(deal: Deal, action: int) -> tuple[str, Hashable, bool] | None:
-    """Not knocking is sound. An honest bot may knock by the sheet, so that is in the situation."""
+    """Judges a chance to knock; None for any other decision.
+
+    Not knocking is sound. An honest bot may knock by the sheet, so the sheet is part of the
+    situation.
+    """
     if deal.phase is not KNOCK:
         return None
     is_declaring = not (deal.turn ^ deal.declarer) & 1
@@ -58,7 +62,10 @@ def _knock(deal: Deal, action: int) -> tuple[str, Hashable, bool] | None:
 
 
 def _card(deal: Deal, action: int) -> tuple[str, Hashable, bool] | None:
-    """None unless some of the seat's cards would have won the deal, and some would not."""
+    """Judges a card.
+
+    It is None unless some of the seat's cards would have won the deal, and some would not.
+    """
     if deal.phase is not PLAY or action == STOP_ACTION:
         return None
     position, view = open_position(deal), deal.view()
@@ -101,7 +108,7 @@ def _share_sound(choices: list[Choice]) -> float:
 
 
 def _p_value(groups: list[list[float]]) -> float:
-    """By Student's t, of a total as high as these scores have, were its mean 0."""
+    """Returns how likely a total this high is if its true mean is 0, by Student's t."""
     freedom = min(map(len, groups)) - 1
     if freedom < 1:
         return 1.0

@@ -79,10 +79,11 @@ def admit_as_entered(arguments: Sequence[str], env: dict[str, str], arena: Arena
 
 
 def forfeited_matches(folder: Path, terms: FeedbackTerms) -> Iterator[LoggedMatch]:
-    for logged in read_log(folder / LOG_NAME) if terms.matches else ():
-        offender = logged.record.result.offender
-        if offender and logged.record.player(offender) == terms.entrant:
-            yield logged
+    if terms.matches:
+        for logged in read_log(folder / LOG_NAME):
+            offender = logged.record.result.offender
+            if offender and logged.record.player(offender) == terms.entrant:
+                yield logged
 
 
 def repeated(bot: Entrant, logged: LoggedMatch, terms: FeedbackTerms, host: Host) -> Repetition:

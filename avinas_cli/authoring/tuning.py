@@ -134,8 +134,10 @@ class _Tuner:
     ) -> None:
         self.stages = stages
         admit = stages.arena.admit_sound
-        self.bot, self.progress = bot, progress
-        self.settings, self.played = settings, 0
+        self.bot = bot
+        self.progress = progress
+        self.settings = settings
+        self.played = 0
         self.options = {_label(one, number): one for number, one in enumerate(candidates, 1)}
         self.entrants = {_RIVAL: admit(against, _RIVAL)}
         self.entrants |= {name: admit(self._argument(name), name) for name in self.options}

@@ -9,7 +9,10 @@ _FLAGS_THAT_RUN_ONE = ("--rerun", "--bot")
 
 
 def restart_with_a_fixed_hash_seed() -> None:
-    """Python takes the seed only as it starts, so this comes before any other work."""
+    """Starts this command again with a hash seed of 0, if it may run a bot.
+
+    Python takes that seed only as it starts, so this comes before any other work.
+    """
     words = sys.argv[1:]
     runs_a_bot = words and (
         words[0] in _MAY_RUN_A_BOT or any(word.startswith(_FLAGS_THAT_RUN_ONE) for word in words)

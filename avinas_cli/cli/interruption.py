@@ -53,7 +53,10 @@ def spare_forked_children() -> None:
 
 
 def leave_at_once_if_interrupted() -> None:
-    """For before and after a command's work, when there is nothing to tidy up."""
+    """Makes Ctrl-C end the process at once.
+
+    This is for before and after a command's work, when there is nothing to tidy up.
+    """
     _on_interruption(_leave)
 
 
@@ -64,7 +67,7 @@ def _report_unraisable(unraisable: Any) -> None:
 
 @contextmanager
 def interruptible() -> Iterator[None]:
-    """Inside, an interruption raises `Interrupted`."""
+    """Makes Ctrl-C, or a request to end, raise `Interrupted` inside this block."""
     global _command_pid
     _command_pid = os.getpid()
     sys.unraisablehook = _report_unraisable
@@ -79,6 +82,9 @@ def interruptible() -> Iterator[None]:
 
 
 def obey_interruption() -> None:
-    """Raise it again, in case a finaliser or an inline bot's bare `except` has swallowed it."""
+    """Raises `Interrupted` if an interruption has come.
+
+    A finaliser, or an inline bot's bare `except`, may have swallowed the first one.
+    """
     if _received:
         raise Interrupted

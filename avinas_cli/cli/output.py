@@ -17,7 +17,10 @@ _TONES = {"error": Tone.BAD, "warning": Tone.WARNING}
 
 class _Stderr(io.FileIO):
     def write(self, data: Any) -> int:
-        """There is nowhere to say that this failed, and the work is worth finishing."""
+        """Writes to stderr, and ignores a failure.
+
+        There is nowhere to report one, and the work is worth finishing.
+        """
         try:
             return super().write(data) or len(data)
         except OSError:
@@ -51,7 +54,9 @@ def discard(descriptor: int) -> None:
 
 @cache
 def claim_stdout() -> TextIO:
-    """The real stdout. From the first call on, whatever else is printed, by any means, is stderr's.
+    """Returns the real stdout, and sends everything else that is printed to stderr.
+
+    A command calls this before it runs bots, so that they cannot print into its result.
 
     A command that runs bots calls this before it does.
     """
@@ -96,7 +101,11 @@ def write_stderr(text: str) -> None:
 
 
 def to_stderr(message: str) -> None:
-    """On a terminal, its first word may get a colour. An error or a command stays one line."""
+    """Prints a message on stderr.
+
+    On a terminal its first word may get a colour, and it is wrapped unless it is an error or has a
+    command.
+    """
     text = printable(message)
     if screen := Screen.of(sys.stderr):
         word, colon, _ = text.partition(":")
@@ -139,7 +148,7 @@ class Errors:
             to_stderr(f"error: {damage}")
 
     def finish(self, code: int = 0) -> None:
-        """Exit, with 2 if anything could not be read."""
+        """Exits with this code, or with 2 if anything could not be read."""
         if self.count > self.MOST_TOLD:
             to_stderr(f"error: ... and {self.count - self.MOST_TOLD:,} more like these")
         sys.exit(2 if self.count else code)

@@ -110,6 +110,9 @@ def _sit_in_a_browser(saved: SavedGame, log: Path, no_browser: bool) -> None:
 
 
 def _has_a_screen() -> bool:
-    """Without one, Python would start a text browser in this terminal, and hide the address."""
+    """Whether a graphical browser can open.
+
+    Without a screen, Python would start a text browser in this terminal, and so hide the address.
+    """
     names = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
     return sys.platform in ("darwin", "win32") or any(map(os.environ.get, names))

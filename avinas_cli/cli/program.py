@@ -22,7 +22,10 @@ _SHARED_FLAGS = re.compile(r"--(?:resume|fresh|out|isolation|line|exclude|commit
 
 
 class Commands(click.Group):
-    """Its `commands` are placeholders, from which click lists and suggests the names."""
+    """The group of all commands, which imports each one only when it is needed.
+
+    Its `commands` are placeholders, from which click lists and suggests the names.
+    """
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return _load(name) if name in COMMANDS else None
@@ -92,6 +95,7 @@ def run() -> None:
     spare_forked_children()
     # Our matrices are tiny, and idle BLAS threads would spin on the cores that play.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")  # for Accelerate, on macOS
     try:
         with as_input_errors():
             avinas(prog_name="avinas", windows_expand_args=False)  # the seed tin* is no pattern

@@ -15,7 +15,8 @@ class Progress:
     """One line that is redrawn on a terminal. Elsewhere it is a line now and then, or nothing."""
 
     def __init__(self, unit: str, quiet_in_a_pipe: bool = False) -> None:
-        self.unit, self.terminal = unit, sys.stderr.isatty()
+        self.unit = unit
+        self.terminal = sys.stderr.isatty()
         self.silent = quiet_in_a_pipe and not self.terminal
         self.began = self.drawn = 0.0
         self.first = self.done = 0

@@ -13,6 +13,7 @@ TYPES = {"log": MatchRecord, "tournament": Tournament}
 def schema_of(kind: str) -> dict[str, Any]:
     dialect = "https://json-schema.org/draft/2020-12/schema"
     schema = msgspec.json.schema(TYPES[kind])
-    for part in schema["$defs"].values() if kind == "log" else ():
-        part.pop("additionalProperties", None)  # readers pass over keys that they do not know
+    if kind == "log":
+        for part in schema["$defs"].values():
+            part.pop("additionalProperties", None)  # readers pass over keys that they do not know
     return {"$schema": dialect, **schema}

@@ -134,7 +134,10 @@ def _likely_name(entry: Entry, home: Path) -> str:
 
 
 def admit_submission(entry: Entry, host: Host) -> Entrant:
-    """Raises InputError, as its author should read it, unless it loads and can be built."""
+    """Admits a submission.
+
+    Raises InputError, worded for its author, unless it loads and can be built.
+    """
     try:
         if entry.refusal:
             raise entry.refusal
@@ -225,7 +228,10 @@ def _fetched(entry: Entry, package: Package, home: Path, host: Host) -> Source:
 def _submitted(
     entry: Entry, name: str, files: Files, host: Host, package: Package | None = None
 ) -> Source:
-    """Its own options become the entry's, unless the entry has them already."""
+    """Prepares a submission, and returns its source.
+
+    Its own options become the entry's, unless the entry has them already.
+    """
     if entry.setup.dir:
         raise InputError("it runs in its own folder", "remove `dir`")
     if not (package and package.is_installed) and submission_digest(files) not in entry.played:
@@ -244,7 +250,10 @@ def _submitted(
 
 
 def _vet(entry: Entry, name: str, sources: list[Source], keeper: Keeper) -> Entrant:
-    """Whatever is said of a bot here comes from its copy, if it is to play from one."""
+    """Checks that an entry's bots load and take its options, and returns the entrant.
+
+    Whatever is said of a bot here comes from its copy, if it is to play from one.
+    """
     host, written = keeper.host, {option: value for option, (_, value) in entry.options.items()}
     originals = [Seating(source, written, entry.move_time) for source in sources]
     bots = [_taken(entry, name, original, keeper) for original in originals]
@@ -285,7 +294,7 @@ def _describe(entry: Entry, name: str, source: Source, host: Host) -> Descriptio
 
 
 def _options_for(entry: Entry, source: Source, description: Description) -> dict[str, Any]:
-    """Of a partnership's options, each bot gets those that it takes."""
+    """Returns the options that this bot takes. In a partnership, each may take only some."""
     options = {}
     for option, (given, value) in entry.options.items():
         kind = description.options.get(option, "")

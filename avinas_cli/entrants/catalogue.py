@@ -57,7 +57,10 @@ def damaged_packages() -> list[str]:
 
 @cache
 def installed_bots() -> list[Source]:
-    """A name that several packages claim gets `package:name` as its spec."""
+    """Returns every bot that an entry point offers.
+
+    A name that several packages claim gets `package:name` as its spec.
+    """
     claims = Counter(point.name for _, point in _plugins().points)
     sources = []
     for package, point in _plugins().points:
@@ -88,7 +91,7 @@ def _installed_as(bot: object) -> Source | None:
 
 
 def object_source(bot: object) -> Source:
-    """For a class or an instance, to be played as it is."""
+    """Returns the source of a caller's class or instance, which is played as it is."""
     bot_class = bot if isinstance(bot, type) else type(bot)
     if not issubclass(bot_class, Bot):
         fix = "give a name, or a subclass of avinas_cli.Bot, or an instance of one"
@@ -116,7 +119,10 @@ def spec_of(bot: object) -> str:
 
 
 def find_bot(spec: str, home: Path, setup: Setup = NO_SETUP) -> Source:
-    """`name`, `package:name`, or `file.py:Class` with the file relative to its `dir` or `home`."""
+    """Finds a bot by `name`, `package:name` or `file.py:Class`.
+
+    The file is relative to the entrant's `dir`, or to `home`.
+    """
     folder = _folder(home, setup)
     is_in_folder = _is_file(folder / spec.rpartition(":")[0])
     source = _find_bot(spec, folder if setup.dir and is_in_folder else home)

@@ -22,7 +22,7 @@ class Entrant(Struct, frozen=True):
         return cls(record.name, seatings, tuple(record.bots), is_kept=True)
 
     def at(self, seat: int) -> Seating:
-        return self.seatings[-(seat >> 1)]
+        return self.seatings[0 if seat < 2 else -1]
 
     def record(self) -> EntrantRecord:
         return EntrantRecord(self.name, list(self.bots))

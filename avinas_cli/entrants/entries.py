@@ -47,7 +47,7 @@ class Entry:
 
     @property
     def specs(self) -> list[str]:
-        """Its bots, less any package that is to be fetched."""
+        """The entry's bots as written, less any package that is to be fetched."""
         return [bot.text for bot in self.bots if isinstance(bot, Given)]
 
     @property
@@ -69,7 +69,7 @@ def check_name(given: Given) -> str:
 
 
 def entry_from_argument(argument: str) -> Entry:
-    """`BOT`, `BOT,option=value,...` or `cmd:PROGRAM ARGUMENTS`."""
+    """Reads an entry from `BOT`, `BOT,option=value,...` or `cmd:PROGRAM ARGUMENTS`."""
     place = Place(clip(argument))
     spec, *assignments = re.split(r",(?=\w+=)", argument)
     entry = Entry(place, bots=[read_bot(spec, place)], name_shows_options=True)

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")  # a folder with one of these holds a Python
-ENVIRONMENT_FOLDERS = ("bin", "include", "lib", "lib64", "Include", "Lib", "Scripts")
 CACHE_MARK = "CACHEDIR.TAG"  # as in the `target` folder of a Rust project
 
 # A submission's hash leaves these out, so a change here gives stored ones another hash.
@@ -51,22 +49,22 @@ def is_litter(name: str) -> bool:
 
 
 def is_a_paper(name: str) -> bool:
-    """In an inbox, such a file is the organiser's own."""
+    """Whether a file in an inbox is one of the organiser's own, such as a roster."""
     return _matcher(_PAPERS).match_file(name.lower())
 
 
 def is_a_document(name: str) -> bool:
-    """In a submission, such a file is for people to read."""
+    """Whether a file in a submission is only for people to read."""
     return _matcher(_DOCUMENTS).match_file(name.lower())
 
 
 def is_scaffolding(path: str) -> bool:
-    """In a submission, the bot is sought last among its tests and what its tools have made."""
+    """Whether a path in a submission is a test, or made by a tool. The bot is sought there last."""
     return _matcher((*_BESIDE_CODE, *_TOOLS)).match_file(path.lower())
 
 
 def changes_no_move(name: str) -> bool:
-    """In a bot's folder, such a file is no part of the bot."""
+    """Whether a file in a bot's folder is no part of the bot, as a hidden file or a log is not."""
     return is_litter(name) or _matcher(_HIDDEN_OR_WRITTEN).match_file(name.lower())
 
 

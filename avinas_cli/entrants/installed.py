@@ -27,7 +27,10 @@ class Package(NamedTuple):
 
     @classmethod
     def of(cls, distribution: Distribution) -> "Package":
-        """Raises ValueError, or whatever else importlib makes of the damage."""
+        """Reads an installed package.
+
+        Raises ValueError, or whatever else importlib makes of damaged metadata.
+        """
         metadata = distribution.metadata
         if "Name" not in metadata or "Version" not in metadata:
             raise ValueError("its METADATA gives no name or no version")
@@ -40,7 +43,10 @@ class Package(NamedTuple):
 
     @property
     def is_from_an_index(self) -> bool:
-        """As against a repository, a folder or a wheel's file, which may not be there later."""
+        """Whether it was installed from a package index.
+
+        A repository, a folder or a wheel's file may not be there later.
+        """
         folder = folder_of(self.distribution)
         if folder.suffix == ".egg-info":
             return folder.parent.name in LIBRARY_FOLDERS
@@ -54,7 +60,7 @@ class Package(NamedTuple):
         return bool(self._recorded()) and not is_editable
 
     def files(self, prefix: Path) -> dict[str, Path]:
-        """Its metadata and all that it installed but scripts, by their names on the import path."""
+        """Returns its metadata and what it installed, less scripts, by name on the import path."""
         metadata = folder_of(self.distribution)
         paths = [metadata.parent / name for name in self._recorded() if self.lists_its_files]
         files = {}
@@ -79,7 +85,10 @@ class Package(NamedTuple):
                     yield need
 
     def _recorded(self) -> list[str]:
-        """The paths in its RECORD. `Distribution.files` would look at each file, which is slow."""
+        """Returns the paths in its RECORD.
+
+        `Distribution.files` would look at each file, which is slow.
+        """
         with suppress(csv.Error):
             return [row[0] for row in csv.reader(self._text("RECORD").splitlines()) if row]
         return []
@@ -96,7 +105,7 @@ def applies(need: Requirement, extras: set[str]) -> bool:
 
 
 def folder_of(distribution: Distribution) -> Path:
-    """Where its metadata is. importlib has no public name for that."""
+    """Returns the folder of a package's metadata. importlib has no public name for that."""
     return Path(str(getattr(distribution, "_path", "")))
 
 
@@ -107,7 +116,7 @@ def live_distributions(path: list[str] | None = None) -> Iterator[Distribution]:
 
 
 def packages(path: list[str] | None = None) -> dict[str, Package]:
-    """By their canonical names; by default, those on Python's import path."""
+    """Returns the installed packages by canonical name; by default, those on the import path."""
     found: dict[str, Package] = {}
     for distribution in live_distributions(path):
         with suppress(Exception):
@@ -128,7 +137,7 @@ def has_all(wanted: dict[str, str], path: list[str] | None = None) -> bool:
 
 @cache
 def modules_of_avinas() -> tuple[str, ...]:
-    """Its own top-level modules, and those of all that it requires."""
+    """Returns the top-level modules of avinas, and of all that it requires."""
     here, names, modules = packages(), ["avinas"], {"avinas_cli", "avinas_bots"}
     for package in filter(None, map(here.get, names)):  # which grow meanwhile
         modules |= package.top_modules()

@@ -63,7 +63,10 @@ class Settings(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def ranking(self) -> RankBy:
-        """In a Swiss or a gauntlet the opponents are unequal, so scores alone would mislead."""
+        """What the table is ranked by.
+
+        In a Swiss or a gauntlet the opponents are unequal, so scores alone would mislead.
+        """
         is_unequal = self.schedule in (Pairings.SWISS, Pairings.GAUNTLET)
         return self.rank_by or (RankBy.ELO if is_unequal else RankBy.SCORE)
 

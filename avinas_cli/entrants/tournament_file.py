@@ -37,13 +37,19 @@ def read_tournament(file: Path) -> tuple[Settings, list[Entry]]:
 
 
 def read_settings(settings: Mapping[str, Any]) -> tuple[Settings, list[Entry]]:
-    """From a mapping with a file's keys. A bot may be given as its class."""
+    """Reads the settings and entries from a mapping with a tournament file's keys.
+
+    A bot may be given as its class.
+    """
     given = {key: value for key, value in settings.items() if value is not None}
     return _tournament(from_python(given, "settings", spec_of), defaults.LEAGUE_NAME)
 
 
 def overridden(settings: Settings, **given: object) -> Settings:
-    """With the values that are not None in place of its own. `played_for` sets `rank_by`."""
+    """Returns the settings with the given values in place of their own.
+
+    A value of None is left out, and `played_for` sets `rank_by`.
+    """
     if (aim := given.pop("played_for", None)) is not None:
         try:
             is_for_rams = read_word("played_for", aim, PlayedFor) is PlayedFor.RAMS
@@ -191,10 +197,11 @@ def read_command(node: Node) -> list[str]:
 def _setup(keys: dict[str, Node]) -> Setup:
     folder = _plain(keys["dir"], "dir") if "dir" in keys else ""
     env = []
-    for name, key, value in keys["env"].pairs("env") if "env" in keys else ():
-        if not name or "=" in name or not name.isprintable():
-            raise key.error(f"{clip(name)!r} cannot name a variable", "write NAME: value")
-        env.append((name, _plain(value, name, may_be_empty=True)))
+    if "env" in keys:
+        for name, key, value in keys["env"].pairs("env"):
+            if not name or "=" in name or not name.isprintable():
+                raise key.error(f"{clip(name)!r} cannot name a variable", "write NAME: value")
+            env.append((name, _plain(value, name, may_be_empty=True)))
     return Setup(
         folder, tuple(sorted(env)), read_patterns(keys["files"]) if "files" in keys else ()
     )

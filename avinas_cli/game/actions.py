@@ -124,7 +124,7 @@ def describe_answer(answer: object) -> str:
 
 
 def spell_action(phase: Phase, action: int) -> str:
-    """In one word, as `Game.from_hands` reads it."""
+    """Spells an action in one word, as `Game.from_hands` reads it."""
     if phase is KNOCK:
         return "knock" if action else "pass"
     return str(SPELLINGS[phase][action] or "pass")

@@ -9,7 +9,7 @@ from avinas_cli.game.cards import NAMES, PACK, SUITS, Card
 
 
 def _ranking(trump: str) -> list[str]:
-    """The trumps, from the bottom."""
+    """Lists the trumps, with the weakest first."""
     return "8x 9x Kx Tx Ax JD JH JS JC QD QH QS 7x QC".replace("x", trump).split()
 
 
@@ -22,7 +22,7 @@ def _strengths(trump: str) -> list[int]:
 
 
 def _subsets(cards: tuple[Card, ...]) -> list[tuple[Card, ...]]:
-    """By their masks."""
+    """Lists every subset of these cards, in the order of their masks."""
     subsets: list[tuple[Card, ...]] = [()]
     for card in cards:
         subsets += [(*subset, card) for subset in subsets]
@@ -46,7 +46,10 @@ _SUBSETS = [cards for first in range(0, 32, 8) for cards in _subsets(PACK[first 
 
 
 def as_bytes(row: Sequence[int]) -> bytes:
-    """Compiled, a row is a C array, and comes here as bytes already. To call `bytes` is slow."""
+    """Returns a row as bytes.
+
+    Compiled, a row is a C array and comes here as bytes already, and to call `bytes` is slow.
+    """
     return row if type(row) is bytes else bytes(row)
 
 
@@ -99,12 +102,12 @@ def plain(suit: int) -> int:
 
 
 def strength_of(card: int, trump: int) -> int:
-    """1 to 6 in a plain suit, and 7 to 20 in trumps."""
+    """Returns a card's rank in play: 1 to 6 in a plain suit, and 7 to 20 in trumps."""
     return _STRENGTH[33 * trump + card]
 
 
 def stronger_than(card: int, trump: int) -> int:
-    """Whatever their suits."""
+    """Returns the cards that rank above this one, whatever their suits."""
     return _STRONGER[33 * trump + card]
 
 

@@ -80,12 +80,12 @@ class Card:
 
 
 def read_hand(cards: str | Iterable[Card | str]) -> list[Card]:
-    """From text such as "QC 10h", or from cards. Raises ValueError."""
+    """Reads cards from text such as "QC 10h", or from a list. Raises ValueError."""
     return list(map(Card, cards.replace(",", " ").split() if isinstance(cards, str) else cards))
 
 
 def read_suit(text: str) -> Suit:
-    """From a letter, a symbol or a name, in any letter case. Raises ValueError."""
+    """Reads a suit from a letter, a symbol or a name, in any letter case. Raises ValueError."""
     word = str(text).translate(SYMBOLS_TO_LETTERS).strip().upper()
     for suit in Suit:
         if word in (suit, suit.name, suit.name[:-1]):

@@ -33,7 +33,10 @@ _STOP = STOP_ACTION
 
 
 class Deal:
-    """Seats, suits and cards are numbers, and -1 means none yet. See `actions` for actions."""
+    """One deal, as a state machine.
+
+    Seats, suits and cards are numbers, and -1 means none yet. See `actions` for actions.
+    """
 
     def __init__(
         self, terms: Terms, sheet: Sheet, number: int, cards: bytes, dealer: int = -1
@@ -74,7 +77,7 @@ class Deal:
         return as_bytes(self._played[: self.count_played])
 
     def checked(self, seat: int) -> bytes:
-        """As far as that seat knows them."""
+        """Returns the checked cards, as far as that seat knows them."""
         if not self._checked[seat]:
             self._checked[seat] = checked_cards(self.cards, self.dealer, seat)
         return self._checked[seat]
@@ -143,7 +146,7 @@ class Deal:
         return view
 
     def view_for(self, seat: int, sheet: Sheet) -> View:
-        """What any seat knows. Once the deal is over, `sheet` has its score."""
+        """Returns what a seat knows. Once the deal is over, `sheet` has its score."""
         view = self.view()
         view._sheet = sheet
         if seat != self.turn:

@@ -17,7 +17,7 @@ def dealer_of(deal_number: int) -> int:
 
 
 def deal_cards(match_seed: str, deal_number: int) -> bytes:
-    """`match_seed` must be in NFC."""
+    """Deals the cards of one deal of a match. `match_seed` must be in NFC."""
     stream = shake_256(f"avinas/1/deal/{match_seed}/{deal_number}".encode()).digest(256)
     keys = [0] * 32
     pack = [0] * 32
@@ -42,7 +42,7 @@ def deal_cards(match_seed: str, deal_number: int) -> bytes:
 
 
 def match_cards(match_seed: str, deal_number: int) -> bytes:
-    """As `deal_cards`, for a match whose other leg has just been dealt, or is about to be."""
+    """Deals as `deal_cards` does, but remembers the cards for the other leg of the round."""
     dealt = _dealt_so_far(match_seed)
     if deal_number not in dealt:
         dealt[deal_number] = deal_cards(match_seed, deal_number)

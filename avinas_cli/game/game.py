@@ -207,7 +207,7 @@ class Game:
         self._move_on()
 
     def _move_on(self) -> None:
-        """To the next decision, or to the end of the match."""
+        """Goes on to the next decision, or to the end of the match."""
         keeper, deal = self._keeper, self._deal
         while keeper.ending is None:
             if deal.phase is OVER:

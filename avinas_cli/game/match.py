@@ -48,7 +48,7 @@ class Scorekeeper:
         self.ending: Ending | None = None
 
     def skip_to(self, number: int, dealer: int, sheet: Sheet) -> None:
-        """Let the next deal be that one."""
+        """Makes the next deal the one with this number, dealer and sheet."""
         self.deals, self.first_dealer, self.sheet = number - 1, (dealer - number + 1) & 3, sheet
 
     def copy(self) -> "Scorekeeper":

@@ -28,7 +28,7 @@ def record_deal(deal: Deal, scored: bool) -> DealRecord:
 
 
 def record_outcome(deal: Deal, scored: bool, hands: BySeat, tricks: list[str]) -> DealRecord:
-    """For a deal whose cards have been written down already."""
+    """Returns the record of a deal whose hands and tricks have been written down already."""
     bids = knocks = points = penalty = None
     if not deal.sevens:
         bids = {SEATS[deal.bidder(turn)]: deal.bids[turn] or None for turn in range(len(deal.bids))}

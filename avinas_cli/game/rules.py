@@ -45,7 +45,7 @@ DEFAULT_TERMS = Terms()
 def read_terms(
     rules: str, false_bids: str, max_deals: int, played_for: str, match_stake: int
 ) -> Terms:
-    """Raises ValueError."""
+    """Returns the terms that these values give. Raises ValueError for one that is out of range."""
     if not 1 <= operator.index(max_deals) <= MOST_DEALS:
         raise ValueError(f"max_deals must be from 1 to {MOST_DEALS:,}")
     if not 0 <= operator.index(match_stake) <= MOST_STAKE:
@@ -60,7 +60,7 @@ def read_terms(
 
 
 def read_word(name: str, value: object, kind: type[Word]) -> Word:
-    """Raises ValueError."""
+    """Returns the choice that a word names, in any letter case. Raises ValueError."""
     if str(value).upper() not in kind.__members__:
         raise ValueError(f"{name} must be {' or '.join(kind)}, not {value!r}")
     return kind[str(value).upper()]

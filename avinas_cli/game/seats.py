@@ -45,7 +45,7 @@ class Seat(StrEnum):
 
 
 def read_seat(text: str) -> Seat:
-    """From a letter or a name, in any letter case. Raises ValueError."""
+    """Reads a seat from a letter or a name, in any letter case. Raises ValueError."""
     if (seat := _BY_WORD.get(str(text).strip().upper())) is None:
         raise ValueError(f"{str(text)[:20]!r} is not a seat; write N, E, S or W")
     return seat

@@ -31,7 +31,7 @@ def mixed_seed(secret: str, public: str | None) -> str:
 
 
 def match_seed(league_seed: str, a: str, b: str, round_number: int) -> str:
-    """`a` and `b` are the sides' names in code-point order."""
+    """Derives the seed of a round. `a` and `b` are the sides' names in code-point order."""
     return sha256(f"avinas/1/match/{league_seed}/{a}/{b}/{round_number}")[:32]
 
 

@@ -149,7 +149,7 @@ class View(ViewFields):
 
     @property
     def bids(self) -> dict[Seat, int | None]:
-        """In the order spoken; None is a pass."""
+        """The bids in the order spoken, where None is a pass."""
         first = self._dealer + 1
         return {SEATS[(first + turn) & 3]: bid or None for turn, bid in enumerate(self._bids)}
 
@@ -160,7 +160,7 @@ class View(ViewFields):
 
     @property
     def declarer(self) -> Seat | None:
-        """None until it is known."""
+        """The seat that declares; None until it is known."""
         return SEATS[self._declarer] if self._declarer >= 0 else None
 
     @property
@@ -170,7 +170,7 @@ class View(ViewFields):
 
     @property
     def trump(self) -> Suit | None:
-        """None until it is known."""
+        """The trump suit; None until it is known."""
         return SUITS[self._trump] if self._trump >= 0 else None
 
     @property
@@ -238,7 +238,7 @@ class View(ViewFields):
         return length_in(self._hand, SUIT_NUMBER[suit])
 
     def is_trump(self, card: Card) -> bool:
-        """Until trumps are named, only queens and jacks are."""
+        """Whether a card is a trump. Until trumps are named, only queens and jacks are."""
         mask = trumps(self._trump) if self._trump >= 0 else trumps(0) & trumps(1)
         return mask & bit(card.index) != 0
 

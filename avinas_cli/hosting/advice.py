@@ -39,7 +39,10 @@ _OBSCURE_REFUSALS = {
 
 
 def advise(text: str, source: Source, limits: Limits) -> str:
-    """`text` is the forfeit's explanation and the end of what the bot printed."""
+    """Returns a likely fix for a bot's failure, or "".
+
+    `text` is the forfeit's explanation and the end of what the bot printed.
+    """
     text = text[-4000:]
     if any(sign in text for sign in ("(Pdb)", "BdbQuit", "SystemExit: 1 (pdb.py")):
         return "a debugger needs the terminal: add --isolation inline to `avinas match`"
@@ -54,9 +57,10 @@ def advise(text: str, source: Source, limits: Limits) -> str:
             f"the file is called {clip(spelt, 200)}: keep its capitals, and put / between folders"
         )
     left_behind = files_left_behind(_lines_about_files(text), source, limits)
-    for sign, advice in _OBSCURE_REFUSALS.items() if limits.sandboxed and not left_behind else ():
-        if re.search(sign, text):
-            return advice
+    if limits.sandboxed and not left_behind:
+        for sign, advice in _OBSCURE_REFUSALS.items():
+            if re.search(sign, text):
+                return advice
     if source.submission and (advice := _about_a_submission(text)):
         return advice
     if left_behind:

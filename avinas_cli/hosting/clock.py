@@ -44,12 +44,14 @@ class TimeSource:
 
 
 class Clock:
-    """For one answer, from the moment that it turned out to be slow."""
+    """Meters one answer, from the moment that it turned out to be slow."""
 
     source = TimeSource()
 
     def __init__(self, pid: int, allowance: Allowance, memory: float = math.inf) -> None:
-        self.pid, self.allowance, self.memory = pid, allowance, memory
+        self.pid = pid
+        self.allowance = allowance
+        self.memory = memory
         self.began = self.looked = self.source.now()
         self.first = self.usage = self.source.usage(pid)
         self._by_process: dict[int, float] = {}
@@ -85,7 +87,10 @@ class Clock:
         return self._over_time()
 
     def stop(self) -> None:
-        """The answer has come. The bot may have worked on since, so this is no time to judge it."""
+        """Counts the time up to the answer.
+
+        It does not judge that time, since the bot may have worked on after answering.
+        """
         self._count_cpu(self.source.usage(self.pid), self.source.now())
 
     def _count_cpu(self, usage: Usage, now: float) -> None:

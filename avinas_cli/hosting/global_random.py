@@ -12,7 +12,7 @@ IMPORT_SEED = "0"  # for whatever a bot draws while it is imported
 
 
 def seed_this_process(seed: str) -> None:
-    """For one that is a single seat's."""
+    """Seeds the global generators of a process that serves a single seat."""
     random.seed(int(seed, 16))
     if "numpy.random" in sys.modules:
         _seed_numpy(sys.modules["numpy.random"], seed)
@@ -42,7 +42,10 @@ class GlobalGenerators:
 
 
 def forwarding_functions(whose: Callable[[], GlobalGenerators]) -> dict[str, Any]:
-    """Stand-ins for those of `random`. Exchanging its state would cost more than a quick move."""
+    """Returns stand-ins for the functions of `random`, which use the current seat's generator.
+
+    Exchanging the module's state would cost more than a quick move.
+    """
 
     class Forwarding(random.Random):
         def __init__(self) -> None:
@@ -76,7 +79,7 @@ def _seed_numpy(module: ModuleType, seed: str) -> None:
 
 
 def seed_numpy_on_import(seed_of: Callable[[], str]) -> None:
-    """In case it is first imported in the middle of a match."""
+    """Arranges to seed NumPy's generator if it is first imported in the middle of a match."""
     _LATE_NUMPY.seed_of = seed_of
     if _LATE_NUMPY not in sys.meta_path:
         sys.meta_path.insert(0, _LATE_NUMPY)

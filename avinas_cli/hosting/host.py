@@ -56,7 +56,7 @@ class Host:
         return is_inline and not source.command
 
     def launchers(self, seated: Sequence[tuple[Key, Seat]]) -> list[Launcher]:
-        """One for each of these seats of the next match."""
+        """Returns a launcher for each of these seats of the next match."""
         if any(supervisor.control.hung_up for supervisor in self._supervisors.values()):
             self._close_processes()
         self._note_numpy_users()
@@ -114,7 +114,10 @@ class Host:
                 self.dismiss(key)
 
     def import_inline(self, entrant: str, source: Source) -> type[Bot]:
-        """Unless the bot is trusted, only between `inline.begin` and `inline.end`."""
+        """Imports a bot into this process, and returns its class.
+
+        Unless the bot is trusted, call this only between `inline.begin` and `inline.end`.
+        """
         if (entrant, source) not in self._imports:
             workspace = None if source.trusted else self._workspace(source)
             if workspace:
@@ -143,7 +146,10 @@ class Host:
     def seat_inline(
         self, entrant: str, seating: Seating, seed: str, callers: inline.Workspace | None
     ) -> InlinePlayer:
-        """Raises Fault if the bot cannot be built. A caller's own bot plays in `callers`."""
+        """Builds a bot in this process.
+
+        Raises Fault if that fails. A caller's own bot plays in the workspace `callers`.
+        """
         source = seating.source
         if source.given and not isinstance(source.given.bot, type):
             return InstancePlayer(source.given.bot, callers, seed)

@@ -46,7 +46,7 @@ class Modules:
         self.spares_bytecode = sys.dont_write_bytecode
 
     def claim(self, package: str) -> None:
-        """`package` is empty for a file bot."""
+        """Takes a bot's package as this folder's own. `package` is empty for a file bot."""
         if package not in self.packages:
             self.packages.add(package)
             loaded = sys.modules.copy()
@@ -130,7 +130,9 @@ class Workspace:
         modules: Modules,
         generators: GlobalGenerators,
     ) -> None:
-        self.folder, self.env, self.modules = sys.intern(folder), env, modules
+        self.folder = sys.intern(folder)
+        self.env = env
+        self.modules = modules
         self.input: Any = sys.stdin
         self.output: Any = None
         self.errors: Any = None
@@ -146,7 +148,7 @@ class Workspace:
         return twin
 
     def enter(self) -> None:
-        """Only between `begin` and `end`."""
+        """Gives the process to this workspace. Call it only between `begin` and `end`."""
         old = _NOW.workspace
         if old is self:
             return

@@ -66,7 +66,7 @@ def hears_deal_over(bot: Bot) -> bool:
 
 
 def arguments_of(source: Source) -> list[str]:
-    """Its `sys.argv`, in which `argparse` must find nothing of ours."""
+    """Returns a bot's `sys.argv`, in which `argparse` must find nothing of ours."""
     return [source.file or source.module]
 
 
@@ -93,7 +93,10 @@ def _classes_in(module: ModuleType) -> list[BotClass]:
 
 
 def _can_play(bot_class: type[Bot]) -> bool:
-    """`Bot.play` and `PolicyBot.act` are only there to be replaced."""
+    """Whether a class has a way to play.
+
+    `Bot.play` and `PolicyBot.act` are only there to be replaced.
+    """
     method = getattr(bot_class, "act", None)
     if getattr(bot_class.play, "__module__", "") != "avinas_cli.policy_bot":
         method = bot_class.play
@@ -178,7 +181,10 @@ def _place(error: BaseException, source: Source) -> str:
 
 
 def _is_ctrl_c(error: BaseException) -> bool:
-    """Outside our own command it is a plain KeyboardInterrupt, but no `raise` has caused it."""
+    """Whether an error came from Ctrl-C, and not from a bot's `raise`.
+
+    Outside our own command, both are a plain KeyboardInterrupt.
+    """
     trace = error.__traceback__
     if type(error) is not KeyboardInterrupt or trace is None:
         return isinstance(error, Interrupted)

@@ -18,7 +18,10 @@ _ESCAPES = {r"\x07": "/a", r"\x08": "/b", r"\x0b": "/v", r"\x0c": "/f"}
 
 
 def files_left_behind(lines: list[str], source: Source, limits: Limits) -> list[str]:
-    """Those that these lines of an error name, as seen from the folder in which the bot runs."""
+    """Returns the files that an error names, and that were left out of the bot's copy.
+
+    Each is named as seen from the folder in which the bot runs.
+    """
     if not source.origin:
         return []
     names = []
@@ -36,19 +39,20 @@ def files_left_behind(lines: list[str], source: Source, limits: Limits) -> list[
 
 def spelt_otherwise(lines: list[str], source: Source, limits: Limits) -> str:
     """The name of a file that Windows would have found for a path in these lines, if any."""
-    for sought in _paths_in(lines, source) if source.folder else ():
-        top = Path(source.copy or source.folder)
-        as_on_windows = re.sub(
-            r"\\x0[78bc]", lambda code: _ESCAPES[code[0]], str(sought.relative_to(top))
-        )
-        parts = re.split(r"[\\/]+", as_on_windows)
-        pattern = "/".join("".join(map(_in_either_case, part)) for part in parts)
-        for folder in dict.fromkeys([top, source.original_of(top)]):
-            names = (glob.glob(pattern + end, root_dir=folder) for end in ("", ".py"))  # noqa: PTH207
-            for name in next(filter(None, names), []):
-                is_private = any((folder / name).is_relative_to(one) for one in limits.private)
-                if top / name not in (sought, Path(f"{sought}.py")) and not is_private:
-                    return name_from(source, top / name)
+    if source.folder:
+        for sought in _paths_in(lines, source):
+            top = Path(source.copy or source.folder)
+            as_on_windows = re.sub(
+                r"\\x0[78bc]", lambda code: _ESCAPES[code[0]], str(sought.relative_to(top))
+            )
+            parts = re.split(r"[\\/]+", as_on_windows)
+            pattern = "/".join("".join(map(_in_either_case, part)) for part in parts)
+            for folder in dict.fromkeys([top, source.original_of(top)]):
+                names = (glob.glob(pattern + end, root_dir=folder) for end in ("", ".py"))  # noqa: PTH207
+                for name in next(filter(None, names), []):
+                    is_private = any((folder / name).is_relative_to(one) for one in limits.private)
+                    if top / name not in (sought, Path(f"{sought}.py")) and not is_private:
+                        return name_from(source, top / name)
     return ""
 
 

@@ -22,7 +22,7 @@ def main_files(source: Source) -> list[Path]:
 
 
 def folders_of(source: Source) -> list[Path]:
-    """That of its first file, and its `dir`."""
+    """Returns the folder of a bot's first file, and its `dir`."""
     folders = [file.parent for file in main_files(source)[:1]]
     if source.setup.dir:
         folders.append(Path(source.folder))
@@ -30,7 +30,7 @@ def folders_of(source: Source) -> list[Path]:
 
 
 def declared_paths(source: Source) -> list[Path]:
-    """Its `files`. Raises InputError."""
+    """Returns the paths that a bot's `files` lists. Raises InputError for one that is missing."""
     paths = []
     for pattern in source.setup.files:
         if not (matches := source.matches_of(pattern)):
@@ -40,7 +40,7 @@ def declared_paths(source: Source) -> list[Path]:
 
 
 def mentioned_paths(source: Source, options: dict[str, Any]) -> list[Path]:
-    """Those in its command, its options, and its variables."""
+    """Returns the paths that are named in a bot's command, its options and its variables."""
     paths = _in_command(source)
     for name, value in source.setup.env:
         if name in _PATH_VARIABLES:

@@ -87,10 +87,10 @@ def import_file(source: Source) -> ModuleType:
 
 
 class _BotFileLoader(SourceFileLoader):
-    """`pkgutil` and `importlib.resources` ask it for the bot's data."""
+    """Loads a bot's file. `pkgutil` and `importlib.resources` ask it for the bot's data."""
 
     def get_filename(self, fullname: str | None = None) -> str:
-        """It answers to any name, since the module's `__name__` is not that of its spec."""
+        """Returns the path under any name, since the module's `__name__` is not its spec's."""
         return self.path
 
 
@@ -121,10 +121,15 @@ def _private_name(path: Path) -> str:
 
 
 class _Shadowing:
-    """`__import__`, but the bot's own files get these names from a package made of its folder."""
+    """Replaces `__import__`, so that a bot's own files can import neighbours named as libraries.
+
+    They get those names from a package that is made of the bot's folder.
+    """
 
     def __init__(self, folder: Path, names: tuple[str, ...]) -> None:
-        self.folder, self.names, self.otherwise = folder, names, builtins.__import__
+        self.folder = folder
+        self.names = names
+        self.otherwise = builtins.__import__
         self.package = _private_package(folder)
 
     def __call__(

@@ -29,13 +29,14 @@ class _SharedModules:
     """Finds avinas and its own libraries, in folders that are no longer on the import path."""
 
     def __init__(self, names: tuple[str, ...], folders: list[str]) -> None:
-        self.names, self.folders = names, folders
+        self.names = names
+        self.folders = folders
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return PathFinder.find_spec(name, self.folders) if name in self.names else None
 
     def find_distributions(self, context: Any) -> Iterator[Any]:
-        """So that `importlib.metadata.version("avinas")` works too."""
+        """Finds the shared packages' metadata, for `importlib.metadata.version`."""
         if context.name in ("avinas", *self.names):
             yield from PathFinder.find_distributions(
                 type(context)(name=context.name, path=self.folders)

@@ -15,10 +15,10 @@ class Player:
         return False
 
     def deal_over(self, view: View) -> None:
-        """Raises Fault."""
+        """Tells the player how a deal ended. Raises Fault."""
 
     def asked_again_at(self) -> float:
-        """When a second chance last began. What went before it is not counted as thinking."""
+        """Returns when a second chance last began. What went before is not counted as thinking."""
         return 0.0
 
     def decide(self, deal: Deal) -> int:
@@ -77,7 +77,7 @@ class InlinePlayer(Player):
 
 
 class InstancePlayer(InlinePlayer):
-    """For an instance that a caller has built. It may hold several seats, each with its `rng`."""
+    """Plays an instance that a caller has built. It may hold several seats, each with its `rng`."""
 
     def __init__(self, bot: Bot, workspace: Workspace | None, seed: str) -> None:
         super().__init__(bot, workspace)

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 from avinas_cli.errors import InputError, clip
+from avinas_cli.hosting.environments import virtualenv_of
 from avinas_cli.hosting.specs import Setup, Source
 
 LIBRARY_FOLDERS = ("site-packages", "dist-packages")
@@ -21,7 +22,7 @@ _MAGIC = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def split_command(text: str) -> list[str]:
-    """Into words, as a shell would. Nothing else of a shell's applies."""
+    """Splits a command into words, as a shell would. Nothing else of a shell's applies."""
     lexer = shlex.shlex(text, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""
     lexer.escape = "" if os.name == "nt" else lexer.escape  # there a backslash divides folders
@@ -35,7 +36,7 @@ def split_command(text: str) -> list[str]:
 
 
 def join_command(*words: object) -> str:
-    """As the user would type it on this system."""
+    """Joins words into a command, as the user would type it on this system."""
     texts = list(map(str, words))
     return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
 
@@ -122,7 +123,7 @@ def interpreters_of(script: Path, folder: Path, search_path: str | None) -> list
 
 
 def is_interpreter(path: Path, home: Path) -> bool:
-    """As against a program that is the bot's own.
+    """Whether a program is an interpreter, and not the bot's own.
 
     An interpreter is not kept with the bot, and the sandbox may read its whole installation.
     """
@@ -156,6 +157,6 @@ def programs_of(source: Source) -> list[Path]:
 
 def site_packages(program: Path) -> list[Path]:
     """The libraries of the virtualenv that a program is in, if it is in one."""
-    root = program.parent.parent
+    root = virtualenv_of(program)
     libraries = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
-    return sorted(root.glob(libraries)) if _is_file(root / "pyvenv.cfg") else []
+    return sorted(root.glob(libraries)) if root else []

@@ -57,7 +57,10 @@ def encode_deal_over(view: View) -> bytes:
 
 
 def encode_request(deal: Deal) -> bytes:
-    """Apart from the legal actions, all that is sent is taken from the seat's view."""
+    """Encodes a question for a program.
+
+    Apart from the legal actions, all of it is taken from the seat's view.
+    """
     spellings = SPELLINGS[deal.phase]
     legal = [spellings[action] for action in deal.legal_actions()]
     view = deal.view()

@@ -87,7 +87,7 @@ class Source(Struct, frozen=True, cache_hash=True):
 
     @property
     def package_roots(self) -> list[Path]:
-        """Of an installed bot."""
+        """The folders of an installed bot's package; none for any other bot."""
         return roots_of_package(self.module) if self.package else []
 
     def matches_of(self, pattern: str) -> list[Path]:

@@ -11,14 +11,16 @@ from avinas_cli.hosting.process.affinity import QUICK_SECONDS, SharedCore
 from avinas_cli.hosting.specs import Fault, Guest
 from avinas_cli.hosting.timeouts import IsolatedSeat
 
-MOST_TRIES = 3  # at a match in which one of avinas's own processes dies
-
 
 class Table:
-    """Call `clear`, whatever happens. Lists are in the order of the guests."""
+    """Seats the guests of one match.
+
+    Call `clear` afterwards, whatever happens. Its lists are in the order of the guests.
+    """
 
     def __init__(self, host: Host, guests: Sequence[Guest | Player]) -> None:
-        self.host, self.guests = host, guests
+        self.host = host
+        self.guests = guests
         self.players: list[Player] = []
         self.printed = [""] * len(guests)
         self.cpu_between_turns = [0.0] * len(guests)
@@ -39,7 +41,10 @@ class Table:
         self._shares_process = self._has_callers_bot = False
 
     def fill(self, terms: Terms) -> None:
-        """Raises Fault for the first guest that cannot be seated, which is `len(players)`."""
+        """Seats every guest.
+
+        Raises Fault for the first that cannot be seated, whose place is then `len(players)`.
+        """
         faults = self._invite(terms)
         inlined = [bot.seating.source for at, bot in self._bots.items() if at not in self._keys]
         callers = None if all(source.trusted for source in inlined) else inline.begin()

@@ -94,7 +94,7 @@ class IsolatedSeat(Player):
                 return action
 
     def _try_again(self, fault: Fault, seconds: float) -> None:
-        """Only the try that stands is counted as thinking."""
+        """Gives a late seat its second chance. Only the try that stands is counted as thinking."""
         self._seconds += seconds
         try:
             self._start_afresh(fault)

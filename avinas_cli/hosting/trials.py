@@ -1,5 +1,7 @@
 """Tries a bot outside any match: whether it can be loaded, and whether it can take a seat."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from avinas_cli.errors import clip
@@ -13,8 +15,9 @@ from avinas_cli.hosting.loading import describe
 from avinas_cli.hosting.own_lines import last_error, own_line
 from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.remote import RemotePlayer
+from avinas_cli.hosting.retrying import until_undisturbed
 from avinas_cli.hosting.specs import Description, Fault, Guest, Seating, Source
-from avinas_cli.hosting.table import MOST_TRIES, Table
+from avinas_cli.hosting.table import Table
 
 
 def describe_bot(host: Host, entrant: str, source: Source) -> Description:
@@ -50,54 +53,50 @@ def _with_advice(description: Description, source: Source, host: Host) -> Descri
 
 
 def _describe_remotely(host: Host, entrant: str, source: Source) -> Description:
+    ask = partial(_ask_for_description, host, entrant, source)
+    description = until_undisturbed(ask)
+    if description.timed_out:  # a late import must repeat to count
+        description = until_undisturbed(ask)
+    return description
+
+
+def _ask_for_description(host: Host, entrant: str, source: Source) -> tuple[Description, bool]:
+    """Returns a bot's description, and whether it failed as one of our own processes died."""
+    (launcher,) = host.launchers([((entrant, source), Seat.N)])
     try:
+        player = RemotePlayer(launcher, None, SharedCore())
         try:
-            return _ask_for_description(host, entrant, source)
-        except Fault as fault:
-            if fault.reason is not Reason.TIMEOUT:
-                raise
-        return _ask_for_description(host, entrant, source)  # a late import must repeat to count
-    except Fault as fault:
-        return Description(error=str(fault), timed_out=fault.reason is Reason.TIMEOUT)
-
-
-def _ask_for_description(host: Host, entrant: str, source: Source) -> Description:
-    """Raises Fault. The death of one of our own processes is tried again."""
-    tries = 0
-    while True:
-        tries += 1
-        (launcher,) = host.launchers([((entrant, source), Seat.N)])
-        try:
-            player = RemotePlayer(launcher, None, SharedCore())
-            try:
-                description = player.describe()
-                if description.error:
-                    launcher.excuse_a_full_disk(player.channel)
-                return description
-            finally:
-                player.leave(0, after_fault=True)
-        except Fault:
-            if not launcher.lost or tries == MOST_TRIES:
-                raise
+            description = player.describe()
+            if description.error:
+                launcher.excuse_a_full_disk(player.channel)
+            return description, False
         finally:
-            launcher.lost = False
+            player.leave(0, after_fault=True)
+    except Fault as fault:
+        timed_out = fault.reason is Reason.TIMEOUT
+        return Description(error=str(fault), timed_out=timed_out), launcher.lost
+    finally:
+        launcher.lost = False
 
 
 def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) -> str:
-    """Why the bot cannot be built, in one line; empty if it can."""
-    for _ in range(MOST_TRIES):
-        table, problem = Table(host, [Guest(entrant, seating, seat, "0" * 32)]), ""
+    """Returns why the bot cannot be built, in one line; empty if it can."""
+
+    def attempt() -> tuple[tuple[str, str], bool]:
+        table = Table(host, [Guest(entrant, seating, seat, "0" * 32)])
+        problem = ""
         try:
             table.fill(Terms())
         except Fault as fault:
             problem = str(fault)
         finally:
             table.clear([0], [0], 0)
-        if not table.lost:
-            break
+        return (problem, table.printed[0]), bool(table.lost)
+
+    problem, printed = until_undisturbed(attempt)
     if not problem:
         return ""
-    text = seating.source.without_paths(table.printed[0] + "\n" + problem)
+    text = seating.source.without_paths(printed + "\n" + problem)
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     said = clip(last_error(text) or "; ".join(dict.fromkeys(lines[-3:])), 300)
     file, line = own_line(text, seating.source)

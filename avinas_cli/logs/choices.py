@@ -23,7 +23,10 @@ class DealWithChoices(NamedTuple):
 def deals_with_choices(
     logged: LoggedMatch, only: Container[int] | None = None
 ) -> Iterator[DealWithChoices]:
-    """Raises InputError for a deal that the rules do not allow."""
+    """Yields each deal of a match, with the choices that were made in it.
+
+    Raises InputError for a deal that the rules do not allow.
+    """
     choices: list[tuple[Deal, int]] = []
 
     def note(deal: Deal, action: int) -> None:
@@ -38,7 +41,7 @@ def deals_with_choices(
 
 
 def lawful_deals(logged: LoggedMatch) -> Iterator[tuple[Deal, DealRecord]]:
-    """Each as it ended. Raises InputError likewise."""
+    """Yields each deal as it ended. Raises InputError for one that the rules do not allow."""
     deals = (_lawful(replayed, logged) for replayed in replay_match(logged.record))
     return zip(deals, logged.record.deals, strict=True)
 

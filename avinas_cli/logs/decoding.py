@@ -16,7 +16,7 @@ _DECODER = msgspec.json.Decoder(MatchRecord)
 
 
 def decode_record(text: bytes) -> MatchRecord:
-    """Raises InputError, with no place."""
+    """Decodes one line of a log. Raises InputError, to which the caller adds the place."""
     try:
         try:
             record = _DECODER.decode(text)  # which stops at anything that is nested further

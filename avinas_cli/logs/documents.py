@@ -26,7 +26,10 @@ Content = TypeVar("Content")
 
 
 def require_shallow(text: bytes) -> None:
-    """Raises ValueError. A parser's own limit differs from one Python to the next."""
+    """Raises ValueError if JSON is nested too deeply.
+
+    A parser's own limit differs from one Python to the next.
+    """
     if text.count(b"[") + text.count(b"{") > MOST_DEPTH:
         marks = _ESCAPE.sub(b"", text).translate(None, _NO_STRUCTURE)
         brackets = _STRING.sub(b"", marks.replace(b'""', b""))
@@ -35,7 +38,10 @@ def require_shallow(text: bytes) -> None:
 
 
 def read_json(file: Path, kind: type[Content], fix: str) -> Content | None:
-    """None if there is no such file. `fix` is the advice for one that is damaged."""
+    """Reads a JSON file; None if there is no such file.
+
+    `fix` is the advice for one that is damaged.
+    """
     with _advising(file, fix):
         text = _text_of(file)
         return None if text is None else msgspec.json.decode(text, type=kind)
@@ -47,7 +53,10 @@ def read_document(
     version: str,
     fix: str = "restore it, or give the log file alone",
 ) -> Document | None:
-    """Likewise for a file that names its format, and that people may have respelled."""
+    """Reads a JSON file that names its format, and that people may have respelled.
+
+    It is None if there is no such file.
+    """
     with _advising(file, fix):
         if (text := _text_of(file)) is None:
             return None
@@ -84,5 +93,5 @@ def _advising(file: Path, fix: str) -> Iterator[None]:
 
 
 def json_file(document: object) -> bytes:
-    """As avinas stores it."""
+    """Encodes a document as avinas stores it: indented, with a newline at the end."""
     return msgspec.json.format(msgspec.json.encode(document)) + b"\n"

@@ -26,7 +26,7 @@ class Grain(NamedTuple):
     values: Callable[[LoggedMatch], Iterator[Values]]
 
     def rows(self, logged: LoggedMatch) -> Iterator[Values]:
-        """Raises InputError for a deal that the rules do not allow."""
+        """Yields a match's rows. Raises InputError for a deal that the rules do not allow."""
         head = str(logged.file), logged.line, logged.record.id, logged.record.rules
         return (head + row for row in self.values(logged))
 

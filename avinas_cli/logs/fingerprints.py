@@ -27,6 +27,6 @@ def fingerprint_of(record: MatchRecord) -> Fingerprint:
 
 
 def _as_written(record: MatchRecord) -> bytes:
-    """As avinas writes it, however the log spelled it."""
+    """Encodes a match as avinas writes it, however the log spelled it."""
     standardise_bids(record.deals)
     return msgspec.json.encode(record)

@@ -14,7 +14,10 @@ Frame = tuple[int, bytes | str]
 
 
 class Framer:
-    """Is fed the text piece by piece, and after damage picks up again at the next record."""
+    """Finds the records in text that comes piece by piece.
+
+    After damage it picks up again at the next record.
+    """
 
     def __init__(self) -> None:
         self.record = bytearray()

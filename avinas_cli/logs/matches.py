@@ -32,7 +32,9 @@ class Match:
     """A match that has been played. `play_match` and `read_matches` give these."""
 
     def __init__(self, logged: LoggedMatch, output: str = "") -> None:
-        self._logged, self._record, self._output = logged, logged.record, output
+        self._logged = logged
+        self._record = logged.record
+        self._output = output
 
     @property
     def id(self) -> str:
@@ -93,14 +95,15 @@ class Match:
             raise TypeError("give one of the match's decisions(), and not its number")
         played = []
         for replayed in deals_with_choices(self._logged):
-            for deal, _ in replayed.choices if replayed.deal.number == decision.deal_number else ():
-                if (
-                    deal.view().to_dict() == decision.view.to_dict()
-                    and deal.phase is decision.view.phase
-                ):
-                    start = deal.terms, 1, first_dealer(self._record), Sheet()
-                    played.append((deal.cards, progress_of(deal)))
-                    return restore_game(start, self.seed or "0", self.seed is not None, played)
+            if replayed.deal.number == decision.deal_number:
+                for deal, _ in replayed.choices:
+                    if (
+                        deal.view().to_dict() == decision.view.to_dict()
+                        and deal.phase is decision.view.phase
+                    ):
+                        start = deal.terms, 1, first_dealer(self._record), Sheet()
+                        played.append((deal.cards, progress_of(deal)))
+                        return restore_game(start, self.seed or "0", self.seed is not None, played)
             played.append((replayed.deal.cards, progress_of(replayed.deal)))
         raise ValueError("that is not one of this match's decisions")
 

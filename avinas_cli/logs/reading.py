@@ -49,7 +49,7 @@ def refuse(damage: InputError) -> None:
 
 
 def passing_on(report: Callable[[str], None] | None) -> OnDamage:
-    """Without anybody to report damage to, it is refused."""
+    """Returns a handler that passes damage to `report`, or refuses it if there is none."""
     return (lambda damage: report(str(damage))) if report else refuse
 
 
@@ -60,7 +60,10 @@ def as_paths(paths: Sequence[StrPath]) -> list[Path]:
 
 
 def read_log(log: Path, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
-    """Every readable record. All else, an empty or absent log included, goes to `on_damage`."""
+    """Yields every readable record of a log.
+
+    All else, an empty or absent log included, goes to `on_damage`.
+    """
     empty = True
     for item in _read(log):
         empty = False

@@ -62,7 +62,10 @@ def trick_of(deal: Deal) -> int | None:
 
 
 def first_dealer(record: MatchRecord) -> int:
-    """A seed deals from W. With cards from elsewhere, anybody may deal first."""
+    """Returns the seat that dealt first.
+
+    A seed deals from W. With cards from elsewhere, anybody may deal first.
+    """
     is_free = record.seed is None and record.deals
     return SEAT_NUMBER[record.deals[0].dealer] if is_free else dealer_of(1)
 
@@ -100,7 +103,10 @@ def moves_of(record: MatchRecord) -> list[Move]:
 
 
 def standardise_cards(deals: list[DealRecord]) -> None:
-    """Rewrite `10h` and the like. Raises ValueError for a word that is no card."""
+    """Rewrites cards such as `10h` in the standard way.
+
+    Raises ValueError for a word that is no card.
+    """
     for record in deals:
         hands = record.hands
         if not (
@@ -116,7 +122,7 @@ def standardise_cards(deals: list[DealRecord]) -> None:
 
 
 def standardise_bids(deals: list[DealRecord]) -> None:
-    """Put them in the order spoken."""
+    """Puts each deal's bids in the order in which they were spoken."""
     for record in deals:
         if record.bids and tuple(record.bids) != (speakers := _SPEAKERS[record.dealer]):
             record.bids = {seat: record.bids[seat] for seat in speakers if seat in record.bids}

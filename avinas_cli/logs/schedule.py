@@ -72,7 +72,9 @@ class Schedule:
     def __init__(
         self, pairs: list[tuple[str, str]], rounds: int, same_deals: bool = False, before: int = 0
     ) -> None:
-        self.pairs, self.rounds, self.same_deals = pairs, rounds, same_deals
+        self.pairs = pairs
+        self.rounds = rounds
+        self.same_deals = same_deals
         self._first = before + 1  # its rounds are numbered on from those of an earlier stage
         self._places = {pair: place for place, pair in enumerate(pairs)}
 

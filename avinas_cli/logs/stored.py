@@ -15,7 +15,7 @@ def bundle_of(path: Path) -> Path | None:
 
 @contextmanager
 def open_stored(file: Path) -> Iterator[IO[bytes]]:
-    """Raises OSError."""
+    """Opens a file, which may be inside a bundle. Raises OSError."""
     if not (bundle := bundle_of(file.parent)):
         with file.open("rb", 1 << 18) as stream:
             yield stream
@@ -37,7 +37,7 @@ def open_stored(file: Path) -> Iterator[IO[bytes]]:
 
 
 def stored_names(place: Path) -> list[str]:
-    """What is in a folder. A file has nothing, and nor has a damaged bundle."""
+    """Lists what is in a folder or a bundle. A file has nothing, and nor has a damaged bundle."""
     if place.is_dir():
         return sorted(entry.name for entry in place.iterdir())
     if not (bundle := bundle_of(place)):

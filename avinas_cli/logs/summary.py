@@ -25,7 +25,10 @@ class Summary(NamedTuple):
 
 
 def forfeit_fine(deals_left: int) -> int:
-    """More than a side can expect to lose by playing on; docs/statistics.md has the sum."""
+    """Returns the rams that a forfeit costs.
+
+    That is more than a side can expect to lose by playing on; docs/statistics.md has the sum.
+    """
     return 32 + 2 * max(deals_left, 0)
 
 

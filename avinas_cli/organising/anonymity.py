@@ -66,7 +66,7 @@ def _words_of(cells: Iterable[str]) -> list[str]:
 
 
 def _parts_of(word: str) -> list[str]:
-    """As in JonasBot."""
+    """Splits a word at its capitals, so that JonasBot gives Jonas and Bot."""
     return "".join(f" {letter}" if letter.isupper() else letter for letter in word).split()
 
 

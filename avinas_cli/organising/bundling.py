@@ -134,7 +134,9 @@ class _Packer:
     """Lays a bundle out as the folder is. A public one gets no bot's files."""
 
     def __init__(self, archive: zipfile.ZipFile, home: Results, is_public: bool) -> None:
-        self.archive, self.home, self.is_public = archive, home, is_public
+        self.archive = archive
+        self.home = home
+        self.is_public = is_public
         self.authors = _authors_in(home) if is_public else []
         self.data_files: set[str] = set()  # which an organiser may not have meant to publish
         self._added: set[str] = set()

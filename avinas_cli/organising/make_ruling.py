@@ -115,12 +115,13 @@ def _require_open_to_rulings(source: Results, action: Action) -> str | None:
         problem = "--drop is for a swiss or a knockout that has stages left to play"
         fix = "in a season, take its bot out; to strike its results, use --disqualify"
         raise InputError(problem, fix, file=source.path)
-    for stage in competition.stages if competition else ():
-        if not stage.is_done:
-            if is_drawn and action in _ON_AN_ENTRANT:
-                return stage.name
-            problem = f"its stage {stage.name} is unfinished"
-            raise InputError(problem, "play it first", file=source.path)
+    if competition:
+        for stage in competition.stages:
+            if not stage.is_done:
+                if is_drawn and action in _ON_AN_ENTRANT:
+                    return stage.name
+                problem = f"its stage {stage.name} is unfinished"
+                raise InputError(problem, "play it first", file=source.path)
     return None
 
 
@@ -129,10 +130,11 @@ def _withdrawal(ruling: Ruling, number: int, source: Results) -> Ruling:
     if str(number) not in in_force:
         fix = f"choose from {', '.join(in_force)}" if in_force else "none is"
         raise InputError(f"no ruling {number} is in force", fix, file=source.path)
-    for stage in source.competition.stages if source.competition else ():
-        if number in stage.admits:
-            problem = f"the upload that it admitted has played, in stage {stage.name}"
-            raise InputError(problem, "--disqualify strikes its results", file=source.path)
+    if source.competition:
+        for stage in source.competition.stages:
+            if number in stage.admits:
+                problem = f"the upload that it admitted has played, in stage {stage.name}"
+                raise InputError(problem, "--disqualify strikes its results", file=source.path)
     return replace(ruling, withdraws=number)
 
 
@@ -207,9 +209,14 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
     folder, made = Folder(source.path), source.rulings.made
     about = next((one for one in made if one.number == ruling.withdraws), ruling)
     stages = [source.path / STAGES_FOLDER / about.stage] if about.stage else []
-    for league in source.leagues if source.competition and about.entrant else ():
-        if league.manifest and league.manifest.finished and about.entrant in league.manifest.names:
-            stages.append(league.path)
+    if source.competition and about.entrant:
+        for league in source.leagues:
+            if (
+                league.manifest
+                and league.manifest.finished
+                and about.entrant in league.manifest.names
+            ):
+                stages.append(league.path)
     was_finished = CountedMatches(source).is_finished
     changed = [*map(Folder, stages), folder]
     _clear_up_after_a_kill(source)
@@ -221,8 +228,9 @@ def _enter(ruling: Ruling, logs: dict[Path, bytes], source: Results, notify: Not
         for one in changed:  # first, so that a kill leaves none that is out of date
             one.standings.unlink(missing_ok=True)
         save(folder.rulings, Rulings([*made, ruling]).encode())
-        for one in changed if source.competition or was_finished else ():
-            renew_standings(one)
+        if source.competition or was_finished:
+            for one in changed:
+                renew_standings(one)
         folder.ruling_begun.unlink()
         is_still_finished = CountedMatches(folder.read()).is_finished
     for one in changed:

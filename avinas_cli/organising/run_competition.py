@@ -23,7 +23,10 @@ from avinas_cli.stats.pairings.swiss import usual_stages
 
 
 def run_competition(arena: Arena, league: League, folder: Folder, seeding: Path | None) -> Outcome:
-    """`seeding` is the folder whose results gave the order."""
+    """Plays the stages that are due, and returns the outcome.
+
+    `seeding` is the folder whose results gave the order.
+    """
     with folder.writing():
         stages, secret, has_begun = _settle(arena, league, folder)
         manifest = stages.competition.league
@@ -53,22 +56,18 @@ def run_competition(arena: Arena, league: League, folder: Folder, seeding: Path 
 def commit_competition(
     arena: Arena, league: League, folder: Folder, seeding: Path | None
 ) -> Manifest:
-    """Draw the secret seed. Play must then wait for a public value."""
+    """Draws the secret seed and fixes the terms. Play must then wait for a public value."""
     with folder.writing("try again"):
         stages, _, has_begun = _settle(arena, league, folder)
-        if has_begun:
-            raise folder.too_late_to_commit()
         manifest = stages.competition.league
-        manifest.awaits_public = True
-        manifest.terms_sha256 = competition_terms_hash(stages.competition)
+        league.commit(folder, manifest, competition_terms_hash(stages.competition), has_begun)
         _keep_bots(stages, folder, seeding)
-        league.save_register(folder)
         stages.save()
     return manifest
 
 
 def _settle(arena: Arena, league: League, folder: Folder) -> tuple[CompetitionStages, str, bool]:
-    """Its stages, its seed before any public value, and whether play has begun."""
+    """Returns the competition's stages, its seed before any public value, and whether it began."""
     new = Competition(
         format=FORMAT,
         form=Form(league.settings.schedule),

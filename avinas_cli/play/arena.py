@@ -60,7 +60,9 @@ class RunOptions:
 
 
 class Arena:
-    """It keeps bots' processes between matches, so close it, or use it in a `with`.
+    """Admits bots and plays matches, for every command.
+
+    It keeps bots' processes between matches, so close it, or use it in a `with`.
 
     with Arena.for_trial(settings, ["greedy", "mine.py:Mine"]) as arena:
         greedy, mine = arena.admit(["greedy", "mine.py:Mine"])
@@ -85,7 +87,7 @@ class Arena:
         folder: Folder | None = None,
         is_logged: bool = False,
     ) -> Self:
-        """For an author's own experiment with these bots, whose results may go into `folder`."""
+        """Makes an arena for an author's own experiment, whose results may go into `folder`."""
         options = options or RunOptions()
         entries = [entry_from_argument(bot) for bot in bots if isinstance(bot, str)]
         path = folder.path if folder else None
@@ -106,7 +108,10 @@ class Arena:
         return entrants
 
     def admit_sound(self, argument: str, name: str | None = None) -> Entrant:
-        """For where a bot that cannot be built must not merely forfeit."""
+        """Admits one bot, and raises InputError if it cannot be built.
+
+        In a league such a bot would only forfeit.
+        """
         entry = entry_from_argument(argument)
         if name:
             entry.name = Given(name, entry.place)
@@ -123,7 +128,7 @@ class Arena:
         entrants: Sequence[Entrant],
         onlooker: Onlooker | None = None,
     ) -> Played:
-        """`entrants` sit N, E, S and W."""
+        """Plays one match, with `entrants` sitting N, E, S and W."""
         return referee_match(self.host, terms, seed, "match", entrants, onlooker)
 
     def find_again(self, record: MatchRecord, bots: LoggedBots) -> tuple[list[Entrant], list[str]]:

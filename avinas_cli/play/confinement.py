@@ -44,7 +44,7 @@ def league_limits(
     private: Iterable[Path],
     folder: Path | None = None,
 ) -> Limits:
-    """In a league, `auto` means the sandbox for every outside bot."""
+    """Returns the limits for a league, where `auto` means the sandbox for every outside bot."""
     if outside_bots:
         _require_a_way_to_forbid(settings)
     if submissions and settings.isolation is Isolation.AUTO:
@@ -59,7 +59,10 @@ def trial_limits(
     private: Iterable[Path],
     folder: Path | None,
 ) -> Limits:
-    """In an author's own trial, `auto` means the sandbox only with a submission."""
+    """Returns the limits for an author's trial.
+
+    There `auto` means the sandbox only if a submission plays.
+    """
     _require_a_way_to_forbid(settings)
     is_wanted = has_submissions(entries, Path()) or not settings.allow_bundled
     return limits_for(settings, private, folder, is_wanted and _may_confine(settings, notify))
@@ -85,7 +88,10 @@ def _may_confine(settings: Settings, notify: Callable[[str], None]) -> bool:
 def limits_for(
     settings: Settings, private: Iterable[Path], folder: Path | None, confine: bool = False
 ) -> Limits:
-    """These files and this folder are private, and so are the leagues nearby, with their files."""
+    """Returns the limits that these settings ask for.
+
+    No bot may read the `private` files, the folder, or the leagues nearby with their files.
+    """
     paths = [*private, *([folder] if folder else [])]
     for league, manifest in leagues_near(folder):
         paths.append(league)
@@ -100,7 +106,7 @@ def limits_for(
 
 
 def leagues_near(folder: Path | None) -> Iterator[tuple[Path, Manifest | None]]:
-    """Those beside this folder or in `results`, each with its terms if they can be read."""
+    """Yields the leagues beside this folder or in `results`, each with its manifest if readable."""
     places = {Path(RESULTS_FOLDER).resolve()}
     if folder:
         places.add(folder.resolve().parent)

@@ -33,6 +33,7 @@ from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.play.confinement import has_submissions, league_limits
 from avinas_cli.play.league import Notify
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
+from avinas_cli.results.older_formats import began_by_file_names
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author, require_known
 
@@ -43,7 +44,9 @@ class _Listed(NamedTuple):
 
 
 class Enrolment:
-    """Construct it, and `admit`. Then `authors` has everybody, whether or not they play.
+    """Gathers a league's entrants, from its tournament file and its submissions.
+
+    After `admit`, `authors` has everybody, whether or not they play.
 
     `begun` is a folder whose results are to be carried on.
     """
@@ -56,7 +59,10 @@ class Enrolment:
         begun: Path | None,
         is_a_season: bool = False,
     ) -> None:
-        self.settings, self.entries, self.file, self.begun = settings, entries, file, begun
+        self.settings = settings
+        self.entries = entries
+        self.file = file
+        self.begun = begun
         self.is_a_season = is_a_season
         self.home = file.parent if file else Path()
         inbox, self.roster, self.seeding = (
@@ -81,15 +87,11 @@ class Enrolment:
 
     @cached_property
     def _began_by_file_names(self) -> bool:
-        """A league of release 1.0 took each file for a bot, and can take no new version."""
-        with suppress(InputError):  # whatever is damaged is reported in its turn
-            if self.stored and not (self.stored.competition and self.stored.competition.versions):
-                return any(one.file and not one.ids for one in self.stored.stored_register or ())
-        return False
+        return self.stored is not None and began_by_file_names(self.stored)
 
     @property
     def private(self) -> list[Path]:
-        """What no bot may see."""
+        """The files and folders that no bot may see."""
         paths = self.inbox.private(self.home) if self.settings.submissions else []
         if self.file:
             paths.append(self.file)
@@ -100,7 +102,10 @@ class Enrolment:
         return paths
 
     def limits(self, folder: Path, notify: Notify, kept: Iterable[EntrantRecord] = ()) -> Limits:
-        """`kept` are any entrants that are to play from an earlier competition's copies."""
+        """Returns the limits under which this field plays.
+
+        `kept` are any entrants that are to play from an earlier competition's copies.
+        """
         kept = list(kept)
         submissions = bool(self.inbox.hand_ins) or has_submissions(self.entries, self.home)
         submissions |= any(bot.submission for entrant in kept for bot in entrant.bots)
@@ -166,7 +171,10 @@ class Enrolment:
         return [one for one in entrants if only is None or one.name in only]
 
     def _left_out_for_good(self, author: Author, earlier: list[Author]) -> str:
-        """What release 1.0 could not load stays out of a league that nobody may join any more."""
+        """Returns why this author cannot join a league of release 1.0, or "" if they can.
+
+        What that release could not load stays out once the seed is revealed.
+        """
         if not self._began_by_file_names or not self.stored or not self.stored.manifest:
             return ""
         manifest = self.stored.manifest
@@ -219,7 +227,10 @@ class Enrolment:
         return False
 
     def keeper(self, host: Host, notify: Notify) -> Keeper:
-        """What copies this field's bots. A trusted one plays in place, except in a season."""
+        """Returns the keeper that copies this field's bots.
+
+        A trusted bot plays in place, except in a season.
+        """
         is_trusted = self.settings.isolation in (Isolation.INLINE, Isolation.PROCESS)
         in_place = is_trusted and not self.is_a_season
         return Keeper(
@@ -275,7 +286,10 @@ class Enrolment:
             return
 
     def fingerprint(self, host: Host, notify: Notify) -> list[object]:
-        """It changes when any bot does. No submission of the inbox is built or run for it."""
+        """Returns a value that changes whenever any bot does.
+
+        No submission of the inbox is built or run for it.
+        """
         entrants, problems = self._admit_listed(host, notify, may_fail=lambda _: True)
         listed = [entrant.record() for entrant in entrants]
         parts: list[object] = [(name, str(problem)) for name, problem in problems]
@@ -309,7 +323,7 @@ def _is_a_baseline(entrant: Entrant) -> bool:
 
 
 def hash_of(hand_in: HandIn) -> str:
-    """It changes whenever the upload does, or the reason why it cannot be read."""
+    """Returns a hash of the upload, or of the reason why it cannot be read."""
     try:
         return sha256(str(hand_in.refusal)) if hand_in.refusal else digest_of(hand_in.upload.read())
     except InputError as error:

@@ -35,7 +35,7 @@ class League:
     is_private: bool = False  # one author's experiment, which needs no warning against cheats
 
     def manifest(self, folder: Path, limits: Limits) -> Manifest:
-        """As yet without its seed."""
+        """Returns what `league.json` will say of this league, as yet without its seed."""
         records = [entrant.record() for entrant in self.entrants]
         aliases = {author.name for author in self.authors if author.has_alias}
         settings, home = self.settings, self.home.resolve()
@@ -137,8 +137,19 @@ class League:
         if self._has_register or folder.read().stored_register is not None:
             folder.save_json(folder.register, list(map(Row.of, self.authors)))
 
+    def commit(self, folder: Folder, manifest: Manifest, terms: str, has_begun: bool) -> None:
+        """Puts the hash `terms` on record, and makes play wait for a public value."""
+        if has_begun:
+            raise folder.too_late_to_commit()
+        manifest.awaits_public = True
+        manifest.terms_sha256 = terms
+        self.save_register(folder)
+
     def ranking_after(self, old: Manifest) -> RankBy:
-        """With nothing more played, a change of default must not change the order, or the seal."""
+        """Returns what ranks a league in which nothing more was played.
+
+        A change of default must not change its order, or its seal.
+        """
         return self.settings.rank_by or old.rank_by
 
     def announce_seed(self, manifest: Manifest, notify: Notify) -> None:

@@ -27,5 +27,5 @@ class LeagueResult:
         return read_matches(self.folder)
 
     def __fspath__(self) -> str:
-        """So that it can be given wherever its folder can."""
+        """Returns the league's folder, so that a result can be given wherever a path can."""
         return str(self.folder)

@@ -42,7 +42,7 @@ class LoggedBots:
         self.move_time = ruling.move_time if ruling else None
 
     def limits(self, seed: str | None, isolation: Isolation | None) -> Limits:
-        """Those of the league, unless another isolation is given."""
+        """Returns the limits under which the league was played, with another isolation if given."""
         settings, manifest = Settings(seed=seed), self.manifest
         if manifest:
             settings.move_time = self.move_time or manifest.move_time
@@ -121,7 +121,7 @@ class LoggedBots:
         return keeper.take(name, original).seating, as_it_is_now(bot, original), original
 
     def _main_files(self, neighbour: Seating) -> set[Path]:
-        """Those of all the league's Python bots, if they lie as this one does."""
+        """Returns the files of all the league's Python bots, if they lie as this one does."""
         bots = (bot for entrant in self._records.values() for bot in entrant.bots)
         files = (Path(bot.dir, (bot.bot or "").rpartition(":")[0]) for bot in bots)
         return {(neighbour.source.home / file).resolve() for file in files if file.suffix == ".py"}

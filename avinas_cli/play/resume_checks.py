@@ -52,7 +52,10 @@ def conflicts(old: Manifest, new: Manifest, now: Iterable[Entrant]) -> Iterator[
 
 
 def as_committed(new: Manifest, old: Manifest) -> Manifest:
-    """With the records that a commitment covers. The same bot may be recorded otherwise today."""
+    """Returns the new manifest with the entrants' records that were committed to.
+
+    The same bot may be recorded in another way today, which would change the hash.
+    """
     earlier = {entrant.name: entrant for entrant in old.entrants}
     entrants = [earlier.get(entrant.name, entrant) for entrant in new.entrants]
     return replace(new, entrants=entrants, aliased=old.aliased)

@@ -19,8 +19,9 @@ from avinas_cli.game.seeds import bot_seed
 from avinas_cli.hosting.advice import advise, is_for_the_organiser
 from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.player import Player
+from avinas_cli.hosting.retrying import MOST_TRIES
 from avinas_cli.hosting.specs import Fault, Guest, Isolation, Limits, ended
-from avinas_cli.hosting.table import MOST_TRIES, Table
+from avinas_cli.hosting.table import Table
 from avinas_cli.logs.decoding import decode_record
 from avinas_cli.logs.schedule import SIDES_IN_A_BLOCK, Round
 from avinas_cli.logs.summary import Summary, summarise
@@ -77,7 +78,10 @@ class Onlooker(Protocol):
     """Follows a match in which people have seats."""
 
     def take_over(self, bots: list[Player]) -> list[Player]:
-        """Those whom the referee is to ask. It is called again if the match must begin anew."""
+        """Returns the players whom the referee is to ask, with people in place of some bots.
+
+        It is called again if the match must begin anew.
+        """
 
     def after_deal(self, deal: Deal, record: DealRecord) -> None: ...
 
@@ -90,7 +94,10 @@ def referee_match(
     entrants: Sequence[Entrant],
     onlooker: Onlooker | None = None,
 ) -> Played:
-    """`entrants` sit N, E, S and W. One that has no bot is a person."""
+    """Plays one match, with `entrants` sitting N, E, S and W.
+
+    An entrant that has no bot is a person.
+    """
     guests = guests_of(entrants, seed)
     referee, table = _referee(host, terms, seed, guests, onlooker)
     if table.lost:
@@ -149,7 +156,10 @@ def _referee(
 def _play_again(
     table: Table, terms: Terms, seed: str, onlooker: Onlooker | None
 ) -> tuple[Referee, Table]:
-    """A fork server has died, which is no fault of its bot's unless it keeps happening."""
+    """Plays a match again after a fork server has died.
+
+    That is no fault of its bot's unless it keeps happening, so the deaths are counted by seat.
+    """
     losses = Counter(table.lost)
     while table.lost and max(losses.values()) < MOST_TRIES:
         table.forget()

@@ -62,16 +62,14 @@ class Runner:
             return self._run(resume, fresh)
 
     def commit(self, fresh: bool) -> Manifest:
-        """Draw the secret seed. Play must then wait for a public value."""
+        """Draws the secret seed and fixes the terms. Play must then wait for a public value."""
         with self.folder.locked():
             old, manifest, secret = self._settle(fresh)
-            if old and not old.awaits_public:
-                raise self.folder.too_late_to_commit()
             if not old:
                 self.folder.clear(secret, self.notify)
-            manifest.awaits_public, manifest.terms_sha256 = True, terms_hash(manifest)
+            has_begun = old is not None and not old.awaits_public
+            self.league.commit(self.folder, manifest, terms_hash(manifest), has_begun)
             self._keep_bots(manifest)
-            self.league.save_register(self.folder)
             save(self.folder.manifest, manifest.encode())
         return manifest
 
@@ -94,8 +92,9 @@ class Runner:
         seed = mixed_seed(secret, manifest.public)
         journal = Journal(folder.log, manifest.scheduled(), seed)
         collector = self._collector(len(journal.schedule))
-        for position, legs in journal.scan() if old else ():
-            collector.add(position, [summarise(leg) for leg in legs], legs.copy)
+        if old:
+            for position, legs in journal.scan():
+                collector.add(position, [summarise(leg) for leg in legs], legs.copy)
         timing = Timing(folder.timing if old else None)
 
         if not collector.complete:

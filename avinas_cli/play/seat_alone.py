@@ -32,7 +32,9 @@ def seated_alone(
     decisions: int = 0,
     seed: str | None = None,
 ) -> Iterator[Player]:
-    """With the seed that this seat had. Raises Fault if the bot cannot be built.
+    """Seats one bot by itself, with the seed that this seat had in the match.
+
+    Raises Fault if the bot cannot be built.
 
     An error that passes through gets what the bot printed as a note.
 
@@ -69,7 +71,7 @@ class Repeat(NamedTuple):
     answers: list[int]  # as far as the bot got
     last_seconds: float  # that its last answer took
     fault: Fault | None
-    forfeited: bool  # whether this seat did, in the log, by a crash, a timeout or an illegal move
+    forfeited: bool = False  # whether this seat did in the log, by any fault but a false bid
 
     @property
     def first_difference(self) -> int | None:
@@ -78,7 +80,7 @@ class Repeat(NamedTuple):
 
     @property
     def forfeited_in(self) -> Deal | None:
-        """As it stood at the seat's last decision, if the log has no answer to that."""
+        """The deal as it stood when the seat forfeited; None if it answered every question."""
         deal, action = self.asked[-1] if self.asked else (None, None)
         return deal if action == UNANSWERED else None
 
@@ -97,13 +99,31 @@ def repeat_seat(
     seed: str | None = None,
     to_the_end: bool = False,
 ) -> Repeat:
-    """It stops at the first difference, unless `to_the_end`. `seed` is the bot's own."""
+    """Asks a bot what one seat was asked in a logged match, and returns what it did.
+
+    It stops at the first difference, unless `to_the_end`. `seed` is the bot's own.
+    """
     record, result = logged.record, logged.record.result
     deals = list(deals_with_choices(logged))
     forfeited = result.reason in FAULTS and result.offender is SEATS[seat]
     if forfeited and deals and deals[-1].deal.phase is not OVER:
         deals[-1].choices.append((deals[-1].deal.copy(), UNANSWERED))
     history = list(history_of(deals, seat))
+    repeat = ask_again(host, record, entrant, seat, history, seed=seed, to_the_end=to_the_end)
+    return repeat._replace(forfeited=forfeited)
+
+
+def ask_again(
+    host: Host,
+    record: MatchRecord,
+    entrant: Entrant,
+    seat: int,
+    history: list[Event],
+    *,
+    seed: str | None = None,
+    to_the_end: bool = False,
+) -> Repeat:
+    """Takes a bot through what one seat was asked and told, and returns its answers."""
     asked = [event for event in history if isinstance(event, tuple)]
     answers, seconds, fault = list[int](), 0.0, None
     try:
@@ -117,4 +137,4 @@ def repeat_seat(
     except Fault as error:
         # In a match, a failure after a seat's last decision costs it nothing.
         fault = error if len(answers) < len(asked) or not asked else None
-    return Repeat(asked, answers, seconds, fault, forfeited)
+    return Repeat(asked, answers, seconds, fault)

@@ -107,7 +107,7 @@ def require_room_for(log: Path) -> None:
 
 
 def save_match(log: Path, played: Played, league: League, limits: Limits) -> None:
-    """All three files, or none."""
+    """Saves a match's log, the record of its bots and their output: all three files, or none."""
     create(log, log_line(played.record))
     try:
         _save_beside(log, played, league, limits)

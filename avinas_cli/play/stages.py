@@ -26,7 +26,7 @@ from avinas_cli.stats.table import LeagueTable
 
 
 class Stages:
-    """Of a tuning or a competition. Its folder must be locked meanwhile."""
+    """Plays the stages of a tuning or a competition. Its folder must be locked meanwhile."""
 
     def __init__(self, arena: Arena, folder: Folder) -> None:
         self.arena = arena
@@ -40,7 +40,7 @@ class Stages:
     def play(
         self, name: str, league: League, progress: Callable[[Collector], None] | None = None
     ) -> Outcome:
-        """As much of it as is missing."""
+        """Plays one stage, or as much of it as is missing."""
         return self.runner(name, league, progress).run(resume=True, fresh=False)
 
 
@@ -84,7 +84,7 @@ class CompetitionStages(Stages):
         return played
 
     def commit(self, fixture: Fixture) -> Manifest:
-        """To the secret of a season's stage."""
+        """Draws the secret seed of a season's stage, and fixes its terms."""
         league = self._league_of(fixture, None)
         self._open(fixture)
         return self.runner(fixture.name, league).commit(fresh=False)

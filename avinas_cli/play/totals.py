@@ -82,7 +82,7 @@ def _rams_of(name: str, leg: Summary) -> int:
 
 
 class Timing:
-    """Thinking times, which differ from run to run and so stay out of the log."""
+    """Adds up thinking times, which differ from run to run and so stay out of the log."""
 
     def __init__(self, file: Path | None = None) -> None:
         self.entrants: dict[str, Thinking] = {}

@@ -28,7 +28,7 @@ def warnings_for(league: League, host: Host, venue: Venue) -> Iterator[str]:
 
 
 def solver_warning(entrants: Iterable[Entrant], host: Host) -> str | None:
-    """If this build is the slow one, and importing any of these bots loads the solver."""
+    """Returns a warning if this build is the slow one, and any of these bots loads the solver."""
     if not (warning := slow_solver_warning()):
         return None
     bots = [(entrant.name, seating.source) for entrant in entrants for seating in entrant.seatings]

@@ -39,7 +39,7 @@ def require_new(path: Path) -> None:
 
 
 def require_creatable(file: Path) -> None:
-    """Find out now, and not after the work, that the file cannot be written."""
+    """Raises InputError unless this file can be created, so that no work is done in vain."""
     require_new(file)
     folder = next(parent for parent in file.absolute().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
@@ -57,7 +57,10 @@ def create(file: Path, content: bytes) -> None:
 
 @contextmanager
 def all_or_nothing(files: Iterable[Path]) -> Iterator[None]:
-    """If anything fails inside, these are put back. That needs no room on the disk."""
+    """Puts these files back as they were if anything fails inside the block.
+
+    That needs no room on the disk.
+    """
     spares = {file: file.with_name(f".{file.name}.before") for file in files}
     existing = [file for file in spares if file.exists()]
     try:

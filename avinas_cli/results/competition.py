@@ -73,7 +73,7 @@ class Competition(Struct, kw_only=True, omit_defaults=True):
                     raise ValueError(f"stage {stage.name} has a version that is not on record")
 
     def published(self) -> "Competition":
-        """With nothing but a hash of each aliased entrant's bots."""
+        """Returns this competition with nothing but a hash of each aliased entrant's bots."""
         versions = {
             name: [one.published() if name in self.league.aliased else one for one in records]
             for name, records in self.versions.items()

@@ -8,14 +8,11 @@ from msgspec.structs import fields
 
 from avinas_cli.results.competition import Competition, EarlierTerms, Form
 from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.older_formats import terms_of_release_2
 from avinas_cli.results.open_results import Results
 from avinas_cli.results.seal import ruled_seal, seal_of_stages, sealed_terms
 
 _OF_THE_FIELD = {"entrants", "aliased", "registered", "kept"}
-_MAY_CHANGE = (
-    *("isolation", "confined", "registered", "kept", "start_time", "memory_limit"),
-    *("ram_value", "rank_by"),
-)
 _DEFAULTS = {one.name: one.default for one in fields(Manifest) if one.default is not NODEFAULT}
 
 
@@ -39,7 +36,7 @@ def _with_names(league: Manifest) -> dict[str, Any]:
 
 
 def moment_of(seal: str, results: Results) -> Moment | None:
-    """When these results had that seal; None if they never did."""
+    """Returns the moment at which these results had that seal; None if they never did."""
     for stages, terms, then in _seals_before_rulings(results):
         for count, ruling in enumerate([*results.rulings.made, None]):
             if then == seal:
@@ -71,7 +68,7 @@ def _seals_before_rulings(results: Results) -> Iterator[tuple[int, dict[str, Any
         first = max(before.stages if before else 1, 1)
         for count in range(min(held.stages, len(season.stages)), first - 1, -1):
             terms = _with_entrants(season, count, held.terms)
-            guesses = [] if before else _as_release_2_may_have_had(results, count, terms)
+            guesses = [] if before else terms_of_release_2(results, count, terms, sealed_terms)
             for one in (terms, *guesses):
                 yield count, one, seal_of_stages(season, one, season.stages[:count])
 
@@ -86,21 +83,6 @@ def _with_entrants(season: Competition, count: int, kept: dict[str, Any]) -> dic
     ]
     entrants = [one.published() if one.name in aliased else one for one in records]
     return {**kept, "entrants": entrants}
-
-
-def _as_release_2_may_have_had(
-    results: Results, count: int, terms: dict[str, Any]
-) -> list[dict[str, Any]]:
-    """It kept no earlier terms, but each stage has most of those under which it was played."""
-    assert results.competition
-    stages = results.competition.stages[:count]
-    played = next((results.stage(one.name).manifest for one in reversed(stages) if one.seal), None)
-    own = sealed_terms(played) if played else terms
-    joined = {name for stage in stages for name in stage.field}
-    aliased = [name for name in _names_in(terms, "aliased") if name in joined]
-    then = {key: value for key, value in terms.items() if key not in _MAY_CHANGE}
-    then |= {key: own[key] for key in _MAY_CHANGE if key in own}
-    return [then, *({**one, "aliased": aliased} for one in (terms, then) if aliased)]
 
 
 def _names_in(terms: dict[str, Any], key: str) -> list[str]:

@@ -42,7 +42,7 @@ class FeedbackTerms(Struct, kw_only=True):
 
     @classmethod
     def of(cls, manifest: Manifest, entrant: str) -> "FeedbackTerms":
-        """As yet with no matches."""
+        """Returns the terms for one entrant's feedback, as yet with no matches."""
         shared = set(cls.__struct_fields__).intersection(Manifest.__struct_fields__) - {"format"}
         terms = cls(
             format=FORMAT, entrant=entrant, matches={}, **{k: getattr(manifest, k) for k in shared}

@@ -31,7 +31,7 @@ class Folder(Layout):
     """One that is being written."""
 
     def read(self) -> Results:
-        """What it holds now."""
+        """Opens the results that the folder holds now."""
         return open_results(self.path)
 
     @contextmanager
@@ -48,7 +48,7 @@ class Folder(Layout):
     def writing(
         self, carry_on: str = "continue, with --resume", state: str = "what was played is kept"
     ) -> Iterator[None]:
-        """Locked, and with advice for a fault of the machine."""
+        """Locks the folder, and adds advice to any fault of the machine inside the block."""
         try:
             with self.locked():
                 yield
@@ -58,7 +58,7 @@ class Folder(Layout):
             raise InputError(error.strerror or str(error), fix, file=file) from None
 
     def clear(self, secret: str | None, notify: Callable[[str], None]) -> None:
-        """For a new start, with this seed if it is a secret."""
+        """Makes the folder ready for a new league, and saves its seed if that is a secret."""
         if aside := self.move_aside():
             notify(f"The earlier results are now in {aside}")
         if secret:
@@ -100,7 +100,10 @@ class Folder(Layout):
         return next(name for name in names if not name.exists())
 
     def move_aside(self) -> Path | None:
-        """Only a league's own files move, since the folder may hold others."""
+        """Moves the results to a new folder, and returns that.
+
+        Only a league's own files move, since the folder may hold others.
+        """
         reports = filter(is_report, sorted(self.path.glob("*.html")))
         ours = [self.output, *reports, self.log, self.zipped_log]
         ours += [self.standings, self.timing, self.secret, self.register, self.kept, self.manifest]
@@ -147,7 +150,7 @@ class Folder(Layout):
 
 @contextmanager
 def holding_lock(file: Path, refusal: InputError) -> Iterator[None]:
-    """Raises `refusal` at once if another process holds it."""
+    """Holds a lock on this file. Raises `refusal` at once if another process holds it."""
     lock = filelock.FileLock(file)
     try:
         lock.acquire(blocking=False)
@@ -178,7 +181,10 @@ def folder_name(name: str) -> str:
 
 
 def file_name(text: str) -> str:
-    """Readable, and safe anywhere. A hash keeps names apart that had to be changed."""
+    """Turns text into a file's name that is readable, and safe on any system.
+
+    A hash keeps apart the names that had to be changed.
+    """
     name = text.replace("/", "-")
     safe = re.sub(r"[^\w~&+=,.-]", "_", name)[:60]
     if safe == name == name.lower():

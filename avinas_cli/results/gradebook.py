@@ -45,7 +45,11 @@ def _authors_in(sources: Iterable[Results]) -> dict[str | int, Author]:
 
 
 def _columns_of(author: Author) -> list[dict[str, str]]:
-    """Without a row of the roster, nothing else would say who is behind an alias."""
+    """Returns an author's rows of the roster.
+
+    Without one, it returns the submission's name, since nothing else would say who is behind an
+    alias.
+    """
     return (
         [{"author": author.submission}] if author.has_alias and not author.columns else author.rows
     )

@@ -19,9 +19,13 @@ _SYNC_SECONDS = 1.0
 
 class Journal:
     def __init__(self, file: Path, schedule: Schedule, seed: str) -> None:
-        self.file, self.schedule, self.seed = file, schedule, seed
+        self.file = file
+        self.schedule = schedule
+        self.seed = seed
         # For each round in the file: its place in the schedule, and the bytes that it takes.
-        self._positions, self._starts, self._stops = array("q"), array("q"), array("q")
+        self._positions = array("q")
+        self._starts = array("q")
+        self._stops = array("q")
         self.kept: set[int] = set()  # the rounds that were there before this run
         self._untidy = False  # whether the file has been edited, so that it must be rewritten
         self._descriptor: int | None = None
@@ -107,7 +111,7 @@ class Journal:
                 os.close(descriptor)
 
     def finish(self, rounds: int) -> None:
-        """Leave exactly the first `rounds` of the schedule, in order."""
+        """Rewrites the log to hold exactly the first `rounds` of the schedule, in order."""
         self.close()
         order = sorted(range(len(self._positions)), key=self._positions.__getitem__)[:rounds]
         in_order = order == list(range(len(self._positions)))

@@ -69,7 +69,7 @@ def public_id(match_id: str, path: Path) -> str:
 
 
 def _words(name: str) -> list[str]:
-    """In any order, since a gradebook has the surname first."""
+    """Returns a name's words in sorted order, since a gradebook has the surname first."""
     return sorted(re.findall(r"[^\s,]+", name.casefold())) or [name, ""]
 
 
@@ -130,7 +130,7 @@ def find_match(
 
 
 def deal_numbers(logged: LoggedMatch | TableRecord, only: int | None) -> range:
-    """The deals that `--deal` selects."""
+    """Returns the numbers of the deals that `--deal` selects."""
     if isinstance(logged, TableRecord):
         count, place = len(logged.deals), Place(logged.file)
     else:

@@ -68,7 +68,7 @@ class BotRecord(Struct, frozen=True, omit_defaults=True):
 
     @property
     def moves_version(self) -> int:
-        """0 unless it is a bundled bot."""
+        """The version of a bundled bot's moves; 0 for any other bot."""
         name = (self.bot or "").rpartition(":")[2].lower()
         return 1 if self.source_sha256 in SAME_MOVES.get(name, ()) else self.moves
 
@@ -145,13 +145,19 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
     registered: bool = False  # whether it has a register. Release 1.0 did not say
 
     def published(self) -> "Manifest":
-        """With nothing but a hash of each aliased entrant's bots. The seal is of this."""
+        """Returns this manifest with nothing but a hash of each aliased entrant's bots.
+
+        That is what the seal covers.
+        """
         entrants = [one.published() if one.name in self.aliased else one for one in self.entrants]
         return replace(self, entrants=entrants)
 
     @property
     def was_confined(self) -> bool:
-        """Release 1.0 recorded only the isolation."""
+        """Whether every outside bot played in the sandbox.
+
+        Release 1.0 recorded only the isolation.
+        """
         are_bundled = all(bot.is_released_bot for one in self.entrants for bot in one.bots)
         return self.confined and (self.isolation == "sandbox" or are_bundled)
 
@@ -173,7 +179,10 @@ class Manifest(Struct, kw_only=True, omit_defaults=True):
         return Schedule(pairs, self.rounds, self.same_deals, self.rounds_before)
 
     def reveal(self, seed: str, secret: str) -> None:
-        """Play is over. The two differ if a public value was mixed in."""
+        """Marks the league as finished, and records its seed.
+
+        The seed differs from the secret if a public value was mixed in.
+        """
         self.finished = True
         self.seed = seed
         self.secret = secret if secret != seed else None

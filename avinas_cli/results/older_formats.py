@@ -1,18 +1,25 @@
-"""What releases 0.1 and 1.0 stored in another way than today's. Nothing new belongs here.
+"""All that is needed only to read what earlier releases stored in another way than today's.
 
-Their hashes of bots covered the files below, in this order, so none of this may change.
+Their hashes of bots covered the files below, in this order, so none of that may change.
 """
 
 import ast
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
+
+from msgspec.structs import replace
 
 from avinas_cli.errors import InputError
 from avinas_cli.results.layout import MANIFEST_NAME, SITE
+
+if TYPE_CHECKING:
+    from avinas_cli.results.manifest import BotRecord, Manifest
+    from avinas_cli.results.open_results import Results
 
 # The hashes of each bundled bot's source under which it made its first moves. Once, all shared one.
 _FIRST_RELEASE = (
@@ -36,21 +43,14 @@ SAME_MOVES = {
 }
 _KEPT_JSON = "kept.json"
 _AS_IN_A_LAUNCH = ("command", "options", "env")
-
-
-class OldRecord(Protocol):
-    """A `BotRecord` that has no `launch`."""
-
-    @property
-    def source_sha256(self) -> str | None: ...
-    @property
-    def files_sha256(self) -> dict[str, str]: ...
-    @property
-    def files(self) -> tuple[str, ...]: ...
+_MAY_CHANGE = (  # between the stages of a season
+    *("isolation", "confined", "registered", "kept", "start_time", "memory_limit"),
+    *("ram_value", "rank_by"),
+)
 
 
 class FoundBot(Protocol):
-    """Its `Source`, as it is now."""
+    """The `Source` of a recorded bot, as it is found now."""
 
     @property
     def spec(self) -> str: ...
@@ -65,10 +65,10 @@ class FoundBot(Protocol):
     def matches_of(self, pattern: str) -> list[Path]: ...
 
 
-# The hashes of a bot
+# The hashes of a bot whose record has no launch
 
 
-def change_in_files(record: OldRecord, bot: FoundBot) -> str | None:
+def change_in_files(record: "BotRecord", bot: FoundBot) -> str | None:
     if record.source_sha256 != _source_hash(bot):
         return "has had its source edited since it played"
     for name, files in _other_files(record, bot).items():
@@ -77,13 +77,17 @@ def change_in_files(record: OldRecord, bot: FoundBot) -> str | None:
         if _hash_of(files) != record.files_sha256[name]:
             return f"has had a change to {name} since it played"
     for pattern in record.files_sha256.keys() - set(record.files):
-        for name in _new_matches(pattern, record, bot) if "*" in pattern else ():
-            return f"has had {name} added since it played"
+        if "*" in pattern:
+            for name in _new_matches(pattern, record, bot):
+                return f"has had {name} added since it played"
     return None
 
 
-def _new_matches(pattern: str, record: OldRecord, bot: FoundBot) -> list[str]:
-    """A key such as `*.npy` stood for the files with that ending, less the tournament file."""
+def _new_matches(pattern: str, record: "BotRecord", bot: FoundBot) -> list[str]:
+    """Returns the files that match a pattern now, but are not on record.
+
+    A key such as `*.npy` stood for the files with that ending, less the tournament file.
+    """
     anchor = _anchors(bot)[0]
     folder, ending = anchor / Path(pattern).parent, Path(pattern).suffix
     if not os.access(folder, os.R_OK) or ending in (".yaml", ".yml", ".log"):
@@ -98,7 +102,7 @@ def _anchors(bot: FoundBot) -> list[Path]:
     return [*packages, Path(bot.file).parent if bot.file else Path(bot.folder)]
 
 
-def change_in_kept_copy(record: OldRecord, copy: FoundBot) -> str | None:
+def change_in_kept_copy(record: "BotRecord", copy: FoundBot) -> str | None:
     """A copy is hashed as its original was only if it is a file bot. Its `files` have moved."""
     if not copy.file or not Path(copy.file).is_file():
         return None
@@ -110,28 +114,23 @@ def change_in_kept_copy(record: OldRecord, copy: FoundBot) -> str | None:
     return None
 
 
-def files_of(record: OldRecord, bot: FoundBot) -> list[Path]:
+def files_of(record: "BotRecord", bot: FoundBot) -> list[Path]:
     others = (file for files in _other_files(record, bot).values() for file in files)
     return [Path(os.path.normpath(file)) for file in (*_source_files(bot), *others)]
 
 
-def imported_names(files: Iterable[Path]) -> set[str]:
-    """The top-level modules that the Python files among these name."""
-    return imported_by(file.read_bytes() for file in files if file.suffix == ".py")
-
-
-def imported_by(sources: Iterable[bytes]) -> set[str]:
+def _imported_names(file: Path) -> set[str]:
+    """Returns the top-level modules that a Python file imports by their full names."""
+    try:
+        nodes = list(ast.walk(ast.parse(file.read_bytes()))) if file.suffix == ".py" else []
+    except (SyntaxError, ValueError, RecursionError):
+        return set()  # loading the bot will say what is wrong
     names = []
-    for source in sources:
-        try:
-            nodes = list(ast.walk(ast.parse(source)))
-        except (SyntaxError, ValueError, RecursionError):
-            continue  # loading the bot will say what is wrong
-        for node in nodes:
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                names.append(node.module)
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
     return {name.partition(".")[0] for name in names}
 
 
@@ -152,7 +151,7 @@ def _source_files(bot: FoundBot) -> list[Path]:
         return [file for root in bot.package_roots for file in _python_files(root)]
     files = [Path(bot.file)]
     for current in files:  # which grows meanwhile
-        for name in sorted(imported_names([current])):
+        for name in sorted(_imported_names(current)):
             for root in (files[0].with_name(name), files[0].with_name(f"{name}.py")):
                 if root.exists():
                     files += [found for found in _python_files(root) if found not in files]
@@ -163,8 +162,11 @@ def _python_files(root: Path) -> list[Path]:
     return _in_order(root.rglob("*.py")) if root.is_dir() else [root]
 
 
-def _other_files(record: OldRecord, bot: FoundBot) -> dict[str, list[Path]]:
-    """Under each key of `files_sha256`. One such as `*.npy` adds only names, and is passed over."""
+def _other_files(record: "BotRecord", bot: FoundBot) -> dict[str, list[Path]]:
+    """Returns the files under each key of `files_sha256`.
+
+    A key such as `*.npy` adds only names, and is passed over.
+    """
     anchors = _anchors(bot)
     files = {}
     for name in record.files_sha256:
@@ -240,7 +242,7 @@ def read_kept_folder(
 
 
 def kept_folder_of(files: dict[str, bytes], launch: dict[str, Any]) -> dict[str, bytes]:
-    """For a bundle of an old league, whose records have no launch."""
+    """Lays a bot's files out as a kept folder, for a bundle whose records have no launch."""
     record = {key: launch[key] for key in _AS_IN_A_LAUNCH if key in launch}
     home = str(PurePosixPath("files", launch["folder"]))
     kept = {"home": home, "record": record, "packages": launch.get("packages", {})}
@@ -263,7 +265,10 @@ def _moved(name: str, folder: str, to: str) -> str:
 def as_old_standings(
     standings: dict[str, Any], ram_value: float | None, is_the_first: bool
 ) -> None:
-    """They left the fines out of money, and the first had no ties or choice of order."""
+    """Changes standings to what older releases stored.
+
+    They left the fines out of money, and the first had no ties or choice of order.
+    """
     for row in standings["standings"]:
         if ram_value is not None:
             row["money"] = float(ram_value * row["net_rams"])
@@ -274,3 +279,56 @@ def as_old_standings(
     if is_the_first:
         del standings["rank_by"]
         standings.pop("warning", None)
+
+
+# Registers, stages and seals
+
+
+def began_by_file_names(results: "Results") -> bool:
+    """Whether this is a league of release 1.0, which took each handed-in file for a bot."""
+    with suppress(InputError):  # whatever is damaged is reported in its turn
+        if not (results.competition and results.competition.versions):
+            return any(one.file and not one.ids for one in results.stored_register or ())
+    return False
+
+
+def had_a_register_in_release_1(results: "Results") -> bool:
+    """Whether it must have had a register. A competition and its stages all had one, or none."""
+    places = (results.whole, *results.leagues)
+    return any(one.files.register.exists() for one in places) and not results.is_a_stage
+
+
+def essence_of(bot: "BotRecord") -> "BotRecord":
+    """Returns a bot's record without what release 1.0 let change between stages.
+
+    That is the spelling of its path, and its own data.
+    """
+    if bot.launch:
+        return bot
+    name = bot.bot and bot.bot.rpartition(":")[2]
+    declared = {file: digest for file, digest in bot.files_sha256.items() if file in bot.files}
+    if bot.is_released_bot:  # an upgrade changes these
+        bot = replace(bot, source_sha256=None, version=None, moves=bot.moves_version)
+    return replace(bot, bot=name, files_sha256=declared)
+
+
+def terms_of_release_2(
+    season: "Results",
+    count: int,
+    terms: dict[str, Any],
+    sealed_terms: Callable[["Manifest"], dict[str, Any]],
+) -> list[dict[str, Any]]:
+    """Returns the terms that a season of release 2.0 may have had after that many stages.
+
+    It kept no earlier terms, but each stage has most of those under which it was played.
+    """
+    assert season.competition
+    stages = season.competition.stages[:count]
+    played = next((season.stage(one.name).manifest for one in reversed(stages) if one.seal), None)
+    own = sealed_terms(played) if played else terms
+    joined = {name for stage in stages for name in stage.field}
+    listed = terms["aliased"] if isinstance(terms.get("aliased"), list) else []
+    aliased = [name for name in listed if str(name) in joined]
+    then = {key: value for key, value in terms.items() if key not in _MAY_CHANGE}
+    then |= {key: own[key] for key in _MAY_CHANGE if key in own}
+    return [then, *({**one, "aliased": aliased} for one in (terms, then) if aliased)]

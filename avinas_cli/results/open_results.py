@@ -25,12 +25,14 @@ _REPLAY_LOG = re.compile(r"ruling-\d+\.jsonl")
 
 
 def open_results(path: Path) -> "Results":
-    """Nothing is read until it is asked for."""
+    """Opens a log, a folder of results or a bundle. Nothing is read until it is asked for."""
     return Results(path)
 
 
 class Results:
-    """Each file is read once, so open the path again after writing to it.
+    """Reads a log, a folder of results or a bundle.
+
+    Each file is read once, so open the path again after writing to it.
 
     A log by itself has no manifest, rulings or register. Whatever is damaged raises InputError.
     """
@@ -61,7 +63,7 @@ class Results:
 
     @property
     def replay_logs(self) -> list[Path]:
-        """Of matches that were played again, whether or not a ruling names them."""
+        """The logs of matches that were played again, whether or not a ruling names them."""
         names = filter(_REPLAY_LOG.fullmatch, self.names)
         cut, rulings = self.log_of_cut_ruling, self.whole.files.rulings
         if cut and (read_rulings(rulings) or Rulings([])).replay_in(Path(cut)):
@@ -70,7 +72,7 @@ class Results:
 
     @cached_property
     def log_of_cut_ruling(self) -> str:
-        """If a ruling was killed as it was being saved, the name that its log would have."""
+        """The name of the log of a ruling that was killed as it was being saved; or ""."""
         file = self.whole.files.ruling_begun
         name = file.read_text("utf-8", "replace") if file.is_file() else ""
         return name if _REPLAY_LOG.fullmatch(name) else ""
@@ -98,12 +100,15 @@ class Results:
 
     @property
     def entrants(self) -> set[str]:
-        """In a season, all that have ever played."""
+        """The entrants' names. In a season these are all that have ever played."""
         names = self.manifest.names if self.manifest else ()
         return {*names, *(self.competition.versions if self.competition else ())}
 
     def entrants_on_record(self) -> list[EntrantRecord]:
-        """Those of its terms, or of a tuning's stages. Damage is left for others to report."""
+        """The entrants' records, from the manifest or from a tuning's stages.
+
+        Damage is left for others to report.
+        """
         with suppress(InputError, OSError):
             places = [self] if self.manifest else self.stage_folders
             return [one for place in places if place.manifest for one in place.manifest.entrants]
@@ -168,7 +173,10 @@ class Results:
         return rulings or Rulings([])
 
     def _trace_of_rulings(self) -> Path | None:
-        """Without this, losing one file would lift every disqualification."""
+        """Returns a file which shows that rulings were made, if there is one.
+
+        Without this check, losing `rulings.json` would lift every disqualification.
+        """
         with suppress(InputError):
             standings = read_json(self.files.standings, _StoredStandings, "")
             if standings and standings.rulings:
@@ -178,7 +186,7 @@ class Results:
 
     @cached_property
     def stored_register(self) -> list[Author] | None:
-        """Just what the file says; None if there is none."""
+        """The authors just as `register.json` has them; None if there is no such file."""
         return read_register(self.files.register) if self.path.is_dir() else None
 
     @cached_property
@@ -190,7 +198,7 @@ class Results:
 
     @property
     def aliases_to_explain(self) -> list[str]:
-        """Those that the register must have. A bundle, even unpacked, has no register."""
+        """The aliases that the register must have. A bundle, even unpacked, has no register."""
         return self.manifest.aliased if self.manifest and self.manifest.home else []
 
     @property
@@ -208,7 +216,7 @@ class Results:
         return 2 * len(self.manifest.scheduled()) if self.manifest and self.manifest.finished else 0
 
     def records(self, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
-        """Whatever its logs hold, as it was first played."""
+        """Yields every match in the logs, as it was first played."""
         for league in self.leagues:
             if league is not self and not league.names:
                 on_damage(InputError("this stage has gone", "restore it", file=league.path))
@@ -216,12 +224,15 @@ class Results:
                 yield from read_log(league.log, on_damage)
 
     def matches(self, on_damage: OnDamage = refuse) -> Iterator[LoggedMatch]:
-        """As the rulings leave them. A finished league that has lost some is damaged."""
+        """Yields the matches as the rulings leave them.
+
+        A finished league that has lost some is damaged.
+        """
         for league in self.leagues:
             yield from league.matches_under(league.rulings, on_damage)
 
     def matches_under(self, rulings: Rulings, on_damage: OnDamage) -> Iterator[LoggedMatch]:
-        """Of one league, with rulings that need not be today's."""
+        """Yields one league's matches under these rulings, which need not be today's."""
         matches = chain(self.whole_log(on_damage), self.replays(rulings, on_damage))
         return (rulings.applied(one) for one in matches if not rulings.setting_aside(one))
 
@@ -252,7 +263,10 @@ class Results:
 
     @cached_property
     def seal_as_played(self) -> str | None:
-        """Before any ruling; None until it is finished. For a league, this reads the log."""
+        """Returns the seal before any ruling; None until play is finished.
+
+        For a league, this reads the log.
+        """
         if not self.manifest or not self.manifest.finished:
             return None
         if self.competition:

@@ -113,7 +113,7 @@ class Rulings:
         )
 
     def waiting_admissions(self, season: Competition) -> dict[str, int]:
-        """For each author whose late upload may still be taken, the ruling's number."""
+        """Returns the ruling's number for each author whose late upload may still be taken."""
         used = {number for stage in season.stages for number in stage.admits}
         return {r.admitted: r.number for r in self.in_force if r.admitted and r.number not in used}
 

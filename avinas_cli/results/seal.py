@@ -40,7 +40,7 @@ def _compact(document: object) -> bytes:
 
 
 def competition_seal(competition: Competition) -> str:
-    """It covers the matches through the seals of the stages."""
+    """Returns a competition's seal, which covers the matches through the stages' seals."""
     return seal_of_stages(competition, sealed_terms(competition.league), competition.stages)
 
 
@@ -56,7 +56,7 @@ def ruled_seal(seal: str, rulings: list[Ruling]) -> str:
 
 
 def terms_hash(manifest: Manifest) -> str:
-    """Of all that an organiser who knew the seed could choose, in order to get other deals."""
+    """Hashes all that an organiser who knew the seed could change to get other deals."""
     field = [
         (entrant.name, [(bot.withheld or bot.source_sha256, bot.options) for bot in entrant.bots])
         for entrant in manifest.published().entrants
@@ -80,7 +80,7 @@ def seal_of(matches: Iterable[LoggedMatch], manifest: Manifest) -> str:
 
 
 def seal_of_new_log(log: Path, manifest: Manifest) -> str:
-    """One that avinas has only just written need not be parsed."""
+    """Returns the seal of a log that avinas has just written, which need not be parsed."""
     sealer = Sealer()
     with log.open("rb", 1 << 18) as lines:
         for line in lines:

@@ -50,7 +50,8 @@ class BatchEnv:
         if not 1 <= operator.index(size) <= MOST_TABLES:
             raise ValueError(f"size must be from 1 to {MOST_TABLES:,}")
         self._episodes = Episodes(episode, reward, sheet, terms)
-        self._honest, self._restart = honest, restart
+        self._honest = honest
+        self._restart = restart
         self._size = operator.index(size)
         self.reset()
 

@@ -31,7 +31,9 @@ class FourSeats(AECEnv):  # type: ignore[misc]
 
     def __init__(self, episodes: Episodes, honest: bool, render_mode: str | None) -> None:
         super().__init__()
-        self._episodes, self._honest, self.render_mode = episodes, honest, checked_mode(render_mode)
+        self._episodes = episodes
+        self._honest = honest
+        self.render_mode = checked_mode(render_mode)
         self.possible_agents = list(_SEATS)
         self.state_space = spaces.Box(0, 1, (4 * OBSERVATION_SIZE,), np.float32)
         self.action_spaces = {agent: spaces.Discrete(len(ACTIONS)) for agent in _SEATS}

@@ -60,7 +60,8 @@ class SeatEnv(gymnasium.Env[Observation, np.int64]):
         render_mode: str | None = None,
         **terms: Any,
     ) -> None:
-        self._episodes, self._honest = Episodes(episode, reward, sheet, terms), honest
+        self._episodes = Episodes(episode, reward, sheet, terms)
+        self._honest = honest
         self._seat = None if seat is None else SEAT_NUMBER[read_seat(seat)]
         self.render_mode = checked_mode(render_mode)
         self.action_space = gymnasium.spaces.Discrete(len(ACTIONS))

@@ -86,7 +86,8 @@ class Auction(Valuation[Hands]):
             suits = map(SUIT_NUMBER.__getitem__, view.legal_suits)
             actions = [suit for suit in suits if not is_a_lie(view, suit)]
         super().__init__(stakes, actions, count)
-        self._is_pagat, self._played = view.rules is Rules.PAGAT, cache(self._play)
+        self._is_pagat = view.rules is Rules.PAGAT
+        self._played = cache(self._play)
 
     def sample(self) -> Iterator[Hands]:
         rng, sampler = generator_for(self.view), Sampler(self.view)

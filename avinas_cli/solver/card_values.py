@@ -56,7 +56,8 @@ class CardValuation(Valuation[Position]):
         view = stakes.view
         cards = [card.index for card in view.legal_cards]
         super().__init__(stakes, [*cards, STOP_ACTION] if view.can_stop else cards, count)
-        self.rungs, self.declarers = rungs, declarers_of(view)
+        self.rungs = rungs
+        self.declarers = declarers_of(view)
 
     def sample(self) -> Iterator[Position]:
         return sampled_deals(self.view)

@@ -50,7 +50,10 @@ class Valuation(ABC, Generic[World]):
     """One decision. Actions are the engine's numbers, and a face-down lead is just its card."""
 
     def __init__(self, stakes: Stakes, actions: Sequence[int], count: int) -> None:
-        self.stakes, self.view, self.actions, self._count = stakes, stakes.view, actions, count
+        self.stakes = stakes
+        self.view = stakes.view
+        self.actions = actions
+        self._count = count
         self._outcomes: dict[int, list[Outcome]] = {}
 
     @abstractmethod

@@ -11,13 +11,16 @@ class WeightedDeals:
     """`weights` has 32 for each of the three hands, and `shapes` the shapes that each may have."""
 
     def __init__(self, pool: int, weights: list[float], shapes: list[list[int]]) -> None:
-        self._weights, self._whole = weights, shape_of(pool)
+        self._weights = weights
+        self._whole = shape_of(pool)
         self._cards = [[c.index for c in cards_in(group_cards(pool, group))] for group in range(5)]
         # By group, cards dealt so far, and how many of them the first and second hands took.
         self._sums = [0.0] * 3645
         for group in range(5):
             self._sum_splits(group)
-        self._firsts, self._seconds, self._thirds = shapes[0], shapes[1], set(shapes[2])
+        self._firsts = shapes[0]
+        self._seconds = shapes[1]
+        self._thirds = set(shapes[2])
         self._totals: list[float] = []
         total = 0.0
         for first in self._firsts:

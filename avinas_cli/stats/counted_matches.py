@@ -88,7 +88,7 @@ class CountedMatches:
         return rulings.applied(logged).record if rulings else logged.record
 
     def completed(self, table: LeagueTable) -> LeagueTable:
-        """Its own table, with what only a competition has."""
+        """Returns the table with what only a competition has, such as its stages."""
         if not (competition := self.results.competition):
             return table
         stages = [StageSummary(one.name, one.is_done, one.rounds) for one in competition.stages]

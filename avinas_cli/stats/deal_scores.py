@@ -42,7 +42,10 @@ class Swings(NamedTuple):
 
 @dataclass
 class DealScorer:
-    """It learns what a swing is worth from all the rounds that it has been given."""
+    """Scores rounds by their deals.
+
+    It learns what a swing is worth from all the rounds that it has been given.
+    """
 
     ram_worth: float = 0.0  # the chance that a ram a seven moves, over all sevens games
     paired_sevens_games: int = 0
@@ -76,7 +79,10 @@ class DealScorer:
         return Swing(number, 0, gain)
 
     def worth(self, swing: Swing) -> float:
-        """As a share of a round's matches. It stands for the deals that one leg lacked, too."""
+        """Returns what a swing is worth, as a share of a round's matches.
+
+        It stands for the deals that one leg lacked, too.
+        """
         if swing.rams:
             return swing.rams * self.ram_worth / self.paired_sevens_games / 2
         scale = self.pip_worth / self.paired_pip_worth if self.paired_pip_worth else 1
@@ -115,7 +121,7 @@ def rounds_of(
 
 
 def _played(record: MatchRecord) -> Iterator[_Played]:
-    """Less any deal that a forfeit left unscored."""
+    """Yields a match's deals, less any that a forfeit left unscored."""
     sheet = Sheet()
     for number, deal in enumerate(record.deals[: -1 if record.result.offender else None], 1):
         yield _Played(sheet, min(record.max_deals - number, HORIZON), deal)
@@ -139,7 +145,7 @@ def _sevens_in(deal: DealRecord) -> int:
 
 
 def _rams_won(penalty: Penalty | None) -> int:
-    """By NS."""
+    """Returns the rams that NS won in a deal, which are negative if they lost."""
     if not penalty or not penalty.rams:
         return 0
     return penalty.rams if penalty.side is Side.EW else -penalty.rams

@@ -43,7 +43,9 @@ class Ratings:
         rows += [(p, 2, score, weight) for p, weight in enumerate(prior) for score in (0, 2)]
         table = np.array(rows, dtype=np.float64).reshape(-1, 4)
         self._pairing = table[:, 0].astype(np.intp)
-        self._matches, self._score, self._rounds = table[:, 1], table[:, 2], table[:, 3]
+        self._matches = table[:, 1]
+        self._score = table[:, 2]
+        self._rounds = table[:, 3]
         self._shared = sorted(
             (str(seed), pairing, matches, score)
             for pairing, met in enumerate(meetings.values())
@@ -55,7 +57,7 @@ class Ratings:
         return float(ELO * self._strength[self._index[name]])
 
     def margin(self, name: str) -> float:
-        """Half the width of the 95% interval."""
+        """Returns half the width of the 95% interval of this entrant's rating."""
         place = self._index[name]
         return Z_95 * ELO * math.sqrt(max(self._covariance[place, place], 0))
 

@@ -38,7 +38,9 @@ def elo_of(score: float) -> float:
 
 
 def log_likelihood(counts: Mapping[float, int], mean: float, reach: float) -> float:
-    """Of the likeliest distribution with that mean, less that of the observed frequencies.
+    """Returns the log-likelihood of the likeliest distribution with that mean.
+
+    That of the observed frequencies is taken from it.
 
     By Lagrange duality it is minus the greatest sum of n log(1 + t (x - mean)), over those t that
     keep every possible x's term at or above zero. The sum is concave in t. The possible scores are
@@ -66,7 +68,8 @@ class Gambler:
     """
 
     def __init__(self, mean: float, least_edge: float, most_loss: float) -> None:
-        self.mean, self.least_edge = mean, least_edge
+        self.mean = mean
+        self.least_edge = least_edge
         self.most_bet = _MOST_STAKED / (most_loss + abs(mean))
         self.log_purse = 0.0
         self.rounds = 0

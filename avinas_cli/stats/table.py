@@ -56,7 +56,7 @@ class Standing:
     beats_anchor: str | None = None
 
     def _as_json(self) -> dict[str, Any]:
-        """In the order of the CSV's columns."""
+        """Returns the row with its keys in the order of the CSV's columns."""
         row = {one.name: getattr(self, one.name) for one in fields(self)}
         row = {key: value for key, value in row.items() if key not in _NOT_IN_EVERY_ROW}
         if self.money is not None:
@@ -145,7 +145,7 @@ class LeagueTable(Struct, frozen=True, kw_only=True):
         return [row._as_json() for row in self.standings]
 
     def to_dict(self) -> dict[str, Any]:
-        """What standings.json holds."""
+        """Returns what standings.json holds."""
         document = msgspec.to_builtins(msgspec.structs.replace(self, standings=[]))
         document["standings"] = self.rows()
         always = ["champion"] if document.pop("decides_a_champion") else []

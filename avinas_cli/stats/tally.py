@@ -150,7 +150,10 @@ class Tally:
                 record.draws += 1
 
     def meetings(self) -> dict[tuple[Pair, Pair], Meetings]:
-        """Call it last: a leg whose fellow has not come is closed as a round by itself."""
+        """Returns the results of each pair of sides.
+
+        Call it last, since a leg whose fellow has not come is closed as a round by itself.
+        """
         while self._first_legs:
             (cards, a, b), leg = self._first_legs.popitem()
             self._meetings[a, b].add(cards, 1, *leg)

@@ -42,6 +42,16 @@ def test_the_level_changes_no_move(level):
     assert log_bytes("apart") == log_bytes()
 
 
+def test_a_bot_that_finds_numpy_imported_already_makes_the_same_moves():
+    top = "import numpy\nAT_IMPORT = numpy.random.randint(8)"
+    moves = "return view.legal_cards[(AT_IMPORT + numpy.random.randint(8)) % len(view.legal_cards)]"
+    played = play(["random", write_bot("Mine", moves, top)], rounds=2, max_deals=3)
+    assert_no_forfeit(played)
+    afresh = ("--isolation", "process", "--out", "afresh", "--workers", 1)
+    avinas("run", "league.yaml", *afresh, env={"AVINAS_NO_FORK": "1"})
+    assert log_bytes("afresh") == log_bytes()
+
+
 @pytest.mark.parametrize(
     ("top", "memory"),
     [

@@ -20,7 +20,8 @@ class LeaguePrintout(StandingsPrintout):
         super().__init__(table_in(result.standings), [result.folder])
         self.result = result
         stored = open_results(result.folder)
-        self.output, self.manifest = stored.files.output, stored.manifest
+        self.output = stored.files.output
+        self.manifest = stored.manifest
         self.left_out = {
             author.name: author.public_excuse
             for author in stored.register

@@ -38,7 +38,9 @@ class Terminal:
     """Shows only what the seat to move may know, each thing once."""
 
     def __init__(self, say: Say, has_colour: bool, on_finish: Callable[[Played], None]) -> None:
-        self._say, self.has_colour, self._on_finish = say, has_colour, on_finish
+        self._say = say
+        self.has_colour = has_colour
+        self._on_finish = on_finish
         self.told: set[str] = set()
         self.taught: set[str] = set()
 

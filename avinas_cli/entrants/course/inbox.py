@@ -19,6 +19,7 @@ from avinas_cli.entrants.submissions.problems import no_bot_among
 from avinas_cli.entrants.submissions.uploads import Upload, can_be_run, has_code, name_of
 from avinas_cli.entrants.tournament_file import read_tournament
 from avinas_cli.errors import InputError, Place, clip, printable, suggest
+from avinas_cli.hosting.environments import ENVIRONMENT_MARKS
 from avinas_cli.results.layout import COMPETITION_NAME, MANIFEST_NAME
 
 
@@ -157,7 +158,7 @@ def _why_ignored(item: Item) -> str:
         return ""
     if item.name == RESULTS_FOLDER or listing & {MANIFEST_NAME, COMPETITION_NAME}:
         return "it holds the results of a league"
-    return "it is a virtualenv" if "pyvenv.cfg" in listing else ""
+    return "it is a virtualenv" if listing & ENVIRONMENT_MARKS else ""
 
 
 def _add_plain(items: list[Item], found: Sorted) -> None:

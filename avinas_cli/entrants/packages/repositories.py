@@ -56,7 +56,8 @@ class _Git:
     """Runs git on a bare repository of our own. It can ask nothing, since nobody may be there."""
 
     def __init__(self, folder: str, home: Path) -> None:
-        self.folder, self.home = folder, home
+        self.folder = folder
+        self.home = home
         foreign = {f"GIT_{name}" for name in _OF_ANOTHER_REPOSITORY}
         self.env = {name: value for name, value in os.environ.items() if name not in foreign}
         self.env |= {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}

@@ -47,12 +47,18 @@ class BotFiles:
         self.private = set(map(Path, private)) - own
 
     def listed(self) -> list[Path]:
-        """Its main files, and its entrant's `files`. Raises InputError."""
+        """Returns the bot's main files, and those under its entrant's `files`.
+
+        Raises InputError.
+        """
         paths = declared_paths(self.source)
         return [*self.main_files, *self._all_of(paths, follow_any_link=True)]
 
     def chosen(self, is_in_a_league: bool) -> tuple[list[Path], set[str]]:
-        """Its files, and the modules that they import from elsewhere. Raises InputError."""
+        """Returns the bot's files, and the modules that they import from elsewhere.
+
+        Raises InputError.
+        """
         files = self.listed()
         for path in mentioned_paths(self.source, self.seating.options):
             if path != self.home and path.suffix != ".log":
@@ -81,7 +87,7 @@ class BotFiles:
         return follow_imports(scripts, folders, self.may_take)
 
     def _folders(self) -> list[Path]:
-        """Those of its first file, of the package that it is in, and its `dir`."""
+        """Returns the bot's `dir`, and the folders of its first file and of that file's package."""
         packages = packages_around(Path(self.source.file)) if self.source.file else []
         return [*packages, *folders_of(self.source)]
 

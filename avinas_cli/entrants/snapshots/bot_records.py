@@ -95,7 +95,10 @@ def paths_on_record(record: BotRecord, source: Source) -> dict[str, Path]:
 
 
 def earlier_record(earlier: Iterable[EntrantRecord], name: str, now: BotRecord) -> BotRecord | None:
-    """The same bot's. It may be spelt in another way by now, or be on record under an alias."""
+    """Returns the earlier record of the same bot, if there is one.
+
+    The bot may be spelt in another way by now, or be on record under an alias.
+    """
     for entrant in earlier:
         for was in (bot for bot in entrant.bots if not bot.submission):
             has_its_entry = (str(was), was.dir, was.options) == (str(now), now.dir, now.options)
@@ -116,7 +119,10 @@ def files_of_release_1(record: BotRecord, source: Source) -> list[Path]:
 
 
 def snapshot_of(seating: Seating, record: BotRecord) -> Snapshot:
-    """Of a copy, or of a bot in place. Raises InputError if that has changed since its record."""
+    """Returns the snapshot of a bot's copy, or of a bot that plays in place.
+
+    Raises InputError if the bot has changed since its record was made.
+    """
     source = seating.source
     if source.copy:
         folders = [folder for folder in source.granted if Path(folder).is_relative_to(cache_root())]
@@ -172,7 +178,10 @@ def seating_from_record(bot: BotRecord, home: Path) -> Seating:
 
 
 def _unambiguous_spec(bot: BotRecord) -> str:
-    """Another package may have claimed its name since it played."""
+    """Returns a name that finds this very bot.
+
+    Another package may have claimed its plain name since it played.
+    """
     claims = [
         source.spec
         for source in installed_bots()
@@ -184,7 +193,7 @@ def _unambiguous_spec(bot: BotRecord) -> str:
 
 
 def change_in(was: EntrantRecord, now: Entrant) -> str | None:
-    """In words, if it is no longer the entrant that is on record."""
+    """Says in words how an entrant differs from its record; None if it does not."""
     for at in (0, -1):
         old, new = was.bots[at], now.bots[at]
         source = now.originals[at].source if now.originals else None

@@ -4,12 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from avinas_cli.entrants.ignored_files import (
-    CACHE_MARK,
-    ENVIRONMENT_FOLDERS,
-    ENVIRONMENT_MARKS,
-    changes_no_move,
-)
+from avinas_cli.entrants.ignored_files import CACHE_MARK, changes_no_move
+from avinas_cli.hosting.environments import ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS, is_environment
 from avinas_cli.results.layout import holds_results
 
 
@@ -37,7 +33,7 @@ def files_in(path: Path, follow_any_link: bool = False) -> Iterator[Path]:
 
     for place, folders, names in os.walk(path, followlinks=True):
         folder = Path(place)
-        if folder == path and _has_any(folder, ENVIRONMENT_MARKS):  # as after `python -m venv .`
+        if folder == path and is_environment(folder):  # as after `python -m venv .`
             folders[:] = set(folders).difference(ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS)
             names[:] = set(names).difference(ENVIRONMENT_MARKS)
         elif folder != path and is_set_apart(folder):
@@ -50,11 +46,8 @@ def files_in(path: Path, follow_any_link: bool = False) -> Iterator[Path]:
 
 def is_set_apart(folder: Path) -> bool:
     """Whether it is a Python environment, a cache or a league, none of which is part of a bot."""
-    return _has_any(folder, (*ENVIRONMENT_MARKS, CACHE_MARK)) or holds_results(folder)
-
-
-def _has_any(folder: Path, names: tuple[str, ...]) -> bool:
-    return any(os.path.exists(folder / name) for name in names)  # noqa: PTH110
+    is_a_cache = os.path.exists(folder / CACHE_MARK)  # noqa: PTH110
+    return is_environment(folder) or is_a_cache or holds_results(folder)
 
 
 def can_be_kept(file: Path) -> bool:

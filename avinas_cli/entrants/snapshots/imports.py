@@ -9,6 +9,8 @@ from contextlib import suppress
 from importlib.machinery import all_suffixes
 from pathlib import Path
 
+from avinas_cli.entrants.submissions.files import bytes_of
+
 JAVASCRIPT = (".js", ".mjs", ".cjs")
 
 _REQUIRED = re.compile(r"""\b(?:require|import|from)\s*\(?\s*['"]([\w@./-]+)['"]""")
@@ -18,10 +20,13 @@ _is_file = os.path.isfile  # unlike Path.is_file, it takes any text, however lon
 def follow_imports(
     files: Iterable[Path], folders: list[Path], may_take: Callable[[Path], bool]
 ) -> tuple[list[Path], set[str]]:
-    """These Python files with all that they import from `folders`, and the modules not there."""
+    """Returns these Python files with all that they import from `folders`.
+
+    It also returns the modules that they import from elsewhere.
+    """
     found, elsewhere = list(files), set()
     for file in found:  # which grows meanwhile
-        for level, module in _imports_in(file):
+        for level, module in imports_in(file):
             places = file.parents[level - 1 : level] if level else folders
             modules = [place / name for place in places for name in files_of_module(module)]
             modules = [one for one in modules if _is_file(one) and may_take(one)]
@@ -40,10 +45,10 @@ def files_of_module(module: str) -> Iterator[str]:
         yield from (path + ending for ending in all_suffixes())
 
 
-def _imports_in(file: Path) -> Iterator[tuple[int, str]]:
-    """Each dotted name that a file imports, with the number of dots before it."""
+def imports_in(source: Path | bytes) -> Iterator[tuple[int, str]]:
+    """Yields each dotted name that Python code imports, with the number of dots before it."""
     try:
-        nodes = list(ast.walk(ast.parse(file.read_bytes())))
+        nodes = list(ast.walk(ast.parse(bytes_of(source))))
     except (SyntaxError, ValueError, RecursionError, MemoryError, OSError):
         return  # loading the bot will say what is wrong
     for node in nodes:

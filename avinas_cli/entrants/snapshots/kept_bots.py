@@ -61,7 +61,10 @@ def keep_bots(entrants: Iterable[Entrant], store: Path) -> None:
 
 
 def files_to_keep(seating: Seating, record: BotRecord) -> Contents:
-    """Raises InputError if the bot has changed since it was put on record."""
+    """Returns the files of a bot's kept copy.
+
+    Raises InputError if the bot has changed since it was put on record.
+    """
     if record.submission:
         return kept_files(record, Path(seating.source.handed_in))
     snapshot = snapshot_of(seating, record)
@@ -72,7 +75,7 @@ def files_to_keep(seating: Seating, record: BotRecord) -> Contents:
 
 
 def kept_files(bot: BotRecord, folder: Path) -> Contents:
-    """Raises InputError unless they are the ones on record."""
+    """Reads a kept copy. Raises InputError unless its files are the ones on record."""
     if bot.launch:
         return _kept_snapshot(bot, folder).files
     if not folder.is_dir():
@@ -91,7 +94,10 @@ def _kept_snapshot(bot: BotRecord, folder: Path) -> Snapshot:
 
 
 def kept_entrant(record: EntrantRecord, store: Path, home: Path, host: Host) -> Entrant:
-    """`home` is the tournament file's folder. Raises InputError."""
+    """Returns an entrant that plays from its kept copies.
+
+    `home` is the tournament file's folder. Raises InputError.
+    """
     try:
         seatings = [_kept_seating(record.name, bot, store, home, host) for bot in record.bots]
     except InputError as error:

@@ -14,7 +14,7 @@ WHEELS = "wheels"  # beside the kept bots
 
 
 def wheels_of(bot: BotRecord, folders: Iterable[Path]) -> list[Path]:
-    """Those in these folders that have the very versions on the bot's record."""
+    """Returns the wheels in these folders that have the very versions on the bot's record."""
     versions = bot.launch.packages if bot.launch else bot.packages
     found = []
     for wheel in (file for folder in folders if versions for file in sorted(folder.glob("*.whl"))):
@@ -43,7 +43,7 @@ def keep_wheels(bot: BotRecord, store: Path, earlier_store: Path | None = None) 
 
 @contextmanager
 def finding_kept_wheels(store: Path) -> Iterator[None]:
-    """Inside, uv looks among a league's kept wheels too."""
+    """Makes uv look among a league's kept wheels too, inside this block."""
     before, folder = os.environ.get("UV_FIND_LINKS"), (store / WHEELS).resolve()
     if folder.is_dir():
         os.environ["UV_FIND_LINKS"] = ",".join(filter(None, (before, folder.as_uri())))

@@ -13,7 +13,7 @@ from avinas_cli.entrants import installed
 from avinas_cli.entrants.snapshots.bot_files import BotFiles
 from avinas_cli.entrants.snapshots.folders import files_in
 from avinas_cli.entrants.snapshots.imports import files_of_module, follow_imports
-from avinas_cli.entrants.snapshots.virtualenvs import interpreters_named, virtualenv_of
+from avinas_cli.entrants.snapshots.virtualenvs import interpreters_named, virtualenv_python
 from avinas_cli.hosting.programs import site_packages
 from avinas_cli.hosting.specs import Source, roots_of_package
 from avinas_cli.results.layout import PREFIX
@@ -28,7 +28,7 @@ class Environment:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        python, ours = virtualenv_of(source), Path(sys.executable)
+        python, ours = virtualenv_python(source), Path(sys.executable)
         self.prefix = python.parent.parent if python else Path(sys.prefix)
         self.libraries: list[Path] = []
         if python and self.prefix.resolve() != Path(sys.prefix).resolve():
@@ -49,13 +49,13 @@ class Environment:
 
     @cached_property
     def folders(self) -> list[Path]:
-        """Its import path."""
+        """The folders on this environment's import path."""
         if self.is_ours:
             return [Path(entry) for entry in sys.path if entry]
         return [*self.libraries, *self._editable_folders()]
 
     def _editable_folders(self) -> list[Path]:
-        """Those from which a virtualenv imports what `pip install -e` has put in it.
+        """Returns the folders from which a virtualenv imports what `pip install -e` put in it.
 
         Its maker chose them, so they count only beside it, or below the tournament file's folder.
         """
@@ -109,9 +109,10 @@ class Libraries:
         if source.package:
             self._add_package(source.package, set())
         # Nothing shows what a program imports as it runs, so its whole virtualenv counts.
-        for name in environment.packages if environment.libraries else ():
-            if name not in _TOOLS:
-                self._add_package(name, set())
+        if environment.libraries:
+            for name in environment.packages:
+                if name not in _TOOLS:
+                    self._add_package(name, set())
         self._add_imports([source.module, *modules])
 
     def _add_package(self, name: str, extras: set[str]) -> None:
@@ -131,7 +132,7 @@ class Libraries:
             self._add_package(need.name, need.extras)
 
     def _add_imports(self, modules: list[str]) -> None:
-        """These dotted names, and all that the kept ones import in their turn, declared or not."""
+        """Adds these modules, and all that the kept ones import in their turn, declared or not."""
         for module in modules:  # which grows meanwhile
             top = module.partition(".")[0]
             if not top or top in _ALWAYS_THERE or module in self._modules_seen:
@@ -162,12 +163,15 @@ class Libraries:
 
         Merely importing one that the sandbox hides gets its code alone, and never a rival's.
         """
-        for place in self.environment.places_of(module) if module.isidentifier() else ():
-            is_whole = is_declared or self.own.is_a_library(place)
-            for file in files_in(place, follow_any_link=is_declared):
-                is_allowed = (
-                    not self.own.is_private(file) if is_declared else self.own.may_take(file)
-                )
-                if is_allowed and (is_whole or file.suffix in _CODE):
-                    inner = file.relative_to(place).as_posix()
-                    self.files.setdefault(file.name if file == place else f"{module}/{inner}", file)
+        if module.isidentifier():
+            for place in self.environment.places_of(module):
+                is_whole = is_declared or self.own.is_a_library(place)
+                for file in files_in(place, follow_any_link=is_declared):
+                    is_allowed = (
+                        not self.own.is_private(file) if is_declared else self.own.may_take(file)
+                    )
+                    if is_allowed and (is_whole or file.suffix in _CODE):
+                        inner = file.relative_to(place).as_posix()
+                        self.files.setdefault(
+                            file.name if file == place else f"{module}/{inner}", file
+                        )

@@ -36,8 +36,10 @@ class Parts:
         rivals: Collection[Path],
         is_in_a_league: bool,
     ) -> None:
-        self.host, self.name = host, name
-        self.seating, self.source = seating, seating.source
+        self.host = host
+        self.name = name
+        self.seating = seating
+        self.source = seating.source
         self.own = BotFiles(seating, rivals, host.limits.private)
         self.files, modules = self.own.chosen(is_in_a_league)
         self.carried: set[Path] = set()

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from avinas_cli.entrants import installed
 from avinas_cli.entrants.catalogue import find_bot, find_command
+from avinas_cli.entrants.snapshots.imports import imports_in
 from avinas_cli.entrants.snapshots.libraries import Environment, Libraries
 from avinas_cli.entrants.snapshots.virtualenvs import (
     interpreters_in_reach,
@@ -33,7 +34,6 @@ from avinas_cli.hosting.sandbox.toolchains import installation_of
 from avinas_cli.hosting.specs import Limits, Seating, Setup, Source
 from avinas_cli.results.layout import SITE
 from avinas_cli.results.manifest import BotRecord, Launch
-from avinas_cli.results.older_formats import imported_by
 
 _PYTHON = "{python}"  # stands for whichever runs avinas
 _AND = "{and}"  # and this for what divides a list of paths, which differs between systems
@@ -51,18 +51,22 @@ class Snapshot(Struct, frozen=True):
 
     @classmethod
     def on_record(cls, record: BotRecord, paths: Mapping[str, Path]) -> Self:
-        """Raises InputError unless each file is as the record has it."""
+        """Makes a snapshot of these paths.
+
+        Raises InputError unless each file is as the record has it.
+        """
         assert record.launch
         _require_unchanged(paths, record.files_sha256, paths)
         return cls(paths, record.files_sha256, record.launch)
 
     @classmethod
     def in_place(cls, seating: Seating, files: list[Path], libraries: Libraries | None) -> Self:
-        """Of a bot whose own `files` lie where its entry says."""
+        """Makes a snapshot of a bot whose own `files` lie where its entry says."""
         source, root = seating.source, _root_around(seating.source, files)
         named = {file.relative_to(root).as_posix(): file for file in files}
-        for name, file in libraries.files.items() if libraries else ():
-            named[f"{SITE}/{name}"] = file
+        if libraries:
+            for name, file in libraries.files.items():
+                named[f"{SITE}/{name}"] = file
         versions = dict(sorted(libraries.versions.items())) if libraries else {}
         contents: dict[str, bytes | Path] = dict(named)
         if source.code is not None:
@@ -70,7 +74,7 @@ class Snapshot(Struct, frozen=True):
         return cls.of(contents, _launch_of(seating, files, root, versions))
 
     def write(self, folder: Path) -> None:
-        """Raises InputError if a file has changed since the snapshot was taken."""
+        """Writes the copy. Raises InputError if a file has changed since the snapshot was taken."""
         write_files(self.files, folder)
         _require_unchanged({name: folder / name for name in self.files}, self.hashes, self.files)
 
@@ -162,7 +166,9 @@ class Snapshot(Struct, frozen=True):
         sources = {name: one for name, one in self.files.items() if name.endswith(".py")}
         plain = {PurePosixPath(name).stem for name in sources} | sys.stdlib_module_names
         is_a_script = any(word.endswith(".py") for word in self.launch.command)
-        return is_a_script and imported_by(map(bytes_of, sources.values())) <= plain - {"pickle"}
+        imports = (found for source in sources.values() for found in imports_in(source))
+        tops = (name.partition(".")[0] for dots, name in imports if not dots)
+        return is_a_script and (plain - {"pickle"}).issuperset(tops)
 
 
 def _require_unchanged(paths: Mapping[str, Path], hashes: dict[str, str], shown: Contents) -> None:
@@ -180,7 +186,10 @@ def inside(folder: Path, name: str) -> Path:
 
 
 def hash_of(content: bytes | Path) -> str | None:
-    """None for a file that has gone. Git and editors change line endings, which changes no move."""
+    """Hashes a file; None if it has gone.
+
+    Line endings do not count, since git and editors change them, and that changes no move.
+    """
     if isinstance(content, Path) and not os.path.isfile(content):  # noqa: PTH113
         return None
     if size_of(content) <= _MOST_TEXT_BYTES:

@@ -24,12 +24,12 @@ from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.process.launchers import Launcher
 from avinas_cli.hosting.process.open_reports import MARK
 from avinas_cli.hosting.process.remote import RemotePlayer
+from avinas_cli.hosting.retrying import until_undisturbed
 from avinas_cli.hosting.specs import Fault, Seating, over_limit
 
 MOST_REPORTS = 100_000
 
 _SEED = "trial-846"  # in its first three deals, N bids, names trumps, may knock, and defends
-_TRIES = 3
 
 
 @dataclass
@@ -47,11 +47,10 @@ class Trial:
 
 def watch(host: Host, entrant: str, seating: Seating) -> Trial:
     """Plays as far as the bot gets. Even an inline one is tried in a process of its own."""
-    trial, key = Trial(), (entrant, replace(seating.source, is_watched=True))
+    trial = Trial()
+    key = (entrant, replace(seating.source, is_watched=True))
     try:
-        for _ in range(_TRIES):
-            if _try(host.launchers([(key, Seat.N)])[0], seating, trial):
-                break
+        until_undisturbed(lambda: _try(host.launchers([(key, Seat.N)])[0], seating, trial))
     finally:
         host.dismiss(key)
     trial.read = set(map(_source_of, trial.read))
@@ -60,8 +59,8 @@ def watch(host: Host, entrant: str, seating: Seating) -> Trial:
     return trial
 
 
-def _try(launcher: Launcher, seating: Seating, trial: Trial) -> bool:
-    """False if it was cut short in a way that may be the machine's fault."""
+def _try(launcher: Launcher, seating: Seating, trial: Trial) -> tuple[Trial, bool]:
+    """Adds one try to the trial, and says whether the machine may have cut it short."""
     launcher.lost, trial.moves = False, []
     try:
         player = _WatchedPlayer(launcher, seating.move_time, trial)
@@ -73,8 +72,8 @@ def _try(launcher: Launcher, seating: Seating, trial: Trial) -> bool:
         pass
     except Fault as fault:
         was_late = fault.reason is Reason.TIMEOUT and trial.has_started
-        return not was_late and not launcher.lost
-    return True
+        return trial, was_late or launcher.lost
+    return trial, False
 
 
 def _play(player: RemotePlayer, seating: Seating, trial: Trial) -> None:
@@ -108,7 +107,7 @@ class _WatchedPlayer(RemotePlayer):
 
 
 def _source_of(file: Path) -> Path:
-    """Python opens a module's cached bytecode in place of its source."""
+    """Returns the source of a file of cached bytecode, which Python opens in its place."""
     try:
         return Path(importlib.util.source_from_cache(str(file)))
     except ValueError:

@@ -42,7 +42,9 @@ class Search:
     """With `is_new`, a file that fails to load is never passed over, since it may be the bot."""
 
     def __init__(self, files: Files, survey: Survey, is_new: bool) -> None:
-        self.files, self.survey, self.is_new = files, survey, is_new
+        self.files = files
+        self.survey = survey
+        self.is_new = is_new
         self.failures: dict[str, Description] = {}
         self.imports = 0
 
@@ -117,11 +119,10 @@ class Search:
         }
         extended = {base for one in classes.values() for base in one.bases}
         found = [key for key, one in classes.items() if one.decides or one.name not in extended]
-        for file in self.failures if found and self.is_new and not name else ():
-            failure = _failure(file, self.failures[file])
-            fix = (
-                f"{failure.fix}; or, if the bot is in {found[0].file}, {_NAME_IT.format(found[0])}"
-            )
+        if found and self.failures and self.is_new and not name:
+            failure = _failure(*next(iter(self.failures.items())))
+            otherwise = f"or, if the bot is in {found[0].file}, {_NAME_IT.format(found[0])}"
+            fix = f"{failure.fix}; {otherwise}"
             raise InputError(failure.problem, fix, file=failure.file, line=failure.line)
         if len(found) > 1:
             problem = f"it has several bots: {clip(', '.join(map(str, found)), 400)}"

@@ -16,13 +16,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple, cast
 
 from avinas_cli.entrants.ignored_files import (
-    ENVIRONMENT_FOLDERS,
-    ENVIRONMENT_MARKS,
     is_a_document,
     is_litter,
 )
 from avinas_cli.errors import InputError, clip
 from avinas_cli.game.seeds import normalise
+from avinas_cli.hosting.environments import ENVIRONMENT_FOLDERS, ENVIRONMENT_MARKS, is_environment
 from avinas_cli.logs.zips import ZIP_ERRORS, read_member
 
 Files = dict[str, bytes]  # by their names, with / between folders
@@ -49,7 +48,8 @@ BUNDLE = Bounds(200_000, 4000)
 MOST_DEPTH = 30
 ARCHIVES = (".zip", ".tar.gz", ".tgz")
 
-_PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe")
+# How a script begins, a program for Linux, one for macOS, and a universal one for macOS.
+_PROGRAM_MARKS = (b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _DRIVE = re.compile("[A-Za-z]:/" if os.name != "nt" else ".:")
 _ENTRY_MARK = b"PK\1\2"
 _OF_THE_MACHINE = (errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE, errno.ESTALE)
@@ -153,7 +153,7 @@ def take(members: Iterable[Member], bounds: Bounds) -> Files:
 def _in_folder(top: Path) -> Iterator[Member]:
     for place, folders, names in os.walk(top):
         folder = Path(place)
-        is_an_environment = "pyvenv.cfg" in names  # as after `python -m venv .`
+        is_an_environment = is_environment(folder)
         folders[:] = [
             name
             for name in folders
@@ -171,8 +171,7 @@ def _in_folder(top: Path) -> Iterator[Member]:
 
 
 def _is_only_an_environment(folder: Path) -> bool:
-    is_one = any((folder / mark).exists() for mark in ENVIRONMENT_MARKS)
-    return is_one and not any(folder.glob("*.py"))
+    return is_environment(folder) and not any(folder.glob("*.py"))
 
 
 def members_of(archive: zipfile.ZipFile) -> Iterator[Member]:
@@ -261,8 +260,13 @@ def size_of(content: bytes | Path) -> int:
 
 
 def write_files(files: Contents, folder: Path) -> None:
+    """Writes these files below a folder. Raises InputError if its disk takes two for one."""
     folder.mkdir(parents=True, exist_ok=True)
+    written: dict[str, str] = {}
     for name, content in files.items():
+        if (twin := written.setdefault(name.casefold(), name)) != name and (folder / name).exists():
+            problem = f"{clip(twin)} and {clip(name)} are one file on this system"
+            raise InputError(problem, "rename one, so that they differ in more than letter case")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, bytes):
             (folder / name).write_bytes(content)

@@ -155,13 +155,14 @@ def _fitting_pack(
     if min(trump, draft.declarer) >= 0:
         played = _with_forced_cards(played, known, draft.declarer, trump)
     given = sum(known)
-    for seat in range(4) if min(trump, draft.declarer) >= 0 else ():
-        if count(known[seat]) < 8:
-            known[seat] |= played_by(seat, played, draft.declarer, trump) & ~given
-            given |= known[seat]
-            voids[seat] = voids_of(seat, played, draft.declarer, trump)
-        if count(known[seat]) > 8:
-            raise ValueError(f"{SEATS[seat]} plays a card that its hand has no room for")
+    if min(trump, draft.declarer) >= 0:
+        for seat in range(4):
+            if count(known[seat]) < 8:
+                known[seat] |= played_by(seat, played, draft.declarer, trump) & ~given
+                given |= known[seat]
+                voids[seat] = voids_of(seat, played, draft.declarer, trump)
+            if count(known[seat]) > 8:
+                raise ValueError(f"{SEATS[seat]} plays a card that its hand has no room for")
     claims = [(-1, 0)] * 4
     for turn, bid in enumerate(draft.bids):
         seat = draft.bidder(turn)

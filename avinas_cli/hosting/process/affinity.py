@@ -27,7 +27,10 @@ class SharedCore:
         return bool(self._pids)
 
     def hold(self, pids: list[int]) -> None:
-        """Only main threads are moved: those that a bot has started already stay free."""
+        """Moves this process and these seats to one core.
+
+        Only main threads are moved: those that a bot has started already stay free.
+        """
         if _current_core:
             self._cores = os.sched_getaffinity(0)
             if len(self._cores) > 1 and (core := _current_core()) >= 0:
@@ -46,7 +49,7 @@ class SharedCore:
         self.release()
 
     def release_threads(self, threads: Iterable[int]) -> None:
-        """For those that a bot started while the core was held, and that inherited it."""
+        """Frees the threads that a bot started while the core was held, and that inherited it."""
         if self._cores:
             _move(threads, self._cores)
 

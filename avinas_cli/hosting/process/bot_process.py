@@ -47,7 +47,7 @@ def import_bot(source: Source) -> type[Bot]:
 
 
 def _prepare_to_import(source: Source) -> None:
-    """In a process that is the bot's alone."""
+    """Sets up the arguments, path and seeds of a process that is the bot's alone."""
     sys.argv = arguments_of(source)
     if source.shared_modules:
         leave_our_environment(source)
@@ -107,7 +107,7 @@ def serve(source: Source, imported: type[Bot] | None) -> None:
 
 
 def main() -> None:
-    """For a seat that is started afresh. Its first line is the source."""
+    """Serves a seat that was started afresh. The first line of its input is the bot's source."""
     source = msgspec.json.decode(FileIO(0, closefd=False).readline(), type=Source)
     os.environ.update(source.setup.env)
     serve(source, None)

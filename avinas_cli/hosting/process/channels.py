@@ -41,11 +41,14 @@ class Channel:
         self.lag = lag  # the seconds that a reply may take to reach us once it is written
 
     def send(self, message: bytes) -> None:
-        """Never waits. Raises BlockingIOError if the bot has stopped reading."""
+        """Sends a message without waiting.
+
+        Raises BlockingIOError if the bot has stopped reading.
+        """
         raise NotImplementedError
 
     def receive(self, timeout: float) -> bytes | None:
-        """Some of the bot's stdout, b"" at its end, or None if there is none yet."""
+        """Returns some of the bot's stdout, b"" at its end, or None if there is none yet."""
         raise NotImplementedError
 
     def close(self) -> Output:
@@ -53,11 +56,16 @@ class Channel:
 
 
 class PipeChannel(Channel):
-    """To a forked seat. Its stderr is read whenever we wait for it, so printing cannot block it."""
+    """The pipes to a forked seat.
+
+    Its stderr is read whenever we wait for it, so printing cannot block it.
+    """
 
     def __init__(self, requests: int, replies: int, errors: int) -> None:
         Channel.__init__(self, 0, 0)  # until the fork server has answered
-        self.requests, self.replies, self.errors = requests, replies, errors
+        self.requests = requests
+        self.replies = replies
+        self.errors = errors
         self.id_in_its_server = 0  # which differs where a sandbox has its own process ids
         self.output = Output()
         os.set_blocking(requests, False)
@@ -93,13 +101,17 @@ class PipeChannel(Channel):
 
 
 class ThreadChannel(Channel):
-    """To a seat that was started afresh, where there is no `fork`, and so no `poll` either."""
+    """The pipes to a seat that was started afresh.
+
+    Threads read them, since a system without `fork` has no `poll` either.
+    """
 
     def __init__(self, reaper: "subprocess.Popen[bytes]") -> None:
         Channel.__init__(self, reaper.pid, 30)
         self.reaper = reaper
         self.output = Output()
-        self.open, self.hung_up = True, False
+        self.open = True
+        self.hung_up = False
         self.requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.room = threading.Semaphore(4)  # bounds what a flood of replies can take up

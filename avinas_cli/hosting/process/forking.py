@@ -34,6 +34,7 @@ from avinas_cli.hosting.process.processes import (
     innermost_id,
     private_size,
 )
+from avinas_cli.hosting.retrying import until_undisturbed
 from avinas_cli.hosting.sandbox.policy import make_policy
 from avinas_cli.hosting.sandbox.scratch import (
     remove_folder,
@@ -45,7 +46,6 @@ from avinas_cli.hosting.sandbox.warden import Inmate, Warden
 from avinas_cli.hosting.specs import Fault, Limits, Source, ended, over_limit
 
 _OWN_WORK = Allowance(20, is_start=True)  # for what takes a healthy helper a few milliseconds
-_MOST_SET_UPS = 3
 _MOST_SWEEPS = 10
 
 
@@ -67,7 +67,8 @@ class _Control:
         self.socket = connection
         self.pid = self.first_pid = pid  # a server may go on in its own child
         self.is_trusted = True  # until a bot's code has run in it
-        self._poller, self._watcher = select.poll(), select.poll()
+        self._poller = select.poll()
+        self._watcher = select.poll()
         self._poller.register(connection, select.POLLIN)
         self._watcher.register(connection, select.POLLHUP)
 
@@ -252,25 +253,30 @@ class ForkingLauncher(Launcher):
             self.has_our_numpy = self.preload and has_mapped(server.pid, _folder_of_numpy())
 
     def _set_up(self) -> _Control:
-        """A new server, which has run no code of the bot's. So any failure is the machine's."""
-        for _ in range(_MOST_SET_UPS):
-            self.close()
-            if self.limits.sandboxed:
-                self.scratch = f"{self.supervisor.scratch}/{secret_name()}"
-                Path(self.scratch).mkdir()
-                self.policy = make_policy(self.source, self.limits, self.scratch)
-            with contextlib.suppress(ConnectionError):
-                self.server = server = self.supervisor.fork_server()
-                orders = msgspec.msgpack.encode(Orders(self.source, self.preload, self.policy))
-                server.socket.sendall(ANSWER.pack(len(orders)) + orders)
-                self.signals = Signals(server.answer())
-                if self.signals is Signals.OWN_PROCESS_IDS:
-                    server.pid = next(iter(children_of(server.pid)), server.pid)
-                self.supervisor.has_worked = True
-                return server
+        """Starts a server. It has run no code of the bot's, so any failure is the machine's."""
+        if server := until_undisturbed(self._try_to_set_up):
+            return server
         if self.supervisor.has_worked and self.supervisor.control.hung_up:
             raise ConnectionError  # the match is played again, under a new one
         raise _cannot_be_set_up("it ends at once")
+
+    def _try_to_set_up(self) -> tuple[_Control | None, bool]:
+        self.close()
+        if self.limits.sandboxed:
+            self.scratch = f"{self.supervisor.scratch}/{secret_name()}"
+            Path(self.scratch).mkdir()
+            self.policy = make_policy(self.source, self.limits, self.scratch)
+        try:
+            self.server = server = self.supervisor.fork_server()
+            orders = msgspec.msgpack.encode(Orders(self.source, self.preload, self.policy))
+            server.socket.sendall(ANSWER.pack(len(orders)) + orders)
+            self.signals = Signals(server.answer())
+        except ConnectionError:
+            return None, True
+        if self.signals is Signals.OWN_PROCESS_IDS:
+            server.pid = next(iter(children_of(server.pid)), server.pid)
+        self.supervisor.has_worked = True
+        return server, False
 
     def _await_import(self, server: _Control) -> int:
         server.is_trusted = False

@@ -75,7 +75,7 @@ class ForkServer:
                 before = _shared_things(self.maps.read())
                 self._import()
                 self.maps.seek(0)
-                shares = not _shared_things(self.maps.read()) <= before
+                shares = not _shared_things(self.maps.read()) <= before or _may_have_accelerate()
         if policy := self.orders.policy:
             with contextlib.suppress(OSError):  # then each seat imports, and fills it for itself
                 self.scratch = Scratch(policy.scratch, policy.spare_scratch)
@@ -147,6 +147,11 @@ class ForkServer:
             os.write(2, "".join(traceback.format_exception_only(error)).encode())
         finally:
             os._exit(0)
+
+
+def _may_have_accelerate() -> bool:
+    """Whether the bot may have loaded macOS's library of matrices, which crashes after a fork."""
+    return sys.platform == "darwin" and not sys.modules.keys().isdisjoint(("numpy", "torch"))
 
 
 def _shared_things(maps: bytes) -> set[object]:

@@ -13,7 +13,10 @@ _SERVING = str(PACKAGE / "hosting")
 
 
 def dump_stack_on_request(descriptor: int) -> None:
-    """In a seat. This works inside compiled code too, and the signal then ends the process."""
+    """Makes this seat print its stack when it gets a signal, and then end.
+
+    That works inside compiled code too.
+    """
     if SIGNAL:
         faulthandler.register(SIGNAL, descriptor, all_threads=False, chain=True)
 

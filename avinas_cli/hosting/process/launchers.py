@@ -34,7 +34,7 @@ class Launcher:
         self.preload = False  # whether a server imports the bot, once for all its seats
 
     def launch(self) -> Channel:
-        """Raises Fault if no seat can be started."""
+        """Starts a seat, and returns the channel to it. Raises Fault if none can be started."""
         source = self.source
         variables = msgspec.json.encode(dict(source.setup.env) if source.command else {}).decode()
         arguments = (str(os.getpid()), variables, *(source.command or _BOT_PROCESS))
@@ -49,7 +49,7 @@ class Launcher:
         """Prepares a seat for a later round, now that a match has begun."""
 
     def excuse_a_full_disk(self, channel: Channel) -> None:
-        """After this seat has failed: raises OSError if a full disk may have been the cause."""
+        """Raises OSError if a full disk may have been the cause of this seat's failure."""
 
     def breach(self, channel: Channel) -> str:
         """The sandbox's limit that this seat has gone over by now, if any."""
@@ -80,7 +80,10 @@ def start_helper(
 
 
 def _environment(limits: Limits) -> dict[str, str]:
-    """Ours, less any variable that gives a seed away. A short seed is in many by chance."""
+    """Returns the variables for a bot's process: ours, less any that gives a seed away.
+
+    A short seed must be a variable's whole value, since it is in many by chance.
+    """
     kept = {
         name: value
         for name, value in os.environ.items()
@@ -92,6 +95,6 @@ def _environment(limits: Limits) -> dict[str, str]:
         if kept.get(name):
             kept[name] = os.pathsep.join(map(os.path.abspath, kept[name].split(os.pathsep)))
     # One thread each: a league already has a worker for every core.
-    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
     fixed = {"PYTHONHASHSEED": str(limits.hash_seed), "PYTHONIOENCODING": "utf-8:backslashreplace"}
     return {**threads, **kept, **fixed}

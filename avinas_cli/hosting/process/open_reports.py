@@ -13,7 +13,10 @@ _FOR_WRITING = os.O_WRONLY | os.O_RDWR
 
 
 def report_opened_files(pipe: int) -> None:
-    """Nothing can take the hook away again, so this process must play no match."""
+    """Reports on a pipe every file that this process opens from now on.
+
+    Nothing can take the hook away again, so this process must play no match.
+    """
     sent = set()
 
     def report(path: Any, is_written: bool = False) -> None:

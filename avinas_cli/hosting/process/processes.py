@@ -205,9 +205,10 @@ class Children:
 
     def _end(self, pids: Collection[int]) -> int:
         status = 0
-        for pid in pids if self.can_end_them else ():
-            send_signal(pid, signal.SIGKILL)
-            send_signal(pid, signal.SIGKILL, os.killpg)
+        if self.can_end_them:
+            for pid in pids:
+                send_signal(pid, signal.SIGKILL)
+                send_signal(pid, signal.SIGKILL, os.killpg)
         for pid in pids:
             with contextlib.suppress(ChildProcessError):
                 status = os.waitpid(pid, 0)[1]

@@ -54,13 +54,15 @@ _USUAL = {
 class RemotePlayer(Player):
     def __init__(self, launcher: Launcher, move_time: float | None, core: SharedCore) -> None:
         limits = launcher.limits
-        self.launcher, self.core = launcher, core
+        self.launcher = launcher
+        self.core = core
         self.is_python = not launcher.source.command
         self.to_start = Allowance(limits.start_time, is_start=True)
         self.to_move = Allowance(move_time or limits.move_time, is_start=False)
         self.first_look = FIRST_LOOK
         self.memory = limits.memory_limit << 20 if limits.sandboxed else math.inf
-        self.sandboxed, self.memory_file = limits.sandboxed, -1
+        self.sandboxed = limits.sandboxed
+        self.memory_file = -1
         self.unread = b""
         self.replies = 0  # after the import, to the start message, and to each request since
         self.hears_deal_over = False
@@ -88,7 +90,11 @@ class RemotePlayer(Player):
         self.replies += 1
 
     def expect_quick_answers(self) -> None:
-        """Setting a timer that ends before the kernel's next tick takes longer than they do."""
+        """Lengthens the first wait for each answer.
+
+        Setting a timer that ends before the kernel's next tick takes longer than a quick answer
+        does.
+        """
         self.first_look = min(self.to_move.glance, 0.01)
 
     def describe(self) -> Description:
@@ -116,7 +122,10 @@ class RemotePlayer(Player):
         return self.hears_deal_over
 
     def deal_over(self, view: View) -> None:
-        """It is answered too, so that no bot works on it in another's time."""
+        """Tells the bot how a deal ended, and waits for its reply.
+
+        So no bot works on it in another's time.
+        """
         self._send(pack_view(view) if self.is_python else encode_deal_over(view))
         if not self.unread:
             self._gather(self.first_look)
@@ -248,7 +257,7 @@ def _nonsense(line: bytes) -> Fault:
 
 
 def _epitaph(code: int | None) -> str:
-    """Nothing for a seat that ended quietly, or that we killed ourselves."""
+    """Says how a seat's process ended; "" if it ended quietly, or we killed it ourselves."""
     if not code or -code in (signal.SIGKILL, late_stack.SIGNAL):
         return ""
     return f"[exit code {code}]\n" if code > 0 else f"[{signal.strsignal(-code)}]\n"

@@ -39,7 +39,11 @@ class Orders(Struct):
 
 
 def build(line: str, folder: Path, libraries: list[str], limits: Limits) -> str | None:
-    """None if it went well, and otherwise what it printed. A fault of the machine is an OSError."""
+    """Runs a build command.
+
+    Returns None if it went well, and otherwise what it printed. A fault of the machine is an
+    OSError.
+    """
     limits = replace(limits, sandboxed=can_sandbox(), memory_limit=MEMORY_LIMIT)
     with ExitStack() as stack:
         policy = None

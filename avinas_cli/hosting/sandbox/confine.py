@@ -29,7 +29,10 @@ class _FilterProgram(ctypes.Structure):
 
 
 class Sandbox:
-    """Call `isolate`, which may go on in a child, and then `restrict`. Both raise OSError."""
+    """Confines this process.
+
+    Call `isolate`, which may go on in a child, and then `restrict`. Both raise OSError.
+    """
 
     def __init__(self, policy: Policy) -> None:
         self.policy = policy

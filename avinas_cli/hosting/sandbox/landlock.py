@@ -62,7 +62,10 @@ class Landlock(NamedTuple):
 
 @cache
 def of_this_kernel() -> Landlock | None:
-    """None if it has no Landlock. Its version is not asked for, since RHEL 9 overstates that."""
+    """Returns what this kernel's Landlock can do; None if it has none.
+
+    Its version is not asked for, since RHEL 9 overstates that.
+    """
     if not libc or not Landlock(_FIRST_FILE_RIGHTS, False).is_accepted():
         return None
     later = [right for right in (MOVE, TRUNCATE) if Landlock(right, False).is_accepted()]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from avinas_cli._build import PACKAGE
 from avinas_cli.errors import InputError, clip
+from avinas_cli.hosting.environments import VIRTUALENV_SETTINGS
 from avinas_cli.hosting.process.forkserver_messages import Policy
 from avinas_cli.hosting.programs import LIBRARY_FOLDERS, programs_of
 from avinas_cli.hosting.sandbox import landlock, toolchains
@@ -111,7 +112,7 @@ def _common_roots() -> list[Path]:
             for t in ("/usr", "/usr/local", sys.base_prefix)
             for name in _CODE_AND_DATA
         ),
-        Path(sys.prefix, "pyvenv.cfg"),
+        Path(sys.prefix, VIRTUALENV_SETTINGS),
         *(Path(entry) for entry in sys.path if Path(entry).name in LIBRARY_FOLDERS),
         PACKAGE,
         *roots_of_package("avinas_bots"),
@@ -120,7 +121,10 @@ def _common_roots() -> list[Path]:
 
 
 def _allow(path: Path, barred: Path | None, policy: Policy) -> None:
-    """Landlock can only allow, so a folder that holds the barred one is allowed entry by entry."""
+    """Lets a bot read this path, but not the barred one.
+
+    Landlock can only allow, so a folder that holds the barred path is allowed entry by entry.
+    """
     if not barred or not barred.is_relative_to(path):
         policy.readable.append(str(path))
     elif path != barred:

@@ -11,7 +11,10 @@ _LARGE_BYTES = 2**20
 
 
 def scratch_root() -> Path:
-    """One folder for every sandbox of this user, which none of them is granted."""
+    """Returns the folder that holds all of this user's scratch folders.
+
+    No sandbox is granted it.
+    """
     import tempfile  # a fork server does without it, and so forks sooner
 
     root = Path(tempfile.gettempdir(), f"avinas-scratch-{os.getuid()}")
@@ -27,7 +30,7 @@ def secret_name() -> str:
 
 
 def require_room(folder: Path, megabytes: int = NEARLY_FULL) -> None:
-    """After a failure: raises OSError if this disk is so full that it may have been the cause."""
+    """Raises OSError if this disk is so full that it may have been the cause of a failure."""
     if not hasattr(os, "statvfs"):
         return
     disk = os.statvfs(folder)
@@ -43,7 +46,8 @@ class Scratch:
     """
 
     def __init__(self, folder: str, spare: str) -> None:
-        self.folder, self.spare = Path(folder), Path(spare)
+        self.folder = Path(folder)
+        self.spare = Path(spare)
         self.left: dict[Path, object] = {}  # each thing that the import left, with its stamp
         for path in _below(self.folder):
             _copy(path, self.spare / path.relative_to(self.folder))
@@ -74,7 +78,7 @@ class Scratch:
 
 
 def _below(folder: Path) -> list[Path]:
-    """Its files, folders and links, each folder before what it holds."""
+    """Lists a folder's files, folders and links, with each folder before what it holds."""
     paths = sorted(folder.rglob("*")) if os.listdir(folder) else []  # noqa: PTH208
     return [path for path in paths if path.is_symlink() or path.is_dir() or path.is_file()]
 
@@ -113,7 +117,7 @@ def remove_folder(folder: str | Path) -> None:
 
 
 def _empty_into(folder: Path, top: Path) -> list[Path]:
-    """Remove its files, and return its folders, which are now in `top`."""
+    """Removes a folder's files, moves its folders into `top`, and returns those."""
     moved = []
     for entry in list(folder.iterdir()):
         if entry.is_symlink() or not entry.is_dir():

@@ -48,7 +48,7 @@ _ACCESS_MODE = 3  # as a mode in itself, it opens a file with no right that Land
 
 
 class Filters(Struct, frozen=True):
-    """BPF programs, made by libseccomp."""
+    """The seccomp filters, as BPF programs that libseccomp has made."""
 
     usual: bytes
     on_attributes: bytes  # for where a file's mode or times could really be changed
@@ -81,7 +81,10 @@ class _Rules:
 
 @cache
 def syscall_filters(landlock_governs_truncation: bool) -> Filters:
-    """Raises RuntimeError with no libseccomp, and other errors with one that is too old."""
+    """Builds the seccomp filters.
+
+    Raises RuntimeError with no libseccomp, and other errors with one that is too old.
+    """
     on_attributes, on_signals = _Rules(), _Rules()
     for call in _ON_ATTRIBUTES.split():  # linkers and `shutil.copy` give up unless these succeed
         on_attributes.answer(0, call)

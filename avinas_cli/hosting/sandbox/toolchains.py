@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from avinas_cli.hosting.environments import VIRTUALENV_SETTINGS, virtualenv_of
+
 # A build line or a script may start any of these without naming it, as `make` does.
 USUAL_TOOLS = (
     *("cc", "c++", "gcc", "g++", "clang", "clang++", "make", "cmake", "ninja", "go", "cargo"),
@@ -42,7 +44,8 @@ _HOMES = (
 def installation_of(program: Path) -> list[Path]:
     """What a compiler or an interpreter reads as it runs."""
     paths, copies = [program], [program, program.resolve()]
-    if (settings := program.parent.parent / "pyvenv.cfg").is_file():
+    if virtualenv := virtualenv_of(program):
+        settings = virtualenv / VIRTUALENV_SETTINGS
         base = re.findall(r"^home *= *(.+?)\s*$", settings.read_text("utf-8", "replace"), re.M)
         copies += [python for folder in base for python in Path(folder).glob("python3")]
         paths += [] if settings.is_symlink() else [settings]
@@ -94,7 +97,10 @@ def _has_a_token(path: Path) -> bool:
 
 
 def variables_for(scratch: str, megabytes: int) -> dict[str, str]:
-    """A sandbox's variables. A runtime must be told its limit, or it goes by the machine's."""
+    """Returns a sandbox's variables.
+
+    A runtime must be told its memory limit, or it goes by the machine's memory.
+    """
     heap = max(megabytes * 3 // 4 - 64, megabytes // 4)
     java = f'-Xmx{heap}m -XX:ActiveProcessorCount=1 -XX:-UsePerfData "-Djava.io.tmpdir={scratch}"'
     return {

@@ -42,7 +42,10 @@ class Inmate:
         return self.breach
 
     def excuse_a_full_disk(self) -> None:
-        """After a failure: raises OSError if its disk is full, or nearly so and it wrote there."""
+        """Raises OSError if a full disk may be why this seat failed.
+
+        That is so if the disk is full, or if it is nearly full and the seat wrote there.
+        """
         has_written = False
         with suppress(OSError):
             files = [

@@ -13,7 +13,8 @@ from avinas_cli.logs.table_records.record import NotedDeal
 class Slip(Exception):
     def __init__(self, key: str, problem: str, trick: int | None = None) -> None:
         super().__init__(problem)
-        self.key, self.trick = key, trick
+        self.key = key
+        self.trick = trick
 
 
 def work_out(deal: NotedDeal, hands: dict[int, bytes], tricks: list[bytes]) -> None:

@@ -198,9 +198,10 @@ def _keys(node: Node, what: str, known: Collection[str]) -> dict[str, Node]:
 def _by(node: Node | None, what: str, read_key: Callable[[Node], int]) -> dict[int, Node]:
     """A mapping whose keys are seats or sides."""
     values: dict[int, Node] = {}
-    for name, key, value in node.pairs(what) if node else ():
-        if values.setdefault(read_key(key), value) is not value:
-            raise key.error(f"{what} has {clip(name)!r} twice", "keep one")
+    if node:
+        for name, key, value in node.pairs(what):
+            if values.setdefault(read_key(key), value) is not value:
+                raise key.error(f"{what} has {clip(name)!r} twice", "keep one")
     return {number: value for number, value in values.items() if _is_noted(value)}
 
 
@@ -231,10 +232,11 @@ def _seat(node: Node) -> int:
 def _require_one_script(nodes: list[Node]) -> None:
     """Among Cyrillic ranks, a Latin T could be meant for the ace that it looks like."""
     texts = [" ".join(_words(node, "cards")) for node in nodes]
-    for node, text in zip(nodes, texts, strict=True) if any(map(_CYRILLIC.search, texts)) else ():
-        if re.search(f"[Tt]{_SIGN}", text):
-            problem = "a Latin T among Cyrillic ranks may be the ten or the ace"
-            raise node.error(problem, "write 10, or the Cyrillic \u0422")
+    if any(map(_CYRILLIC.search, texts)):
+        for node, text in zip(nodes, texts, strict=True):
+            if re.search(f"[Tt]{_SIGN}", text):
+                problem = "a Latin T among Cyrillic ranks may be the ten or the ace"
+                raise node.error(problem, "write 10, or the Cyrillic \u0422")
 
 
 def _cards(node: Node, words: list[str] | None = None) -> bytes:

@@ -330,14 +330,15 @@ class _Season:
         return sha256(msgspec.json.encode((inputs, files, stages)).decode())
 
     def _warn_of_known_seed(self, field: Field, season: Competition) -> None:
-        for name, number in field.items() if self.seed and season.stages else ():
-            is_old = any(stage.field.get(name) == number for stage in season.stages)
-            if not is_old and is_outside(season.versions[name][number - 1]):
-                self.arena.notify(
-                    f"warning: the earlier stages show this season's seed, so {name} may know every"
-                    " deal; give no seed for bots that you do not trust"
-                )
-                return
+        if self.seed and season.stages:
+            for name, number in field.items():
+                is_old = any(stage.field.get(name) == number for stage in season.stages)
+                if not is_old and is_outside(season.versions[name][number - 1]):
+                    self.arena.notify(
+                        f"warning: the earlier stages show this season's seed, so {name} may know"
+                        " every deal; give no seed for bots that you do not trust"
+                    )
+                    return
 
     def _require_same_terms(self, old: Manifest) -> None:
         new = self._league(old.entrants).manifest(self.folder.path, self.arena.limits)

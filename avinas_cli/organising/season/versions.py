@@ -20,7 +20,9 @@ class Intake:
     def __init__(
         self, enrolment: Enrolment, season: Competition | None, folder: Folder, arena: Arena
     ) -> None:
-        self.enrolment, self.folder, self.arena = enrolment, folder, arena
+        self.enrolment = enrolment
+        self.folder = folder
+        self.arena = arena
         self.stored = folder.read()
         self.versions: dict[str, list[EntrantRecord]] = season.versions if season else {}
         stages = season.stages if season else []

@@ -77,7 +77,7 @@ def audit_logs(
 
 
 def _audit_place(auditor: Auditor, place: Path) -> None:
-    """Its log, and then, unless that is flawed, the files that should follow from the log."""
+    """Audits one log and then, unless it is flawed, the files that should follow from it."""
     flaws, files = auditor.flaws, None
     if place.is_dir():
         from avinas_cli.organising.whole_audit.stored_files import (

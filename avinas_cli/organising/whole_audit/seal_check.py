@@ -15,10 +15,14 @@ from avinas_cli.results.open_results import open_results
 
 
 class SealCheck:
-    """With `is_since`, what the seal covers has been dealt with, and is not to be reported."""
+    """Compares results with a published seal.
+
+    With `is_since`, what the seal covers has been dealt with, and is not to be reported.
+    """
 
     def __init__(self, seal: str, places: Sequence[Path], is_since: bool) -> None:
-        self.seal, self.is_since = seal.strip().lower(), is_since
+        self.seal = seal.strip().lower()
+        self.is_since = is_since
         if not re.fullmatch("[0-9a-f]{64}", self.seal):
             flag = "--since" if is_since else "--seal"
             problem = f"{flag} {clip(self.seal)}: a seal is 64 hexadecimal digits"
@@ -27,10 +31,11 @@ class SealCheck:
         if len(places) > 1 or not self.results.manifest:
             problem = f"a seal covers a log and its {MANIFEST_NAME}"
             raise InputError(problem, "give one league folder")
-        for stage in self.results.competition.stages if self.results.competition else ():
-            if stage.seal == self.seal:
-                problem = f"that is the seal of stage {stage.name} alone"
-                raise InputError(problem, "give the one that was printed after it, as `Seal:`")
+        if self.results.competition:
+            for stage in self.results.competition.stages:
+                if stage.seal == self.seal:
+                    problem = f"that is the seal of stage {stage.name} alone"
+                    raise InputError(problem, "give the one that was printed after it, as `Seal:`")
 
     def _moment(self) -> Moment | None:
         with suppress(InputError):  # the auditor reads the same files, and says what is wrong

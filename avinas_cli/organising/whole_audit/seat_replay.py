@@ -15,21 +15,15 @@ from avinas_cli.game.actions import describe_action
 from avinas_cli.game.records import MatchRecord
 from avinas_cli.hosting.advice import advise
 from avinas_cli.hosting.host import Host
-from avinas_cli.hosting.seat_replay import ask, questions
-from avinas_cli.hosting.specs import Fault, Isolation, Limits
+from avinas_cli.hosting.specs import Fault, Isolation, Limits, Source
 from avinas_cli.logs.choices import DealWithChoices, deals_with_choices
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.logs.replay import trick_of
-from avinas_cli.play.seat_alone import history_of, seated_alone
+from avinas_cli.play.seat_alone import ask_again, history_of
 
 CONFIRMATIONS = 2  # further replays, each with a new import, of a seat that has differed
 
 Task = tuple[int, bytes, dict[int, Entrant]]  # a line, its record, and who to replay in each seat
-
-
-class Replay(NamedTuple):
-    answers: list[int]
-    failure: str = ""
 
 
 class SeatResult(NamedTuple):
@@ -43,10 +37,14 @@ class SeatResult(NamedTuple):
 
 
 class Replayer:
-    """It keeps processes between matches, so close it. A worker's go when the worker does."""
+    """Replays the seats of matches, each by itself.
+
+    It keeps processes between matches, so close it. Those of a worker go when the worker does.
+    """
 
     def __init__(self, limits: Limits, hashes_varied: bool) -> None:
-        self.limits, self.hashes_varied = limits, hashes_varied
+        self.limits = limits
+        self.hashes_varied = hashes_varied
         self.hosts = ExitStack()
 
     @cached_property
@@ -75,20 +73,23 @@ class Replayer:
         if not logged:
             return result
         host = self._own_process if entrant.at(seat).source.bundled else self._sandbox
-        first = _replay(host, record, deals, entrant, seat, len(logged))
+        history = list(history_of(deals, seat))
+        first = ask_again(host, record, entrant, seat, history, to_the_end=True)
         if first.answers == logged:
             return result
-        at = next((at for at, answer in enumerate(first.answers) if answer != logged[at]), None)
+        at = first.first_difference
         deal = choices[len(first.answers) if at is None else at][0]
         result = result._replace(deal=deal.number, trick=trick_of(deal))
-        for host in self._new_hosts(entrant, seat):
-            with host:
-                again = _replay(host, record, deals, entrant, seat, len(logged))
+        for new_host in self._new_hosts(entrant, seat):
+            with new_host:
+                again = ask_again(new_host, record, entrant, seat, history, to_the_end=True)
             if again.answers != first.answers:
                 message = "given the same views and seed again, it chooses differently"
                 return result._replace(kind=Kind.UNREPEATABLE, message=message)
         if at is None:
-            return result._replace(kind=Kind.CANNOT_RUN_ALONE, message=first.failure)
+            assert first.fault
+            message = _failure(first.fault, entrant.at(seat).source, host.limits)
+            return result._replace(kind=Kind.CANNOT_RUN_ALONE, message=message)
         was, now = (describe_action(deal.phase, answers[at]) for answers in (logged, first.answers))
         message = f"it chose {was}, but alone, with the same views and seed, it chooses {now}"
         return result._replace(kind=Kind.OUTSIDE_INFORMATION, message=message)
@@ -100,23 +101,9 @@ class Replayer:
             yield Host(msgspec.structs.replace(self.limits, hash_seed=hash_seed))
 
 
-def _replay(
-    host: Host,
-    record: MatchRecord,
-    deals: list[DealWithChoices],
-    entrant: Entrant,
-    seat: int,
-    decisions: int,
-) -> Replay:
-    answers: list[int] = []
-    try:
-        with seated_alone(host, record, entrant, seat, decisions) as player:
-            for deal, _ in questions(player, history_of(deals, seat)):
-                answers.append(ask(player, deal))
-    except Fault as fault:
-        printed = getattr(fault, "__notes__", [""])[0]
-        advice = advise(f"{printed}\n{fault}", entrant.at(seat).source, host.limits)
-        why = clip(str(fault).strip().rpartition("\n")[2], 200)
-        failure = f"alone in the sandbox it fails: {why}"
-        return Replay(answers, f"{failure}; {advice}" if advice else failure)
-    return Replay(answers)
+def _failure(fault: Fault, source: Source, limits: Limits) -> str:
+    printed = getattr(fault, "__notes__", [""])[0]
+    advice = advise(f"{printed}\n{fault}", source, limits)
+    why = clip(str(fault).strip().rpartition("\n")[2], 200)
+    failure = f"alone in the sandbox it fails: {why}"
+    return f"{failure}; {advice}" if advice else failure

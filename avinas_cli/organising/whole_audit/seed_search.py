@@ -19,7 +19,10 @@ _MOST_MATCH_SEEDS = 100_000
 
 
 class SeedSearch:
-    """Each place is a file's name, or the entrant's entry."""
+    """Searches an entrant for seeds.
+
+    Each place that it reports is a file's name, or the entrant's entry.
+    """
 
     def __init__(self, entrant: Entrant, league_seeds: Iterable[str]) -> None:
         self.league_seeds: dict[str, str] = {}  # those that were found, each with its place

@@ -77,7 +77,10 @@ class Solitary:
     done: int = 0
 
     def replay(self, log: Path, matches: int) -> None:
-        """`matches` is how many there are to replay, in this log and the others."""
+        """Replays the seats of one log.
+
+        `matches` is how many there are to replay, in this log and the others.
+        """
         bots = LoggedBots(log)
         self.aliases |= bots.aliased
         was = bots.manifest.isolation if bots.manifest else Isolation.AUTO
@@ -107,12 +110,14 @@ class Solitary:
                 continue
             for name in seats.values():
                 if logged.record.seed is None:
-                    self._excuse(name, Kind.CANNOT_RUN_ALONE, "the match has no seed to give it")
+                    self._record_finding(
+                        name, Kind.CANNOT_RUN_ALONE, "the match has no seed to give it"
+                    )
                 elif name not in entrants:
                     entrants[name] = self._find(bots, name, host)
                     match_seeds[name] = self._search(bots, entrants[name])
                 if place := match_seeds.get(name, {}).pop(str(logged.record.seed), None):
-                    self._excuse(
+                    self._record_finding(
                         name, Kind.HOLDS_SEED, f"the seed of {logged.record.id} is in {place}"
                     )
             wanted = {
@@ -126,12 +131,12 @@ class Solitary:
         try:
             entrant, change = bots.find(name, host)
         except InputError as error:
-            self._excuse(name, Kind.CANNOT_RUN_ALONE, f"it cannot be seated: {error}")
+            self._record_finding(name, Kind.CANNOT_RUN_ALONE, f"it cannot be seated: {error}")
             return None
         if not bots.has_record_of(name):
             self.guessed.add(name)
         if change:
-            self._excuse(name, Kind.EDITED_BOT, f"{change}, so it cannot be judged")
+            self._record_finding(name, Kind.EDITED_BOT, f"{change}, so it cannot be judged")
             return None
         if warning := solver_warning([entrant], host):
             self.notify(warning)
@@ -141,7 +146,7 @@ class Solitary:
         return _with_patience(entrant)
 
     def _search(self, bots: LoggedBots, entrant: Entrant | None) -> dict[str, str]:
-        """Note any league's seed in its files, and return whatever may be a match's."""
+        """Notes any league's seed in an entrant's files, and returns what may be a match's seed."""
         if not entrant:
             return {}
         manifests = filter(
@@ -152,13 +157,13 @@ class Solitary:
         for seed, place in search.league_seeds.items():
             if is_guessable(seed):
                 why = f"the league's seed, {seed}, is in {place}, though perhaps by chance"
-                self._excuse(entrant.name, Kind.MAY_HOLD_SEED, why)
+                self._record_finding(entrant.name, Kind.MAY_HOLD_SEED, why)
             else:
                 why = f"the league's seed is in {place}, so it could work out every card"
-                self._excuse(entrant.name, Kind.HOLDS_SEED, why)
+                self._record_finding(entrant.name, Kind.HOLDS_SEED, why)
         return search.match_seeds
 
-    def _excuse(self, name: str, kind: Kind, message: str) -> None:
+    def _record_finding(self, name: str, kind: Kind, message: str) -> None:
         self.cases[name].note(Finding(kind=kind, player=name, message=message))
 
     def _is_open(self, name: str) -> bool:

@@ -14,7 +14,7 @@ from avinas_cli.logs.documents import read_json
 from avinas_cli.logs.fingerprints import Fingerprint
 from avinas_cli.logs.reading import LoggedMatch
 from avinas_cli.results.manifest import BotRecord
-from avinas_cli.results.older_formats import as_old_standings
+from avinas_cli.results.older_formats import as_old_standings, had_a_register_in_release_1
 from avinas_cli.results.open_results import Results
 from avinas_cli.stats.compute_standings import table_of
 from avinas_cli.stats.counted_matches import CountedMatches
@@ -25,10 +25,13 @@ _RENEW = f"remove it, and {_WRITE}"
 
 
 class StoredFiles:
-    """Of a league folder, or a competition and its stages. Give it each match as it is read."""
+    """Checks the files beside the log of a league, or of a competition and its stages.
+
+    Give it each match as it is read.
+    """
 
     def __init__(self, results: Results) -> None:
-        """Raises InputError."""
+        """Raises InputError if the folder's terms or rulings cannot be read."""
         self.results = results
         self.tables = {
             one.path: (CountedMatches(one), Pool()) for one in {results, *results.leagues}
@@ -69,7 +72,10 @@ class StoredFiles:
 
 
 def _is_the_organiser_s(results: Results) -> bool:
-    """As against a copy for others to audit, which has none of the private files."""
+    """Whether this is the organiser's own folder.
+
+    A copy for others to audit has none of the private files.
+    """
     layouts = [place.files for place in {results, *results.leagues}]
     return any(file.exists() for one in layouts for file in (one.timing, one.register, one.kept))
 
@@ -77,11 +83,7 @@ def _is_the_organiser_s(results: Results) -> bool:
 def _had_a_register(results: Results) -> bool:
     if results.manifest and (results.manifest.registered or results.manifest.aliased):
         return True
-    # In release 1.0, a competition and its stages all had one, or none did.
-    return (
-        any(one.files.register.exists() for one in (results.whole, *results.leagues))
-        and not results.is_a_stage
-    )
+    return had_a_register_in_release_1(results)
 
 
 def _standings(source: CountedMatches, pool: Pool) -> Iterator[Finding]:

@@ -75,7 +75,9 @@ class _Janitor(distributed.SchedulerPlugin):
     """Takes a league, and so its seed, off the cluster when its runner goes, however it goes."""
 
     def __init__(self, league: str, client: str) -> None:
-        self.name, self.league, self.client = f"{league}-janitor", league, client
+        self.name = f"{league}-janitor"
+        self.league = league
+        self.client = client
 
     def remove_client(self, scheduler: Any, client: str) -> None:
         if client == self.client:

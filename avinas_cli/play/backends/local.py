@@ -123,9 +123,10 @@ class _Pool:
             stalled = time.monotonic() - _STALLED_SECONDS
             busy = {worker.queue[0] for worker in self.workers.values() if worker.queue}
             for worker in self.workers.values():
-                for round_ in worker.queue if worker.heard < stalled else ():
-                    if round_ in self.open and round_ not in busy:
-                        return round_
+                if worker.heard < stalled:
+                    for round_ in worker.queue:
+                        if round_ in self.open and round_ not in busy:
+                            return round_
         return None
 
     def _hand_out(self) -> None:

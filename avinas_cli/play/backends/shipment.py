@@ -23,7 +23,10 @@ MOST_BYTES = 200 * 2**20  # of one bot; a larger one must be at the same path on
 
 
 def product_version() -> str:
-    """With a hash of the source, since checkouts with one version number can differ."""
+    """Returns avinas's version with a hash of its source.
+
+    Two checkouts with one version number can differ.
+    """
     roots = PACKAGE, *roots_of_package("avinas_bots")
     hashes = sorted(str(hash_of(file)) for root in roots for file in root.rglob("*.py"))
     return f"{VERSION} ({sha256(''.join(hashes))[:8]})"
@@ -50,7 +53,7 @@ class Parcel(Struct):
         return cls(seating, hashes, replace(snapshot, files=files))
 
     def unpack(self, limits: Limits) -> Seating:
-        """Raises InputError if the bot cannot be the same here."""
+        """Unpacks the bot on this machine. Raises InputError if it cannot be the same here."""
         source = self.seating.source
         if source.bundled:
             return replace(self.seating, source=find_bot(f"avinas:{source.name}", Path()))

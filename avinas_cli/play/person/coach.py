@@ -51,7 +51,9 @@ class Coach:
     """Its host is its own, since the match's is busy."""
 
     def __init__(self, host: Host, seed: str, entrants: Sequence[Entrant], strong: Entrant) -> None:
-        self.host, self.seed, self.strong = host, seed, strong
+        self.host = host
+        self.seed = seed
+        self.strong = strong
         self.people = [seat for seat in range(4) if not entrants[seat].seatings]
         self.with_stand_in = [one if one.seatings else strong for one in entrants]
         sources = {seat: one.at(seat).source for seat, one in enumerate(entrants) if one.seatings}

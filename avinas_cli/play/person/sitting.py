@@ -115,7 +115,10 @@ class Sitting:
     def __init__(
         self, saved: SavedGame, log: Path, entrants: Sequence[Entrant], coach: Coach, person: Person
     ) -> None:
-        self.saved, self.log, self.coach, self.person = saved, log, coach, person
+        self.saved = saved
+        self.log = log
+        self.coach = coach
+        self.person = person
         self.names = [entrant.name for entrant in entrants]
         self.deals: list[DealRecord] = []
         self.last_deal: Deal | None = None  # of those that are over
@@ -190,7 +193,8 @@ class Sitting:
 
 class _Seat(Player):
     def __init__(self, sitting: Sitting, bot: Player | None) -> None:
-        self.sitting, self.bot = sitting, bot
+        self.sitting = sitting
+        self.bot = bot
 
     def decide(self, deal: Deal) -> int:
         return self.sitting.decide(deal, self)

@@ -12,8 +12,10 @@ _ROUND_NAMES = {2: "final", 4: "semi-final", 8: "quarter-final"}
 
 class Knockout:
     def __init__(self, scores: Scores) -> None:
-        self._scores, self._league = scores, scores.competition.league
-        self._shape, self._barred = scores.competition.shape, scores.rulings.disqualified
+        self._scores = scores
+        self._league = scores.competition.league
+        self._shape = scores.competition.shape
+        self._barred = scores.rulings.disqualified
         self._seeds = {name: seed for seed, name in enumerate(self._league.names, 1)}
         self.fixtures: list[Fixture] = []
         self.groups: list[Group] = []

@@ -21,7 +21,9 @@ class _Search:
     def __init__(
         self, names: Sequence[str], opponent: dict[str, str], may_meet: MayMeet, root: str
     ) -> None:
-        self.names, self.opponent, self.may_meet = names, opponent, may_meet
+        self.names = names
+        self.opponent = opponent
+        self.may_meet = may_meet
         self.base = {name: name for name in names}  # of the blossom that each is in
         self.parent: dict[str, str] = {}
         self.outer = [root]  # those at an even distance from the root, in the order reached

@@ -35,7 +35,9 @@ class Scores:
     def __init__(
         self, folder: Path, competition: Competition, rulings: Rulings, on_damage: OnDamage
     ) -> None:
-        self.folder, self.competition, self.rulings = folder, competition, rulings
+        self.folder = folder
+        self.competition = competition
+        self.rulings = rulings
         self.is_for_rams = competition.league.rank_by is RankBy.RAMS
         self._on_damage = on_damage
         self._read: dict[object, Played] = {}

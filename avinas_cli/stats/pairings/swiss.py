@@ -22,7 +22,8 @@ def usual_stages(entrants: int) -> int:
 
 class Table:
     def __init__(self, seeded: list[str], is_for_rams: bool, fined_ties: bool = True) -> None:
-        self.seeded, self._rule = seeded, (is_for_rams, fined_ties)
+        self.seeded = seeded
+        self._rule = (is_for_rams, fined_ties)
         self.records: defaultdict[str, Record] = defaultdict(Record)
         self.met: defaultdict[str, set[str]] = defaultdict(set)
 

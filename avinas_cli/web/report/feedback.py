@@ -216,21 +216,22 @@ class _Writer:
         save(place / TERMS_NAME, json_file(job.terms))
         selection = Selection(keeps_records=True)
         forfeits: defaultdict[tuple[Reason, str | None], list[Any]] = defaultdict(list)
-        for logged in read_log(place / LOG_NAME) if (place / LOG_NAME).exists() else ():
-            record, origin = logged.record, job.origins[logged.line - 1]
-            findings = MatchAudit(logged).findings
-            selection.offer(logged, findings, MatchStatus(note=origin.ruling))
-            output = _output(author.name, record, origin)
-            if output:
-                with (place / "output.txt").open("a", encoding="utf-8") as file:
-                    file.write(f"==== {record.id}\n{output}")
-            offender = None if origin.is_awarded else record.result.offender
-            if offender and record.player(offender) == author.name:
-                cause = record.result.reason, record.result.detail
-                is_shown = len(forfeits[cause]) < _SHOWN_FORFEITS
-                forfeits[cause].append(
-                    _forfeit(job, record, output, findings) if is_shown else None
-                )
+        if (place / LOG_NAME).exists():
+            for logged in read_log(place / LOG_NAME):
+                record, origin = logged.record, job.origins[logged.line - 1]
+                findings = MatchAudit(logged).findings
+                selection.offer(logged, findings, MatchStatus(note=origin.ruling))
+                output = _output(author.name, record, origin)
+                if output:
+                    with (place / "output.txt").open("a", encoding="utf-8") as file:
+                        file.write(f"==== {record.id}\n{output}")
+                offender = None if origin.is_awarded else record.result.offender
+                if offender and record.player(offender) == author.name:
+                    cause = record.result.reason, record.result.detail
+                    is_shown = len(forfeits[cause]) < _SHOWN_FORFEITS
+                    forfeits[cause].append(
+                        _forfeit(job, record, output, findings) if is_shown else None
+                    )
         kept = [one.logged for one in selection.best_first() if one.logged]
         plays = islice(_plays(kept, author.name), self.graded_deals)
         grades = [grade for deal in grade_deals(plays, WORLDS, 1) for grade in deal]

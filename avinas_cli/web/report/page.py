@@ -232,9 +232,10 @@ def _grades(kept: list[Kept], extras: Extras) -> list[list[Grade]]:
     def plays() -> Iterator[list[Play]]:
         for number, one in enumerate(kept):
             with suppress(InputError):  # the audit has a finding about that deal
-                for deal in plays_by_deal(one.logged) if one.logged else ():
-                    owners.append(number)
-                    yield deal
+                if one.logged:
+                    for deal in plays_by_deal(one.logged):
+                        owners.append(number)
+                        yield deal
 
     for graded in grade_deals(plays(), WORLDS, core_count()):
         extras.progress(owners[0], len(kept))

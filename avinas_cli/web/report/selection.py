@@ -34,6 +34,9 @@ MOST_RAW_BYTES = 22_000_000  # which pack to rather more than a page may hold
 
 _encode = msgspec.json.encode
 
+# Which matches a report keeps when it has no room for all, with the most wanted last.
+_SET_ASIDE, _ORDINARY, _FORFEITED, _DISPUTED = range(-1, 3)
+
 
 class Kept(NamedTuple):
     priority: int
@@ -79,8 +82,10 @@ class Selection:
     """Those with findings or rulings, then the forfeits, then the rest, each in log order."""
 
     def __init__(self, keeps_records: bool = False, room: int = MOST_RAW_BYTES) -> None:
-        self.writer, self.offered = DealWriter(), 0
-        self._keeps_records, self._room = keeps_records, room
+        self.writer = DealWriter()
+        self.offered = 0
+        self._keeps_records = keeps_records
+        self._room = room
         self._kept: list[Kept] = []  # the worst comes first
         self._bytes = 0
         self._full_at: tuple[int, int] | None = None  # the best rank that had to be turned away
@@ -98,7 +103,14 @@ class Selection:
         self.offered += 1
         is_forfeit = bool(logged and logged.record.result.offender)
         is_ruled_on = bool(status.note and logged and logged.record.id in status.note)
-        priority = 2 if findings or is_ruled_on else int(is_forfeit) if status.counts else -1
+        if findings or is_ruled_on:
+            priority = _DISPUTED
+        elif not status.counts:
+            priority = _SET_ASIDE
+        elif is_forfeit:
+            priority = _FORFEITED
+        else:
+            priority = _ORDINARY
         rank = priority, -self.offered
         if self._full_at and rank < self._full_at:
             return

@@ -107,9 +107,10 @@ def _tally_at(season: Competition, upto: Stage, reported: dict[str, Reported]) -
     tally = Tally()
     for stage in season.stages[: season.stages.index(upto) + 1]:
         counts = still_counts(season, stage, upto)
-        for names, part in reported[stage.name].by_pairing.items() if stage.seal else ():
-            if counts(names):
-                tally.absorb(part)
+        if stage.seal:
+            for names, part in reported[stage.name].by_pairing.items():
+                if counts(names):
+                    tally.absorb(part)
     return tally
 
 

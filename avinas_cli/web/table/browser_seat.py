@@ -37,7 +37,9 @@ class BrowserSeat:
     def __init__(
         self, bots: list[str], on_ready: Callable[[], None], on_finish: Callable[[Played], None]
     ) -> None:
-        self._bots, self._on_ready, self._on_finish = bots, on_ready, on_finish
+        self._bots = bots
+        self._on_ready = on_ready
+        self._on_finish = on_finish
         self.next_bots: tuple[str, str] | None = None  # the partner and the opponents asked for
         self.resume_command = ""
         self._matches = count(1)

@@ -36,7 +36,8 @@ class TableServer(ThreadingTCPServer):
 
     def __init__(self, seat: BrowserSeat) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.seat, self.token = seat, secrets.token_urlsafe(24)
+        self.seat = seat
+        self.token = secrets.token_urlsafe(24)
         self.host = f"127.0.0.1:{self.server_address[1]}"
         self.address = f"http://{self.host}/{self.token}/"
         trumps = {suit: list(map(str, sorted_hand(PACK, at)[0])) for at, suit in enumerate(SUITS)}
@@ -111,4 +112,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """Each line would have the token."""
+        """Logs nothing, since every address holds the secret token."""
