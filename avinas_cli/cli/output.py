@@ -57,8 +57,6 @@ def claim_stdout() -> TextIO:
     """Returns the real stdout, and sends everything else that is printed to stderr.
 
     A command calls this before it runs bots, so that they cannot print into its result.
-
-    A command that runs bots calls this before it does.
     """
     sys.stdout.flush()
     stream = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")

@@ -15,6 +15,6 @@ def is_environment(folder: Path) -> bool:
 
 
 def virtualenv_of(program: Path) -> Path | None:
-    """Returns the virtualenv that has this program in its `bin` or `Scripts` folder, if any."""
+    """Returns the virtualenv in one of whose folders, such as `bin`, this program is; or None."""
     root = program.parent.parent
     return root if os.path.isfile(root / VIRTUALENV_SETTINGS) else None  # noqa: PTH113

@@ -70,11 +70,10 @@ class Host:
         return [self._launchers[key][seat] for key, seat in seated]
 
     def _note_numpy_users(self) -> None:
-        """Looks at the last match's bots. NumPy may read a bot's variables as it is imported."""
+        """Notes which of the last match's bots can start with NumPy imported already."""
         for key in self._playing - self.numpy_users:
-            has_variables = any(name != "PYTHONPATH" for name, _ in key[1].setup.env)
             launchers = self._launchers.get(key, {}).values()
-            if not has_variables and any(one.has_our_numpy for one in launchers):
+            if any(one.has_our_numpy for one in launchers) and not _may_change_numpy(key[1]):
                 self.numpy_users.add(key)
 
     def dismiss(self, key: Key) -> None:
@@ -188,6 +187,14 @@ class Host:
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
         self.close()
+
+
+def _may_change_numpy(source: Source) -> bool:
+    """Whether a bot has variables that NumPy may read, or modules named as those it may import."""
+    if any(name != "PYTHONPATH" for name, _ in source.setup.env):
+        return True
+    entries = (entry for folder in python_path(source) for entry in Path(folder).glob("*"))
+    return any(entry.name.partition(".")[0] in sys.stdlib_module_names for entry in entries)
 
 
 def _memory_is_plentiful() -> bool:

@@ -55,11 +55,12 @@ class Modules:
 
     def make_way_for(self, other: "Modules") -> None:
         """Takes these out of the process, and puts the new ones in."""
+        # This comes first, since a namespace package finds its folders by the current path.
+        if self.packages and len(_MODULES) != len(self.known):
+            self._take_new_modules()
         self.path = _exchange(_SYS, "path", other.path)
         self.importer = _exchange(_BUILTINS, "__import__", other.importer)
         self.spares_bytecode = _exchange(_SYS, "dont_write_bytecode", other.spares_bytecode)
-        if self.packages and len(_MODULES) != len(self.known):
-            self._take_new_modules()
         for name in self.modules:
             if name not in other.modules:
                 _MODULES.pop(name, None)
@@ -73,7 +74,7 @@ class Modules:
             other.known = set(_MODULES)
 
     def _take_new_modules(self) -> None:
-        self.folders.update(map(os.path.abspath, set(self.path) - self.first_path))
+        self.folders.update(map(os.path.abspath, set(sys.path) - self.first_path))
         new = sys.modules.keys() - self.known
         self.modules.update({name: sys.modules[name] for name in new if self._owns(name)})
         self.known = set(sys.modules)

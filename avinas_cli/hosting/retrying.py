@@ -1,4 +1,4 @@
-"""Tries a job again when one of avinas's own processes has died, which is no bot's fault."""
+"""Tries a job again when the machine has disturbed it, as when one of our own processes dies."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -59,9 +59,11 @@ def commit_competition(
     """Draws the secret seed and fixes the terms. Play must then wait for a public value."""
     with folder.writing("try again"):
         stages, _, has_begun = _settle(arena, league, folder)
+        if has_begun:
+            raise folder.too_late_to_commit()
         manifest = stages.competition.league
-        league.commit(folder, manifest, competition_terms_hash(stages.competition), has_begun)
-        _keep_bots(stages, folder, seeding)
+        terms = competition_terms_hash(stages.competition)
+        league.commit(folder, manifest, terms, lambda: _keep_bots(stages, folder, seeding))
         stages.save()
     return manifest
 

@@ -61,7 +61,7 @@ def trial_limits(
 ) -> Limits:
     """Returns the limits for an author's trial.
 
-    There `auto` means the sandbox only if a submission plays.
+    There `auto` means the sandbox only if a submission plays, or `allow_bundled` is false.
     """
     _require_a_way_to_forbid(settings)
     is_wanted = has_submissions(entries, Path()) or not settings.allow_bundled
@@ -90,7 +90,7 @@ def limits_for(
 ) -> Limits:
     """Returns the limits that these settings ask for.
 
-    No bot may read the `private` files, the folder, or the leagues nearby with their files.
+    No sandboxed bot may read the `private` files, the folder, or the leagues nearby.
     """
     paths = [*private, *([folder] if folder else [])]
     for league, manifest in leagues_near(folder):

@@ -137,12 +137,13 @@ class League:
         if self._has_register or folder.read().stored_register is not None:
             folder.save_json(folder.register, list(map(Row.of, self.authors)))
 
-    def commit(self, folder: Folder, manifest: Manifest, terms: str, has_begun: bool) -> None:
-        """Puts the hash `terms` on record, and makes play wait for a public value."""
-        if has_begun:
-            raise folder.too_late_to_commit()
+    def commit(
+        self, folder: Folder, manifest: Manifest, terms: str, keep_bots: Callable[[], None]
+    ) -> None:
+        """Keeps the bots, records the hash `terms`, and makes play wait for a public value."""
         manifest.awaits_public = True
         manifest.terms_sha256 = terms
+        keep_bots()
         self.save_register(folder)
 
     def ranking_after(self, old: Manifest) -> RankBy:

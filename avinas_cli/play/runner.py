@@ -65,11 +65,12 @@ class Runner:
         """Draws the secret seed and fixes the terms. Play must then wait for a public value."""
         with self.folder.locked():
             old, manifest, secret = self._settle(fresh)
+            if old and not old.awaits_public:
+                raise self.folder.too_late_to_commit()
             if not old:
                 self.folder.clear(secret, self.notify)
-            has_begun = old is not None and not old.awaits_public
-            self.league.commit(self.folder, manifest, terms_hash(manifest), has_begun)
-            self._keep_bots(manifest)
+            terms = terms_hash(manifest)
+            self.league.commit(self.folder, manifest, terms, lambda: self._keep_bots(manifest))
             save(self.folder.manifest, manifest.encode())
         return manifest
 

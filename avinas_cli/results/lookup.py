@@ -10,7 +10,7 @@ from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import LoggedMatch, read_log
 from avinas_cli.logs.table_records.record import TableRecord
-from avinas_cli.results.open_results import open_results
+from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Ruling
 
 
@@ -81,6 +81,13 @@ def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | No
     if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
         logged = next(read_log(logged.file.with_name(ruling.log_name)))
     return logged, rulings.setting_aside(logged) or ruling
+
+
+def with_awards(matches: Iterable[LoggedMatch], results: Results) -> Iterator[LoggedMatch]:
+    """Yields these matches of the results, with any award in place of a match's own result."""
+    rulings = {league.log: league.rulings for league in results.leagues if league.has_begun}
+    for logged in matches:
+        yield rulings[logged.file].applied(logged) if logged.file in rulings else logged
 
 
 def with_entrant(

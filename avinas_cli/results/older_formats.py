@@ -1,4 +1,4 @@
-"""All that is needed only to read what earlier releases stored in another way than today's.
+"""Reads what earlier releases stored in another way than today's.
 
 Their hashes of bots covered the files below, in this order, so none of that may change.
 """

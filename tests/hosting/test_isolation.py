@@ -15,6 +15,7 @@ from helpers import (
     program,
     unconfined,
     write_bot,
+    write_files,
     write_league,
 )
 
@@ -40,6 +41,29 @@ def test_the_level_changes_no_move(level):
     flags = ("--isolation", level.replace("no fork", "process"), "--out", "apart", "--workers", 1)
     avinas("run", "league.yaml", *flags, env={"AVINAS_NO_FORK": "1" * (level == "no fork")})
     assert log_bytes("apart") == log_bytes()
+
+
+@pytest.mark.parametrize(
+    ("top", "env"),
+    [
+        ("os.environ['READ_BY_NUMPY'] = '1'\nassert 'numpy' not in sys.modules", {}),
+        ("import secrets\nassert secrets.IS_MINE", {"PYTHONPATH": "lib"}),
+    ],
+    ids=["variable", "module"],
+)
+def test_numpy_is_not_imported_before_a_bot_that_may_change_it(top, env):
+    write_files({"lib/secrets.py": "from random import getrandbits as randbits\nIS_MINE = True"})
+    bot = write_bot("Mine", top=f"{top}\nimport numpy")
+    assert_no_forfeit(play(["random", {"bot": bot, "env": env}], rounds=1, max_deals=1))
+
+
+def test_inline_bots_keep_their_own_namespace_packages():
+    write_files({f"{name}/helpers_/me.py": f"NAME = {name!r}" for name in "AB"})
+    bots = [
+        write_bot(name, f"from helpers_ import me\nassert me.NAME == {name!r}", folder=name)
+        for name in "AB"
+    ]
+    assert_no_forfeit(play(bots, rounds=1, max_deals=3, isolation="inline"))
 
 
 def test_a_bot_that_finds_numpy_imported_already_makes_the_same_moves():

@@ -82,6 +82,8 @@ def test_a_match_is_awarded_to_the_side_that_lost_it(copy):
         assert compute_standings(place)[loser].wins == before + 1
         assert {finding.kind for finding in audit_logs(place).findings} == {"false-bid"}
     assert ",awarded," in avinas("export", OUT, "--per", "match").stdout
+    (listed,) = (line for line in avinas("replay", OUT).stdout.splitlines() if ID in line)
+    assert f"won by {loser}" in listed and "awarded" in listed
     rule("--withdraw", 1)
     assert compute_standings(OUT)[loser].wins == before
 

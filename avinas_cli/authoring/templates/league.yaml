@@ -7,7 +7,7 @@
 rounds: 20              # for each pairing; a round is two matches on the same cards
 rules: belarusian       # or pagat, which a Lithuanian table most likely plays
 false_bids: forfeit     # or record: play on, and leave them to `avinas audit`
-# schedule: round-robin # or gauntlet (the first entrant against the rest), or mixer
+# schedule: round-robin # or gauntlet (the first entrant against the rest), mixer, knockout, swiss
 # max_deals: 200        # a match that lasts this long is decided as it stands
 # isolation: auto       # which sandboxes outside bots; or inline, process, sandbox
 # move_time: 5          # CPU seconds for each decision of an isolated bot

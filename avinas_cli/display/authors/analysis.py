@@ -50,7 +50,7 @@ _PARTS = (
     Column("", lambda part: "" if part.is_clear else "may be luck", left=True),
 )
 _KEY = """
-Cost: of the chance of winning the match, or in rams, over the deals that fit what the seat knew.
+Cost: how much the choice lowered the chance of winning, or the rams, by what the seat knew.
 A mistake clearly cost something. Bad luck lost the deal, though the seat could not have known.
 An unclear card lost it too, and more --worlds would tell which of the two it was.
 Given back: the card should have lost the deal, but the other side then threw it away.

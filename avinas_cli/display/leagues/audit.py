@@ -78,7 +78,7 @@ _SOLITARY_COLUMNS = (
 )
 _PEEKING_KEY = """
 Insight is 0% for a bot that reads nothing into the play, and 100% for one that sees all hands.
-Chance moves it either way, and under about 20 matches show little.
+Luck can raise or lower it. The test needs about 20 matches.
 A small p-value is suspicion, not proof. It allows for inference, and for the number of entrants.
 """
 

@@ -83,7 +83,7 @@ def about_lies(row: Row) -> str:
     elif row["pattern"] == "miscounts":
         sentences.append("It looks like a bug.")
     elif row["pattern"]:
-        sentences.append("No single slip in counting explains them, and nor does a wish to lose.")
+        sentences.append("No one slip in counting explains them, and they are not bids to lose.")
     else:
         sentences.append("That is too few to tell a bug from a cheat.")
     if slip:

@@ -21,6 +21,8 @@ from avinas_cli.hosting.process.forkserver_messages import (
     FORK,
     MOST_SEATS,
     REQUEST,
+    SEATS_WOULD_SHARE,
+    SETS_VARIABLES,
     Orders,
     Policy,
     Signals,
@@ -241,16 +243,17 @@ class ForkingLauncher(Launcher):
 
     def _start(self) -> None:
         server = self._set_up()
-        shares = self._await_import(server) if self.preload else server.answer()
+        answer = self._await_import(server) if self.preload else server.answer()
         usage = Usage(server.pid)
         # A fork has none of its parent's threads, be they Python's or a native library's.
-        if self.preload and (shares or len(usage.threads) > 1):
+        if self.preload and (answer & SEATS_WOULD_SHARE or len(usage.threads) > 1):
             self.preload = False
             self._start()
         else:
             self.memory = private_size(server.pid)
             self.import_seconds = usage.total_cpu
-            self.has_our_numpy = self.preload and has_mapped(server.pid, _folder_of_numpy())
+            is_plain = self.preload and not answer & SETS_VARIABLES
+            self.has_our_numpy = is_plain and has_mapped(server.pid, _folder_of_numpy())
 
     def _set_up(self) -> _Control:
         """Starts a server. It has run no code of the bot's, so any failure is the machine's."""

@@ -20,6 +20,8 @@ from avinas_cli.hosting.process.bot_process import import_bot, serve
 from avinas_cli.hosting.process.forkserver_messages import (
     ANSWER,
     FORK,
+    SEATS_WOULD_SHARE,
+    SETS_VARIABLES,
     Orders,
     Signals,
     receive_request,
@@ -67,13 +69,16 @@ class ForkServer:
 
     def start(self) -> None:
         self.control.sendall(ANSWER.pack(self.signals))
-        shares = False
+        shares = sets_variables = False
         with self.maps:
             if self.source.command:  # the first process of a namespace gets only what it handles
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
             if self.orders.preload:
                 before = _shared_things(self.maps.read())
+                os.environ.update(self.source.setup.env)
+                variables = dict(os.environ)
                 self._import()
+                sets_variables = os.environ != variables
                 self.maps.seek(0)
                 shares = not _shared_things(self.maps.read()) <= before or _may_have_accelerate()
         if policy := self.orders.policy:
@@ -81,10 +86,10 @@ class ForkServer:
                 self.scratch = Scratch(policy.scratch, policy.spare_scratch)
             shares |= not self.scratch
         gc.freeze()  # so that collections in a seat do not copy the pages that it shares with us
-        self.control.sendall(ANSWER.pack(shares))
+        answer = SEATS_WOULD_SHARE * shares + SETS_VARIABLES * sets_variables
+        self.control.sendall(ANSWER.pack(answer))
 
     def _import(self) -> None:
-        os.environ.update(self.source.setup.env)
         try:
             self.imported = import_bot(self.source)
             if "numpy" in sys.modules:

@@ -19,6 +19,7 @@ MOST_SEATS = 4  # in one request
 ANSWER = struct.Struct("<i")
 # A fork server first gets its `Orders`, after their length. It answers with its `Signals` once it
 # is set up, and then with 1 if the import has left anything that its seats would share.
+SEATS_WOULD_SHARE, SETS_VARIABLES = 1, 2  # a server's answer about its import is a sum of these
 
 
 class Signals(IntEnum):

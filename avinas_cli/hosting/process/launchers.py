@@ -30,7 +30,7 @@ class Launcher:
         self.lost = False  # whether a process of our own has died since this was last cleared
         self.memory = 0  # the bytes that it holds between matches
         self.import_seconds = 0.0
-        self.has_our_numpy = False  # whether its server imported the NumPy that avinas has
+        self.has_our_numpy = False  # whether its server imported our NumPy, and set no variable
         self.preload = False  # whether a server imports the bot, once for all its seats
 
     def launch(self) -> Channel:
