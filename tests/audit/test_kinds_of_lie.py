@@ -35,7 +35,7 @@ def test_slips(hand, bid, is_pagat, slips):
     ("bot", "pattern", "words"),
     [
         (planted.Miscounter, "miscounts", "explains all of them: counting the barred longest suit"),
-        (planted.Braggart, "overbids", "No single slip in counting"),
+        (planted.Braggart, "overbids", "No one slip in counting"),
         (planted.ClassicCheat, "bids-to-lose", "may have bid to lose and so play on"),
         (planted.Closer, "bids-to-lose", "may have bid in order to lose"),
     ],
