@@ -11,7 +11,7 @@ from avinas_cli.display.formats.printout import Style, lines_of
 from avinas_cli.display.matches.replay import ReplayPrintout
 from avinas_cli.errors import InputError
 from avinas_cli.results.manifest import RankBy
-from avinas_cli.solver.grading import open_loss, plays_by_deal
+from avinas_cli.solver.grading import loss_with_open_cards, plays_by_deal
 from avinas_cli.stats.pooling import Pool
 from avinas_cli.web.report.selection import MatchStatus, Selection
 
@@ -69,7 +69,7 @@ def audit(content):
         Selection().offer(entry, found, MatchStatus())
         try:
             for plays in plays_by_deal(entry, [1] if len(content) % 20 == 0 else []):
-                list(map(open_loss, plays))
+                list(map(loss_with_open_cards, plays))
         except InputError:
             assert found
     pool.standings(1.0, RankBy.SCORE, None, None)

@@ -132,9 +132,9 @@ def test_a_bot_that_is_known_only_by_its_name_is_not_accused():
 
 
 def test_it_can_be_narrowed(league):
-    report = as_json("audit", league, "--solitary", "--entrant", "random", "--matches", 3, code=1)
+    report = as_json("audit", league, "--solitary", "--entrant", "random", "--matches", 3)
     assert [(row["name"], row["seats"]) for row in report["solitary"]] == [("random", 6)]
-    assert "narrows --solitary" in refusal("audit", league, "--entrant", "random")
+    assert "narrows --solitary" in refusal("audit", league, "--matches", 3)
 
 
 SEED = "9f3c1e0b7a6d45e2b8c1d0f4a7e3b6c9"

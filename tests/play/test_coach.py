@@ -78,4 +78,5 @@ def test_no_hint_is_a_mistake_and_a_review_s_counts_agree_with_the_log(monkeypat
         assert all(match["deals"][at]["penalty"]["side"] == "NS" for at in unlucky)
         assert f"You lost {len(unlucky)} deal" in summary
     assert strayed and any("to lose" in hint for hint in hints)
-    assert all(re.search(r"\d%|only honest", hint) for hint in hints)
+    without_figures = [hint for hint in hints if not re.search(r"\d%", hint)]
+    assert [h for h in without_figures if not re.search("only honest|your false bid", h)] == []
