@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -55,7 +56,9 @@ def refusal(*arguments, **options):
     """The one line with which the command turns its input down."""
     done = avinas(*arguments, code=2, **options)
     assert done.stdout == ""
-    lines = done.stderr.splitlines()
+    # On a busy machine, a command may have shown its progress before it met the fault.
+    is_progress = re.compile(r"\[[#-]{30}\] .*|[a-z]+: [\d,]+").fullmatch
+    lines = [line for line in done.stderr.splitlines() if not is_progress(line)]
     if not can_sandbox():  # where a league of outside bots begins with a warning of that
         lines = [line for line in lines if not line.startswith("warning: this system has no")]
     (line,) = lines
