@@ -1,5 +1,7 @@
 """Rules that hold for every page, at the widths of a phone, a tablet and a desktop."""
 
+import re
+
 import pytest
 from helpers import as_json, avinas, write_league
 from playwright.sync_api import expect
@@ -103,7 +105,7 @@ def test_a_seat_stays_chosen_and_a_finding_shows_what_it_promises(visit, pages):
     page.click("#match-list tbody th a")
     page.select_option("#view", "E")
     page.evaluate("history.back()")
-    page.wait_for_function("!location.hash.includes('match')")
+    expect(page).not_to_have_url(re.compile("#.*match"))
     page.click("#match-list tbody th a")
     expect(page.locator("#view")).to_have_value("E")
     page.select_option("[data-key=kind]", "false-bid")

@@ -222,7 +222,7 @@ def test_no_card_is_played_by_accident(sit_down):
         assert page.wait_for_selector("#seat-S .hinted.selected:focus")
         phone.wait_for_selector("#seat-S .hinted")
         card.tap()
-        phone.wait_for_function(f"document.querySelectorAll('#seat-S .card').length < {cards}")
+        phone.locator("#seat-S .card").nth(cards - 1).wait_for(state="detached")
 
 
 @pytest.mark.slow
