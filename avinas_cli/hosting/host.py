@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from threading import current_thread, main_thread
 from types import TracebackType
@@ -42,6 +43,7 @@ class Host:
         self.limits = limits
         self.slow: dict[str, bool] = {}  # by entrant, as of its last match
         self.numpy_users: set[Key] = set()  # the bots that were seen to import our own NumPy
+        self._may_change_numpy = cache(_may_change_numpy)  # it lists folders
         self._supervisors: dict[bool, Supervisor] = {}  # by whether it has NumPy imported
         # One for each seat letter, since a bot can make its server remember what a seat saw.
         self._launchers: dict[Key, dict[Seat, Launcher]] = {}
@@ -73,7 +75,7 @@ class Host:
         """Notes which of the last match's bots can start with NumPy imported already."""
         for key in self._playing - self.numpy_users:
             launchers = self._launchers.get(key, {}).values()
-            if any(one.has_our_numpy for one in launchers) and not _may_change_numpy(key[1]):
+            if any(one.has_our_numpy for one in launchers) and not self._may_change_numpy(key[1]):
                 self.numpy_users.add(key)
 
     def dismiss(self, key: Key) -> None:

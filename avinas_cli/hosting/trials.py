@@ -1,6 +1,7 @@
 """Tries a bot outside any match: whether it can be loaded, and whether it can take a seat."""
 
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -81,19 +82,7 @@ def _ask_for_description(host: Host, entrant: str, source: Source) -> tuple[Desc
 
 def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) -> str:
     """Returns why the bot cannot be built, in one line; empty if it can."""
-
-    def attempt() -> tuple[tuple[str, str], bool]:
-        table = Table(host, [Guest(entrant, seating, seat, "0" * 32)])
-        problem = ""
-        try:
-            table.fill(Terms())
-        except Fault as fault:
-            problem = str(fault)
-        finally:
-            table.clear([0], [0], 0)
-        return (problem, table.printed[0]), bool(table.lost)
-
-    problem, printed = until_undisturbed(attempt)
+    problem, printed = until_undisturbed(partial(_take_seat, host, entrant, seating, seat))
     if not problem:
         return ""
     text = seating.source.without_paths(printed + "\n" + problem)
@@ -103,3 +92,21 @@ def try_seat(host: Host, entrant: str, seating: Seating, seat: Seat = Seat.N) ->
     said += f" ({file}, line {line})" if file else ""
     advice = seating.source.without_paths(advise(text, seating.source, host.limits))
     return "; ".join(filter(None, (said, advice)))
+
+
+class _Attempt(NamedTuple):
+    problem: str  # empty if the bot was built
+    printed: str
+
+
+def _take_seat(host: Host, entrant: str, seating: Seating, seat: Seat) -> tuple[_Attempt, bool]:
+    """Returns what came of building the bot, and whether one of our own processes died."""
+    table = Table(host, [Guest(entrant, seating, seat, "0" * 32)])
+    problem = ""
+    try:
+        table.fill(Terms())
+    except Fault as fault:
+        problem = str(fault)
+    finally:
+        table.clear([0], [0], 0)
+    return _Attempt(problem, table.printed[0]), bool(table.lost)
