@@ -19,7 +19,7 @@ from avinas_cli.display.matches.table_record import TableRecordPrintout
 from avinas_cli.logs.table_records.reading import read_table_record
 from avinas_cli.logs.table_records.record import is_table_record
 from avinas_cli.organising.match_by_id import match_by_id
-from avinas_cli.results.lookup import as_ruled, deal_numbers, find_match, public_id, with_awards
+from avinas_cli.results.lookup import as_ruled, deal_numbers, find_match, listed_as_ruled, public_id
 from avinas_cli.results.open_results import open_results
 
 
@@ -66,10 +66,8 @@ def command(
         errors.finish()
     matches = itertools.chain(first, matches)
     if len(first) > 1 and (match_id, line, deal, rerun) == (None, None, None, False):
-        listed = with_awards(matches, results)
+        listed = listed_as_ruled(matches, results)
         emit(ListingPrintout(listed, has_stages=bool(results.competition)), style)
-        if results.rulings.made:
-            to_stderr("This list has the awards. Matches that other rulings set aside stay in it.")
         to_stderr("Add --match ID to see one of these.")
         errors.finish()
     if match_id and results.competition:

@@ -11,7 +11,7 @@ from avinas_cli.game.seeds import normalise
 from avinas_cli.logs.reading import LoggedMatch, read_log
 from avinas_cli.logs.table_records.record import TableRecord
 from avinas_cli.results.open_results import Results, open_results
-from avinas_cli.results.rulings import Ruling
+from avinas_cli.results.rulings import Ruling, Rulings
 
 
 class Selector(NamedTuple):
@@ -74,20 +74,38 @@ def _words(name: str) -> list[str]:
 
 
 def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | None]:
-    """The match that has taken its place, if any, and the ruling that bears on it."""
+    """Returns the match that has taken this one's place, if any, and the ruling that bears on it.
+
+    A log that was given by itself is not subject to any ruling.
+    """
     if logged.file == given:
         return logged, None
-    rulings = open_results(logged.folder).rulings
+    return _under(open_results(logged.folder).rulings, logged)
+
+
+def _under(rulings: Rulings, logged: LoggedMatch) -> tuple[LoggedMatch, Ruling | None]:
     if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
         logged = next(read_log(logged.file.with_name(ruling.log_name)))
     return logged, rulings.setting_aside(logged) or ruling
 
 
-def with_awards(matches: Iterable[LoggedMatch], results: Results) -> Iterator[LoggedMatch]:
-    """Yields these matches of the results, with any award in place of a match's own result."""
-    rulings = {league.log: league.rulings for league in results.leagues if league.has_begun}
-    for logged in matches:
-        yield rulings[logged.file].applied(logged) if logged.file in rulings else logged
+class ListedMatch(NamedTuple):
+    logged: LoggedMatch  # at its place in the log, but with the result that the rulings leave
+    ruling: Ruling | None
+    is_set_aside: bool
+
+
+def listed_as_ruled(matches: Iterable[LoggedMatch], results: Results) -> Iterator[ListedMatch]:
+    """Yields each of these matches of the results as the rulings leave it."""
+    rulings_of_log = {league.log: league.rulings for league in results.leagues}
+    for first in matches:
+        rulings = rulings_of_log[first.file]
+        latest, ruling = _under(rulings, first)
+        yield ListedMatch(
+            logged=first._replace(record=rulings.applied(latest).record),
+            ruling=ruling,
+            is_set_aside=rulings.setting_aside(latest) is not None,
+        )
 
 
 def with_entrant(

@@ -15,6 +15,11 @@ def copy(league):
     return shutil.copytree(league, OUT)
 
 
+def listed(place, match_id):
+    (line,) = (line for line in avinas("replay", place).stdout.splitlines() if match_id in line)
+    return line
+
+
 def rule(*words):
     return as_json("rule", OUT, *words, "--reason", "<b>because</b>")
 
@@ -23,6 +28,7 @@ def test_each_ruling_is_honoured_shown_sealed_and_can_be_withdrawn(copy):
     log, before = log_bytes(), compute_standings(OUT)
     seals = [audit_logs(OUT).leagues[0]["seal"], rule("--void", ID)["seal"]]
     assert compute_standings(OUT).matches == before.matches - 1
+    assert listed(OUT, ID).endswith("set aside by ruling 1")
     assert ID not in [match.id for match in read_matches(OUT)]
     assert "already" in refusal("rule", OUT, "--void", ID, "--reason", "again")
     seals.append(rule("--disqualify", "liar")["seal"])
@@ -30,6 +36,8 @@ def test_each_ruling_is_honoured_shown_sealed_and_can_be_withdrawn(copy):
     assert standings["matches"] == 5 and standings == json.loads(
         (OUT / "standings.json").read_text()
     )
+    assert sum(not row["set_aside"] for row in as_json("replay", OUT)["matches"]) == 5
+    assert "ruling" not in avinas("replay", OUT / "matches.jsonl").stdout
     assert "Ruling 2: liar is disqualified" in avinas("standings", OUT).stdout
     audit = audit_logs(OUT, seal=seals[-1])
     assert audit.findings and {(f.kind, f.ruling) for f in audit.findings} == {("false-bid", 2)}
@@ -58,6 +66,8 @@ def test_a_match_lost_on_time_is_played_again_and_travels_in_a_bundle():
             "replay", place, "--match", "Slow~random/1/1", "--rerun", "--isolation", "process"
         )
         assert "By ruling 1" in again.stderr
+        assert listed(place, "Slow~random/1/1").endswith("2 deals, by ruling 1")
+        assert "timeout" in listed(place, "Slow~random/1/2")
     assert as_json("run", "league.yaml")["seal"] == ruled["seal"]
 
     (OUT / "ruling-1.jsonl").write_bytes(log_bytes().splitlines(keepends=True)[0])
@@ -82,8 +92,7 @@ def test_a_match_is_awarded_to_the_side_that_lost_it(copy):
         assert compute_standings(place)[loser].wins == before + 1
         assert {finding.kind for finding in audit_logs(place).findings} == {"false-bid"}
     assert ",awarded," in avinas("export", OUT, "--per", "match").stdout
-    (listed,) = (line for line in avinas("replay", OUT).stdout.splitlines() if ID in line)
-    assert f"won by {loser}" in listed and "awarded" in listed
+    assert f"won by {loser}" in listed(OUT, ID) and "awarded" in listed(OUT, ID)
     rule("--withdraw", 1)
     assert compute_standings(OUT)[loser].wins == before
 
