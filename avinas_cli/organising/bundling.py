@@ -37,6 +37,7 @@ from avinas_cli.results.layout import (
 )
 from avinas_cli.results.lookup import as_ruled
 from avinas_cli.results.manifest import EntrantRecord, Manifest
+from avinas_cli.results.older_formats import require_aliases_to_be_known
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author
 
@@ -115,14 +116,9 @@ def is_a_bundle_of(file: Path, results: Results, match: LoggedMatch | None = Non
 
 
 def _is_aliased(results: Results) -> bool:
-    manifest = results.manifest
-    if results.aliased:
-        return True
-    # A league of release 1.0 does not itself record its aliases.
-    if manifest and manifest.home and manifest.has_submissions and results.stored_register is None:
-        problem = "it has gone, so nothing says whether the submissions played under aliases"
-        raise InputError(problem, "restore it, or add --sources", file=results.files.register)
-    return False
+    if not results.aliased:
+        require_aliases_to_be_known(results)
+    return bool(results.aliased)
 
 
 def _authors_in(results: Results) -> list[Author]:

@@ -32,8 +32,8 @@ from avinas_cli.hosting.host import Host
 from avinas_cli.hosting.specs import Isolation, Limits
 from avinas_cli.play.confinement import has_submissions, league_limits
 from avinas_cli.play.league import Notify
+from avinas_cli.results import older_formats
 from avinas_cli.results.manifest import BotRecord, EntrantRecord
-from avinas_cli.results.older_formats import began_by_file_names
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.register import Author, require_known
 
@@ -87,7 +87,13 @@ class Enrolment:
 
     @cached_property
     def _began_by_file_names(self) -> bool:
-        return self.stored is not None and began_by_file_names(self.stored)
+        return self.stored is not None and older_formats.began_by_file_names(self.stored)
+
+    @cached_property
+    def _left_out_for_good(self) -> dict[str, str]:
+        if not self.stored:
+            return {}
+        return older_formats.left_out_for_good(self.stored, self.settings.seed is not None)
 
     @property
     def private(self) -> list[Path]:
@@ -161,7 +167,7 @@ class Enrolment:
             if only is not None and author.name not in only:
                 continue
             author.upload = hash_of(hand_in)
-            if why := self._left_out_for_good(author, self._earlier_authors()):
+            if why := self._left_out_for_good.get(author.file):
                 author.left_out = why
             elif entrant := self._admit_hand_in(hand_in, author, host, notify, regulars):
                 entrants.append(entrant)
@@ -169,19 +175,6 @@ class Enrolment:
             aliases, known = self.stored.aliases_to_explain, self._earlier_authors()
             require_known(aliases, [*known, *self.authors], self.stored.files.register)
         return [one for one in entrants if only is None or one.name in only]
-
-    def _left_out_for_good(self, author: Author, earlier: list[Author]) -> str:
-        """Returns why this author cannot join a league of release 1.0, or "" if they can.
-
-        What that release could not load stays out once the seed is revealed.
-        """
-        if not self._began_by_file_names or not self.stored or not self.stored.manifest:
-            return ""
-        manifest = self.stored.manifest
-        is_revealed = manifest.seed and (manifest.seed_sha256 or self.settings.seed is None)
-        if not is_revealed and not self.stored.competition:
-            return ""
-        return next((one.left_out for one in earlier if one.file == author.file), "")
 
     def _admit_hand_in(
         self, hand_in: HandIn, author: Author, host: Host, notify: Notify, regulars: Collection[str]

@@ -217,6 +217,13 @@ def _hash_of(files: list[Path]) -> str:
     return digest.hexdigest()
 
 
+def why_unseeded(manifest: "Manifest") -> str:
+    """Returns why an honest inline bot of this league may not repeat its moves, or ""."""
+    if manifest.avinas == "0.1.0":
+        return "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
+    return ""
+
+
 # A kept folder: the bot under `files`, any package under `site`, and its launch in kept.json
 
 
@@ -290,6 +297,27 @@ def began_by_file_names(results: "Results") -> bool:
         if not (results.competition and results.competition.versions):
             return any(one.file and not one.ids for one in results.stored_register or ())
     return False
+
+
+def left_out_for_good(results: "Results", is_seed_written: bool) -> dict[str, str]:
+    """Returns why each handed-in file cannot join a league of release 1.0, by the file's name.
+
+    What that release could not load stays out once a seed that it drew is revealed.
+    """
+    if not began_by_file_names(results) or not (manifest := results.manifest):
+        return {}
+    is_revealed = manifest.seed and (manifest.seed_sha256 or not is_seed_written)
+    if not is_revealed and not results.competition:
+        return {}
+    return {author.file: author.left_out for author in reversed(results.register)}
+
+
+def require_aliases_to_be_known(results: "Results") -> None:
+    """Refuses a league that has lost its register, where release 1.0 alone recorded aliases."""
+    manifest = results.manifest
+    if manifest and manifest.home and manifest.has_submissions and results.stored_register is None:
+        problem = "it has gone, so nothing says whether the submissions played under aliases"
+        raise InputError(problem, "restore it, or add --sources", file=results.files.register)
 
 
 def had_a_register_in_release_1(results: "Results") -> bool:

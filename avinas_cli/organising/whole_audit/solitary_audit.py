@@ -26,6 +26,7 @@ from avinas_cli.play.league import Notify
 from avinas_cli.play.logged_bots import LoggedBots
 from avinas_cli.play.warnings import solver_warning
 from avinas_cli.results.manifest import Manifest
+from avinas_cli.results.older_formats import why_unseeded
 from avinas_cli.workers import OnProgress, core_count, mapped, silent
 
 _ENOUGH = 8  # seats that differ, after which an entrant is replayed no further
@@ -213,9 +214,7 @@ def _unseeded_chance(entrant: Entrant, manifest: Manifest, host: Host) -> str:
     sources = [s.source for s in entrant.seatings if not s.source.bundled and not s.source.command]
     if any(describe_bot(host, entrant.name, source).shares_generator for source in sources):
         return "it played inline with one generator for all its seats; use `self.rng`"
-    if sources and manifest.avinas == "0.1.0":
-        return "it may use the global `random`, which avinas 0.1.0 did not seed for inline bots"
-    return ""
+    return why_unseeded(manifest) if sources else ""
 
 
 def _with_patience(entrant: Entrant) -> Entrant:
