@@ -7,7 +7,8 @@ cdef _exchange(dict variables, str name, new)
 @cython.final
 cdef class Modules:
     cdef set folders, packages, known, first_path
-    cdef dict modules, callers
+    cdef list modules
+    cdef dict callers
     cdef object path, importer, spares_bytecode
 
     cdef void make_way_for(self, Modules other)

@@ -40,7 +40,7 @@ class Modules:
         self.path = list(sys.path)
         self.first_path = set(sys.path)
         self.importer = builtins.__import__
-        self.modules: dict[str, ModuleType] = {}
+        self.modules: list[tuple[str, ModuleType]] = []  # a list is quicker to go through
         self.known: set[str] = set()
         self.callers: dict[str, ModuleType] = {}  # its own copies of these, which may be stale
         self.spares_bytecode = sys.dont_write_bytecode
@@ -61,14 +61,13 @@ class Modules:
         self.path = _exchange(_SYS, "path", other.path)
         self.importer = _exchange(_BUILTINS, "__import__", other.importer)
         self.spares_bytecode = _exchange(_SYS, "dont_write_bytecode", other.spares_bytecode)
-        for name in self.modules:
-            if name not in other.modules:
-                _MODULES.pop(name, None)
-        for name, module in self.callers.items():
-            _MODULES[name] = module
-        for name in other.callers:
+        for name, _ in self.modules:
             _MODULES.pop(name, None)
-        for name, module in other.modules.items():
+        if self.callers or other.callers:
+            _MODULES.update(self.callers)
+            for name in other.callers:
+                _MODULES.pop(name, None)
+        for name, module in other.modules:
             _MODULES[name] = module
         if other.packages and len(_MODULES) != len(other.known):
             other.known = set(_MODULES)
@@ -76,7 +75,8 @@ class Modules:
     def _take_new_modules(self) -> None:
         self.folders.update(map(os.path.abspath, set(sys.path) - self.first_path))
         new = sys.modules.keys() - self.known
-        self.modules.update({name: sys.modules[name] for name in new if self._owns(name)})
+        own = {name: sys.modules[name] for name in new if self._owns(name)}
+        self.modules = list((dict(self.modules) | own).items())
         self.known = set(sys.modules)
 
     def _owns(self, name: str) -> bool:

@@ -6,7 +6,6 @@ the bot's own code gets a neighbour in place of a library module of the same nam
 
 import builtins
 import hashlib
-import importlib.util
 import os
 import sys
 from functools import cache
@@ -109,11 +108,29 @@ def _package_of(file: Path) -> str:
 
 
 def _private_package(folder: Path) -> str:
-    if (name := _private_name(folder)) not in sys.modules:
-        spec = ModuleSpec(name, None)
-        spec.submodule_search_locations = [str(folder)]
-        sys.modules[name] = importlib.util.module_from_spec(spec)
+    """Returns the name of a package that is made of this folder."""
+    if _PRIVATE_PACKAGES not in sys.meta_path:
+        sys.meta_path.append(_PRIVATE_PACKAGES)
+    name = _private_name(folder)
+    _PRIVATE_PACKAGES.folders[name] = folder
     return name
+
+
+class _PrivatePackages:
+    """Makes a folder's package when it is first imported. Inline, each module costs time."""
+
+    def __init__(self) -> None:
+        self.folders: dict[str, Path] = {}
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        if name not in self.folders:
+            return None
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = [str(self.folders[name])]
+        return spec
+
+
+_PRIVATE_PACKAGES = _PrivatePackages()
 
 
 def _private_name(path: Path) -> str:
