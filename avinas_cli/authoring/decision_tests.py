@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from avinas_cli.authoring.seat_again import is_a_plain_file
 from avinas_cli.entrants.catalogue import find_bot
 from avinas_cli.entrants.entries import entry_from_argument
 from avinas_cli.entrants.snapshots.bot_records import is_bundled_record
@@ -24,7 +25,7 @@ from avinas_cli.play.logged_bots import LoggedBots
 from avinas_cli.play.seat_alone import UNANSWERED
 from avinas_cli.results.manifest import BotRecord
 
-_GIVE_A_BOT = "give --bot FILE.py:CLASS, and the --seat in which it played"
+_GIVE_A_BOT = "give --bot FILE.py, and the --seat in which it played"
 
 
 class _Author(NamedTuple):
@@ -36,23 +37,28 @@ class _Author(NamedTuple):
 
 
 def tests_of(
-    logged: LoggedMatch, number: int, trick: int | None, seat: str | None, bot: str | None
+    logged: LoggedMatch, number: int | None, trick: int | None, seat: str | None, bot: str | None
 ) -> Iterator[str]:
     """The lines of a file that has a test for each choice in that trick; 0 is the bids and knocks.
 
-    With no `seat`, it has those of the bots that are not bundled, or else of all.
+    With no `number`, the deal is the one in which a bot forfeited. With no `seat`, the choices are
+    those of the bots that are not bundled, or else of all.
     """
     record = logged.record
     if record.seed is None:
         raise logged.place.error("the match has no seed", "set its hands up with Game.from_hands")
+    if number is None:
+        if not record.result.offender or not record.deals:
+            raise logged.place.error("no bot forfeited in a deal of this match", "give --deal")
+        number = len(record.deals)
     replayed = list(islice(deals_with_choices(logged, range(number + 1)), number))
     choices = [choice for deal in replayed for choice in deal.choices]
     if replayed[-1].deal.phase is not OVER:  # the decision at which a bot forfeited
         choices.append((replayed[-1].deal, UNANSWERED))
         trick = (trick_of(replayed[-1].deal) or 0) if trick is None else trick
     trick = 1 if trick is None else trick
-    bots = LoggedBots(logged.file)
-    records = [_record_of(name, at, bots) for at, name in enumerate(record.players.in_order())]
+    bots, names = LoggedBots(logged.file), record.players.in_order()
+    records = [_record_of(name, at, bots) for at, name in enumerate(names)]
     outsiders = [at for at, one in enumerate(records) if not (one and is_bundled_record(one))]
     seats = [SEAT_NUMBER[seat.upper()]] if seat else outsiders or range(4)
     own = [
@@ -62,7 +68,8 @@ def tests_of(
         tricks = ", ".join(map(str, sorted({trick_of(choices[at][0]) or 0 for at in own})))
         fix = f"choose from {tricks}" if tricks else "choose another deal or seat"
         raise InputError(f"--trick {trick}: the bot had no choice there", fix)
-    authors = {at: _author(records[choices[at][0].turn], bots, bot) for at in wanted}
+    turns = {choices[at][0].turn for at in wanted}
+    authors = {turn: _author(names[turn], records[turn], bots, bot) for turn in turns}
 
     yield f"# Deal {number} of {printable(record.id)}."
     yield f"# Save this as test_deal_{number}.py in the folder where you made it, and run pytest."
@@ -70,7 +77,7 @@ def tests_of(
     yield f"from avinas_cli import {', '.join(_names_used(choices, wanted))}"
     for at in wanted:
         yield from ("", "")
-        yield from _test(record.seed, choices[:at], *choices[at], authors[at])
+        yield from _test(record.seed, choices[:at], *choices[at], authors[choices[at][0].turn])
 
 
 def _record_of(name: str, seat: int, bots: LoggedBots) -> BotRecord | None:
@@ -79,13 +86,16 @@ def _record_of(name: str, seat: int, bots: LoggedBots) -> BotRecord | None:
     return own[0 if seat < 2 else -1] if own else None
 
 
-def _author(record: BotRecord | None, bots: LoggedBots, given: str | None) -> _Author:
+def _author(name: str, record: BotRecord | None, bots: LoggedBots, given: str | None) -> _Author:
+    if not given and record and record.submission and is_a_plain_file(f"{name}.py"):
+        return _Author(f"{name}.py", ".", record.options)  # a lone file plays under its own name
     if given:
         written = entry_from_argument(given)
         options = {key: value for key, (_, value) in written.options.items()}
         if not written.specs:
             raise InputError("a test needs a Python class", _GIVE_A_BOT)
-        find_bot(written.specs[0], Path())
+        if not is_a_plain_file(written.specs[0]):
+            find_bot(written.specs[0], Path())
         return _Author(written.specs[0], ".", options or (record.options if record else {}))
     if not record or not record.bot or record.submission or not bots.manifest:
         raise InputError(

@@ -1,11 +1,13 @@
 """Puts a bot back at a decision of a match, for its author's own tests."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from avinas_cli.bot import Bot
 from avinas_cli.entrants.catalogue import find_bot
+from avinas_cli.entrants.submissions.discovery import Search
 from avinas_cli.game.actions import METHODS, OVER
 from avinas_cli.game.dealing import deal_cards
 from avinas_cli.game.match import Scorekeeper
@@ -15,7 +17,7 @@ from avinas_cli.game.seats import SEAT_NUMBER, read_seat
 from avinas_cli.game.seeds import bot_seed, read_seed
 from avinas_cli.game.view import View
 from avinas_cli.hosting.global_random import IMPORT_SEED, seed_this_process
-from avinas_cli.hosting.loading import build_bot, hears_deal_over, load_class
+from avinas_cli.hosting.loading import build_bot, hears_deal_over, load_class, survey
 from avinas_cli.hosting.neighbours import extend_path
 
 
@@ -61,7 +63,18 @@ def seat_again(
 def _class_of(bot: str | type[Bot]) -> type[Bot]:
     if not isinstance(bot, str):
         return bot
-    source = find_bot(bot, Path())
-    extend_path(source)
     seed_this_process(IMPORT_SEED)
+    source = find_bot(_with_its_class(bot) if is_a_plain_file(bot) else bot, Path())
+    extend_path(source)
     return load_class(source)
+
+
+def is_a_plain_file(spec: str) -> bool:
+    """Whether a bot is given as a Python file that is there, with no class after it."""
+    return spec.endswith(".py") and os.path.isfile(spec)  # noqa: PTH113 - it takes any text
+
+
+def _with_its_class(file: str) -> str:
+    """Returns FILE.py:CLASS for the bot that a league would find in this file."""
+    classes = survey(find_bot(f"{file}:Bot", Path()))
+    return str(Search({file: b""}, lambda file, module="": classes, is_new=True).find("", ""))

@@ -27,7 +27,7 @@ from avinas_cli.results.open_results import open_results
 @click.argument("path", type=options.PATH)
 @options.which_match
 @click.option("--rerun", is_flag=True, help="Play it again and compare. This runs the bots' code.")
-@click.option("--as-test", is_flag=True, help="With --deal: print a pytest of a bot's decision.")
+@click.option("--as-test", is_flag=True, help="Print a pytest of a bot's decision.")
 @click.option(
     "--trick",
     type=click.IntRange(0, 8),
@@ -50,8 +50,10 @@ def command(
 ) -> None:
     """Show a match from a log or a table record, or list the log's matches."""
 
-    if as_test and (deal is None or rerun or is_table_record(path)):
-        raise click.UsageError("--as-test needs a log and a --deal, and goes without --rerun")
+    if as_test and rerun:
+        raise click.UsageError("give either --as-test or --rerun")
+    if as_test and is_table_record(path):
+        raise click.UsageError("--as-test needs a log, since a table record has no bots")
     if not as_test and any(value is not None for value in of_the_test.values()):
         raise click.UsageError("--trick, --seat and --bot go with --as-test")
     errors = Errors()
@@ -65,7 +67,7 @@ def command(
     if not first:
         errors.finish()
     matches = itertools.chain(first, matches)
-    if len(first) > 1 and (match_id, line, deal, rerun) == (None, None, None, False):
+    if len(first) > 1 and (match_id, line, deal) == (None, None, None) and not (rerun or as_test):
         listed = listed_as_ruled(matches, results)
         emit(ListingPrintout(listed, has_stages=bool(results.competition)), style)
         to_stderr("Add --match ID to see one of these.")
@@ -77,11 +79,11 @@ def command(
     logged, ruling = as_ruled(found, path)
     if ruling:
         to_stderr(f"By ruling {ruling.number}, {ruling}. The log alone shows it as first played.")
-    deals = deal_numbers(logged, deal)
+    deal_numbers(logged, deal)  # which refuses a deal that is not there
     if as_test:
         from avinas_cli.authoring.decision_tests import tests_of  # hosting is slow to import
 
-        lines_to_stdout(tests_of(logged, deals[0], **of_the_test))
+        lines_to_stdout(tests_of(logged, deal, **of_the_test))
         errors.finish()
     if not rerun:
         record = logged.record

@@ -149,6 +149,8 @@ def _find_bot(spec: str, home: Path) -> Source:
     before, _, after = spec.rpartition(":")
     if before.lower().endswith(".py"):
         return _file_bot(spec, before, after, home)
+    if spec.lower().endswith(".py") and _is_file(home / spec):
+        raise InputError(f"name the class after a colon, as in {clip(spec)}:MyBot")
     if spec.lower().endswith((".py", ".zip", ".tar.gz", ".tgz")):
         raise InputError(f"there is no file {clip(str(home / spec), 200)}", "correct the path")
     pool = [

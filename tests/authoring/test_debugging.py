@@ -39,11 +39,15 @@ def test_a_decision_becomes_a_test_with_the_bot_s_seed_memory_and_options():
     assert "had no choice there" in refusal(*which, 8, "--seat", "N")
 
 
-def test_a_crash_becomes_a_test_that_fails():
-    bot = write_bot("Mine", "assert view.deal_number < 3 or len(view.hand) < 8")
+@pytest.mark.parametrize("bot", ["Mine.py:Mine", "Mine.py"])
+def test_a_crash_becomes_a_test_that_fails(bot):
+    write_bot("Mine", "assert view.deal_number < 3 or len(view.hand) < 8")
     avinas("match", bot, "greedy", "--seed", 1, "--log", "m.jsonl")
-    text = avinas("replay", "m.jsonl", "--deal", 3, "--as-test").stdout
-    assert "Mine.py" in run_pytest(text) and "It forfeited here" in text
+    text = avinas("replay", "m.jsonl", "--as-test").stdout
+    assert "assert view.deal_number < 3" in run_pytest(text) and "It forfeited here" in text
+    assert avinas("replay", "m.jsonl", "--as-test", "--deal", 3, "--bot", bot).stdout == text
+    avinas("match", bot, "greedy", "--max-deals", 1, "--seed", 1, "--log", "sound.jsonl")
+    assert "give --deal" in refusal("replay", "sound.jsonl", "--as-test")
 
 
 def test_a_hand_as_replay_prints_it_is_refused_with_advice():
