@@ -98,6 +98,23 @@ def write_stderr(text: str) -> None:
         discard(2)
 
 
+class StatusLine:
+    """The last line of a terminal, which is redrawn in place. A message takes its place."""
+
+    is_shown = False
+
+    @classmethod
+    def show(cls, text: str) -> None:
+        cls.is_shown = True
+        write_stderr(f"\r{text}\x1b[K")
+
+    @classmethod
+    def clear(cls) -> None:
+        if cls.is_shown:
+            cls.is_shown = False
+            write_stderr("\r\x1b[K")
+
+
 def to_stderr(message: str) -> None:
     """Prints a message on stderr.
 
@@ -113,6 +130,7 @@ def to_stderr(message: str) -> None:
             if colon and word in _TONES
             else text
         )
+    StatusLine.clear()
     write_stderr(f"{text}\n")
 
 

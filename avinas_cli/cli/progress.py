@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Self
 
 from avinas_cli.cli.interruption import obey_interruption
-from avinas_cli.cli.output import claim_stdout, to_stderr, write_stderr
+from avinas_cli.cli.output import StatusLine, claim_stdout, to_stderr
 
 _SECONDS_TO_ESTIMATE = 2  # before that, starting workers is most of the time
 
@@ -35,7 +35,7 @@ class Progress:
             return
         self.drawn = now
         if self.terminal:
-            write_stderr(f"\r{text()}\x1b[K")
+            StatusLine.show(text())
         else:
             to_stderr(text())
 
@@ -51,5 +51,4 @@ class Progress:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self.terminal and self.drawn:
-            write_stderr("\r\x1b[K")
+        StatusLine.clear()

@@ -3,9 +3,20 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
-from helpers import AVINAS, DATA, OUT, as_json, avinas, matches, not_on_windows, write_league
+from helpers import (
+    AVINAS,
+    DATA,
+    OUT,
+    as_json,
+    avinas,
+    matches,
+    not_on_windows,
+    write_bot,
+    write_league,
+)
 from wcwidth import wcswidth
 
 pytestmark = not_on_windows
@@ -14,11 +25,11 @@ COLOUR = re.compile(r"\x1b\[\d+m")
 LOG, MATCH = DATA / "honest.jsonl", "alpha~beta/1135/1"
 
 
-def on_a_terminal(*arguments, width=80, **variables):
+def on_a_terminal(*arguments, width=80, stderr="/dev/null", **variables):
     import pexpect
 
     env = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLUMNS")}
-    words = ["-c", '"$@" 2>/dev/null', "sh", *AVINAS, *map(str, arguments)]
+    words = ["-c", f'"$@" 2>{stderr}', "sh", *AVINAS, *map(str, arguments)]
     env |= {"TERM": "xterm", **variables}
     return pexpect.spawn("sh", words, env=env, dimensions=(24, width), encoding="utf-8").read()
 
@@ -57,3 +68,18 @@ def test_one_deal_comes_with_its_sheet_in_every_format():
     for screen in (on_a_terminal(*which), avinas(*which, "--format", "markdown").stdout):
         assert f"The sheet after it: NS {pips} pip" in screen and "Deal 6" not in screen
     assert "\x1b[31m" in on_a_terminal(*which) and "\x1b[4m" in on_a_terminal(*which)
+
+
+def test_a_message_takes_the_place_of_the_progress_bar():
+    damaged = Path("damaged.jsonl")
+    damaged.write_text(LOG.read_text() + "{\n")
+    before, error, _ = on_a_terminal("audit", damaged, stderr="&1", NO_COLOR="1").partition("error")
+    assert error and "matches" in before and before.endswith("\r\x1b[K")
+
+
+def test_the_command_that_check_suggests_can_be_pasted():
+    bot = write_bot("FailsAtItsFirstCard", "raise ValueError")
+    screen = on_a_terminal("check", bot, "--matches", 1)
+    command = re.search(r"avinas (match(.*\\\r\n)+.*)\r", screen)[1].replace("\r", "")
+    pasted = subprocess.run(["sh", "-c", f'"$@" {command}', "sh", *AVINAS], capture_output=True)
+    assert b"ValueError" in pasted.stderr and pasted.returncode == 0

@@ -119,7 +119,8 @@ class InboxPrintout(Printout):
             columns.insert(2, Column("Late", lambda one: "late" if one.late else "", left=True))
         yield Grid(results, columns)
         yield ""
-        yield "Same: the share of its cards that the closest bot chose too. Usual: any bot."
+        yield "Same: the share of its cards that the closest bot chose too."
+        yield "Usual: that share for a typical other bot. A narrow terminal leaves it out."
         for one in results:
             for problem in one.problems:
                 yield from ("", f"{one.name}: {_problem_text(problem)}")

@@ -9,7 +9,8 @@ from typing import NamedTuple, TextIO
 import click
 
 _COMMAND = re.compile(
-    r"(?P<indent> *)(?P<lead>\.\.\. and [\d,]+ more: )?(?P<command>avinas \w+ .*)"
+    r"(?P<indent> *)(?P<lead>\.\.\. and [\d,]+ more: |To see it again: )?"
+    r"(?P<command>avinas \w+ .*)"
 )
 # A word with the spaces before it. What is in backticks is one word, and so is each wide letter.
 _WORD = re.compile(r" *(?:`[^`]*`\S*|[\u2e80-\ud7ff]|[^ \u2e80-\ud7ff]+)")
@@ -65,7 +66,7 @@ class Screen(NamedTuple):
         from wcwidth import wcswidth  # slow to import
 
         if wcswidth(line) > self.width and (parts := _COMMAND.fullmatch(line)):
-            lead = [parts["lead"].rstrip()] if parts["lead"] else []
+            lead = [parts["indent"] + parts["lead"].rstrip()] if parts["lead"] else []
             return [*lead, *self._command_lines(parts["command"], parts["indent"] or "  ")]
         indent, lines = " " * (len(line) - len(line.lstrip(" "))), [""]
         for word in _WORD.findall(line):

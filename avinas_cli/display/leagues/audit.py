@@ -182,11 +182,15 @@ def _opening(audit: Audit, findings: _Counts) -> Iterator[str | Tinted]:
         what = f"throwing matches to {note.gainer}" if note.gainer else "peeking"
         yield Tinted(f"{note.player} is suspected of {what}.", Tone.WARNING)
     if audit.clean:
-        yield "Nothing is proved." if suspicions else Tinted("No breach was found.", Tone.GOOD)
+        yield (
+            "That is only a suspicion, and no breach is proved."
+            if suspicions
+            else Tinted("No breach was found.", Tone.GOOD)
+        )
     if audit.sealed:
         stages, rulings = (len(audit.sealed[key]) for key in ("stages_since", "rulings_since"))
         since = f"{counted(stages, 'stage')} and {counted(rulings, 'ruling')}"
-        yield f"The seal that you gave is genuine. Since it was made, there have been {since}."
+        yield f"The seal that you gave is genuine. Added since then: {since}."
         for key, (then, now) in audit.sealed["terms_changed"].items():
             yield f"The setting {key} has changed since then, from {then} to {now}."
 
