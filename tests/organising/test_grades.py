@@ -62,13 +62,15 @@ def test_the_site_s_file_comes_back_with_one_column_filled(files, sheet, flags, 
 
 def test_marks_that_would_be_wrong_or_lost_are_refused():
     avinas("run", course(AT_MOODLE, WORKSHEET), "--workers", 1)
-    write_files({"c.csv": GRADEBOOK.format("", "", "")})
+    write_files({"c.csv": GRADEBOOK.format("", "", ""), "ids.csv": "name,Student ID\nA,1\nB,2"})
     for words, flags in {
         "higher rating": ("r.csv", "--mark", "random=9", "--mark", "heuristic=4"),
         "no mark above": ("r.csv", "--mark", "random=4", "--mark", "heuristic=11"),
         "did you mean 'random'": ("r.csv", "--mark", "randon=4", "--mark", "heuristic=9"),
         "did you mean 'Grade'": ("r.csv", *MARKS, "--column", "Grades"),
         "no column for marks": ("r.csv", *MARKS, "--column", "Identifier"),
+        "'Maximum Grade' is no column": ("r.csv", *MARKS, "--column", "Maximum Grade"),
+        "'Student ID' is no column": ("ids.csv", *MARKS, "--column", "Student ID"),
         "which column": ("c.csv", *MARKS),
         "no row is of": ("c.csv", *MARKS, "--column", "Bot"),
         "exists already": ("r.csv", *MARKS, "--out", "r.csv"),

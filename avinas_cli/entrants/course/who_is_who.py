@@ -18,6 +18,7 @@ from avinas_cli.entrants.submissions.problems import no_bot_among
 from avinas_cli.errors import InputError, printable
 from avinas_cli.results.register import Author, clashing
 
+_MISSING = "a bot was handed in earlier, but there is none now"
 ALIAS_TAKEN = "an alias is another entrant's name", "change it"
 
 
@@ -101,6 +102,8 @@ def who_is_who(
             people.hand_ins.append((hand_in, author))
     for author in absent:
         _mark_absent(author, was.get(id(author)), taken, regulars, inbox)
+        if author.left_out == _MISSING and author.submission not in listed.failed:
+            warnings.append(f"warning: {author.submission} is left out: {_MISSING}")
     for real in (real for real in listed.failed if real not in public):
         if not (row := next((one for one in absent if fold(one.submission) == fold(real)), None)):
             authors.append(row := Author(real, real))
@@ -172,7 +175,7 @@ def _mark_absent(
     if papers := list(filter(is_a_paper, own)):
         author.file, author.left_out = papers[0], str(no_bot_among(papers))
     if was and was in regulars:
-        author.name, author.file, author.left_out = was, "", "it has left"
+        author.name, author.file, author.left_out = was, "", _MISSING
     elif author.name in taken and author.name == author.submission:
         author.name = clashing(author.name)
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from avinas_cli.entrants.course.roster import OF_IDS
 from avinas_cli.entrants.course.roster_key import is_canvas_s, participants_of
 from avinas_cli.entrants.course.sheet import Sheet
 from avinas_cli.errors import InputError, clip, suggest
 
 _AN_ASSIGNMENT = re.compile(r".+ \(\d+\)")  # Canvas puts its id after the title
+_SHOWN_BY_MOODLE = re.compile("maximum grade|last modified", re.I)
 _A_MARK = re.compile(r"|-|EX|Needs Grading|\d{1,3}([.,]\d+)?")
 
 
@@ -20,17 +22,28 @@ def column_for_marks(sheet: Sheet, given: str | None) -> str:
     if given is None:
         if len(choices) != 1:
             fix = "add an empty column titled `mark`"
-            if choices := choices or _of_numbers(sheet):
+            if choices := choices or _fit_for_marks(sheet):
                 fix = f"give --column, and {suggest('', choices)}"
             raise InputError("it is not clear which column takes the marks", fix, file=sheet.file)
         return choices[0]
-    choices = choices if is_canvas_s(sheet) else _of_numbers(sheet)
+    choices = choices if is_canvas_s(sheet) else _fit_for_marks(sheet)
     # Canvas and Blackboard add an id after an assignment's title.
     wanted = re.compile(rf"{re.escape(given)}( [(\[].*)?", re.I)
     if len(fitting := list(filter(wanted.fullmatch, choices))) != 1 and given not in fitting:
         fix = suggest(given, choices) if choices else "add an empty column with that title"
         raise InputError(f"--column: {clip(given)!r} is no column for marks", fix, file=sheet.file)
     return given if given in fitting else fitting[0]
+
+
+def _fit_for_marks(sheet: Sheet) -> list[str]:
+    """The columns of numbers, less those that say who is who, and those that Moodle only shows."""
+
+    def has_ids(title: str) -> bool:
+        cells = sheet.column(title)
+        return bool(OF_IDS.search(title)) and all(cells) and len(set(cells)) == len(cells)
+
+    titles = (title for title in _of_numbers(sheet) if not has_ids(title))
+    return [title for title in titles if not _SHOWN_BY_MOODLE.match(title)]
 
 
 def _of_numbers(sheet: Sheet) -> list[str]:

@@ -16,11 +16,15 @@ def notes_on(marking: Marking, results: Results, records: Mapping[str, Record]) 
     if season := results.competition:
         if season.is_an_open_season:
             yield "warning: the season is still open; `avinas season` with --close ends it"
+        real_names = {author.name: author.submission for author in marking.authors}
         for name in results.rulings.waiting_admissions(season):
-            yield f"warning: {name} is admitted, and plays when you call `avinas season`"
+            yield (
+                f"warning: {real_names.get(name, name)} is admitted, but has not played since;"
+                " `avinas season` plays the upload, or says why it cannot"
+            )
     marked = [row for row in marking.sheet.rows if marking.cells.get(row.number)]
-    if old := sum(bool(row.cells[marking.column]) for row in marked):
-        yield f"warning: {old} marks that were in the column have been replaced"
+    if old := sum(_is_a_number(row.cells[marking.column]) for row in marked):
+        yield f"warning: the column had marks already, and the new ones replace {old} of them"
     earned = list(filter(None, map(marking.earned_by, marking.by_row.values())))
     luck = statistics.median([mark.luck for mark in earned] or [0])
     yield (
@@ -30,6 +34,11 @@ def notes_on(marking: Marking, results: Results, records: Mapping[str, Record]) 
     if doubts := list(_doubts(marking, results, records)):
         yield "Look at these yourself:"
         yield from (f"  {doubt}" for doubt in doubts)
+
+
+def _is_a_number(cell: str) -> bool:
+    """Whether a cell has a mark, and not a dash or Blackboard's Needs Grading."""
+    return any(map(str.isdecimal, cell))
 
 
 def _doubts(marking: Marking, results: Results, records: Mapping[str, Record]) -> Iterator[str]:
@@ -61,7 +70,7 @@ def _in_row(row: Line, marking: Marking) -> Iterator[str]:
     mark, old_mark = marking.cells.get(row.number), row.cells[marking.column]
     if mark is None:
         yield "it is excused, and stays so"
-    elif not mark and old_mark:
+    elif not mark and _is_a_number(old_mark):
         yield f"its old mark of {clip(old_mark)} has been taken out"
     title = marking.sheet.titled("status")
     if mark and title and re.search(r"\blate\b|No submission|overdue", row.cells[title]):

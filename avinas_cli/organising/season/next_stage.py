@@ -165,8 +165,10 @@ class _Season:
         authors = intake.take_late(waiting)
         late = dict(intake.field.items() - season.field.items())
         for name in sorted(waiting.keys() - late.keys()):
-            why = self.enrolment.unfit.get(name) or "it has no new upload that can play"
-            self.arena.notify(f"warning: ruling {waiting[name]} admits {name}, but {why}")
+            real = next((one.submission for one in authors if one.name == name), name)
+            why = self.enrolment.unfit.get(name)
+            why = f"the upload is unfit: {why}" if why else "there is no new upload that can play"
+            self.arena.notify(f"warning: ruling {waiting[name]} admits {real}, but {why}")
         if late:
             field = season.field | dict(sorted(late.items()))
             self.enrolment.authors = authors

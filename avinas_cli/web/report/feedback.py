@@ -238,6 +238,7 @@ class _Writer:
         by_line: defaultdict[int, list[Grade]] = defaultdict(list)
         for grade in grades:
             by_line[grade.line].append(grade)
+        mistakes = [grade for grade in worst_first(grades) if grade.verdict == "mistake"][:_WORST]
         timing = Timing()
         for league in dict.fromkeys(origin.league for origin in job.origins):
             timing.absorb(Timing(Folder(league).timing))
@@ -260,9 +261,7 @@ class _Writer:
                 (*cause, FIXES.get(cause[0], ""), cases) for cause, cases in forfeits.items()
             ],
             "graded": len(grades),
-            "worst": [grade for grade in worst_first(grades) if grade.verdict == "mistake"][
-                :_WORST
-            ],
+            "worst": sorted(mistakes, key=lambda grade: -(grade.equity_lost or 0)),
             "has_output": (place / "output.txt").exists(),
         }
         marks = [mistake_marks(by_line[logged.line]) for logged in kept]
