@@ -107,3 +107,17 @@ def test_a_bot_may_parse_its_arguments_and_set_its_encoding(level):
     methods = "def __init__(self): sys.stderr.reconfigure(encoding='utf-8'); print('♠')"
     bot = write_bot("Mine", top=top, methods=methods)
     assert_no_forfeit(play(["random", bot], max_deals=1, isolation=level))
+
+
+@needs_sandbox
+def test_a_system_file_that_seems_to_exist_can_be_read_in_every_python_of_a_bot():
+    probe = """
+        import os
+        for file in ("/proc/self/maps", "/sys/fs/cgroup/cpu.max", "/sys/kernel/uevent_seqnum"):
+            assert not os.path.exists(file) or open(file).read()
+        assert os.path.exists("/proc/cpuinfo") and not os.path.exists("/proc/self")
+    """
+    write_files({"mine/probe.py": probe, "mine/bot.yaml": "build: python3 probe.py"})
+    in_a_child = "subprocess.run([sys.executable, 'probe.py'], check=True)"
+    write_bot("Mine", in_a_child, "import subprocess, probe", folder="mine")
+    plays_in_a_league("mine")

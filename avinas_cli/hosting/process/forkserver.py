@@ -75,7 +75,7 @@ class ForkServer:
                 signal.signal(signal.SIGINT, signal.SIG_DFL)
             if self.orders.preload:
                 before = _shared_things(self.maps.read())
-                os.environ.update(self.source.setup.env)
+                self._set_variables()
                 variables = dict(os.environ)
                 self._import()
                 sets_variables = os.environ != variables
@@ -88,6 +88,10 @@ class ForkServer:
         gc.freeze()  # so that collections in a seat do not copy the pages that it shares with us
         answer = SEATS_WOULD_SHARE * shares + SETS_VARIABLES * sets_variables
         self.control.sendall(ANSWER.pack(answer))
+
+    def _set_variables(self) -> None:
+        set_variables = self.sandbox.set_variables if self.sandbox else os.environ.update
+        set_variables(dict(self.source.setup.env))
 
     def _import(self) -> None:
         try:
@@ -138,7 +142,7 @@ class ForkServer:
                 os.close(pipe)
             adopt_orphans()  # so that their CPU time is still counted as the seat's
             if not self.orders.preload:
-                os.environ.update(self.source.setup.env)
+                self._set_variables()
             if command := self.source.command:
                 if self.sandbox:
                     self.sandbox.shield_the_server()

@@ -101,13 +101,13 @@ def _await(reaper: "subprocess.Popen[bytes]", policy: Policy | None) -> str:
 
 def main() -> None:
     orders = msgspec.msgpack.decode(sys.stdin.buffer.read(), type=Orders)
-    if orders.policy:
-        sandbox = Sandbox(orders.policy)
+    if sandbox := orders.policy and Sandbox(orders.policy):
         sandbox.isolate()
         sandbox.restrict()
     os.write(1, _BEGUN.encode())
     # Only now: a Python that starts with its packages on PYTHONPATH runs their sitecustomize.
-    os.environ.update(orders.variables)
+    set_variables = sandbox.set_variables if sandbox else os.environ.update
+    set_variables(orders.variables)
     code = subprocess.call(orders.line, shell=True)
     os.write(1, (f"[exit code {code}]" if code else _SUCCESS).encode())
 

@@ -3,9 +3,10 @@
 import ctypes
 import os
 import sys
+from collections.abc import Mapping
 
 from avinas_cli.hosting.process.forkserver_messages import Policy, Signals
-from avinas_cli.hosting.sandbox import namespaces
+from avinas_cli.hosting.sandbox import namespaces, start_up
 from avinas_cli.hosting.sandbox.landlock import (
     EXECUTE,
     MAKE_DEVICES,
@@ -17,6 +18,7 @@ from avinas_cli.hosting.sandbox.landlock import (
     libc,
     require,
 )
+from avinas_cli.hosting.sandbox.start_up.sitecustomize import hide_unreadable_system_files
 
 _PR_SET_SECCOMP, _FILTER_MODE = 22, 2
 _CAPABILITY_VERSION = 0x20080522
@@ -75,6 +77,12 @@ class Sandbox:
         os.environ.update(policy.variables)
         self._prepare_python()
 
+    def set_variables(self, variables: Mapping[str, str]) -> None:
+        """Sets a bot's own variables, and has any Python that it starts prepared as this one is."""
+        os.environ.update(variables)
+        folders = (os.environ.get("PYTHONPATH"), *start_up.__path__)
+        os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+
     def shield_the_server(self) -> None:
         """Keeps a program's seat from ending its server, which would have a match begun anew."""
         if self.signals is Signals.SCOPED:
@@ -93,6 +101,7 @@ class Sandbox:
 
     def _prepare_python(self) -> None:
         sys.path_importer_cache.clear()  # it remembers modules that are now out of reach
+        hide_unreadable_system_files()
         if "tempfile" in sys.modules:
             vars(sys.modules["tempfile"])["tempdir"] = None
         if not self.policy.allow_bundled:  # its files are hidden too; this makes the error plain

@@ -1,0 +1,1 @@
+"""The folder that ends the PYTHONPATH of every Python that a sandboxed bot starts."""
