@@ -61,6 +61,11 @@ def advise(text: str, source: Source, limits: Limits) -> str:
         for sign, advice in _OBSCURE_REFUSALS.items():
             if re.search(sign, text):
                 return advice
+    if source.fetched_as.startswith("git+") and "No module named" in text:
+        return (
+            "name it in the `dependencies` of the pyproject.toml; or, if a build makes or moves"
+            " that module, enter a wheel, since a repository plays as it is"
+        )
     if source.submission and (advice := _about_a_submission(text)):
         return advice
     if left_behind:

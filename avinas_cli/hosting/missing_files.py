@@ -87,7 +87,10 @@ def line_to_add(names: Sequence[str], source: Source) -> str:
     shown = [clip(name, 200) for name in names[:_MOST_NAMED]]
     more = f" and {len(names) - len(shown):,} more" if names[_MOST_NAMED:] else ""
     words = (*source.setup.files, *map(glob.escape, shown))
-    listed = ", ".join(w if re.fullmatch(r"[\w./-]+", w) else json.dumps(w) for w in words)
+    listed = ", ".join(
+        word if re.fullmatch(r"[\w./-]+", word) else json.dumps(word, ensure_ascii=False)
+        for word in words
+    )
     return (
         f"looks for {', '.join(shown)}{more}, which is no part of it; if that is the bot's own,"
         f" give its entry `files: [{listed}]`"

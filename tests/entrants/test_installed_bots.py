@@ -129,8 +129,10 @@ PROJECT = """
 [build-system]
 requires = ["{requires}"]
 build-backend = "{backend}"
+[tool.hatch.build.targets.wheel]
+packages = ["{layout}mine"]
 [project]
-name = "mine"
+name = "avinas-bot-mine"
 version = "1.0"
 [project.entry-points."avinas.bots"]
 mine = "mine.bot:Mine"
@@ -146,6 +148,7 @@ BACKENDS = {"setuptools": "setuptools.build_meta", "hatchling": "hatchling.build
         ("setuptools", "", "-e"),
         ("setuptools", "src/", "-e"),
         ("hatchling", "", "-e"),
+        ("hatchling", "src/", "-e"),
         ("setuptools", "", "--config-settings editable_mode=strict -e"),
         ("setuptools", "", ""),
     ],
@@ -160,16 +163,19 @@ def test_what_pip_installs(backend, layout, flags, monkeypatch):
     top = f"""
 import importlib.metadata, os, pathlib, sys
 from mine.tables import PLACE
-assert importlib.metadata.version("mine") == "1.0"
+assert importlib.metadata.version("avinas-bot-mine") == "1.0"
 try:
     os.listdir({str(Path("project").resolve())!r}), print("SAW THE PROJECT")
 except OSError:
     pass
 """
-    text = PROJECT.format(requires=backend, backend=BACKENDS[backend])
+    text = PROJECT.format(requires=backend, backend=BACKENDS[backend], layout=layout)
     if not flags:
         text += '[tool.setuptools]\npackages = ["mine"]\ndata-files = {"share/mine" = ["book"]}'
         top += "pathlib.Path(sys.prefix, 'share/mine/book').read_text()"
+    if backend == "hatchling":  # which takes a package's data without being told to
+        write_files({f"project/{layout}mine/data/weights": ""})
+        top += "pathlib.Path(__file__).with_name('data').joinpath('weights').read_text()"
     write_files({"project/pyproject.toml": text, "project/book": "", "project/.env": "PRIVATE"})
     code = {
         "__init__.py": "",

@@ -115,6 +115,26 @@ def test_any_match_of_a_nightly_season_is_played_again_when_its_packages_have_go
             assert "identical" in again.stdout and "crash" not in again.stdout
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("uv.toml", 'find-links = ["index"]'),
+        ("uv.toml", '[[index]]\nurl = "index"\nformat = "flat"\ndefault = true'),
+        ("pyproject.toml", '[tool.uv.pip]\nfind-links = ["index"]'),
+    ],
+)
+def test_a_bundle_has_the_wheels_of_a_folder_that_a_file_of_settings_names(file, text, monkeypatch):
+    monkeypatch.delenv("UV_FIND_LINKS")
+    write_wheel("index", "cardlib", 1)
+    write_files({file: text})
+    night("greedy", commit("ann", top="import cardlib", needs=["cardlib"]))
+    Path(file).unlink()
+    shutil.rmtree("index")
+    avinas("bundle", OUT, "-o", "all.zip")
+    shutil.rmtree(os.environ["AVINAS_CACHE"])
+    assert "identical" in avinas("replay", "all.zip", "--match", "ann~greedy/1/1", "--rerun").stdout
+
+
 def test_run_pins_what_it_got():
     address = commit("ann")
     first = git("ann", "rev-parse", "HEAD")
@@ -230,10 +250,26 @@ def test_a_repository_s_dependencies_as_other_tools_declare_them():
                 "setup.cfg": "[metadata]\nname = a\n[options]\ninstall_requires =\n  cardlib<2",
             },
             {"requirements.txt": "-r dev.txt"},
+            {
+                "pyproject.toml": '[tool.setuptools.dynamic]\ndependencies.file = ["needs/a.txt"]',
+                "needs/a.txt": "# For play\ncardlib<2  # not yet",
+            },
         ]
     ):
         address = commit(f"bot{number}", top=top, needs=["cardlib<2"], files=files)
         avinas("match", address, "random", "--max-deals", 1)
+
+
+def test_a_repository_s_entry_point_as_other_tools_declare_it():
+    poetry = '[tool.poetry.plugins."avinas.bots"]\nowl = "player.bot:Mine"'
+    setup = "[options.entry_points]\navinas.bots =\n  fox = player.bot:Mine"
+    entrants = [
+        commit("ann", files={"pyproject.toml": poetry}),
+        commit("bob", files={"pyproject.toml": "", "setup.cfg": setup}),
+        commit("cat", top="import player._version"),
+    ]
+    versions, warnings = night(*entrants)
+    assert versions == {"owl": 1, "fox": 1} and "enter a wheel" in warnings
 
 
 def test_an_index_that_has_lost_what_once_installed_stops_the_night(monkeypatch):

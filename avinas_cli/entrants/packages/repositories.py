@@ -33,6 +33,10 @@ _SETTINGS = (f"core.hooksPath={os.devnull}", "gc.auto=0", "maintenance.auto=fals
 _WHEN_A_HOST_STALLS = ("http.lowSpeedLimit=100", "http.lowSpeedTime=60")
 # git sets these for a hook, which is a likely place to call `avinas season` from.
 _OF_ANOTHER_REPOSITORY = ("DIR", "WORK_TREE", "INDEX_FILE", "OBJECT_DIRECTORY", "QUARANTINE_PATH")
+_FIXES = {  # by git's words
+    "remote ref HEAD": "name a branch after @",
+    "dubious ownership": "it is another user's, so add it to `safe.directory` in git's settings",
+}
 
 
 def read_repository(repository: Repository, home: Path) -> tuple[Files, str]:
@@ -101,7 +105,7 @@ class _Git:
             wanted = ["+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"]
         flags = ("--quiet", "--no-tags", "--no-recurse-submodules", "--update-head-ok")
         if said := self.why_it_fails("fetch", *flags, "--", repository.url, *wanted):
-            fix = "name a branch after @" if "remote ref HEAD" in said else "check its address"
+            fix = next((fix for sign, fix in _FIXES.items() if sign in said), "check its address")
             raise InputError(f"it cannot be fetched: {said}", fix)
         revision = f"{repository.revision or 'default'}^{{commit}}"
         with self.started("rev-parse", "--verify", "--end-of-options", revision) as process:

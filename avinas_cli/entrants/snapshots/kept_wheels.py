@@ -8,6 +8,7 @@ from pathlib import Path
 
 from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
+from avinas_cli.entrants.submissions.uv_settings import folders_of_uv
 from avinas_cli.results.manifest import BotRecord
 
 WHEELS = "wheels"  # beside the kept bots
@@ -27,11 +28,8 @@ def wheels_of(bot: BotRecord, folders: Iterable[Path]) -> list[Path]:
 
 def folders_of_wheels(store: Path) -> list[Path]:
     """The one among a league's kept bots, and those that uv and pip are told to look in."""
-    places = [
-        *os.environ.get("UV_FIND_LINKS", "").split(","),
-        *os.environ.get("PIP_FIND_LINKS", "").split(),
-    ]
-    return [store / WHEELS, *(Path(one.removeprefix("file://")) for one in places if one)]
+    of_pip = (one.removeprefix("file://") for one in os.environ.get("PIP_FIND_LINKS", "").split())
+    return [store / WHEELS, *folders_of_uv(), *map(Path, of_pip)]
 
 
 def keep_wheels(bot: BotRecord, store: Path, earlier_store: Path | None = None) -> None:

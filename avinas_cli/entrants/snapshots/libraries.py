@@ -108,6 +108,10 @@ class Libraries:
         source = environment.source
         if source.package:
             self._add_package(source.package, set())
+            # An editable install need not say what its modules are, but its entry point names one.
+            top = source.module.partition(".")[0]
+            if top not in self._providers and top not in _ALWAYS_THERE:
+                self._add_module(top, is_declared=True)
         # Nothing shows what a program imports as it runs, so its whole virtualenv counts.
         if environment.libraries:
             for name in environment.packages:

@@ -138,7 +138,7 @@ def _what_it_says(
         if not target:
             raise InputError(f"it has no entry point in the group {GROUP}", "give its bot one")
         return Recipe(), project, name, target
-    recipe, project = read_recipe(code), _project_of(code, played)
+    recipe, project = read_recipe(code), _project_of(code, played, package is not None)
     if not package or (not package.bot and (recipe.bot or recipe.command)):
         return recipe, project, "", project.bot
     recipe.bot, recipe.command = "", None
@@ -153,10 +153,10 @@ def _on_the_path(folders: list[str], setup: Setup) -> Setup:
     return replace(setup, env=tuple(sorted(env.items())))
 
 
-def _project_of(code: Files, played: BotRecord | None) -> Project:
+def _project_of(code: Files, played: BotRecord | None, is_a_repository: bool) -> Project:
     """Release 1.0 never read it, so what has played once needs no sound one."""
     try:
-        return read_project(code)
+        return read_project(code, is_a_repository)
     except InputError:
         if not played:
             raise

@@ -22,7 +22,7 @@ from avinas_cli.entrants.catalogue import GROUP
 from avinas_cli.entrants.entries import Given
 from avinas_cli.entrants.ignored_files import is_a_document, is_scaffolding
 from avinas_cli.entrants.submissions.files import Files, write_files
-from avinas_cli.entrants.submissions.problems import PYPROJECT
+from avinas_cli.entrants.submissions.problems import PYPROJECT, REQUIREMENTS
 from avinas_cli.entrants.submissions.uploads import RECIPES, UPLOAD_ORDER, has_code
 from avinas_cli.entrants.tournament_file import read_command, read_options, read_patterns
 from avinas_cli.errors import InputError, clip, suggest
@@ -183,11 +183,14 @@ def read_recipe(files: Files) -> Recipe:
     return recipe
 
 
-def read_project(files: Files) -> Project:
+def read_project(files: Files, is_a_repository: bool = False) -> Project:
     """Its build is never run, so what that would work out is not known."""
     try:
         document = tomllib.loads(files.get(PYPROJECT, b"").decode("utf-8-sig"))
         project = {**_older_project(document, files), **document.get("project", {})}
+        project["dependencies"] = project["dependencies"] or _dependencies_in_files(document, files)
+        if is_a_repository:  # a handed-in bot that has played was found without these
+            project.setdefault("entry-points", {GROUP: _older_entry_points(document, files)})
         return msgspec.convert(project, Project)
     except (ValueError, TypeError, msgspec.ValidationError, RecursionError) as error:
         line = next(map(int, re.findall(r"at line (\d+)", str(error))), None)
@@ -210,8 +213,7 @@ def _older_project(pyproject: dict[str, Any], files: Files) -> dict[str, Any]:
     """What a setup.cfg or Poetry's own table says, in the form that [project] has."""
     found: dict[str, Any] = {}
     with suppress(KeyError, ValueError, configparser.Error):
-        setup = configparser.RawConfigParser()
-        setup.read_string(files["setup.cfg"].decode("utf-8-sig"))
+        setup = _setup_cfg(files)
         needs = setup.get("options", "install_requires", fallback="")
         found = {
             **setup["metadata"],
@@ -224,6 +226,34 @@ def _older_project(pyproject: dict[str, Any], files: Files) -> dict[str, Any]:
     texts: dict[str, str] = {key: str(found[key]) for key in ("name", "version") if key in found}
     texts = {key: text for key, text in texts.items() if ":" not in text}  # `attr:` needs its build
     return {**texts, "dependencies": found.get("dependencies", [])}
+
+
+def _setup_cfg(files: Files) -> configparser.RawConfigParser:
+    setup = configparser.RawConfigParser()
+    setup.read_string(files["setup.cfg"].decode("utf-8-sig"))
+    return setup
+
+
+def _older_entry_points(pyproject: dict[str, Any], files: Files) -> dict[str, str]:
+    """The bots that Poetry's own table or a setup.cfg offers, by their names."""
+    with suppress(KeyError):
+        return dict(pyproject["tool"]["poetry"]["plugins"][GROUP])
+    with suppress(KeyError, ValueError, configparser.Error):
+        lines = _setup_cfg(files)["options.entry_points"][GROUP].splitlines()
+        return {name.strip(): bot for name, bot in (line.split("=") for line in lines if line)}
+    return {}
+
+
+def _dependencies_in_files(pyproject: dict[str, Any], files: Files) -> list[str]:
+    """The lines of the files from which setuptools is told to take the dependencies."""
+    with suppress(KeyError):
+        listed = pyproject["tool"]["setuptools"]["dynamic"]["dependencies"]["file"]
+        names = [listed] if isinstance(listed, str) else listed
+        if names == [REQUIREMENTS]:  # which is read anyway, and may name wheels
+            return []
+        text = b"\n".join(files[name] for name in names).decode("utf-8-sig")
+        return list(filter(None, (line.partition("#")[0].strip() for line in text.splitlines())))
+    return []
 
 
 def _from_poetry(name: str, wanted: Any) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from avinas_cli.entrants.submissions.cache import cache_root
 from avinas_cli.entrants.submissions.files import write_files
+from avinas_cli.entrants.submissions.uv_settings import folders_of_uv
 from avinas_cli.entrants.submissions.wheels import Wheel
 from avinas_cli.errors import clip
 from avinas_cli.hosting.sandbox.scratch import require_room
@@ -40,7 +41,7 @@ def install_by_name(arguments: list[str], has_worked: bool = False) -> str:
         raise _fault_of_the_machine(said)
     with tempfile.TemporaryDirectory() as target:
         control = _run(["--target", target, "--no-deps", "--upgrade", _ON_EVERY_INDEX])
-    has_folders = bool(os.environ.get("UV_FIND_LINKS"))
+    has_folders = bool(folders_of_uv())
     # Offline, with no folder of wheels to look in, uv cannot know whether a package exists.
     cannot_look = "network was disabled" in said + control and not has_folders
     if (
@@ -49,6 +50,8 @@ def install_by_name(arguments: list[str], has_worked: bool = False) -> str:
         or (control and has_worked and not has_folders)
     ):
         raise _fault_of_the_machine(said)
+    if control and not has_folders:  # a private index may well lack it
+        return f"{said} (the index has no `{_ON_EVERY_INDEX}` either, so is its address right?)"
     return said
 
 
