@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from avinas_cli.entrants.admission import why_unbuilt
 from avinas_cli.errors import InputError
 from avinas_cli.hosting.host import Host, Key
+from avinas_cli.hosting.process.affinity import SharedCore
 from avinas_cli.hosting.specs import Isolation
 from avinas_cli.logs.schedule import ROUNDS_IN_A_BLOCK, SIDES_IN_A_BLOCK, Round
 from avinas_cli.play.round import Plan, PlayedRound, play_round
@@ -54,8 +55,9 @@ def local_backend(workers: int, host: Host) -> Backend:
     return backend
 
 
-def _work(plan: Plan, numpy_users: set[Key], pipe: Any) -> None:
+def _work(plan: Plan, numpy_users: set[Key], number: int, workers: int, pipe: Any) -> None:
     become_worker()
+    SharedCore.take_own_core(number, workers)
     if hasattr(os, "register_at_fork"):  # or an inline bot's child would hide this worker's death
         os.register_at_fork(after_in_child=pipe.close)
     try:
@@ -72,11 +74,15 @@ def _work(plan: Plan, numpy_users: set[Key], pipe: Any) -> None:
 
 
 class _Worker:
-    def __init__(self, plan: Plan, numpy_users: set[Key], run: deque[Round]) -> None:
+    def __init__(self, pool: "_Pool", run: deque[Round]) -> None:
+        self.number: int = min(
+            set(range(pool.size)) - {one.number for one in pool.workers.values()}
+        )
         self.run = run  # the rounds that it is to be sent next
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(plan, numpy_users, theirs))
+        arguments = (pool.plan, pool.numpy_users, self.number, pool.size, theirs)
+        self.process = context.Process(target=_work, args=arguments)
         self.process.start()
         theirs.close()
         self.queue: deque[Round] = deque()
@@ -139,7 +145,7 @@ class _Pool:
             round_ := self._next_round(run := deque[Round](), False)
         ):
             with starting_workers():
-                worker = _Worker(self.plan, self.numpy_users, run)
+                worker = _Worker(self, run)
                 self.workers[worker.pipe] = worker
                 self._send(worker, round_)
 
