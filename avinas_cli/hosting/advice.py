@@ -27,6 +27,9 @@ _WAY_OUT = "for bots that you trust, `isolation: process` lifts the sandbox"
 # Refusals whose own words name no path, or the wrong one, so that the usual advice is no help.
 _OBSCURE_REFUSALS = {
     "tmpfile.*denied": "C's tmpfile() ignores TMPDIR, the one place to write: use mkstemp there",
+    "denied.*[\"']/(proc|sys)/|/(proc|sys)/.*denied|psutil.AccessDenied": (
+        f"the sandbox hides /proc and /sys, so do without the call that reads them; {_WAY_OUT}"
+    ),
     "AddressSanitizer": "the sandbox limits memory, so build it without -fsanitize=address",
     "readonly database|unable to open database": (
         "SQLite can write only in TMPDIR: copy the database there, or open it by a URI that ends"

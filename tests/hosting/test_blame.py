@@ -163,6 +163,7 @@ def test_lifting_the_sandbox_is_suggested_only_if_it_refused_something():
     ("code", "advice"),
     [
         ("import sqlite3; sqlite3.connect('new.db')", "write only in TMPDIR"),
+        ("open('/proc/self/statm')", "hides /proc and /sys"),
         ("open('Weights.txt')", "the file is called weights.txt"),
         (
             "import argparse; p = argparse.ArgumentParser(); p.add_argument('a'); p.parse_args()",

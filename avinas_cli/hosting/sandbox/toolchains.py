@@ -106,6 +106,7 @@ def variables_for(scratch: str, megabytes: int) -> dict[str, str]:
     return {
         **dict.fromkeys(("TMPDIR", "HOME"), scratch),
         "USER": "bot",  # the sandbox hides the list of users
+        "JOBLIB_MULTIPROCESSING": "0",  # its workers measure themselves in /proc, which is hidden
         "JAVA_TOOL_OPTIONS": f'{java} "-Duser.home={scratch}"',
         "NODE_OPTIONS": f"--max-old-space-size={heap}",
         "GOMEMLIMIT": f"{heap}MiB",
