@@ -2,7 +2,7 @@ cimport cython
 
 cdef dict _SYS, _BUILTINS, _MODULES
 
-cdef _exchange(dict variables, str name, new)
+cdef inline _exchange(dict variables, str name, new)
 
 @cython.final
 cdef class Modules:

@@ -16,7 +16,8 @@ cdef class Search:
     cdef unsigned long long[::1] bounds
     cdef int tricks, shift, good_lead
     cdef readonly int left
-    cdef readonly long long nodes
+
+    cdef void _make_table(self, int bits)
 
     @cython.locals(
         suit=cython.uint, cards=cython.uint, best=int, winner=int, taken=int, card=int, place=int,

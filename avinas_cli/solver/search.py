@@ -39,11 +39,13 @@ class Search:
         for card in range(32):
             if (hands[0] | hands[1] | hands[2] | hands[3]) >> card & 1:
                 self.left += self.worth[card]
-        table_bits = min(2 * tricks + 1, 16)
-        self.shift = 32 - table_bits
-        self.bounds = array("Q", [0]) * (1 << table_bits)
         self.good_lead = _NO_CARD
-        self.nodes = 0
+        # Most lies are asked a quick question, which takes less time than clearing a large table.
+        self._make_table(max(2 * tricks - 2, 1))
+
+    def _make_table(self, bits: int) -> None:
+        self.shift = 32 - bits
+        self.bounds = array("Q", [0]) * (1 << bits)
 
     def reaches(self, leader: int, table: list[int], need: int) -> bool:
         """Whether the declarers can take `need` points after `leader` and others play `table`.
@@ -72,6 +74,8 @@ class Search:
 
     def best(self, leader: int, table: list[int], guess: int) -> int:
         """The points that the declarers take with best play; a near `guess` saves time."""
+        if 32 - self.shift < 2 * self.tricks:
+            self._make_table(2 * self.tricks)
         low, high, step = 0, self.left, 1 if guess >= 0 else 128
         while low < high:
             need = min(max(guess, low + 1), high) if step < high - low else (low + high + 1) >> 1
@@ -166,7 +170,6 @@ class Search:
         need: int,
         hint: int,
     ) -> bool:
-        self.nodes += 1
         hand = self.hands[seat]
         if place == 0 and self.tricks > 6:
             suit = _TRUMPS
