@@ -7,8 +7,11 @@ from pathlib import Path
 from common import RANDOM_CARD_PAIR, avinas, league_file
 
 ENTRANTS = ["random", "greedy", "heuristic", "liar", *RANDOM_CARD_PAIR]
-# The rounds, which give 30 matches and 3,000, and how many of those matches to grade.
-SIZES = {"small": (1, 1), "large": (100, 10)}
+SIZES = {  # the rounds give 30 matches and 3,000
+    "small": {"rounds": 1, "graded": 1, "checked": 1},
+    "large": {"rounds": 100, "graded": 10, "checked": 100},
+}
+OWN_BOT = RANDOM_CARD_PAIR[0]["bot"]
 COMMANDS = [
     "run league.yaml --out out",
     "season league.yaml --out season",
@@ -22,22 +25,31 @@ COMMANDS = [
     "export out",
     "bundle out -o out.zip",
     "analyze out --entrant greedy --matches {graded}",
+    "grades out roster.csv --mark random=4 --mark heuristic=10",
+    "rule out --disqualify liar --reason lying",
+    "match {bot} greedy --seed 1 --max-deals {rounds}",
+    "check {bot} --matches {checked}",
+    "duel {bot} random --seed 1 --max-rounds {rounds}0",
+    "tune liar rate=0,0.1,0.2,0.5 --seed 1 --rounds {rounds}0",
 ]
 
 
 def main() -> None:
     seconds = {command: [] for command in COMMANDS}
-    for rounds, graded in SIZES.values():
+    for size in SIZES.values():
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)
             seed = "a seed that is too long to guess"
-            league_file(Path(scratch), "league", seed=seed, rounds=rounds, entrants=ENTRANTS)
+            league_file(
+                Path(scratch), "league", seed=seed, rounds=size["rounds"], entrants=ENTRANTS
+            )
+            Path("roster.csv").write_text("submission,mark\na,\nb,\n")
             for command in COMMANDS:
-                seconds[command].append(avinas(*command.format(graded=graded).split())[0])
+                seconds[command].append(avinas(*command.format(bot=OWN_BOT, **size).split())[0])
             os.chdir(Path(scratch).parent)
-    print(f"{'':50}" + "".join(f"{size:>9}" for size in SIZES))
+    print(f"{'':60}" + "".join(f"{size:>9}" for size in SIZES))
     for command, times in seconds.items():
-        print(f"{command:50}" + "".join(f"{taken:7.1f} s" for taken in times))
+        print(f"{command:60}" + "".join(f"{taken:7.1f} s" for taken in times))
 
 
 if __name__ == "__main__":

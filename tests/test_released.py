@@ -184,6 +184,7 @@ def listed():
 
 
 @pytest.mark.parametrize("part", ["ann/helper.py", "ann/place.txt", "bob/other.py", "tables/t.txt"])
+@pytest.mark.slow
 def test_an_old_record_still_notices_an_edit_to_any_part(listed, part):
     Path(part).write_text(Path(part).read_text() + "\n")
     assert " has had " in refusal("run", "league.yaml", "--out", "league", "--resume")

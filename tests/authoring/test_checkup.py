@@ -23,6 +23,7 @@ def test_a_sound_bot_meets_every_kind_of_decision():
         ("irreproducible", "return view.legal_cards[os.urandom(1)[0] % 2 - 1]", ""),
     ],
 )
+@pytest.mark.slow
 def test_each_problem_comes_with_a_seed_that_shows_it(kind, play, methods):
     bot = write_bot("Mine", play, methods=methods)
     report = as_json("check", bot, *QUICK, "--move-time", 0.3, code=1)

@@ -2,9 +2,11 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
 from helpers import OUT, avinas, needs_sandbox, older_landlock, write_bot, write_league
 
 
+@pytest.mark.slow
 def test_the_help_groups_the_commands_and_every_example_works():
     overview = avinas("--help").stdout
     assert "Write a bot:" in overview and "..." not in overview.partition("Play:")[2]
@@ -44,6 +46,7 @@ def test_the_pure_build_warns_of_its_solver():
     assert "100 times slower" in avinas(*quick, env={"AVINAS_PURE": "1"}).stderr
 
 
+@pytest.mark.slow
 def test_the_slow_build_says_so_once_and_only_where_the_solver_is_needed():
     def warnings(*words):
         return avinas(*words, **as_if_pure()).stderr.count("100 times slower")

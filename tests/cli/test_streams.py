@@ -43,6 +43,7 @@ def in_a_shell(arguments, redirection):
         ("1</dev/null", 2),
     ],
 )
+@pytest.mark.slow
 def test_a_league_is_played_whatever_its_streams(redirection, code):
     chatty = write_bot("Chatty", "print('a'); print('b', file=sys.stderr)")
     for level, workers in (("inline", 1), ("inline", 2), ("process", 1)):

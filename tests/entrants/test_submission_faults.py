@@ -64,6 +64,7 @@ def index():
 
 
 @pytest.mark.parametrize("command", ["run", "season"])
+@pytest.mark.slow
 def test_whatever_cannot_be_read_is_left_out_and_the_rest_play(command):
     for number, method in enumerate(METHODS):
         with zipfile.ZipFile(write_zip(f"inbox/fine{number}.zip", {}), "w", method) as archive:

@@ -66,6 +66,7 @@ def test_inline_bots_keep_their_own_namespace_packages():
     assert_no_forfeit(play(bots, rounds=1, max_deals=3, isolation="inline"))
 
 
+@pytest.mark.slow
 def test_a_bot_that_finds_numpy_imported_already_makes_the_same_moves():
     top = "import numpy\nAT_IMPORT = numpy.random.randint(8)"
     moves = "return view.legal_cards[(AT_IMPORT + numpy.random.randint(8)) % len(view.legal_cards)]"
@@ -128,6 +129,7 @@ def test_no_seed_is_in_a_bot_s_memory_arguments_or_environment():
 
 
 @pytest.mark.parametrize("top", ["import numpy", ""], ids=["early", "late"])
+@pytest.mark.slow
 def test_a_careless_bot_reproduces(top):
     moves = """
         import numpy, random
@@ -161,6 +163,7 @@ def test_a_thread_started_by_the_import_runs_in_each_seat():
 
 
 @pytest.mark.parametrize("rules", ["belarusian", "pagat"])
+@pytest.mark.slow
 def test_the_example_program_bids_and_never_falsely(rules):
     node = {"name": "node", "command": [program("node"), str(ROOT / "examples" / "thrifty.js")]}
     played = play([node, "greedy"], rules=rules, rounds=3, isolation="process")

@@ -47,6 +47,7 @@ def test_a_bot_named_like_a_library_does_not_replace_it():
 
 
 @pytest.mark.parametrize("level", [*LEVELS, "no fork"])
+@pytest.mark.slow
 def test_the_folder_and_the_variables_are_the_entrant_s(level):
     check = "assert open('whose').read() == os.environ.get('WHOSE', 'club') == {!r}"
     write_files({"club/whose": "club", "club/ann/whose": "ann", "club/bob/whose": "bob"})
@@ -124,6 +125,7 @@ def test_an_inline_bot_s_changes_to_the_process_stay_its_own(workers):
 
 
 @pytest.mark.parametrize("top", ["import numpy", ""], ids=["early", "late"])
+@pytest.mark.slow
 def test_the_global_generators_give_the_same_moves_inline(top):
     moves = """
         import numpy

@@ -64,6 +64,7 @@ def assert_as_if_undisturbed(bot, **settings):
 @pytest.mark.parametrize(
     "level", ["process", "no fork", pytest.param("sandbox", marks=needs_sandbox)]
 )
+@pytest.mark.slow
 def test_a_stall_in_a_decision_changes_no_byte(level):
     bot = remembering_bot(ONCE_IN_DEAL_2)
     how = {"isolation": level.replace("no fork", "process")}
@@ -218,6 +219,7 @@ def test_thinking_after_its_answer_is_not_charged_to_a_bot_while_the_runner_is_p
 
 
 @pytest.mark.parametrize("no_fork", ["", "1"])
+@pytest.mark.slow
 def test_importing_and_building_each_get_start_time(no_fork):
     """An open file makes each seat import the bot for itself."""
     top = f"{PAUSE}kept = open(__file__); pause()"

@@ -139,6 +139,7 @@ def test_after_the_close_only_more_rounds_and_an_admitted_upload_are_played():
     assert "no ruling admits C, Cy" in avinas("audit", OUT, code=1).stdout
 
 
+@pytest.mark.slow
 def test_moodle_gets_a_zip_in_which_each_student_reads_what_arrived():
     arrived = {
         "T_7_assignsubmission_onlinetext/onlinetext.html": "only text that was typed",

@@ -235,6 +235,7 @@ def test_a_student_called_greedy_is_not_the_bundled_bot(command, case):
 
 
 @pytest.mark.parametrize("form", ["season", "knockout"])
+@pytest.mark.slow
 def test_a_whole_competition_goes_into_one_bundle(form):
     file = write_course()
     if form == "knockout":

@@ -57,6 +57,7 @@ def graded(game, answer, was_lost=True):
     return next(grade_deals([[play]], 32, 1))[0]
 
 
+@pytest.mark.slow
 def test_a_card_that_loses_the_deal_and_so_wins_the_match_is_no_mistake():
     grades = [graded(g, card) for g in endings(NEARLY_OVER, 4, 60) for card in g.view().legal_cards]
     losing = [grade for grade in grades if grade.lost_deal]

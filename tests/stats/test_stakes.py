@@ -80,6 +80,7 @@ def test_a_tie_break_is_named_where_it_decides_a_place():
 
 
 @pytest.mark.parametrize(("old", "verdict"), [("random", "H1"), ("heuristic", "H0")])
+@pytest.mark.slow
 def test_a_duel_for_rams(old, verdict):
     words = "duel", "heuristic", old, "--played-for", "rams", "--seed", 1, "--workers", 1
     duel = as_json(*words, "--rams1", 2, "--max-deals", 15)["duel"]
