@@ -11,6 +11,7 @@ from avinas_cli.authoring.seat_again import is_a_plain_file
 from avinas_cli.entrants.catalogue import find_bot
 from avinas_cli.entrants.entries import entry_from_argument
 from avinas_cli.entrants.snapshots.bot_records import is_bundled_record
+from avinas_cli.entrants.submissions.uploads import Upload, submission_digest
 from avinas_cli.errors import InputError, printable
 from avinas_cli.game.actions import ANSWERS, METHODS, OVER, STOP, FaceDown, spell_action
 from avinas_cli.game.cards import Card
@@ -87,7 +88,7 @@ def _record_of(name: str, seat: int, bots: LoggedBots) -> BotRecord | None:
 
 
 def _author(name: str, record: BotRecord | None, bots: LoggedBots, given: str | None) -> _Author:
-    if not given and record and record.submission and is_a_plain_file(f"{name}.py"):
+    if not given and record and _has_played(f"{name}.py", record):
         return _Author(f"{name}.py", ".", record.options)  # a lone file plays under its own name
     if given:
         written = entry_from_argument(given)
@@ -111,6 +112,13 @@ def _author(name: str, record: BotRecord | None, bots: LoggedBots, given: str | 
     file = Path(os.path.relpath(source.file, source.folder)).as_posix()
     folder = Path(os.path.relpath(source.folder)).as_posix()
     return _Author(f"{file}:{source.attribute}", folder, record.options)
+
+
+def _has_played(file: str, record: BotRecord) -> bool:
+    """Whether this file is the very submission that is on record."""
+    if not record.submission or not is_a_plain_file(file):
+        return False
+    return submission_digest(Upload.at(Path(file)).read()) == record.source_sha256
 
 
 def _test(

@@ -68,7 +68,7 @@ def command(
         errors.finish()
     matches = itertools.chain(first, matches)
     if len(first) > 1 and (match_id, line, deal) == (None, None, None) and not (rerun or as_test):
-        listed = listed_as_ruled(matches, results)
+        listed = listed_as_ruled(matches, results, errors)
         emit(ListingPrintout(listed, has_stages=bool(results.competition)), style)
         to_stderr("Add --match ID to see one of these.")
         errors.finish()

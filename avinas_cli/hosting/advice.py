@@ -27,7 +27,7 @@ _WAY_OUT = "for bots that you trust, `isolation: process` lifts the sandbox"
 # Refusals whose own words name no path, or the wrong one, so that the usual advice is no help.
 _OBSCURE_REFUSALS = {
     "tmpfile.*denied": "C's tmpfile() ignores TMPDIR, the one place to write: use mkstemp there",
-    "denied.*[\"']/(proc|sys)/|/(proc|sys)/.*denied|psutil.AccessDenied": (
+    "denied.*[\"']/(proc|sys)/|[\"' ]/(proc|sys)/.*denied|psutil.AccessDenied": (
         f"the sandbox hides /proc and /sys, so do without the call that reads them; {_WAY_OUT}"
     ),
     "AddressSanitizer": "the sandbox limits memory, so build it without -fsanitize=address",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from avinas_cli.errors import InputError, Place, clip, suggest
 from avinas_cli.game.seats import SEAT_NUMBER
 from avinas_cli.game.seeds import normalise
-from avinas_cli.logs.reading import LoggedMatch, read_log
+from avinas_cli.logs.reading import LoggedMatch, OnDamage, read_log, refuse
 from avinas_cli.logs.table_records.record import TableRecord
 from avinas_cli.results.open_results import Results, open_results
 from avinas_cli.results.rulings import Ruling, Rulings
@@ -80,12 +80,14 @@ def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | No
     """
     if logged.file == given:
         return logged, None
-    return _under(open_results(logged.folder).rulings, logged)
+    return _under(open_results(logged.folder).rulings, logged, refuse)
 
 
-def _under(rulings: Rulings, logged: LoggedMatch) -> tuple[LoggedMatch, Ruling | None]:
+def _under(
+    rulings: Rulings, logged: LoggedMatch, on_damage: OnDamage
+) -> tuple[LoggedMatch, Ruling | None]:
     if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
-        logged = next(read_log(logged.file.with_name(ruling.log_name)))
+        logged = next(read_log(logged.file.with_name(ruling.log_name), on_damage), logged)
     return logged, rulings.setting_aside(logged) or ruling
 
 
@@ -95,12 +97,14 @@ class ListedMatch(NamedTuple):
     is_set_aside: bool
 
 
-def listed_as_ruled(matches: Iterable[LoggedMatch], results: Results) -> Iterator[ListedMatch]:
+def listed_as_ruled(
+    matches: Iterable[LoggedMatch], results: Results, on_damage: OnDamage
+) -> Iterator[ListedMatch]:
     """Yields each of these matches of the results as the rulings leave it."""
     rulings_of_log = {league.log: league.rulings for league in results.leagues}
     for first in matches:
         rulings = rulings_of_log[first.file]
-        latest, ruling = _under(rulings, first)
+        latest, ruling = _under(rulings, first, on_damage)
         yield ListedMatch(
             logged=first._replace(record=rulings.applied(latest).record),
             ruling=ruling,

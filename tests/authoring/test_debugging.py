@@ -50,6 +50,13 @@ def test_a_crash_becomes_a_test_that_fails(bot):
     assert "give --deal" in refusal("replay", "sound.jsonl", "--as-test")
 
 
+def test_another_file_of_the_bot_s_name_is_not_taken_for_it():
+    write_bot("Mine", "raise ValueError", folder="old")
+    avinas("match", "old/Mine.py", "greedy", "--seed", 1, "--log", "m.jsonl")
+    write_bot("Mine")
+    assert "give --bot" in refusal("replay", "m.jsonl", "--as-test")
+
+
 def test_a_hand_as_replay_prints_it_is_refused_with_advice():
     with pytest.raises(ValueError, match="--as-test"):
         Game.from_hands({"N": "QC QD 8C | AS 8S | 8H 7H | TD"})

@@ -251,8 +251,8 @@ def test_a_repository_s_dependencies_as_other_tools_declare_them():
             },
             {"requirements.txt": "-r dev.txt"},
             {
-                "pyproject.toml": '[tool.setuptools.dynamic]\ndependencies.file = ["needs/a.txt"]',
-                "needs/a.txt": "# For play\ncardlib<2  # not yet",
+                "pyproject.toml": '[tool.setuptools.dynamic]\ndependencies.file = ["./needs/a"]',
+                "needs/a": "# For play\ncardlib<2  # not yet",
             },
         ]
     ):

@@ -112,7 +112,8 @@ def test_a_bot_may_parse_its_arguments_and_set_its_encoding(level):
 @needs_sandbox
 def test_a_system_file_that_seems_to_exist_can_be_read_in_every_python_of_a_bot():
     probe = """
-        import os
+        import os, pickle
+        assert pickle.loads(pickle.dumps(os.path.exists)) is os.path.exists
         for file in ("/proc/self/maps", "/sys/fs/cgroup/cpu.max", "/sys/kernel/uevent_seqnum"):
             assert not os.path.exists(file) or open(file).read()
         assert os.path.exists("/proc/cpuinfo") and not os.path.exists("/proc/self")
@@ -121,3 +122,14 @@ def test_a_system_file_that_seems_to_exist_can_be_read_in_every_python_of_a_bot(
     in_a_child = "subprocess.run([sys.executable, 'probe.py'], check=True)"
     write_bot("Mine", in_a_child, "import subprocess, probe", folder="mine")
     plays_in_a_league("mine")
+
+
+@needs_sandbox
+def test_a_python_that_a_bot_starts_still_runs_its_own_sitecustomize():
+    write_files({"mine/own/sitecustomize.py": "print('customised')"})
+    child = """
+        env = {**os.environ, "PYTHONPATH": os.environ["PYTHONPATH"] + ":own"}
+        assert b"customised" in subprocess.check_output([sys.executable, "-c", ""], env=env)
+    """
+    write_bot("Mine", child, "import subprocess", folder="mine")
+    plays_in_a_league("mine/Mine.py:Mine")

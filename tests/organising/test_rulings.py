@@ -74,6 +74,7 @@ def test_a_match_lost_on_time_is_played_again_and_travels_in_a_bundle():
     assert [finding.kind for finding in audit_logs(OUT).findings] == ["wrong-match"]
     (OUT / "ruling-1.jsonl").unlink()
     assert "INCOMPLETE" in avinas("audit", OUT, code=2).stdout
+    assert [row["set_aside"] for row in as_json("replay", OUT, code=2)["matches"]] == [True, False]
     write_bot("Slow", folder=next(OUT.glob("kept-bots/*")))
     again = ("--replay", "Slow~random/1/2", "--reason", "x")
     assert "Slow.py: it is not as it was on entry" in refusal("rule", OUT, *again)

@@ -20,7 +20,7 @@ from avinas_cli.results.register import Author
 
 _ALIAS = "alias"
 _LIKE_ALIAS = re.compile("alias|pseudon[iy]m|slapyvard", re.I)
-OF_IDS = re.compile(r"(?<![a-z])(id|number|no|nr|login|username)(?![a-z])", re.I)
+_OF_IDS = re.compile(r"(?<![a-z])(id|number|no|nr|login|username)(?![a-z])", re.I)
 ADDRESS = re.compile(r"\S+@\S+\.\w+")
 
 
@@ -110,7 +110,7 @@ def identifying_columns(sheet: Sheet) -> list[str]:
 def _is_of_ids(title: str, cells: list[str]) -> bool:
     """A short number may only count the rows."""
     is_a_count = any(cell.rstrip(".").isdecimal() and len(cell) < 4 for cell in cells)
-    return bool(OF_IDS.search(title)) and not is_a_count
+    return bool(_OF_IDS.search(title)) and not is_a_count
 
 
 def _teams(table: list[Line], key: Key, hand_ins: dict[str, HandIn]) -> list[_Team]:

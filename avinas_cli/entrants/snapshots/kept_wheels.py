@@ -8,7 +8,7 @@ from pathlib import Path
 
 from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
-from avinas_cli.entrants.submissions.uv_settings import folders_of_uv
+from avinas_cli.entrants.snapshots.uv_settings import folders_of_uv
 from avinas_cli.results.manifest import BotRecord
 
 WHEELS = "wheels"  # beside the kept bots

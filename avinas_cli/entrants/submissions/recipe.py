@@ -188,9 +188,10 @@ def read_project(files: Files, is_a_repository: bool = False) -> Project:
     try:
         document = tomllib.loads(files.get(PYPROJECT, b"").decode("utf-8-sig"))
         project = {**_older_project(document, files), **document.get("project", {})}
-        project["dependencies"] = project["dependencies"] or _dependencies_in_files(document, files)
         if is_a_repository:  # a handed-in bot that has played was found without these
-            project.setdefault("entry-points", {GROUP: _older_entry_points(document, files)})
+            project["dependencies"] = project["dependencies"] or _needs_in_files(document, files)
+            groups = project.get("entry-points", {})
+            project["entry-points"] = {GROUP: _older_entry_points(document, files), **groups}
         return msgspec.convert(project, Project)
     except (ValueError, TypeError, msgspec.ValidationError, RecursionError) as error:
         line = next(map(int, re.findall(r"at line (\d+)", str(error))), None)
@@ -236,7 +237,7 @@ def _setup_cfg(files: Files) -> configparser.RawConfigParser:
 
 def _older_entry_points(pyproject: dict[str, Any], files: Files) -> dict[str, str]:
     """The bots that Poetry's own table or a setup.cfg offers, by their names."""
-    with suppress(KeyError):
+    with suppress(KeyError, TypeError, ValueError):
         return dict(pyproject["tool"]["poetry"]["plugins"][GROUP])
     with suppress(KeyError, ValueError, configparser.Error):
         lines = _setup_cfg(files)["options.entry_points"][GROUP].splitlines()
@@ -244,14 +245,14 @@ def _older_entry_points(pyproject: dict[str, Any], files: Files) -> dict[str, st
     return {}
 
 
-def _dependencies_in_files(pyproject: dict[str, Any], files: Files) -> list[str]:
+def _needs_in_files(pyproject: dict[str, Any], files: Files) -> list[str]:
     """The lines of the files from which setuptools is told to take the dependencies."""
-    with suppress(KeyError):
+    with suppress(KeyError, TypeError, ValueError):
         listed = pyproject["tool"]["setuptools"]["dynamic"]["dependencies"]["file"]
-        names = [listed] if isinstance(listed, str) else listed
+        names = list(map(posixpath.normpath, [listed] if isinstance(listed, str) else listed))
         if names == [REQUIREMENTS]:  # which is read anyway, and may name wheels
             return []
-        text = b"\n".join(files[name] for name in names).decode("utf-8-sig")
+        text = "\n".join(files[name].decode("utf-8-sig") for name in names)
         return list(filter(None, (line.partition("#")[0].strip() for line in text.splitlines())))
     return []
 
@@ -263,7 +264,7 @@ def _from_poetry(name: str, wanted: Any) -> str:
     if not isinstance(wanted, str) or name == "python":
         return ""
     if not (short := re.fullmatch(r"([~^]?)(\d[\w.]*)", wanted.strip())):
-        return name if wanted == "*" else f"{name}{'==' * wanted[0].isdigit()}{wanted}"
+        return name if wanted in ("*", "") else f"{name}{'==' * wanted[0].isdigit()}{wanted}"
     sign, version = short.groups()
     parts = version.split(".")
     fixed = 2 if sign == "~" else next((at for at, part in enumerate(parts, 1) if part != "0"), 1)

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from avinas_cli.entrants.submissions.cache import cache_root
 from avinas_cli.entrants.submissions.files import write_files
-from avinas_cli.entrants.submissions.uv_settings import folders_of_uv
 from avinas_cli.entrants.submissions.wheels import Wheel
 from avinas_cli.errors import clip
 from avinas_cli.hosting.sandbox.scratch import require_room
@@ -41,7 +40,7 @@ def install_by_name(arguments: list[str], has_worked: bool = False) -> str:
         raise _fault_of_the_machine(said)
     with tempfile.TemporaryDirectory() as target:
         control = _run(["--target", target, "--no-deps", "--upgrade", _ON_EVERY_INDEX])
-    has_folders = bool(folders_of_uv())
+    has_folders = bool(os.environ.get("UV_FIND_LINKS"))
     # Offline, with no folder of wheels to look in, uv cannot know whether a package exists.
     cannot_look = "network was disabled" in said + control and not has_folders
     if (

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from avinas_cli.entrants.course.roster import OF_IDS
 from avinas_cli.entrants.course.roster_key import is_canvas_s, participants_of
 from avinas_cli.entrants.course.sheet import Sheet
 from avinas_cli.errors import InputError, clip, suggest
 
 _AN_ASSIGNMENT = re.compile(r".+ \(\d+\)")  # Canvas puts its id after the title
+_OF_STUDENTS_IDS = re.compile(r"\bid\b|^student (number|no|nr)\b", re.I)
 _SHOWN_BY_MOODLE = re.compile("maximum grade|last modified", re.I)
 _A_MARK = re.compile(r"|-|EX|Needs Grading|\d{1,3}([.,]\d+)?")
 
@@ -40,7 +40,7 @@ def _fit_for_marks(sheet: Sheet) -> list[str]:
 
     def has_ids(title: str) -> bool:
         cells = sheet.column(title)
-        return bool(OF_IDS.search(title)) and all(cells) and len(set(cells)) == len(cells)
+        return bool(_OF_STUDENTS_IDS.search(title)) and all(cells) and len(set(cells)) == len(cells)
 
     titles = (title for title in _of_numbers(sheet) if not has_ids(title))
     return [title for title in titles if not _SHOWN_BY_MOODLE.match(title)]

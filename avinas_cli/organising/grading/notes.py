@@ -23,7 +23,7 @@ def notes_on(marking: Marking, results: Results, records: Mapping[str, Record]) 
                 " `avinas season` plays the upload, or says why it cannot"
             )
     marked = [row for row in marking.sheet.rows if marking.cells.get(row.number)]
-    if old := sum(_is_a_number(row.cells[marking.column]) for row in marked):
+    if old := sum(_has_a_mark(row.cells[marking.column]) for row in marked):
         yield f"warning: the column had marks already, and the new ones replace {old} of them"
     earned = list(filter(None, map(marking.earned_by, marking.by_row.values())))
     luck = statistics.median([mark.luck for mark in earned] or [0])
@@ -36,9 +36,9 @@ def notes_on(marking: Marking, results: Results, records: Mapping[str, Record]) 
         yield from (f"  {doubt}" for doubt in doubts)
 
 
-def _is_a_number(cell: str) -> bool:
+def _has_a_mark(cell: str) -> bool:
     """Whether a cell has a mark, and not a dash or Blackboard's Needs Grading."""
-    return any(map(str.isdecimal, cell))
+    return cell not in ("", "-", "Needs Grading")
 
 
 def _doubts(marking: Marking, results: Results, records: Mapping[str, Record]) -> Iterator[str]:
@@ -70,7 +70,7 @@ def _in_row(row: Line, marking: Marking) -> Iterator[str]:
     mark, old_mark = marking.cells.get(row.number), row.cells[marking.column]
     if mark is None:
         yield "it is excused, and stays so"
-    elif not mark and _is_a_number(old_mark):
+    elif not mark and _has_a_mark(old_mark):
         yield f"its old mark of {clip(old_mark)} has been taken out"
     title = marking.sheet.titled("status")
     if mark and title and re.search(r"\blate\b|No submission|overdue", row.cells[title]):

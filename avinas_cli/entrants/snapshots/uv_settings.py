@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 
 def folders_of_uv() -> list[Path]:
-    """Returns the places that uv's variable and its files of settings name."""
+    """Returns each place that uv's variable names, or any file of settings that uv might read.
+
+    One too many does no harm, since a wheel is taken only for its very name and version.
+    """
     named = [(Path(), place) for place in os.environ.get("UV_FIND_LINKS", "").split(",")]
     for file in _files_of_settings():
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):  # uv says why
@@ -38,4 +40,6 @@ def _places_in(file: Path) -> list[str]:
 
 
 def _path_of(place: str) -> str:
-    return unquote(place.removeprefix("file://")) if place.startswith("file://") else place
+    from urllib.request import url2pathname  # slow to import, and seldom needed
+
+    return url2pathname(place.removeprefix("file://")) if place.startswith("file://") else place
