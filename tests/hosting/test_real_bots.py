@@ -128,7 +128,7 @@ def test_a_system_file_that_seems_to_exist_can_be_read_in_every_python_of_a_bot(
 def test_a_python_that_a_bot_starts_still_runs_its_own_sitecustomize():
     write_files({"mine/own/sitecustomize.py": "print('customised')"})
     child = """
-        env = {**os.environ, "PYTHONPATH": os.environ["PYTHONPATH"] + ":own"}
+        env = {**os.environ, "PYTHONPATH": os.environ["PYTHONPATH"] + ":mine/own"}
         assert b"customised" in subprocess.check_output([sys.executable, "-c", ""], env=env)
     """
     write_bot("Mine", child, "import subprocess", folder="mine")
