@@ -133,3 +133,11 @@ def test_a_python_that_a_bot_starts_still_runs_its_own_sitecustomize():
     """
     write_bot("Mine", child, "import subprocess", folder="mine")
     plays_in_a_league("mine/Mine.py:Mine")
+
+
+@needs_sandbox
+def test_the_sandbox_works_with_a_python_that_was_built_as_conda_s_are():
+    write_files({"conda/sitecustomize.py": "import os\nvars(os).pop('memfd_create', None)"})
+    file = write_league([write_bot("Mine"), "random"], isolation="sandbox", max_deals=1)
+    avinas("run", file, "--workers", 1, env={"PYTHONPATH": str(Path("conda").resolve())})
+    assert_no_forfeit(matches())

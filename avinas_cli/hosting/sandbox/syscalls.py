@@ -73,10 +73,12 @@ class _Rules:
         return self.seccomp.Arg(argument, self.seccomp.MASKED_EQ, mask, value)
 
     def program(self) -> bytes:
-        with os.fdopen(os.memfd_create("filter"), "w+b") as file:  # which no full disk can stop
-            self.rules.export_bpf(file)
-            file.seek(0)
-            return file.read()
+        # No full disk can stop a pipe, and conda's Pythons have no `os.memfd_create`.
+        reading, writing = os.pipe()
+        with os.fdopen(reading, "rb") as exported:
+            with os.fdopen(writing, "wb") as pipe:
+                self.rules.export_bpf(pipe)
+            return exported.read()
 
 
 @cache
