@@ -47,7 +47,7 @@ def advise(text: str, source: Source, limits: Limits) -> str:
     `text` is the forfeit's explanation and the end of what the bot printed.
     """
     text = text[-4000:]
-    if any(sign in text for sign in ("(Pdb)", "BdbQuit", "SystemExit: 1 (pdb.py")):
+    if "(Pdb)" in text or "BdbQuit" in text:
         return "a debugger needs the terminal: add --isolation inline to `avinas match`"
     if "EOFError: EOF when reading a line" in text and not source.command:
         return "an isolated bot has no keyboard; to play yourself, enter `human` in `avinas match`"

@@ -112,9 +112,10 @@ def _or_why_not(source: Source, describing: Callable[[], Description]) -> Descri
     except BaseException as error:
         if _is_ctrl_c(error):
             raise
-        return Description(
-            error=clip(f"{type(error).__name__}: {error}", 300) + _place(error, source)
-        )
+        # From Python 3.14, a debugger with no keyboard exits, and does not raise BdbQuit.
+        is_the_debugger = Path(traceback.extract_tb(error.__traceback__)[-1][0]).name == "pdb.py"
+        kind = "BdbQuit" if is_the_debugger else type(error).__name__
+        return Description(error=clip(f"{kind}: {error}", 300) + _place(error, source))
 
 
 def _describe(bot_class: type[Bot]) -> Description:

@@ -47,8 +47,9 @@ def kernel(namespaces, abi):
 SIGNALLER = """
 import ctypes, fcntl, json, os, resource, signal, socket, sys, time
 def c(name, *arguments):
-    if getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments) < 0:
+    if (result := getattr(ctypes.CDLL(None, use_errno=True), name)(*arguments)) < 0:
         raise OSError
+    return result
 def changes(attempt):  # the sandbox lets some calls seem to work
     def and_look():
         before = os.stat("{club}/note").st_ctime_ns
@@ -82,7 +83,8 @@ tries = dict(
     emptying=lambda: os.open("note", os.O_RDONLY | os.O_TRUNC),
     emptying_unread=lambda: os.open("{club}/note", os.O_ACCMODE | os.O_TRUNC),
     signal=lambda: os.kill({victim}, 0),
-    signal_by_descriptor=lambda: signal.pidfd_send_signal(os.pidfd_open({victim}), 0),
+    # pidfd_send_signal and pidfd_open, for which conda's Pythons have no functions
+    signal_by_descriptor=lambda: c("syscall", 424, c("syscall", 434, {victim}, 0), 0, None, 0),
     lock=lock,
     watch=lambda: c("inotify_add_watch", ctypes.CDLL(None).inotify_init(), b"note", 0x20),
     limits=lambda: resource.prlimit({victim}, resource.RLIMIT_NOFILE, (64, 64)),
