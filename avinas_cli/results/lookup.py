@@ -86,6 +86,7 @@ def as_ruled(logged: LoggedMatch, given: Path) -> tuple[LoggedMatch, Ruling | No
 def _under(
     rulings: Rulings, logged: LoggedMatch, on_damage: OnDamage
 ) -> tuple[LoggedMatch, Ruling | None]:
+    """Returns a match, or its replay if a ruling ordered one, and the ruling that bears on it."""
     if (ruling := rulings.on(logged.record.id)) and ruling.sha256:
         logged = next(read_log(logged.file.with_name(ruling.log_name), on_damage), logged)
     return logged, rulings.setting_aside(logged) or ruling

@@ -40,7 +40,7 @@ class Search:
             if (hands[0] | hands[1] | hands[2] | hands[3]) >> card & 1:
                 self.left += self.worth[card]
         self.good_lead = _NO_CARD
-        # Most lies are asked a quick question, which takes less time than clearing a large table.
+        # Most questions take less time than clearing a large table does. `best` makes a larger one.
         self._make_table(max(2 * tricks - 2, 1))
 
     def _make_table(self, bits: int) -> None:

@@ -40,6 +40,8 @@ def _places_in(file: Path) -> list[str]:
 
 
 def _path_of(place: str) -> str:
+    if not place.startswith("file://"):
+        return place
     from urllib.request import url2pathname  # slow to import, and seldom needed
 
-    return url2pathname(place.removeprefix("file://")) if place.startswith("file://") else place
+    return url2pathname(place.removeprefix("file://"))

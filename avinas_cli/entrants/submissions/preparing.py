@@ -154,7 +154,10 @@ def _on_the_path(folders: list[str], setup: Setup) -> Setup:
 
 
 def _project_of(code: Files, played: BotRecord | None, is_a_repository: bool) -> Project:
-    """Release 1.0 never read it, so what has played once needs no sound one."""
+    """Reads a submission's project, which counts as empty if it is damaged but has played.
+
+    Release 1.0 never read a pyproject.toml, so such a submission must go on playing.
+    """
     try:
         return read_project(code, is_a_repository)
     except InputError:

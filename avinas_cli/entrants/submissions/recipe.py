@@ -184,7 +184,10 @@ def read_recipe(files: Files) -> Recipe:
 
 
 def read_project(files: Files, is_a_repository: bool = False) -> Project:
-    """Its build is never run, so what that would work out is not known."""
+    """Reads a project's name, version, dependencies and entry points from its files.
+
+    Its build is never run, so what that would work out is not known.
+    """
     try:
         document = tomllib.loads(files.get(PYPROJECT, b"").decode("utf-8-sig"))
         project = {**_older_project(document, files), **document.get("project", {})}

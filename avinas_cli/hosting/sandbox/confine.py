@@ -78,7 +78,7 @@ class Sandbox:
         self._prepare_python()
 
     def set_variables(self, variables: Mapping[str, str]) -> None:
-        """Sets a bot's own variables, and has any Python that it starts prepared as this one is."""
+        """Sets a bot's own variables, and puts our `sitecustomize` at the end of its PYTHONPATH."""
         os.environ.update(variables)
         folders = (os.environ.get("PYTHONPATH"), *start_up.__path__)
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
